@@ -1,0 +1,56 @@
+AC_PREREQ([2.69])
+AC_INIT([covfold], [1.0.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_LN_S
+AC_PROG_MKDIR_P
+
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([install pkg-config, then run autoreconf again])])
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install pkg-config])])
+
+# COVFOLD_MISSING(LIBRARY, DEBIAN-PACKAGE, FEDORA-PACKAGE)
+AC_DEFUN([COVFOLD_MISSING], [AC_MSG_ERROR([$1 is missing: install $2 (Debian) or $3 (Fedora)])])
+# COVFOLD_NEED(PREFIX, MODULE, DEBIAN-PACKAGE, FEDORA-PACKAGE)
+AC_DEFUN([COVFOLD_NEED], [PKG_CHECK_MODULES([$1], [$2], [], [COVFOLD_MISSING([$2], [$3], [$4])])])
+
+COVFOLD_NEED([ZLIB], [zlib], [zlib1g-dev], [zlib-devel])
+COVFOLD_NEED([XML], [libxml-2.0], [libxml2-dev], [libxml2-devel])
+COVFOLD_NEED([PCRE2], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
+COVFOLD_NEED([XXHASH], [libxxhash], [libxxhash-dev], [xxhash-devel])
+COVFOLD_NEED([MD], [libmd], [libmd-dev], [libmd-devel])
+COVFOLD_NEED([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
+AC_SEARCH_LIBS([u8_mbtouc], [unistring], [],
+  [COVFOLD_MISSING([libunistring], [libunistring-dev], [libunistring-devel])])
+AC_SEARCH_LIBS([cplus_demangle_v3_callback], [iberty], [],
+  [COVFOLD_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
+AC_CHECK_HEADERS([libiberty/demangle.h])
+AC_SEARCH_LIBS([log10], [m])
+
+AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib even if ISA-L is there])],
+  [], [with_isal=check])
+AS_IF([test "$with_isal" != no],
+  [PKG_CHECK_MODULES([ISAL], [libisal],
+    [AC_DEFINE([HAVE_ISAL], [1], [Inflate with ISA-L.])],
+    [AS_IF([test "$with_isal" = yes], [COVFOLD_MISSING([ISA-L], [libisal-dev], [isa-l-devel])])])])
+
+AC_CHECK_FUNCS([sched_getaffinity])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+# Only `make check` needs these.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

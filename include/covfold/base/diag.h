@@ -1,0 +1,98 @@
+/* diag.h - warnings and errors, under the user's policy. Safe on any thread.
+ * Messages wait for diag_flush(), so what is printed does not depend on thread timing. Repeats of
+ * one text are counted, and of the texts that share a format only the first few are shown. */
+#pragma once
+
+#include "covfold/base/memory.h"
+
+/* lcov's error classes, as --ignore-errors names them. */
+enum fault {
+    FAULT_ANNOTATE,
+    FAULT_BRANCH,
+    FAULT_CALLBACK,
+    FAULT_CATEGORY,
+    FAULT_CHILD,
+    FAULT_CORRUPT,
+    FAULT_COUNT,
+    FAULT_DEPRECATED,
+    FAULT_EMPTY,
+    FAULT_EXCESSIVE,
+    FAULT_FORK,
+    FAULT_FORMAT,
+    FAULT_GCOV,
+    FAULT_GRAPH,
+    FAULT_INCONSISTENT,
+    FAULT_INTERNAL,
+    FAULT_MISMATCH,
+    FAULT_MISSING,
+    FAULT_NEGATIVE,
+    FAULT_PACKAGE,
+    FAULT_PARALLEL,
+    FAULT_PARENT,
+    FAULT_PATH,
+    FAULT_RANGE,
+    FAULT_SOURCE,
+    FAULT_UNMAPPED,
+    FAULT_UNREACHABLE,
+    FAULT_UNSUPPORTED,
+    FAULT_UNUSED,
+    FAULT_USAGE,
+    FAULT_UTILITY,
+    FAULT_VERSION,
+    FAULT_CLASSES
+};
+
+const char *fault_name(enum fault fault);
+bool fault_from_name(struct span name, enum fault *fault);
+
+struct diag_policy {
+    const char *program;             /* begins every message */
+    bool lcov_wording;               /* "lcov: ERROR: (class) text" */
+    bool strict;                     /* warnings are errors */
+    bool keep_going;                 /* errors fail the run but do not stop it */
+    unsigned ignored[FAULT_CLASSES]; /* each step turns error to warning to silence */
+};
+
+/* Where a fault is. `file` may be NULL and `line` 0. */
+struct place {
+    const char *file;
+    uint64_t line;
+};
+
+#define NOWHERE ((struct place){ 0 })
+
+struct diag;
+
+/* Borrows `policy`, which may still change while a command line is read. */
+struct diag *diag_new(const struct diag_policy *policy);
+void diag_free(struct diag *diag);
+
+PRINTF_LIKE(4, 5)
+void diag_warn(struct diag *diag, enum fault fault, struct place place, const char *format, ...);
+/* An error that --ignore-errors gets past. Returns whether to carry on with what can be read. */
+PRINTF_LIKE(4, 5)
+bool diag_error(struct diag *diag, enum fault fault, struct place place, const char *format, ...);
+/* An error that nothing gets past, such as a failed write or wrong usage. Returns false. */
+PRINTF_LIKE(3, 4) bool diag_fail(struct diag *diag, struct place place, const char *format, ...);
+/* Stops the run without a message, as suits a closed pipe. */
+void diag_stop(struct diag *diag);
+
+/* Whether the work must end now, and replace no output. Cheap enough for loops. */
+bool diag_stopped(const struct diag *diag);
+/* Whether there was an error, even one that --keep-going passed. */
+bool diag_failed(const struct diag *diag);
+
+/* Prints the waiting messages on standard error. */
+void diag_flush(struct diag *diag);
+
+/* One kind of message so far, silenced ones included. */
+struct diag_entry {
+    enum fault fault;
+    enum severity { SEVERITY_SILENCED, SEVERITY_WARNING, SEVERITY_ERROR } severity;
+    uint64_t count;
+    const char *text; /* with its place; the user's bytes, not escaped */
+};
+
+/* Visits the entries in a fixed order. `visit` must not report. */
+void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_entry *entry),
+               void *context);

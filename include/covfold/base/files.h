@@ -1,0 +1,24 @@
+/* files.h - directories and descriptors. */
+#pragma once
+
+#include "covfold/base/diag.h"
+
+struct search {
+    bool (*wanted)(const void *context, struct span base_name);
+    const void *context;
+    bool shallow;      /* stay out of subdirectories */
+    bool follow_links; /* into directories; links to files always count */
+};
+
+/* Appends the wanted files below `directory`, in a fixed order. What cannot be read is an error
+ * of class `missing`. Returns whether to carry on. */
+bool find_files(struct diag *diag, const char *directory, const struct search *search,
+                struct strings *found);
+
+bool is_directory(const char *path);
+
+/* These return false with errno set. */
+MUST_CHECK bool write_all(int descriptor, struct span bytes);
+MUST_CHECK bool make_directories(const char *path);
+/* Follows no link. */
+bool remove_tree(const char *path);

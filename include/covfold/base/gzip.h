@@ -1,0 +1,31 @@
+/* gzip.h - gzip in and out. Inflating uses ISA-L where the build has it. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+
+#define GZIP_MAGIC SPAN("\x1f\x8b")
+
+/* Decodes one member after another. */
+struct inflater;
+
+enum inflate_status { INFLATE_MORE, INFLATE_MEMBER_END, INFLATE_DAMAGED };
+
+struct inflater *inflater_new(void);
+void inflater_free(struct inflater *inflater);
+/* Consumes from `input` and writes up to `*size` bytes to `output`; sets `*size` to how many. */
+enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
+                                 size_t *size);
+
+/* A member is made of a header, pieces that were compressed apart, and a trailer. */
+struct gzip_sum {
+    uint32_t crc;
+    uint64_t size;
+};
+
+void gzip_add_header(struct buffer *out);
+struct gzip_sum gzip_add_piece(struct buffer *out, struct span plain);
+struct gzip_sum gzip_sum_join(struct gzip_sum first, struct gzip_sum second);
+void gzip_add_trailer(struct buffer *out, struct gzip_sum sum);
+
+/* Appends `plain` as one whole member. */
+void gzip_compress(struct buffer *out, struct span plain);

@@ -1,0 +1,25 @@
+/* outfile.h - a file that appears complete or not at all (see staging.h).
+ * "-" is standard output; it, devices and pipes are written to directly. A name that ends in
+ * ".gz" is compressed. Failures are reported, and stop the run. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+#include "covfold/base/runtime.h"
+
+struct outfile;
+
+/* Returns NULL on failure. outfile_close() must follow a success. */
+struct outfile *outfile_open(const struct runtime *rt, const char *path);
+/* Not buffered: pass large pieces. */
+void outfile_write(struct outfile *out, struct span bytes);
+
+/* Appends part number `part` to `text`. `worker` is as in parallel.h. */
+typedef void render_fn(void *context, size_t part, unsigned worker, struct buffer *text);
+/* Renders and compresses the parts on all threads, and writes them in order. */
+void outfile_write_parts(struct outfile *out, size_t parts, render_fn *render, void *context);
+
+/* Frees `out`. Returns whether the run goes on. */
+bool outfile_close(struct outfile *out);
+
+/* Opens, writes and closes. */
+bool outfile_save(const struct runtime *rt, const char *path, struct span bytes);

@@ -1,0 +1,15 @@
+/* parallel.h - runs numbered tasks on worker threads. */
+#pragma once
+
+#include "covfold/base/runtime.h"
+
+/* `worker` is below rt->threads and runs one task at a time, so it can index scratch space. */
+typedef void task_fn(void *context, size_t task, unsigned worker);
+
+/* Starts the tasks in order and returns when they have ended. Once the run has stopped
+ * (diag_stopped), no more are started. `activity`, unless NULL, labels the progress line. */
+void parallel_for(const struct runtime *rt, const char *activity, size_t tasks, task_fn *run,
+                  void *context);
+
+/* The CPUs that this process may use. */
+unsigned usable_cpus(void);

@@ -1,0 +1,37 @@
+/* staging.h - everything that a run must not leave behind: unfinished outputs, scratch
+ * directories and child processes. Safe on any thread.
+ *
+ * Outputs are built under temporary names and all renamed by staging_publish(), so a run that
+ * fails replaces nothing. SIGINT, SIGTERM, SIGHUP and lack of memory clean up as
+ * staging_free() does. The paths returned live as long as the staging. */
+#pragma once
+
+#include <spawn.h>
+#include <sys/types.h>
+
+#include "covfold/base/diag.h"
+
+struct staging;
+
+/* Call it before any thread starts, since it decides which thread receives signals. */
+struct staging *staging_new(struct diag *diag);
+/* Removes whatever was not published. */
+void staging_free(struct staging *staging);
+
+/* Returns a descriptor of the file that will replace `path`. Reports a failure and returns -1. */
+int staging_file(struct staging *staging, const char *path);
+/* Returns an empty directory whose contents will be moved into `path`, beside whatever else is
+ * there. Reports a failure and returns NULL. */
+const char *staging_directory(struct staging *staging, const char *path);
+/* Returns an empty directory under $TMPDIR. Reports a failure and returns NULL. */
+const char *staging_scratch(struct staging *staging);
+
+/* Renames every output into place. Reports a failure. */
+MUST_CHECK bool staging_publish(struct staging *staging);
+
+/* posix_spawnp() with default signal handling, in a process group that is killed if the run is
+ * interrupted. Returns 0 or an errno value. staging_wait() must follow a success. */
+int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,
+                  char *const argv[]);
+/* Returns the child's status, as waitpid() gives it. */
+int staging_wait(struct staging *staging, pid_t child);

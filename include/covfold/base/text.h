@@ -1,0 +1,16 @@
+/* text.h - turns users' bytes into text that is safe to show. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+
+/* What to write in place of each ASCII character; NULL keeps it. */
+struct escapes {
+    const char *ascii[128];
+};
+
+/* Appends `bytes` as valid UTF-8 that XML accepts too. Bytes that are not UTF-8, U+FFFE, U+FFFF
+ * and control characters without an escape become U+FFFD. `escapes` may be NULL. */
+void text_append(struct buffer *out, struct span bytes, const struct escapes *escapes);
+
+/* The number of characters in valid UTF-8. */
+size_t text_length(struct span text);

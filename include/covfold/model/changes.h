@@ -1,0 +1,56 @@
+/* changes.h - how coverage relates to a diff, a baseline, or both. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+
+/* lcov's differential categories, whose codes follow each. */
+enum change {
+    CHANGE_NEW_MISSED,      /* UNC: added or changed by the diff */
+    CHANGE_LOST,            /* LBC: hit in the baseline, missed now */
+    CHANGE_INCLUDED_MISSED, /* UIC: the same text, which was not code before */
+    CHANGE_STILL_MISSED,    /* UBC */
+    CHANGE_GAINED,          /* GBC: missed in the baseline, hit now */
+    CHANGE_INCLUDED_HIT,    /* GIC */
+    CHANGE_NEW_HIT,         /* GNC */
+    CHANGE_STILL_HIT,       /* CBC */
+    CHANGE_EXCLUDED_MISSED, /* EUB: the same text, which is no longer code */
+    CHANGE_EXCLUDED_HIT,    /* ECB */
+    CHANGE_DELETED_MISSED,  /* DUB: deleted by the diff */
+    CHANGE_DELETED_HIT,     /* DCB */
+    CHANGE_KINDS
+};
+
+/* Such as "LBC", and such as "no longer covered". */
+const char *change_code(enum change change);
+const char *change_words(enum change change);
+
+struct change_counts {
+    uint64_t of[METRICS][CHANGE_KINDS];
+    struct ratio patch;     /* the lines that the diff adds or changes */
+    struct totals baseline; /* zeros without one */
+};
+
+struct line_change {
+    uint32_t number; /* in today's file */
+    enum change change;
+};
+
+struct file_changes {
+    const char *path;
+    const struct file *file;       /* NULL if only the baseline has it */
+    VEC(struct line_change) lines; /* by number: all that are or were code, but deleted ones */
+    struct change_counts counts;
+};
+
+/* Without a baseline, the lines that the diff leaves alone are CHANGE_INCLUDED_*. */
+struct changes {
+    bool has_diff, has_baseline;
+    VEC(struct file_changes) files; /* by path */
+    struct change_counts counts;
+    struct arena paths;
+};
+
+/* Every file of today's coverage has an entry. */
+const struct file_changes *changes_of_file(const struct changes *changes, const struct file *file);
+/* Accepts NULL. */
+void changes_free(struct changes *changes);

@@ -1,0 +1,25 @@
+/* draft.h - the section that a reader is collecting for coverage_add().
+ * Records may come in any order and repeat. All zeros is an empty draft. One thread at a time. */
+#pragma once
+
+#include "covfold/base/diag.h"
+#include "covfold/model/records.h"
+
+struct draft {
+    struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
+    TABLE(struct stamp) checksums, versions;
+    struct arena names;
+};
+
+/* Copies `text` for a record of this draft. */
+struct name *draft_name(struct draft *draft, struct span text);
+
+/* An MD5 in hex or padded base64 is stored as lcov writes it, in base64 without padding. */
+void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, uint64_t input_line);
+void draft_add_version(struct draft *draft, struct span value, uint64_t input_line);
+
+/* Combines repeated lines and branches if there are many, so that a vast section stays small. */
+void draft_compact(struct draft *draft);
+/* Empties the draft for reuse. */
+void draft_clear(struct draft *draft);
+void draft_free(struct draft *draft);

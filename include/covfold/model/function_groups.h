@@ -1,0 +1,31 @@
+/* function_groups.h - a file's functions as people think of them: the template instances,
+ * constructor variants and compiler clones of one definition together. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+
+struct function_instance {
+    const struct function *record;
+    struct span name; /* file_function_name() */
+};
+
+struct function_group {
+    struct span label; /* a lone instance's name; else one's name without template arguments */
+    const struct function_instance *instances; /* most called first */
+    struct ratio called;                       /* of the instances; `found` is their number */
+    uint64_t calls;
+    uint32_t line;
+    uint32_t end_line;  /* as recorded, or else the last line before the next function */
+    struct ratio lines; /* from `line` to `end_line`, as are the next two */
+    uint64_t max_line_count, line_count_sum;
+};
+
+struct function_groups {
+    struct function_group *items; /* by line */
+    size_t count;
+    struct arena arena; /* holds the groups, their instances and their labels */
+};
+
+/* The result borrows from `file`. */
+struct function_groups function_groups_of(const struct file *file);
+void function_groups_free(struct function_groups *groups);

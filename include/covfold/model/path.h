@@ -1,0 +1,25 @@
+/* path.h - source paths as text. Nothing here looks at the file system. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+
+/* Replaces `out` by `path` with '/' for '\', and without ".", ".." and "//" where they can go. */
+void path_normalise(struct buffer *out, struct span path);
+/* The same for `path` as seen from `base`. */
+void path_resolve(struct buffer *out, struct span base, struct span path);
+
+/* The rest take normalised paths. A drive letter makes one absolute too. */
+bool path_is_absolute(struct span path);
+/* What is before the last '/': empty if there is none, and "/" at the root. */
+struct span path_directory(struct span path);
+struct span path_base_name(struct span path);
+/* Whether `path` lies below `directory`. If so, `relative` is the rest. */
+bool path_is_below(struct span path, struct span directory, struct span *relative);
+
+enum pattern_flag {
+    PATTERN_ANYWHERE = 1, /* may match a part of the path, as in lcov 2 */
+    PATTERN_ANY_CASE = 2,
+};
+
+/* '*' is any run of bytes, '/' included, and '?' any one byte. */
+bool path_matches(struct span pattern, struct span path, unsigned flags);

@@ -1,0 +1,97 @@
+/* records.h - what is measured, and the merge rule of each kind. */
+#pragma once
+
+#include "covfold/model/name.h"
+
+/* Key: number. Packed, since lines are most of the model. */
+struct __attribute__((packed, aligned(4))) line {
+    uint64_t count;
+    uint32_t number;
+};
+
+/* Key: line, name. */
+struct function {
+    uint64_t calls;
+    const struct name *name;
+    uint32_t line;
+    uint32_t end_line; /* 0 if unknown */
+};
+
+enum branch_flag {
+    BRANCH_EVALUATED = 1, /* its condition ran; otherwise the count is written "-" */
+    BRANCH_EXCEPTION = 2,
+    BRANCH_FALLTHROUGH = 4, /* means nothing beside BRANCH_EXCEPTION */
+    BRANCH_UNREACHABLE = 8, /* kept, but not counted */
+};
+
+enum { MAX_BRANCH_ID = 99999999 };
+
+/* Key: line, block, and id or label. */
+struct branch {
+    uint64_t count;
+    const struct name *label; /* the id if it is not a plain number, with `id` 0; else NULL */
+    int64_t block;
+    uint32_t line;
+    unsigned id : 28, flags : 4;
+};
+
+/* One sense of one MC/DC condition. Key: line, group_size, index, sense (true first). */
+struct condition {
+    uint64_t count;
+    const struct name *text;
+    uint32_t line, group_size, index;
+    bool sense;
+    bool unreachable; /* kept, but not counted */
+};
+
+/* A claim about a source's text: a line's checksum, or the version of the file (line 0). */
+struct stamp {
+    const struct name *value;
+    const struct name *input; /* the first, by name, that made the claim */
+    uint64_t input_line;
+    uint32_t line;
+};
+
+/* An array of records whose first `sorted` are in order and unique (see src/model/table.h). */
+struct table {
+    void *items;
+    size_t count, capacity, sorted;
+};
+
+/* A table that is also a VEC of its type. */
+#define TABLE(type)                                                                                \
+    union {                                                                                        \
+        struct table table;                                                                        \
+        VEC(type);                                                                                 \
+    }
+
+/* One test's records for one source file. In a finished coverage each table is ordered by its
+ * key, names by their bytes, and no key repeats. */
+struct section {
+    struct name test;
+    TABLE(struct line) lines;
+    TABLE(struct function) functions;
+    TABLE(struct branch) branches;
+    TABLE(struct condition) conditions;
+};
+
+static inline uint64_t add_counts(uint64_t a, uint64_t b)
+{
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+/* The orders of a finished section; 0 means the same key, whichever files the records are in. */
+int line_compare(const void *a, const void *b);
+int function_compare(const void *a, const void *b);
+int branch_compare(const void *a, const void *b);
+int condition_compare(const void *a, const void *b);
+
+/* Adds the records of `from`, whose names must be interned in the file of `into`. */
+void section_merge(struct section *into, const struct section *from);
+/* Orders the tables and combines records that share a key. */
+void section_finish(struct section *section);
+bool section_is_empty(const struct section *section);
+void section_free_records(struct section *section);
+
+/* In a finished section, the index of the first line with at least this number. */
+size_t section_seek_line(const struct section *section, uint32_t number);

@@ -1,0 +1,24 @@
+/* sources.h - finds and reads the source files that the model names. Safe on any thread. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+#include "covfold/base/diag.h"
+
+struct source_options {
+    struct strings roots; /* where relative paths are looked up, before the working directory */
+    bool confine;         /* read nothing outside the roots (the working directory if none) */
+};
+
+struct sources;
+
+/* Reports a root that is not a directory and returns NULL. */
+struct sources *sources_new(const struct source_options *options, struct diag *diag);
+/* Accepts NULL. */
+void sources_free(struct sources *sources);
+
+/* The absolute path of the first root, or else of the working directory. */
+const char *sources_root(const struct sources *sources);
+
+/* Replaces `text` by the regular file at the normalised `path`, less its byte-order mark.
+ * Returns NULL, or why it cannot be read; whether that deserves a warning is for the caller. */
+const char *sources_read(const struct sources *sources, const char *path, struct buffer *text);

@@ -1,0 +1,28 @@
+/* totals.h - hit and found, always derived from the records. */
+#pragma once
+
+#include "covfold/model/records.h"
+
+enum metric { METRIC_LINES, METRIC_FUNCTIONS, METRIC_BRANCHES, METRIC_CONDITIONS, METRICS };
+
+/* "lines", "functions", "branches" or "conditions". */
+const char *metric_name(enum metric metric);
+
+struct ratio {
+    uint64_t hit, found;
+};
+
+struct totals {
+    struct ratio of[METRICS];
+};
+
+/* With `fold_aliases`, the functions that start on one line count as one, hit if any is. */
+struct totals section_totals(const struct section *section, bool fold_aliases);
+void totals_add(struct totals *sum, const struct totals *part);
+
+struct percent {
+    char text[16];
+};
+
+/* Such as "83.3", with up to 6 decimals. It is 0 or 100 only if exactly so, and "-" for 0 of 0. */
+struct percent ratio_percent(struct ratio ratio, unsigned decimals);

@@ -1,0 +1,32 @@
+/* capture.h - reads the counters of a gcc or clang --coverage build. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+#include "covfold/model/dialect.h"
+
+/* All zeros is lcov's default for each. */
+struct capture_options {
+    struct strings directories;       /* or single .gcda and .gcno files */
+    struct strings build_directories; /* where to look for a .gcno that is not by its .gcda */
+    struct strings gcov_tool;         /* the program, then its arguments */
+    const char *base_directory;
+    const char *test_name;
+    bool initial;           /* zero counts, from the .gcno files */
+    bool all;               /* add the objects that never ran */
+    bool no_external;       /* only sources below `directories` and `base_directory` */
+    bool follow_links;
+    bool no_recursion;
+    bool no_libtool;        /* do not treat ".libs" specially */
+    bool no_auto_base;      /* geninfo_auto_base = 0 */
+    bool unexecuted_blocks; /* geninfo_unexecuted_blocks = 1 */
+    bool adjust_test_name;  /* geninfo_adjust_testname = 1 */
+};
+
+/* Adds the counters. `dialect` decides on end lines and branch flags. Markers and checksums need
+ * the sources, and are left to the transforms. Returns whether the run goes on. */
+MUST_CHECK bool capture_read(const struct runtime *rt, const struct capture_options *options,
+                             enum dialect dialect, struct coverage *coverage);
+
+/* Deletes the .gcda files that a capture would read. Returns whether the run goes on. */
+MUST_CHECK bool capture_zero_counters(const struct runtime *rt,
+                                      const struct capture_options *options);

@@ -1,0 +1,14 @@
+/* inputs.h - finds the inputs that a command line names, and reads them on all threads. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+
+/* Appends to `inputs` the files that `operands` stand for: each is a file, "-", a directory to
+ * search, or "@LIST". In directories, `pattern` (NULL for the usual names) picks the files.
+ * Returns whether the run goes on. */
+MUST_CHECK bool inputs_find(struct diag *diag, const struct strings *operands, const char *pattern,
+                            struct strings *inputs);
+
+/* Adds tracefiles and Cobertura reports, plain or gzipped. Returns whether the run goes on. */
+MUST_CHECK bool inputs_read(const struct runtime *rt, const struct strings *inputs,
+                            struct coverage *coverage);

@@ -1,0 +1,1 @@
+libcovfold_a_SOURCES += src/cli/compat/drop_in.c src/cli/compat/lcovrc.c

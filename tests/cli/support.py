@@ -1,0 +1,60 @@
+"""What the command-line tests share. $COVFOLD names the program under test."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+COVFOLD = Path(os.environ.get("COVFOLD", ROOT / "build" / "covfold")).resolve()
+SHARED = ROOT.parent / "shared"
+CORPUS = SHARED / "corpus"
+CACHE = Path.home() / ".cache"
+
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is not here")
+
+
+def run(*command, status=0, **options):
+    """Runs a program and checks its exit status, unless `status` is None."""
+    result = subprocess.run(
+        [str(word) for word in command],
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        timeout=600,
+        **options,
+    )
+    assert "Sanitizer" not in result.stderr and "runtime error" not in result.stderr, result.stderr
+    assert status is None or result.returncode == status, result.stdout[-2000:] + result.stderr
+    return result
+
+
+def covfold(*arguments, **options):
+    return run(COVFOLD, *arguments, **options)
+
+
+def write(path, content):
+    """Writes text or bytes, making the directories on the way, and returns the path."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    is_text = isinstance(content, str)
+    path.write_bytes(content.encode("utf-8", "surrogateescape") if is_text else content)
+    return path
+
+
+def section(path, *records, test=""):
+    """The text of one tracefile section."""
+    return "".join(f"{line}\n" for line in (f"TN:{test}", f"SF:{path}", *records, "end_of_record"))
+
+
+def records(text, *tags):
+    """The lines of a tracefile that have one of these tags."""
+    return [line for line in text.split("\n") if line.partition(":")[0] in tags]
+
+
+def totals(*arguments):
+    """Such as {"lines": (hit, found), ...}, from `covfold summary`."""
+    summary = json.loads(covfold("summary", "--json", *arguments).stdout)
+    return {kind: (ratio["hit"], ratio["found"]) for kind, ratio in summary["totals"].items()}
