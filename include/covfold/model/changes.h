@@ -23,12 +23,23 @@ enum change {
 /* Such as "LBC", and such as "no longer covered". */
 const char *change_code(enum change change);
 const char *change_words(enum change change);
+/* Such as "lost": the name in JSON. */
+const char *change_key(enum change change);
+
+/* Whether it is one of the two categories in which nothing has happened. */
+static inline bool change_is_still(enum change change)
+{
+    return change == CHANGE_STILL_HIT || change == CHANGE_STILL_MISSED;
+}
 
 struct change_counts {
     uint64_t of[METRICS][CHANGE_KINDS];
     struct ratio patch;     /* the lines that the diff adds or changes */
     struct totals baseline; /* zeros without one */
 };
+
+/* Whether any kind of record is in this category. */
+bool change_occurs(const struct change_counts *counts, enum change change);
 
 struct line_change {
     uint32_t number; /* in today's file */
@@ -46,9 +57,26 @@ struct file_changes {
 struct changes {
     bool has_diff, has_baseline;
     VEC(struct file_changes) files; /* by path */
-    struct change_counts counts;
+    struct change_counts counts;    /* as in genhtml, `of` sums today's files only */
     struct arena paths;
+    size_t diff_files, diff_files_found; /* that the diff leaves, and of those the measured ones */
+    bool paths_in_doubt; /* none was found, although the diff seems to change measured code */
 };
+
+/* Why the patch has no rate, as a clause; NULL if it has one. */
+const char *changes_why_no_patch(const struct changes *changes);
+/* Whether the diff or the baseline made any difference to the file's records. */
+bool file_has_changes(const struct file_changes *file);
+
+struct line_range {
+    uint32_t first, last;
+};
+
+/* Finds the next run of adjacent lines of one kind. `*cursor` starts at 0. */
+bool next_changed_range(const struct file_changes *file, enum change change, size_t *cursor,
+                        struct line_range *range);
+/* Appends "12" or "12-15". */
+void line_range_append(struct buffer *out, struct line_range range);
 
 /* Every file of today's coverage has an entry. */
 const struct file_changes *changes_of_file(const struct changes *changes, const struct file *file);

@@ -8,3 +8,10 @@
  * a failure of the stream included. Called from any thread. */
 void cobertura_read(struct diag *diag, struct stream *stream, const char *name,
                     struct coverage *coverage);
+/* The same for a document in memory. */
+void cobertura_parse(struct diag *diag, struct span document, const char *name,
+                     struct coverage *coverage);
+
+/* Cobertura tells how many of a line's branches were taken, but not which. They are stored under
+ * this block number, which no producer uses and every tracefile dialect can hold. */
+enum { ANONYMOUS_BLOCK = 2000000000 };

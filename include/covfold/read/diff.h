@@ -1,0 +1,38 @@
+/* diff.h - reads a unified diff, git's or plain, as the line numbers that it changes. */
+#pragma once
+
+#include "covfold/base/diag.h"
+
+/* The old lines from `old_start` up to `old_end` give way to the new ones. Either may be none. */
+struct edit {
+    uint32_t old_start, old_end;
+    uint32_t new_start, new_end;
+};
+
+enum diff_side { DIFF_OLD, DIFF_NEW, DIFF_SIDES };
+
+struct diff_file {
+    /* Normalised, and without git's "a/" and "b/". NULL where the file does not exist. */
+    const char *path[DIFF_SIDES];
+    bool may_have_prefix;   /* the first directory may only name a tree, as after `diff -r a b` */
+    VEC(struct edit) edits; /* in order */
+};
+
+/* No new path occurs twice. All zeros is an empty diff. */
+struct diff {
+    VEC(struct diff_file) files;
+    struct arena paths;
+};
+
+/* These report what is wrong and return whether the run goes on. diff_free() follows either way. */
+MUST_CHECK bool diff_read(struct diag *diag, const char *path, struct diff *diff);
+MUST_CHECK bool diff_parse(struct diag *diag, struct span text, const char *name,
+                           struct diff *diff);
+void diff_free(struct diff *diff);
+
+/* The rest take NULL for a file that the diff leaves alone. */
+
+/* Where an old line is now, or 0 if it is gone. */
+uint32_t diff_move_line(const struct diff_file *file, uint32_t old_line);
+/* Whether a line from `first` to `last` is new, or one between them is gone. */
+bool diff_touches(const struct diff_file *file, uint32_t first, uint32_t last);

@@ -1,0 +1,107 @@
+#include "covfold/model/changes.h"
+
+static const struct {
+    const char *code, *key, *words;
+} names[CHANGE_KINDS] = {
+    [CHANGE_NEW_MISSED] = { "UNC", "new_missed", "new, not covered" },
+    [CHANGE_LOST] = { "LBC", "lost", "no longer covered" },
+    [CHANGE_INCLUDED_MISSED] = { "UIC", "included_missed", "newly measured, not covered" },
+    [CHANGE_STILL_MISSED] = { "UBC", "still_missed", "still not covered" },
+    [CHANGE_GAINED] = { "GBC", "gained", "newly covered" },
+    [CHANGE_INCLUDED_HIT] = { "GIC", "included_hit", "newly measured, covered" },
+    [CHANGE_NEW_HIT] = { "GNC", "new_hit", "new, covered" },
+    [CHANGE_STILL_HIT] = { "CBC", "still_hit", "still covered" },
+    [CHANGE_EXCLUDED_MISSED] = { "EUB", "excluded_missed", "no longer measured, was not covered" },
+    [CHANGE_EXCLUDED_HIT] = { "ECB", "excluded_hit", "no longer measured, was covered" },
+    [CHANGE_DELETED_MISSED] = { "DUB", "deleted_missed", "deleted, was not covered" },
+    [CHANGE_DELETED_HIT] = { "DCB", "deleted_hit", "deleted, was covered" },
+};
+
+const char *change_code(enum change change)
+{
+    return names[change].code;
+}
+
+const char *change_words(enum change change)
+{
+    return names[change].words;
+}
+
+const char *change_key(enum change change)
+{
+    return names[change].key;
+}
+
+const char *changes_why_no_patch(const struct changes *changes)
+{
+    if (changes->counts.patch.found > 0)
+        return NULL;
+    if (changes->diff_files > 0 && changes->diff_files_found == 0)
+        return "no file of the diff matches a file of the coverage data";
+    return "the diff adds or changes no measured line";
+}
+
+bool change_occurs(const struct change_counts *counts, enum change change)
+{
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        if (counts->of[metric][change] > 0)
+            return true;
+    return false;
+}
+
+bool file_has_changes(const struct file_changes *file)
+{
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        if (!change_is_still(change) && change_occurs(&file->counts, change))
+            return true;
+    return false;
+}
+
+bool next_changed_range(const struct file_changes *file, enum change change, size_t *cursor,
+                        struct line_range *range)
+{
+    const struct line_change *lines = file->lines.items;
+    size_t at = *cursor;
+
+    while (at < file->lines.count && lines[at].change != change)
+        at++;
+    if (at == file->lines.count)
+        return false;
+    range->first = range->last = lines[at++].number;
+    while (at < file->lines.count && lines[at].change == change &&
+           lines[at].number == range->last + 1)
+        range->last = lines[at++].number;
+    *cursor = at;
+    return true;
+}
+
+void line_range_append(struct buffer *out, struct line_range range)
+{
+    buffer_add_number(out, range.first);
+    if (range.last > range.first) {
+        buffer_add_char(out, '-');
+        buffer_add_number(out, range.last);
+    }
+}
+
+static int compare_path_to_entry(const void *path, const void *entry)
+{
+    return strcmp(path, ((const struct file_changes *)entry)->path);
+}
+
+const struct file_changes *changes_of_file(const struct changes *changes, const struct file *file)
+{
+    return bsearch(file->path.text, changes->files.items, changes->files.count,
+                   sizeof *changes->files.items, compare_path_to_entry);
+}
+
+void changes_free(struct changes *changes)
+{
+    if (!changes)
+        return;
+    for (size_t i = 0; i < changes->files.count; i++)
+        free(changes->files.items[i].lines.items);
+    free(changes->files.items);
+    arena_free(&changes->paths);
+    free(changes);
+}

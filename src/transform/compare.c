@@ -1,0 +1,244 @@
+/* compare.c - pairs today's files with the diff's and the baseline's.
+ * The baseline is first moved to today's paths and line numbers. Filters, which read today's
+ * sources, are then as right for it as for today's records. */
+#include "covfold/transform/compare.h"
+
+#include "compare_paths.h"
+#include "compare_records.h"
+#include "covfold/base/parallel.h"
+#include "covfold/model/path.h"
+
+struct pair {
+    struct file_changes changes;
+    const struct file *old;        /* in the baseline */
+    const struct diff_file *edits; /* NULL if the diff leaves the file alone */
+};
+
+/* What has become of one of the baseline's files. */
+struct old_file {
+    const struct diff_file *edits;
+    bool paired;
+};
+
+struct work {
+    const struct runtime *rt;
+    const struct comparison *comparison;
+    struct changes *changes;
+    VEC(struct pair) pairs; /* begins with today's files, in their order */
+    struct old_file *old_files;
+    size_t *old_file_of_entry;
+    struct coverage *moved;
+};
+
+static void pair_with_diff(struct work *work)
+{
+    const struct diff *diff = work->comparison->diff;
+    struct path_matches matches = match_diff_paths(work->rt->diag, work->comparison, DIFF_NEW);
+
+    for (size_t i = 0; i < diff->files.count; i++)
+        if (matches.files[i] != NO_FILE)
+            work->pairs.items[matches.files[i]].edits = &diff->files.items[i];
+    work->changes->diff_files = matches.named;
+    work->changes->diff_files_found = matches.found;
+    work->changes->paths_in_doubt = matches.found == 0 && matches.doubtful;
+    if (work->changes->paths_in_doubt && work->pairs.count > 0)
+        diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
+                  "no file of the diff (such as %s) matches a file of the coverage data (such as "
+                  "%s); --source-root or --substitute can line the paths up",
+                  matches.doubtful, work->pairs.items[0].changes.path);
+    free(matches.files);
+}
+
+static int compare_path_to_file(const void *path, const void *file)
+{
+    return span_compare(*(const struct span *)path,
+                        name_span(&(*(struct file *const *)file)->path));
+}
+
+static size_t index_of(const struct coverage *coverage, struct span path)
+{
+    if (coverage->files.count == 0)
+        return NO_FILE;
+    struct file **found = bsearch(&path, coverage->files.items, coverage->files.count,
+                                  sizeof *coverage->files.items, compare_path_to_file);
+    return found ? (size_t)(found - coverage->files.items) : NO_FILE;
+}
+
+/* The baseline's file of the same path, be it written from the source root or in full. */
+static size_t find_same_path(const struct work *work, const char *path)
+{
+    const struct coverage *baseline = work->comparison->baseline;
+    struct span root = span_of(sources_root(work->comparison->sources)), relative;
+    size_t index = index_of(baseline, span_of(path));
+    struct buffer absolute = { 0 };
+
+    if (index != NO_FILE)
+        return index;
+    if (path_is_below(span_of(path), root, &relative))
+        return index_of(baseline, relative);
+    path_resolve(&absolute, root, span_of(path));
+    index = index_of(baseline, buffer_span(&absolute));
+    buffer_free(&absolute);
+    return index;
+}
+
+static size_t find_predecessor(const struct work *work, const struct pair *pair)
+{
+    const struct diff_file *edits = pair->edits;
+
+    if (edits && !edits->path[DIFF_OLD])
+        return NO_FILE;
+    size_t named =
+        edits ? work->old_file_of_entry[edits - work->comparison->diff->files.items] : NO_FILE;
+    return named != NO_FILE ? named : find_same_path(work, pair->changes.path);
+}
+
+static void find_edits_of_old_files(struct work *work)
+{
+    const struct diff *diff = work->comparison->diff;
+
+    work->old_file_of_entry = match_diff_paths(work->rt->diag, work->comparison, DIFF_OLD).files;
+    for (size_t i = 0; i < diff->files.count; i++)
+        if (work->old_file_of_entry[i] != NO_FILE)
+            work->old_files[work->old_file_of_entry[i]].edits = &diff->files.items[i];
+}
+
+static void pair_with_baseline(struct work *work)
+{
+    const struct coverage *baseline = work->comparison->baseline, *today = work->comparison->today;
+    bool any = false;
+
+    work->old_files = xcalloc(baseline->files.count + 1, sizeof *work->old_files);
+    if (work->comparison->diff)
+        find_edits_of_old_files(work);
+    for (size_t i = 0; i < today->files.count; i++) {
+        size_t index = find_predecessor(work, &work->pairs.items[i]);
+        if (index == NO_FILE)
+            continue;
+        work->pairs.items[i].old = baseline->files.items[index];
+        work->old_files[index].paired = any = true;
+    }
+    for (size_t i = 0; i < baseline->files.count; i++) {
+        const struct file *old = baseline->files.items[i];
+
+        /* Where another file has taken its path, there is no place to list it. */
+        if (work->old_files[i].paired || coverage_find(today, name_span(&old->path)))
+            continue;
+        VEC_PUSH(work->pairs, (struct pair){ .changes.path = arena_copy(&work->changes->paths,
+                                                                        name_span(&old->path)),
+                                             .old = old,
+                                             .edits = work->old_files[i].edits });
+    }
+    if (!any && baseline->files.count > 0 && today->files.count > 0)
+        diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
+                  "no file of the baseline (such as %s) matches one of today's (such as %s); "
+                  "--substitute can line the paths up",
+                  baseline->files.items[0]->path.text, today->files.items[0]->path.text);
+}
+
+static void move_file(void *context, size_t index, unsigned worker)
+{
+    struct work *work = context;
+    struct pair *pair = &work->pairs.items[index];
+    struct draft draft = { 0 };
+
+    (void)worker;
+    if (!pair->old)
+        return;
+    move_records(pair->old->all, pair->edits, work->comparison->today->fold_aliases, &draft,
+                 &pair->changes.counts);
+    coverage_add(work->moved, &draft,
+                 &(struct section_origin){ span_of(pair->changes.path), SPAN(""), "the baseline" });
+    draft_free(&draft);
+}
+
+static bool move_baseline(struct work *work)
+{
+    const struct comparison *comparison = work->comparison;
+    struct filter_options filters = *comparison->filters;
+
+    filters.checksums = false;
+    work->moved = coverage_new(&(struct intake){ 0 });
+    work->moved->fold_aliases = comparison->today->fold_aliases;
+    parallel_for(work->rt, "comparing", work->pairs.count, move_file, work);
+    return coverage_finish(work->moved, work->rt) &&
+           filters_apply(work->rt, &filters, comparison->sources, work->moved);
+}
+
+static void classify_file(void *context, size_t index, unsigned worker)
+{
+    static const struct section nothing;
+    const struct work *work = context;
+    struct pair *pair = &work->pairs.items[index];
+    const struct file *today = pair->changes.file;
+    const struct file *before =
+        work->moved ? coverage_find(work->moved, span_of(pair->changes.path)) : NULL;
+
+    (void)worker;
+    if (before)
+        totals_add(&pair->changes.counts.baseline, &before->totals);
+    else if (work->moved && !pair->old && work->comparison->new_file_as_baseline)
+        before = today;
+    classify_records(today ? today->all : &nothing, before ? before->all : &nothing, pair->edits,
+                     work->comparison->today->fold_aliases, &pair->changes);
+}
+
+static int compare_by_path(const void *a, const void *b)
+{
+    return strcmp(((const struct file_changes *)a)->path, ((const struct file_changes *)b)->path);
+}
+
+static void add_to_sum(struct change_counts *sum, const struct file_changes *file)
+{
+    totals_add(&sum->baseline, &file->counts.baseline);
+    if (!file->file)
+        return;
+    sum->patch.hit += file->counts.patch.hit;
+    sum->patch.found += file->counts.patch.found;
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        for (enum change change = 0; change < CHANGE_KINDS; change++)
+            sum->of[metric][change] += file->counts.of[metric][change];
+}
+
+static void collect_files(const struct work *work)
+{
+    struct changes *changes = work->changes;
+
+    for (size_t i = 0; i < work->pairs.count; i++) {
+        const struct file_changes *file = &work->pairs.items[i].changes;
+
+        if (file->file || file_has_changes(file))
+            VEC_PUSH(changes->files, *file);
+        add_to_sum(&changes->counts, file);
+    }
+    VEC_SORT(changes->files, compare_by_path);
+}
+
+struct changes *compare(const struct runtime *rt, const struct comparison *comparison)
+{
+    struct changes *changes = xcalloc(1, sizeof *changes);
+    struct work work = { .rt = rt, .comparison = comparison, .changes = changes };
+
+    changes->has_diff = comparison->diff;
+    changes->has_baseline = comparison->baseline;
+    for (size_t i = 0; i < comparison->today->files.count; i++) {
+        const struct file *file = comparison->today->files.items[i];
+        VEC_PUSH(work.pairs, (struct pair){ .changes = { .path = file->path.text, .file = file } });
+    }
+    if (changes->has_diff)
+        pair_with_diff(&work);
+    if (changes->has_baseline)
+        pair_with_baseline(&work);
+    if (!changes->has_baseline || move_baseline(&work))
+        parallel_for(rt, "comparing", work.pairs.count, classify_file, &work);
+    collect_files(&work);
+
+    coverage_free(work.moved);
+    free(work.old_files);
+    free(work.old_file_of_entry);
+    free(work.pairs.items);
+    if (!diag_stopped(rt->diag))
+        return changes;
+    changes_free(changes);
+    return NULL;
+}

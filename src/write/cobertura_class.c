@@ -1,0 +1,153 @@
+/* cobertura_class.c - the <class> element, with its methods and lines. */
+#include "cobertura_class.h"
+
+#include "cobertura_xml.h"
+#include "covfold/model/function_groups.h"
+
+/* Rows are handed to the writer in batches of about this size. */
+enum { ROW_BATCH = 16 * 1024 };
+
+/* What the methods of one class share. */
+struct method_writer {
+    xmlTextWriter *xml;
+    const struct section *section;
+    struct name_tally names;
+    struct buffer text;
+};
+
+/* <line> rows hold only numbers and are most of a document, so they are spelt out here: through
+ * the writer's calls they take ten times as long. */
+static ALWAYS_INLINE void add_row(struct buffer *out, uint32_t number, uint64_t hits,
+                                  struct ratio branches)
+{
+    buffer_add(out, SPAN("<line number=\""));
+    buffer_add_number(out, number);
+    buffer_add(out, SPAN("\" hits=\""));
+    buffer_add_number(out, MIN(hits, INT32_MAX)); /* Jenkins drops a line with more. */
+    if (branches.found > 0) {
+        buffer_add(out, SPAN("\" branch=\"true\" condition-coverage=\""));
+        buffer_add_number(out, 100 * branches.hit / branches.found);
+        buffer_add(out, SPAN("% ("));
+        buffer_add_number(out, branches.hit);
+        buffer_add_char(out, '/');
+        buffer_add_number(out, branches.found);
+        buffer_add_char(out, ')');
+    }
+    buffer_add(out, SPAN("\"/>"));
+}
+
+/* A method's line must be one of the class's, or some readers count it as one line more. */
+static uint32_t line_of_method(const struct section *section, uint32_t start)
+{
+    if (section->lines.count == 0)
+        return MAX(start, 1);
+    size_t first = section_seek_line(section, start);
+    return section->lines.items[MIN(first, section->lines.count - 1)].number;
+}
+
+/* One row with the call count is what makes both Jenkins plugins count functions exactly. */
+static void add_method(struct method_writer *writer, struct span name, uint32_t start,
+                       uint64_t calls)
+{
+    struct ratio called = { calls > 0, 1 };
+    struct buffer *text = &writer->text;
+
+    text->size = 0;
+    xml_escape(text, span_trim(name).size > 0 ? name : SPAN("(unnamed)"));
+    tally_make_unique(&writer->names, text, " #");
+    xml_start(writer->xml, "method");
+    xml_attribute(writer->xml, "name", buffer_span(text));
+    xml_attribute(writer->xml, "signature", SPAN("")); /* It would be read as a JVM descriptor. */
+    xml_rates(writer->xml, called, called);
+
+    text->size = 0;
+    add_row(text, line_of_method(writer->section, start), calls, (struct ratio){ 0 });
+    xml_start(writer->xml, "lines");
+    xml_raw(writer->xml, buffer_span(text));
+    xml_end(writer->xml);
+    xml_end(writer->xml);
+}
+
+static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangled,
+                        bool fold_aliases)
+{
+    struct method_writer writer = { .xml = xml, .section = file->all };
+
+    if (fold_aliases) {
+        struct function_groups groups = function_groups_of(file);
+
+        for (size_t i = 0; i < groups.count; i++)
+            add_method(&writer, groups.items[i].label, groups.items[i].line, groups.items[i].calls);
+        function_groups_free(&groups);
+    } else {
+        for (size_t i = 0; i < file->all->functions.count; i++) {
+            const struct function *function = &file->all->functions.items[i];
+            add_method(&writer, mangled ? name_span(function->name) : file_function_name(file, i),
+                       function->line, function->calls);
+        }
+    }
+    tally_free(&writer.names);
+    buffer_free(&writer.text);
+}
+
+/* Counts the branches from `*cursor` on that lie before line `end`. */
+static struct ratio take_branches(const struct section *section, size_t *cursor, uint64_t end)
+{
+    struct ratio taken = { 0 };
+
+    for (; *cursor < section->branches.count; ++*cursor) {
+        const struct branch *branch = &section->branches.items[*cursor];
+        if (branch->line >= end)
+            break;
+        if (!(branch->flags & BRANCH_UNREACHABLE)) {
+            taken.found++;
+            taken.hit += branch->count > 0;
+        }
+    }
+    return taken;
+}
+
+/* The format has no place for a branch on a line without a count. It goes to the line before,
+ * where its statement starts, so that neither total changes. */
+static void add_lines(xmlTextWriter *xml, const struct section *section)
+{
+    const struct line *lines = section->lines.items;
+    struct buffer rows = { 0 };
+    size_t next_branch = 0;
+
+    for (size_t i = 0; i < section->lines.count; i++) {
+        bool last = i + 1 == section->lines.count;
+
+        add_row(&rows, lines[i].number, lines[i].count,
+                take_branches(section, &next_branch, last ? UINT64_MAX : lines[i + 1].number));
+        buffer_add_char(&rows, '\n');
+        if (last || rows.size >= ROW_BATCH) {
+            xml_raw(xml, buffer_span(&rows));
+            rows.size = 0;
+        }
+    }
+    buffer_free(&rows);
+}
+
+void cobertura_render_class(struct buffer *out, const struct class *class,
+                            const struct cobertura_options *options, bool fold_aliases)
+{
+    xmlTextWriter *xml = xml_open(out);
+
+    xml_start(xml, "class");
+    xml_attribute(xml, "name", span_of(class->name));
+    xml_attribute(xml, "filename", span_of(class->filename));
+    xml_rates(xml, class->lines, class->branches);
+    xml_raw(xml, SPAN("\n"));
+
+    xml_start(xml, "methods");
+    if (!options->no_methods)
+        add_methods(xml, class->file, options->mangled, fold_aliases);
+    xml_end(xml);
+    xml_start(xml, "lines");
+    add_lines(xml, class->file->all);
+    xml_end(xml);
+
+    xml_end(xml);
+    xml_close(xml);
+}

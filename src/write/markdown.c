@@ -1,0 +1,172 @@
+/* markdown.c - a summary for a pull request or a CI job's page. */
+#include <inttypes.h>
+
+#include "covfold/base/text.h"
+#include "covfold/write/summaries.h"
+#include "wording.h"
+
+/* Together these bound the size. */
+enum { MAX_WORST_FILES = 10, MAX_LISTED_FILES = 25, MAX_RANGES_A_FILE = 12, MAX_PATH_BYTES = 160 };
+
+static size_t longest_run_of_backticks(struct span text)
+{
+    size_t longest = 0, run = 0;
+
+    for (size_t i = 0; i < text.size; i++) {
+        run = text.data[i] == '`' ? run + 1 : 0;
+        longest = MAX(longest, run);
+    }
+    return longest;
+}
+
+/* Starts a table row with `path` as code, in which nothing is markup, a link or a mention. */
+static void start_row(struct buffer *out, const char *path)
+{
+    static const struct escapes in_cell = { .ascii['|'] = "\\|" };
+    struct span shown = span_of(path);
+    bool cut = shown.size > MAX_PATH_BYTES;
+
+    if (cut)
+        shown = span_after(shown, shown.size - MAX_PATH_BYTES);
+    size_t fence = longest_run_of_backticks(shown) + 1;
+    const char *padding = fence > 1 ? " " : "";
+
+    buffer_add_string(out, "| ");
+    buffer_repeat(out, '`', fence);
+    buffer_format(out, "%s%s", padding, cut ? "..." : "");
+    text_append(out, shown, &in_cell);
+    buffer_add_string(out, padding);
+    buffer_repeat(out, '`', fence);
+}
+
+static void add_totals(struct buffer *out, const struct coverage *coverage,
+                       const struct totals *baseline)
+{
+    buffer_format(out, "| | Coverage | Covered |%s\n|:--|--:|--:|%s\n", baseline ? " Change |" : "",
+                  baseline ? "--:|" : "");
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        struct ratio ratio = coverage->totals.of[metric];
+        if (!metric_is_shown(coverage, metric))
+            continue;
+        buffer_format(out, "| %s | %s | %s |", metric_heading(metric).text, rate_phrase(ratio).text,
+                      fraction_phrase(ratio).text);
+        if (baseline)
+            buffer_format(out, " %s |", trend_phrase(baseline->of[metric], ratio).text);
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void add_ranges(struct buffer *out, const struct file_changes *file, enum change change)
+{
+    struct line_range range;
+
+    for (size_t cursor = 0, count = 0; next_changed_range(file, change, &cursor, &range); count++) {
+        if (count == MAX_RANGES_A_FILE) {
+            buffer_add_string(out, ", ...");
+            return;
+        }
+        buffer_add_string(out, count > 0 ? ", " : "");
+        line_range_append(out, range);
+    }
+}
+
+static void add_places(struct buffer *out, const struct changes *changes, enum change change,
+                       const char *heading)
+{
+    size_t files = 0;
+
+    if (changes->counts.of[METRIC_LINES][change] == 0)
+        return;
+    buffer_format(out, "\n| File | %s |\n|:--|:--|\n", heading);
+    for (size_t i = 0; i < changes->files.count; i++) {
+        const struct file_changes *file = &changes->files.items[i];
+        if (file->counts.of[METRIC_LINES][change] == 0 || ++files > MAX_LISTED_FILES)
+            continue;
+        start_row(out, file->path);
+        buffer_add_string(out, " | ");
+        add_ranges(out, file, change);
+        buffer_add_string(out, " |\n");
+    }
+    if (files > MAX_LISTED_FILES)
+        buffer_format(out, "| and %zu more | |\n", files - MAX_LISTED_FILES);
+}
+
+static void add_patch(struct buffer *out, const struct changes *changes)
+{
+    struct ratio patch = changes->counts.patch;
+
+    buffer_add_string(out, "\n### Patch coverage\n\n");
+    if (patch.found == 0)
+        buffer_format(out, "None, as %s.\n", changes_why_no_patch(changes));
+    else
+        buffer_format(out, "**%s** of the changed lines are covered (%s).\n",
+                      rate_phrase(patch).text, fraction_phrase(patch).text);
+    add_places(out, changes, CHANGE_NEW_MISSED, "Changed lines that are not covered");
+}
+
+static void add_categories(struct buffer *out, const struct changes *changes)
+{
+    bool any = false;
+
+    buffer_add_string(out, "\n### Since the baseline\n\n");
+    for (enum change change = 0; change < CHANGE_KINDS; change++) {
+        uint64_t count = changes->counts.of[METRIC_LINES][change];
+        if (count == 0 || change_is_still(change))
+            continue;
+        buffer_format(out, "- %" PRIu64 " line%s %s\n", count, count == 1 ? "" : "s",
+                      change_words(change));
+        any = true;
+    }
+    if (!any)
+        buffer_add_string(out, "No line has gained or lost coverage.\n");
+    add_places(out, changes, CHANGE_LOST, "Lines that are no longer covered");
+}
+
+static uint64_t missed_lines(const struct file *file)
+{
+    return file->totals.of[METRIC_LINES].found - file->totals.of[METRIC_LINES].hit;
+}
+
+static int compare_worst_first(const void *a, const void *b)
+{
+    const struct file *x = *(const struct file *const *)a, *y = *(const struct file *const *)b;
+    int order = COMPARE(missed_lines(y), missed_lines(x));
+
+    return order ? order : strcmp(x->path.text, y->path.text);
+}
+
+static void add_worst_files(struct buffer *out, const struct coverage *coverage)
+{
+    VEC(const struct file *) files = { 0 };
+
+    for (size_t i = 0; i < coverage->files.count; i++)
+        if (missed_lines(coverage->files.items[i]) > 0)
+            VEC_PUSH(files, coverage->files.items[i]);
+    VEC_SORT(files, compare_worst_first);
+
+    if (files.count > 0)
+        buffer_add_string(out, "\n### Files with the most missed lines\n\n"
+                               "| File | Coverage | Missed |\n|:--|--:|--:|\n");
+    for (size_t i = 0; i < MIN(files.count, MAX_WORST_FILES); i++) {
+        const struct file *file = files.items[i];
+
+        start_row(out, file->path.text);
+        buffer_format(out, " | %s | %" PRIu64 " |\n",
+                      rate_phrase(file->totals.of[METRIC_LINES]).text, missed_lines(file));
+    }
+    free(files.items);
+}
+
+void markdown_summary(struct buffer *out, const struct coverage *coverage,
+                      const struct changes *changes)
+{
+    bool has_baseline = changes && changes->has_baseline;
+
+    buffer_add_string(out, "## Coverage\n\n");
+    add_totals(out, coverage, has_baseline ? &changes->counts.baseline : NULL);
+    if (changes && changes->has_diff)
+        add_patch(out, changes);
+    if (has_baseline)
+        add_categories(out, changes);
+    add_worst_files(out, coverage);
+}

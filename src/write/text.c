@@ -1,0 +1,205 @@
+/* text.c - summaries for the console. */
+#include <inttypes.h>
+
+#include "covfold/base/text.h"
+#include "covfold/write/summaries.h"
+#include "wording.h"
+
+enum {
+    MAX_NAME_WIDTH = 100, /* a longer path pushes its own row out, not the whole table */
+    RATE_WIDTH = sizeof "100.0%" - 1,
+    CATEGORY_WIDTH = 36,
+    COUNT_WIDTH = 11,
+};
+
+struct columns {
+    size_t name;
+    int fraction[METRICS]; /* 0 for a kind that is left out */
+};
+
+/* Returns how many characters the name took. */
+static size_t add_name(struct buffer *out, const char *name)
+{
+    size_t start = out->size;
+
+    text_append(out, span_of(name), NULL);
+    return text_length(span_after(buffer_span(out), start));
+}
+
+static void add_padded_name(struct buffer *out, const char *name, size_t width)
+{
+    size_t used = add_name(out, name);
+
+    buffer_repeat(out, ' ', width - MIN(used, width));
+}
+
+static struct columns measure_columns(const struct coverage *coverage, const char *last_name)
+{
+    struct columns columns = { .name = strlen(last_name) };
+    struct buffer scratch = { 0 };
+
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        size_t width = add_name(&scratch, coverage->files.items[i]->path.text);
+        columns.name = MAX(columns.name, MIN(width, MAX_NAME_WIDTH));
+        scratch.size = 0;
+    }
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        if (metric_is_shown(coverage, metric))
+            columns.fraction[metric] =
+                (int)strlen(fraction_phrase(coverage->totals.of[metric]).text);
+    buffer_free(&scratch);
+    return columns;
+}
+
+static void add_row(struct buffer *out, const struct columns *columns, const char *name,
+                    const struct totals *totals)
+{
+    add_padded_name(out, name, columns->name);
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        if (columns->fraction[metric] > 0)
+            buffer_format(out, "   %*s %*s", RATE_WIDTH, rate_phrase(totals->of[metric]).text,
+                          columns->fraction[metric], fraction_phrase(totals->of[metric]).text);
+    buffer_add_char(out, '\n');
+}
+
+static void add_rule(struct buffer *out, size_t width)
+{
+    buffer_repeat(out, '-', width);
+    buffer_add_char(out, '\n');
+}
+
+void text_file_table(struct buffer *out, const struct coverage *coverage)
+{
+    size_t files = coverage->files.count, start = out->size;
+    char *total = xformat("Total (%zu file%s)", files, files == 1 ? "" : "s");
+    struct columns columns = measure_columns(coverage, total);
+
+    add_padded_name(out, "File", columns.name);
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        if (columns.fraction[metric] > 0)
+            buffer_format(out, "   %*s", RATE_WIDTH + 1 + columns.fraction[metric],
+                          metric_heading(metric).text);
+    size_t width = out->size - start;
+    buffer_add_char(out, '\n');
+
+    add_rule(out, width);
+    for (size_t i = 0; i < files; i++) {
+        const struct file *file = coverage->files.items[i];
+        add_row(out, &columns, file->path.text, &file->totals);
+    }
+    add_rule(out, width);
+    add_row(out, &columns, total, &coverage->totals);
+    free(total);
+}
+
+void text_totals(struct buffer *out, const struct coverage *coverage)
+{
+    buffer_format(out, "%-11s %*zu\n", "files", RATE_WIDTH, coverage->files.count);
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        struct ratio ratio = coverage->totals.of[metric];
+        if (metric_is_shown(coverage, metric))
+            buffer_format(out, "%-11s %*s  %s\n", metric_name(metric), RATE_WIDTH,
+                          rate_phrase(ratio).text, fraction_phrase(ratio).text);
+    }
+}
+
+/* One "path:line" a row, which terminals and editors can follow. */
+static void add_places(struct buffer *out, const struct changes *changes, enum change change,
+                       const char *heading)
+{
+    if (changes->counts.of[METRIC_LINES][change] == 0)
+        return;
+    buffer_format(out, "\n%s:\n", heading);
+    for (size_t i = 0; i < changes->files.count; i++) {
+        const struct file_changes *file = &changes->files.items[i];
+        struct line_range range;
+
+        for (size_t cursor = 0; next_changed_range(file, change, &cursor, &range);) {
+            buffer_add_string(out, "  ");
+            add_name(out, file->path);
+            buffer_add_char(out, ':');
+            line_range_append(out, range);
+            buffer_add_char(out, '\n');
+        }
+    }
+}
+
+static void add_categories(struct buffer *out, const struct coverage *coverage,
+                           const struct change_counts *counts)
+{
+    enum metric metrics[METRICS];
+    size_t shown = 0;
+
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        if (metric_is_compared(coverage, &counts->baseline, metric))
+            metrics[shown++] = metric;
+
+    buffer_format(out, "\n%-*s", 2 + CATEGORY_WIDTH, "Since the baseline");
+    for (size_t i = 0; i < shown; i++)
+        buffer_format(out, "%*s", COUNT_WIDTH, metric_heading(metrics[i]).text);
+    buffer_format(out, "\n  %-*s", CATEGORY_WIDTH, "rate, in percentage points");
+    for (size_t i = 0; i < shown; i++)
+        buffer_format(
+            out, "%*s", COUNT_WIDTH,
+            trend_phrase(counts->baseline.of[metrics[i]], coverage->totals.of[metrics[i]]).text);
+    buffer_add_char(out, '\n');
+
+    for (enum change change = 0; change < CHANGE_KINDS; change++) {
+        if (!change_occurs(counts, change))
+            continue;
+        buffer_format(out, "  %-*s", CATEGORY_WIDTH, change_words(change));
+        for (size_t i = 0; i < shown; i++)
+            buffer_format(out, "%*" PRIu64, COUNT_WIDTH, counts->of[metrics[i]][change]);
+        buffer_add_char(out, '\n');
+    }
+}
+
+/* Such as "  a.c: 2 no longer covered; 1 new, covered". */
+static void add_changed_files(struct buffer *out, const struct changes *changes)
+{
+    const char *heading = "\nLines by file:\n";
+
+    for (size_t i = 0; i < changes->files.count; i++) {
+        const struct file_changes *file = &changes->files.items[i];
+        bool named = false;
+
+        for (enum change change = 0; change < CHANGE_KINDS; change++) {
+            uint64_t count = file->counts.of[METRIC_LINES][change];
+            if (count == 0 || change_is_still(change))
+                continue;
+            if (!named) {
+                buffer_format(out, "%s  ", heading);
+                add_name(out, file->path);
+            }
+            buffer_format(out, "%s %" PRIu64 " %s", named ? ";" : ":", count, change_words(change));
+            named = true;
+            heading = "";
+        }
+        if (named)
+            buffer_add_char(out, '\n');
+    }
+}
+
+void text_changes(struct buffer *out, const struct coverage *coverage,
+                  const struct changes *changes, bool places)
+{
+    if (changes->has_baseline) {
+        add_categories(out, coverage, &changes->counts);
+        if (places) {
+            add_changed_files(out, changes);
+            add_places(out, changes, CHANGE_GAINED, "Newly covered");
+            add_places(out, changes, CHANGE_LOST, "No longer covered");
+        }
+    }
+    if (changes->has_diff) {
+        struct ratio patch = changes->counts.patch;
+
+        if (patch.found == 0)
+            buffer_format(out, "\nPatch coverage: none, as %s\n", changes_why_no_patch(changes));
+        else
+            buffer_format(out, "\nPatch coverage: %s (%s changed lines)\n", rate_phrase(patch).text,
+                          fraction_phrase(patch).text);
+        if (places)
+            add_places(out, changes, CHANGE_NEW_MISSED, "Changed lines that are not covered");
+    }
+}

@@ -1,0 +1,30 @@
+/* wording.h - what the console and Markdown summaries say alike. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+
+/* Lines always have a place in a summary, and the other kinds if there are any. */
+static inline bool metric_is_shown(const struct coverage *coverage, enum metric metric)
+{
+    return metric == METRIC_LINES || coverage->totals.of[metric].found > 0;
+}
+
+/* The same where a baseline may have had kinds that are now gone. */
+static inline bool metric_is_compared(const struct coverage *coverage,
+                                      const struct totals *baseline, enum metric metric)
+{
+    return metric_is_shown(coverage, metric) || baseline->of[metric].found > 0;
+}
+
+struct phrase {
+    char text[48];
+};
+
+/* "Lines". */
+struct phrase metric_heading(enum metric metric);
+/* "83.3%", or "-" for 0 of 0. */
+struct phrase rate_phrase(struct ratio ratio);
+/* "5/6". */
+struct phrase fraction_phrase(struct ratio ratio);
+/* The difference in percentage points, such as "+1.25"; "-" if either has no rate. */
+struct phrase trend_phrase(struct ratio before, struct ratio now);
