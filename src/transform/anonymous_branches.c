@@ -1,0 +1,54 @@
+#include "covfold/transform/anonymous_branches.h"
+
+#include "covfold/read/cobertura.h"
+
+typedef VEC(uint32_t) line_numbers;
+
+static bool is_anonymous(const struct branch *branch)
+{
+    return branch->block == ANONYMOUS_BLOCK;
+}
+
+/* Appends, in order, the lines that have branches of both sorts. */
+static void find_mixed_lines(const struct section *all, line_numbers *mixed)
+{
+    for (size_t i = 1; i < all->branches.count; i++) {
+        const struct branch *branch = &all->branches.items[i];
+
+        if (is_anonymous(branch) != is_anonymous(branch - 1) && branch->line == branch[-1].line)
+            VEC_PUSH(*mixed, branch->line);
+    }
+}
+
+static void drop_anonymous(struct section *section, const line_numbers *mixed)
+{
+    size_t kept = 0, next = 0;
+
+    for (size_t i = 0; i < section->branches.count; i++) {
+        const struct branch *branch = &section->branches.items[i];
+
+        while (next < mixed->count && mixed->items[next] < branch->line)
+            next++;
+        if (!is_anonymous(branch) || next == mixed->count || mixed->items[next] != branch->line)
+            section->branches.items[kept++] = *branch;
+    }
+    section->branches.count = section->branches.table.sorted = kept;
+}
+
+bool anonymous_branches_yield(const struct runtime *rt, struct coverage *coverage)
+{
+    line_numbers mixed = { 0 };
+    bool changed = false;
+
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        struct file *file = coverage->files.items[i];
+
+        mixed.count = 0;
+        find_mixed_lines(file->all, &mixed);
+        for (size_t k = 0; mixed.count > 0 && k < file->sections.count; k++)
+            drop_anonymous(file->sections.items[k], &mixed);
+        changed |= mixed.count > 0;
+    }
+    free(mixed.items);
+    return !changed || coverage_finish(coverage, rt);
+}
