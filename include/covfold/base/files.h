@@ -22,3 +22,7 @@ MUST_CHECK bool write_all(int descriptor, struct span bytes);
 MUST_CHECK bool make_directories(const char *path);
 /* Follows no link. */
 bool remove_tree(const char *path);
+
+/* Renames `from` to `to`. If both are directories, moves each entry in the same way, so that what
+ * else is in `to` stays. Reports a failure. */
+MUST_CHECK bool move_into_place(struct diag *diag, const char *from, const char *to);

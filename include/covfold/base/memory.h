@@ -9,11 +9,13 @@
 
 /* Says so, has the temporary files removed (see staging.h) and ends the process with status 1. */
 _Noreturn void out_of_memory(void);
+#define OUT_OF_MEMORY_SIGNAL SIGUSR2
 
 /* Returns `allocation`, which a library made, unless it is NULL. */
 __attribute__((returns_nonnull)) void *must_allocate(void *allocation);
 __attribute__((returns_nonnull)) void *xmalloc(size_t size);
 __attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *xrealloc(void *old, size_t size);
 __attribute__((returns_nonnull)) void *xreallocarray(void *old, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xspandup(struct span text);

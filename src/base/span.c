@@ -1,0 +1,68 @@
+#include "covfold/base/span.h"
+
+bool span_take_field(struct span *rest, char separator, struct span *field)
+{
+    if (rest->size == 0)
+        return false;
+    const char *end = memchr(rest->data, separator, rest->size);
+    *field = end ? span_between(rest->data, end) : *rest;
+    *rest = span_after(*rest, field->size + (end != NULL));
+    return true;
+}
+
+bool span_take_line(struct span *rest, struct span *line)
+{
+    enum { STRIDE = 256 }; /* Bounds each search, or a file without LF would be quadratic. */
+
+    if (rest->size == 0)
+        return false;
+    const char *end = NULL;
+    for (struct span ahead = *rest; !end && ahead.size > 0;) {
+        size_t size = ahead.size < STRIDE ? ahead.size : STRIDE;
+        const char *feed = memchr(ahead.data, '\n', size);
+        const char *carriage = memchr(ahead.data, '\r', feed ? (size_t)(feed - ahead.data) : size);
+        end = carriage ? carriage : feed;
+        ahead = span_after(ahead, size);
+    }
+    *line = end ? span_between(rest->data, end) : *rest;
+    *rest = span_after(*rest, line->size);
+    span_take_char(rest, '\r');
+    span_take_char(rest, '\n');
+    return true;
+}
+
+int span_compare(struct span a, struct span b)
+{
+    size_t shared = a.size < b.size ? a.size : b.size;
+    int order = shared > 0 ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : COMPARE(a.size, b.size);
+}
+
+const char *span_find(struct span text, struct span wanted)
+{
+    if (wanted.size == 0 || text.size < wanted.size)
+        return wanted.size == 0 ? text.data : NULL;
+    return memmem(text.data, text.size, wanted.data, wanted.size);
+}
+
+const char *span_find_last(struct span text, struct span wanted)
+{
+    if (wanted.size == 0 || text.size < wanted.size)
+        return wanted.size == 0 ? text.data : NULL;
+    for (size_t starts = text.size - wanted.size + 1; starts > 0;) {
+        const char *at = memrchr(text.data, wanted.data[0], starts);
+        if (!at || memcmp(at, wanted.data, wanted.size) == 0)
+            return at;
+        starts = (size_t)(at - text.data);
+    }
+    return NULL;
+}
+
+struct span span_trim(struct span text)
+{
+    while (text.size > 0 && is_space(text.data[0]))
+        text = span_after(text, 1);
+    while (text.size > 0 && is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}

@@ -1,0 +1,264 @@
+#include "covfold/base/staging.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "covfold/base/files.h"
+
+#define TEMPORARY_NAME ".covfold-XXXXXX"
+
+/* Released before cleaning up, which needs a little memory even when none is left. */
+enum { RESERVE_SIZE = 1 << 20 };
+
+extern char **environ; /* NOLINT: POSIX leaves it to programs to declare this */
+
+struct staged {
+    char *temporary;
+    char *target; /* NULL for scratch */
+    bool is_directory;
+    bool made_target; /* an output directory that was not there before */
+};
+
+struct staging {
+    struct diag *diag;
+    mode_t umask;
+    sigset_t signals;
+    pthread_t watcher;
+    bool watching;
+    void *reserve;
+
+    pthread_mutex_t lock; /* guards the rest; an interrupted run never releases it */
+    bool closing;
+    VEC(struct staged) entries;
+    VEC(pid_t) children;
+};
+
+static void clean_up(struct staging *staging)
+{
+    for (size_t i = 0; i < staging->children.count; i++) {
+        kill(-staging->children.items[i], SIGKILL);
+        waitpid(staging->children.items[i], NULL, 0);
+    }
+    for (size_t i = staging->entries.count; i-- > 0;) {
+        const struct staged *entry = &staging->entries.items[i];
+        /* Other threads may still be adding files. */
+        while (!remove_tree(entry->temporary) && errno == ENOTEMPTY)
+            continue;
+        if (entry->made_target)
+            rmdir(entry->target);
+    }
+}
+
+static void *watch_signals(void *argument)
+{
+    struct staging *staging = argument;
+    int received = 0;
+
+    sigwait(&staging->signals, &received);
+    pthread_mutex_lock(&staging->lock);
+    if (staging->closing && received == OUT_OF_MEMORY_SIGNAL) {
+        pthread_mutex_unlock(&staging->lock);
+        return NULL;
+    }
+    free(staging->reserve);
+    clean_up(staging);
+    if (received != OUT_OF_MEMORY_SIGNAL) {
+        pthread_sigmask(SIG_UNBLOCK, &staging->signals, NULL);
+        raise(received);
+    }
+    _exit(EXIT_FAILURE);
+}
+
+struct staging *staging_new(struct diag *diag)
+{
+    static const int interruptions[] = { SIGINT, SIGTERM, SIGHUP };
+    struct staging *staging = xcalloc(1, sizeof *staging);
+
+    staging->diag = diag;
+    staging->umask = umask(0);
+    umask(staging->umask);
+    staging->reserve = xmalloc(RESERVE_SIZE);
+    pthread_mutex_init(&staging->lock, NULL);
+
+    /* These become failed writes, which clean up like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&staging->signals);
+    sigaddset(&staging->signals, OUT_OF_MEMORY_SIGNAL);
+    for (size_t i = 0; i < COUNT_OF(interruptions); i++) {
+        struct sigaction action;
+        if (sigaction(interruptions[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&staging->signals, interruptions[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &staging->signals, NULL);
+    int failure = pthread_create(&staging->watcher, NULL, watch_signals, staging);
+    staging->watching = failure == 0;
+    if (failure)
+        diag_fail(diag, NOWHERE, "cannot start a thread: %s", strerror(failure));
+    return staging;
+}
+
+void staging_free(struct staging *staging)
+{
+    pthread_mutex_lock(&staging->lock);
+    clean_up(staging);
+    while (staging->entries.count > 0) {
+        struct staged *entry = &staging->entries.items[--staging->entries.count];
+        free(entry->temporary);
+        free(entry->target);
+    }
+    staging->closing = true;
+    pthread_mutex_unlock(&staging->lock);
+    if (staging->watching) {
+        pthread_kill(staging->watcher, OUT_OF_MEMORY_SIGNAL);
+        pthread_join(staging->watcher, NULL);
+    }
+    pthread_sigmask(SIG_UNBLOCK, &staging->signals, NULL);
+    pthread_mutex_destroy(&staging->lock);
+    free(staging->entries.items);
+    free(staging->children.items);
+    free(staging->reserve);
+    free(staging);
+}
+
+/* Creates and registers a temporary in `directory`, leaving no moment for a signal between the
+ * two. Takes over entry->target. Returns a descriptor (0 for a directory), or -1 with errno. */
+static int create(struct staging *staging, const char *directory, struct staged *entry)
+{
+    entry->temporary = xformat("%s/" TEMPORARY_NAME, directory);
+    pthread_mutex_lock(&staging->lock);
+    VEC_PUSH(staging->entries, *entry);
+    int result = entry->is_directory ? (mkdtemp(entry->temporary) ? 0 : -1)
+                                     : mkostemp(entry->temporary, O_CLOEXEC);
+    int failure = errno;
+    if (result < 0) {
+        staging->entries.count--;
+        free(entry->temporary);
+        free(entry->target);
+    }
+    pthread_mutex_unlock(&staging->lock);
+    errno = failure;
+    return result;
+}
+
+int staging_file(struct staging *staging, const char *path)
+{
+    char *linked = realpath(path, NULL); /* A link stays, and what it names is replaced. */
+    struct staged entry = { .target = linked ? linked : xstrdup(path) };
+    char *directory = xstrdup(entry.target);
+    struct stat old;
+    mode_t mode = stat(path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~staging->umask;
+
+    int descriptor = create(staging, dirname(directory), &entry);
+    if (descriptor < 0)
+        diag_fail(staging->diag, (struct place){ .file = path }, "cannot write: %s",
+                  strerror(errno));
+    else
+        fchmod(descriptor, mode);
+    free(directory);
+    return descriptor;
+}
+
+const char *staging_directory(struct staging *staging, const char *path)
+{
+    struct staged entry = { .is_directory = true, .made_target = !is_directory(path) };
+
+    if (make_directories(path)) {
+        entry.target = xstrdup(path);
+        if (create(staging, path, &entry) == 0)
+            return entry.temporary;
+    }
+    diag_fail(staging->diag, (struct place){ .file = path }, "cannot write to this directory: %s",
+              strerror(errno));
+    return NULL;
+}
+
+const char *staging_scratch(struct staging *staging)
+{
+    const char *chosen = getenv("TMPDIR");
+    const char *parent = chosen && *chosen ? chosen : "/tmp";
+    char *absolute = realpath(parent, NULL);
+    struct staged entry = { .is_directory = true };
+
+    bool made = absolute && create(staging, absolute, &entry) == 0;
+    if (!made)
+        diag_fail(staging->diag, (struct place){ .file = parent },
+                  "cannot make a temporary directory (set TMPDIR to another place): %s",
+                  strerror(errno));
+    free(absolute);
+    return made ? entry.temporary : NULL;
+}
+
+static bool publish_all(struct staging *staging, bool directories)
+{
+    for (size_t i = 0; i < staging->entries.count; i++) {
+        struct staged *entry = &staging->entries.items[i];
+        if (!entry->target || entry->is_directory != directories)
+            continue;
+        if (!move_into_place(staging->diag, entry->temporary, entry->target))
+            return false;
+        entry->made_target = false;
+    }
+    return true;
+}
+
+bool staging_publish(struct staging *staging)
+{
+    pthread_mutex_lock(&staging->lock);
+    /* Directories go first: their many renames are the likelier to fail. */
+    bool published = publish_all(staging, true) && publish_all(staging, false);
+    pthread_mutex_unlock(&staging->lock);
+    return published;
+}
+
+int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,
+                  char *const argv[])
+{
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    pthread_mutex_lock(&staging->lock);
+    VEC_PUSH(staging->children, 0);
+    int failure = posix_spawnp(child, argv[0], actions, &attributes, argv, environ);
+    if (failure)
+        staging->children.count--;
+    else
+        staging->children.items[staging->children.count - 1] = *child;
+    pthread_mutex_unlock(&staging->lock);
+    posix_spawnattr_destroy(&attributes);
+    return failure;
+}
+
+int staging_wait(struct staging *staging, pid_t child)
+{
+    siginfo_t ended;
+    int status = 0;
+
+    /* The child is reaped under the lock, so that clean_up() never kills a reused id. */
+    while (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR)
+        continue;
+    pthread_mutex_lock(&staging->lock);
+    waitpid(child, &status, 0);
+    for (size_t i = 0; i < staging->children.count; i++)
+        if (staging->children.items[i] == child)
+            staging->children.items[i] = staging->children.items[--staging->children.count];
+    pthread_mutex_unlock(&staging->lock);
+    return status;
+}
