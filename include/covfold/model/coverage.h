@@ -11,13 +11,13 @@
 #include "covfold/model/totals.h"
 
 struct file {
-    struct name path;                /* normalised (path.h): its identity, and what reports show */
-    char *spelling;                  /* the shortest way that inputs wrote it, for tracefiles */
-    VEC(struct section *) sections;  /* by test name; none is empty */
-    const struct section *all;       /* the sections merged */
-    struct totals totals;            /* of `all` */
-    TABLE(struct stamp) checksums;   /* by line, one for a line at most */
-    TABLE(struct stamp) versions;    /* one at most */
+    struct name path;               /* normalised (path.h): its identity, and what reports show */
+    char *spelling;                 /* the shortest way that inputs wrote it, for tracefiles */
+    VEC(struct section *) sections; /* by test name; none is empty */
+    const struct section *all;      /* the sections merged */
+    struct totals totals;           /* of `all` */
+    TABLE(struct stamp) checksums;  /* by line, one for a line at most */
+    TABLE(struct stamp) versions;   /* one at most */
 
     /* The model's own. */
     pthread_mutex_t lock;
@@ -71,6 +71,9 @@ struct file *coverage_find(const struct coverage *coverage, struct span path);
 
 /* The file's own copy of `text`: within a file, equal names are the same pointer. */
 const struct name *file_intern(struct file *file, struct span text);
+
+/* The file's section for a test, which is added if need be. */
+struct section *file_section(struct file *file, struct span test);
 
 /* Demangles every function of a finished coverage, once, for file_function_name(). */
 void coverage_demangle(struct coverage *coverage, const struct runtime *rt);

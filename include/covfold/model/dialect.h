@@ -7,3 +7,11 @@ enum dialect {
     DIALECT_2_0,
     DIALECT_2_5,
 };
+
+/* The release's number; NULL for covfold's own. */
+static inline const char *dialect_name(enum dialect dialect)
+{
+    static const char *const names[] = { 0, "1.16", "2.0", "2.5" };
+
+    return names[dialect];
+}

@@ -2,6 +2,7 @@
  * Records may come in any order and repeat. All zeros is an empty draft. One thread at a time. */
 #pragma once
 
+#include "covfold/base/buffer.h"
 #include "covfold/base/diag.h"
 #include "covfold/model/records.h"
 
@@ -9,6 +10,7 @@ struct draft {
     struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
     TABLE(struct stamp) checksums, versions;
     struct arena names;
+    struct buffer spelling, path, test; /* scratch space for coverage_add() */
 };
 
 /* Copies `text` for a record of this draft. */
@@ -18,7 +20,7 @@ struct name *draft_name(struct draft *draft, struct span text);
 void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, uint64_t input_line);
 void draft_add_version(struct draft *draft, struct span value, uint64_t input_line);
 
-/* Combines repeated lines and branches if there are many, so that a vast section stays small. */
+/* Combines repeated records if there are many, so that a vast section stays small. */
 void draft_compact(struct draft *draft);
 /* Empties the draft for reuse. */
 void draft_clear(struct draft *draft);

@@ -1,0 +1,99 @@
+#include "covfold/cli/options.h"
+
+bool parse_percent(const char *text, double *percent)
+{
+    char *end;
+
+    *percent = strtod(text, &end);
+    return end > text && text[strspn(text, "0123456789.%")] == '\0' &&
+           (*end == '\0' || strcmp(end, "%") == 0) && *percent <= 100;
+}
+
+static bool parse_number(const char *text, uint64_t largest, uint64_t *number)
+{
+    struct span rest = span_of(text);
+
+    return span_take_u64(&rest, number) && rest.size == 0 && *number <= largest;
+}
+
+static bool refuse(const struct option_spec *option, struct job *job, const char *expected,
+                   const char *value)
+{
+    return diag_fail(job->diag, NOWHERE, "--%s needs %s, not '%s'", option->name, expected, value);
+}
+
+bool option_apply(const struct option_spec *option, struct job *job, const char *value)
+{
+    void *field = (char *)job + option->offset;
+    uint64_t number;
+
+    switch (option->kind) {
+    case OPTION_FLAG:
+    case OPTION_UNFLAG:
+        *(bool *)field = option->kind == OPTION_FLAG;
+        return true;
+    case OPTION_TEXT:
+        *(const char **)field = value;
+        return true;
+    case OPTION_LIST:
+        strings_add(field, value);
+        return true;
+    case OPTION_NUMBER:
+        if (!parse_number(value, UINT32_MAX, &number))
+            return refuse(option, job, "a whole number", value);
+        *(unsigned *)field = (unsigned)number;
+        return true;
+    case OPTION_COUNT:
+        return parse_number(value, UINT64_MAX, field) ||
+               refuse(option, job, "a whole number", value);
+    case OPTION_PERCENT:
+        return parse_percent(value, field) ||
+               refuse(option, job, "a percentage from 0 to 100, such as 80 or 92.5", value);
+    case OPTION_CALL:
+        break;
+    }
+    return option->call(job, value);
+}
+
+void options_print_help(FILE *out, const struct option_spec *table)
+{
+    enum { HELP_COLUMN = 34 };
+
+    for (const struct option_spec *option = table; option->name; option++) {
+        int width =
+            option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
+        width += fprintf(out, "--%s%s%s", option->name, option->argument ? " " : "",
+                         option->argument ? option->argument : "");
+        if (width > HELP_COLUMN - 2) {
+            fputc('\n', out);
+            width = 0;
+        }
+        fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", option->help ? option->help : "");
+    }
+}
+
+bool option_ignore_errors(struct job *job, const char *classes)
+{
+    for (struct span rest = span_of(classes), name; span_take_field(&rest, ',', &name);) {
+        enum fault fault;
+        name = span_trim(name);
+        if (fault_from_name(name, &fault)) {
+            job->policy.ignored[fault]++;
+        } else if (name.size > 0) {
+            struct buffer known = { 0 };
+            for (fault = 0; fault < FAULT_CLASSES; fault++)
+                buffer_format(&known, " %s", fault_name(fault));
+            diag_fail(job->diag, NOWHERE,
+                      "--ignore-errors: unknown class '%.*s'; the classes are%s", SPAN_ARG(name),
+                      buffer_string(&known));
+            buffer_free(&known);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool option_filter(struct job *job, const char *kinds)
+{
+    return filters_enable(&job->filters, kinds, job->diag);
+}

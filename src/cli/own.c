@@ -1,0 +1,139 @@
+/* Reads the command lines of covfold's own commands. Long options must be spelt out, so that a new
+ * option never makes an old script ambiguous. */
+#include "own_commands.h"
+
+struct arguments {
+    char **next, **end;
+};
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: covfold COMMAND [OPTION]... INPUT...\n"
+          "Merges coverage data, and writes reports from it.\n\nCommands:\n",
+          out);
+    for (const struct command *command = own_commands; command->name; command++)
+        fprintf(out, "  %-14s%s\n", command->name, command->summary);
+    fputs(
+        "\nDrop-ins, which take the options of the programs they replace:\n"
+        "  lcov  geninfo  genhtml  gendesc  lcov_cobertura\n\n"
+        "An INPUT is a tracefile or Cobertura XML, gzipped or not; a directory to search;\n"
+        "@LIST, a file of names; or - for standard input. For example:\n"
+        "  covfold report traces/ --html site --cobertura coverage.xml\n\n"
+        "See `covfold COMMAND --help` and `man covfold`. `covfold --version` gives the release.\n",
+        out);
+}
+
+static void print_help(const struct command *command)
+{
+    printf("Usage: covfold %s [OPTION]... %s\n  %s\n", command->name, command->operands,
+           command->summary);
+    for (const struct option_group *group = command->groups; group->heading; group++) {
+        printf("\n%s:\n", group->heading);
+        options_print_help(stdout, group->options);
+    }
+}
+
+/* Looks up a long name, or else a letter. */
+static const struct option_spec *find_option(const struct command *command, struct span name,
+                                             char letter)
+{
+    for (const struct option_group *group = command->groups; group->heading; group++)
+        for (const struct option_spec *option = group->options; option->name; option++)
+            if (letter ? option->letter == letter : span_equal(name, span_of(option->name)))
+                return option;
+    return NULL;
+}
+
+/* `value` is the one attached to the option, or NULL. */
+static bool take_option(struct job *job, const struct option_spec *option, const char *value,
+                        struct arguments *arguments)
+{
+    if (value && !option->argument)
+        return diag_fail(job->diag, NOWHERE, "--%s takes no value", option->name);
+    if (!value && option->argument) {
+        if (arguments->next == arguments->end)
+            return diag_fail(job->diag, NOWHERE, "--%s needs a value: %s", option->name,
+                             option->argument);
+        value = *arguments->next++;
+    }
+    return option_apply(option, job, value);
+}
+
+static bool refuse_unknown(struct job *job, const struct command *command, const char *word)
+{
+    return diag_fail(job->diag, NOWHERE, "unknown option '%s'; see `covfold %s --help`", word,
+                     command->name);
+}
+
+static bool read_option(struct job *job, const struct command *command, const char *word,
+                        struct arguments *arguments)
+{
+    if (word[1] == '-') {
+        const char *end = word + strcspn(word, "=");
+        const struct option_spec *option = find_option(command, span_between(word + 2, end), 0);
+        return option ? take_option(job, option, *end ? end + 1 : NULL, arguments)
+                      : refuse_unknown(job, command, word);
+    }
+    for (const char *letter = word + 1; *letter; letter++) {
+        const struct option_spec *option = find_option(command, SPAN(""), *letter);
+        if (!option)
+            return refuse_unknown(job, command, word);
+        if (option->argument)
+            return take_option(job, option, letter[1] ? letter + 1 : NULL, arguments);
+        if (!take_option(job, option, NULL, arguments))
+            return false;
+    }
+    return true;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static enum request read_command(struct job *job, const struct command *command,
+                                 struct arguments arguments)
+{
+    for (bool only_operands = false; arguments.next < arguments.end;) {
+        const char *word = *arguments.next++;
+        if (only_operands || word[0] != '-' || word[1] == '\0') {
+            strings_add(&job->operands, word);
+        } else if (strcmp(word, "--") == 0) {
+            only_operands = true;
+        } else if (asks_for_help(word)) {
+            print_help(command);
+            return REQUEST_ANSWERED;
+        } else if (!read_option(job, command, word, &arguments)) {
+            return REQUEST_WRONG;
+        }
+    }
+    return command->complete(job) && report_options_check(job) ? REQUEST_JOB : REQUEST_WRONG;
+}
+
+enum request own_front_end(struct job *job, int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return REQUEST_WRONG;
+    }
+    bool wants_help = asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
+    const char *name = wants_help && argc > 2 ? argv[2] : argv[1];
+
+    for (const struct command *command = own_commands; command->name; command++) {
+        if (strcmp(name, command->name) != 0)
+            continue;
+        if (!wants_help)
+            return read_command(job, command, (struct arguments){ argv + 2, argv + argc });
+        print_help(command);
+        return REQUEST_ANSWERED;
+    }
+    if (wants_help) {
+        print_overview(stdout);
+    } else if (strcmp(name, "--version") == 0) {
+        puts("covfold " PACKAGE_VERSION);
+    } else {
+        diag_fail(job->diag, NOWHERE, "unknown command '%s'; see `covfold --help`", name);
+        return REQUEST_WRONG;
+    }
+    return REQUEST_ANSWERED;
+}

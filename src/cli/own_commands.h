@@ -1,0 +1,21 @@
+/* own_commands.h - covfold's own commands, as data for the parser and for --help. */
+#pragma once
+
+#include "covfold/cli/commands.h"
+
+enum { MOST_OPTION_GROUPS = 8 };
+
+struct option_group {
+    const char *heading; /* NULL ends a list */
+    const struct option_spec *options;
+};
+
+struct command {
+    const char *name; /* NULL ends the list */
+    const char *operands, *summary;
+    struct option_group groups[MOST_OPTION_GROUPS + 1];
+    /* Completes the job once the command line is read. Reports what is lacking. */
+    bool (*complete)(struct job *job);
+};
+
+extern const struct command own_commands[];

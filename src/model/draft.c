@@ -1,0 +1,71 @@
+#include "covfold/model/draft.h"
+
+#include "covfold/model/checksum.h"
+
+enum { MANY_RECORDS = 1 << 16 };
+
+struct name *draft_name(struct draft *draft, struct span text)
+{
+    struct name key = name_key(text);
+
+    return name_copy(&draft->names, &key);
+}
+
+void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, uint64_t input_line)
+{
+    struct checksum md5;
+
+    if (checksum_parse(value, &md5))
+        value = span_of(md5.text);
+    VEC_PUSH(draft->checksums,
+             (struct stamp){ draft_name(draft, value), .input_line = input_line, .line = line });
+}
+
+void draft_add_version(struct draft *draft, struct span value, uint64_t input_line)
+{
+    VEC_PUSH(draft->versions, (struct stamp){ draft_name(draft, value), .input_line = input_line });
+}
+
+static bool has_doubled(const struct table *table)
+{
+    return table->count > 2 * table->sorted + MANY_RECORDS;
+}
+
+void draft_compact(struct draft *draft)
+{
+    struct section *records = &draft->records;
+
+    if (has_doubled(&records->lines.table) || has_doubled(&records->branches.table) ||
+        has_doubled(&records->functions.table) || has_doubled(&records->conditions.table)) {
+        section_finish(records);
+        records->functions.table.sorted = records->functions.count;
+    }
+}
+
+static void empty(struct table *table)
+{
+    table->count = table->sorted = 0;
+}
+
+void draft_clear(struct draft *draft)
+{
+    empty(&draft->records.lines.table);
+    empty(&draft->records.functions.table);
+    empty(&draft->records.branches.table);
+    empty(&draft->records.conditions.table);
+    empty(&draft->checksums.table);
+    empty(&draft->versions.table);
+    arena_clear(&draft->names);
+}
+
+void draft_free(struct draft *draft)
+{
+    section_free_records(&draft->records);
+    free(draft->checksums.items);
+    free(draft->versions.items);
+    arena_free(&draft->names);
+    buffer_free(&draft->spelling);
+    buffer_free(&draft->path);
+    buffer_free(&draft->test);
+    *draft = (struct draft){ 0 };
+}

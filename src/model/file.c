@@ -1,0 +1,172 @@
+#include "file.h"
+
+#include "covfold/base/demangle.h"
+#include "stamps.h"
+
+struct file *file_new(const struct name *path)
+{
+    struct file *file = xcalloc(1, sizeof *file + path->size + 1);
+
+    file->path = *path;
+    file->path.text = memcpy(file + 1, path->text, path->size);
+    pthread_mutex_init(&file->lock, NULL);
+    return file;
+}
+
+void file_free(struct file *file)
+{
+    for (size_t i = 0; i < file->sections.count; i++)
+        section_free_records(file->sections.items[i]);
+    section_free_records(&file->merged);
+    free(file->sections.items);
+    free(file->checksums.items);
+    free(file->versions.items);
+    free(file->spelling);
+    name_set_free(&file->tests);
+    name_set_free(&file->names);
+    arena_free(&file->arena);
+    pthread_mutex_destroy(&file->lock);
+    free(file);
+}
+
+static const struct name *intern(struct file *file, const struct name *key)
+{
+    struct name *name = name_set_find(&file->names, key);
+
+    if (!name) {
+        name = name_copy(&file->arena, key);
+        name_set_add(&file->names, name);
+    }
+    return name;
+}
+
+const struct name *file_intern(struct file *file, struct span text)
+{
+    struct name key = name_key(text);
+
+    return intern(file, &key);
+}
+
+static void intern_records(struct file *file, struct section *records)
+{
+    for (size_t i = 0; i < records->functions.count; i++)
+        records->functions.items[i].name = intern(file, records->functions.items[i].name);
+    for (size_t i = 0; i < records->branches.count; i++)
+        if (records->branches.items[i].label)
+            records->branches.items[i].label = intern(file, records->branches.items[i].label);
+    for (size_t i = 0; i < records->conditions.count; i++)
+        records->conditions.items[i].text = intern(file, records->conditions.items[i].text);
+}
+
+struct section *file_section(struct file *file, struct span test)
+{
+    struct name key = name_key(test);
+    struct section *section = (struct section *)name_set_find(&file->tests, &key);
+
+    if (!section) {
+        section = arena_alloc(&file->arena, sizeof *section);
+        *section = (struct section){ .test = key };
+        section->test.text = arena_copy(&file->arena, test);
+        name_set_add(&file->tests, &section->test);
+        VEC_PUSH(file->sections, section);
+    }
+    return section;
+}
+
+static void keep_best_spelling(struct file *file, struct span spelling)
+{
+    if (file->spelling) {
+        struct span known = span_of(file->spelling);
+        if (known.size < spelling.size ||
+            (known.size == spelling.size && span_compare(known, spelling) <= 0))
+            return;
+    }
+    free(file->spelling);
+    file->spelling = xspandup(spelling);
+}
+
+/* Most files get all their names with their first section, so one block can fit them exactly. */
+static void reserve_names(struct file *file, const struct draft *draft)
+{
+    size_t size = sizeof(struct section) + roundup(draft->test.size + 1, sizeof(void *));
+
+    for (size_t i = 0; i < draft->records.functions.count; i++)
+        size += sizeof(struct name) +
+                roundup(draft->records.functions.items[i].name->size + 1, sizeof(void *));
+    arena_reserve(&file->arena, size);
+}
+
+void file_add(struct file *file, struct draft *draft, const char *input)
+{
+    pthread_mutex_lock(&file->lock);
+    if (file->sections.count == 0)
+        reserve_names(file, draft);
+    keep_best_spelling(file, buffer_span(&draft->spelling));
+    intern_records(file, &draft->records);
+    section_merge(file_section(file, buffer_span(&draft->test)), &draft->records);
+    file_merge_stamps(file, draft, input);
+    pthread_mutex_unlock(&file->lock);
+}
+
+static int compare_tests(const void *a, const void *b)
+{
+    const struct section *const *left = a, *const *right = b;
+
+    return strcmp((*left)->test.text, (*right)->test.text);
+}
+
+void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < file->sections.count; i++) {
+        struct section *section = file->sections.items[i];
+        section_finish(section);
+        if (section_is_empty(section))
+            section_free_records(section);
+        else
+            file->sections.items[kept++] = section;
+    }
+    file->sections.count = kept;
+    name_set_free(&file->tests);
+    for (size_t i = 0; i < kept; i++)
+        name_set_add(&file->tests, &file->sections.items[i]->test);
+    VEC_SORT(file->sections, compare_tests);
+
+    section_free_records(&file->merged);
+    file->merged.test.text = "";
+    for (size_t i = 0; kept > 1 && i < kept; i++)
+        section_merge(&file->merged, file->sections.items[i]);
+    section_finish(&file->merged);
+    file->all = kept == 1 ? file->sections.items[0] : &file->merged;
+    file->totals = section_totals(file->all, fold_aliases);
+    file->demangled = NULL;
+    file_finish_stamps(file, diag);
+}
+
+void file_demangle(struct file *file)
+{
+    size_t count = file->all->functions.count;
+    struct buffer names = { 0 };
+
+    if (file->demangled)
+        return;
+    /* One string after another; an empty one where the symbol is to be shown as it is. */
+    for (size_t i = 0; i < count; i++) {
+        demangle(&names, file->all->functions.items[i].name->text);
+        buffer_add_char(&names, '\0');
+    }
+    arena_reserve(&file->arena, (count + 2) * sizeof(char *) + names.size);
+    const char *name = arena_copy(&file->arena, buffer_span(&names));
+    file->demangled = arena_alloc(&file->arena, count * sizeof(char *));
+    for (size_t i = 0; i < count; i++, name += strlen(name) + 1)
+        file->demangled[i] = name;
+    buffer_free(&names);
+}
+
+struct span file_function_name(const struct file *file, size_t index)
+{
+    if (file->demangled && *file->demangled[index])
+        return span_of(file->demangled[index]);
+    return name_span(file->all->functions.items[index].name);
+}

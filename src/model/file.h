@@ -1,0 +1,13 @@
+/* file.h - the life of one source file's data, for coverage.c. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+
+struct file *file_new(const struct name *path);
+void file_free(struct file *file);
+
+/* Merges the draft's records, under the spelling and test name that it holds. Thread-safe. */
+void file_add(struct file *file, struct draft *draft, const char *input);
+/* Leaves no sections if the file has no records. */
+void file_finish(struct file *file, bool fold_aliases, struct diag *diag);
+void file_demangle(struct file *file);

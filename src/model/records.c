@@ -1,0 +1,151 @@
+#include "covfold/model/records.h"
+
+#include "table.h"
+
+static int name_compare(const struct name *a, const struct name *b)
+{
+    return a == b ? 0 : span_compare(name_span(a), name_span(b));
+}
+
+int line_compare(const void *a, const void *b)
+{
+    const struct line *left = a, *right = b;
+
+    return left->number == right->number ? 0 : left->number < right->number ? -1 : 1;
+}
+
+static void line_combine(void *into, const void *from)
+{
+    struct line *sum = into;
+
+    sum->count = add_counts(sum->count, ((const struct line *)from)->count);
+}
+
+int function_compare(const void *a, const void *b)
+{
+    const struct function *left = a, *right = b;
+
+    if (left->line != right->line)
+        return COMPARE(left->line, right->line);
+    return name_compare(left->name, right->name);
+}
+
+/* The order while merging. Template instances share long prefixes, so bytes are slow to compare;
+ * interned names can go by their addresses. */
+static int function_compare_interned(const void *a, const void *b)
+{
+    const struct function *left = a, *right = b;
+
+    if (left->line != right->line)
+        return COMPARE(left->line, right->line);
+    return COMPARE((uintptr_t)left->name, (uintptr_t)right->name);
+}
+
+static void function_combine(void *into, const void *from)
+{
+    struct function *sum = into;
+    const struct function *other = from;
+
+    sum->calls = add_counts(sum->calls, other->calls);
+    sum->end_line = MAX(sum->end_line, other->end_line);
+}
+
+/* Numbers come before labels. */
+static ALWAYS_INLINE int compare_branches(const void *a, const void *b)
+{
+    const struct branch *left = a, *right = b;
+
+    if (left->line != right->line)
+        return COMPARE(left->line, right->line);
+    if (left->block != right->block)
+        return COMPARE(left->block, right->block);
+    if (LIKELY(left->label == right->label))
+        return (int)left->id - (int)right->id;
+    if (!left->label || !right->label)
+        return left->label ? 1 : -1;
+    return name_compare(left->label, right->label);
+}
+
+int branch_compare(const void *a, const void *b)
+{
+    return compare_branches(a, b);
+}
+
+static void branch_combine(void *into, const void *from)
+{
+    struct branch *sum = into;
+    const struct branch *other = from;
+
+    sum->count = add_counts(sum->count, other->count);
+    sum->flags |= other->flags;
+}
+
+int condition_compare(const void *a, const void *b)
+{
+    const struct condition *left = a, *right = b;
+
+    if (left->line != right->line)
+        return COMPARE(left->line, right->line);
+    if (left->group_size != right->group_size)
+        return COMPARE(left->group_size, right->group_size);
+    if (left->index != right->index)
+        return COMPARE(left->index, right->index);
+    return COMPARE(right->sense, left->sense);
+}
+
+static void condition_combine(void *into, const void *from)
+{
+    struct condition *sum = into;
+    const struct condition *other = from;
+
+    sum->count = add_counts(sum->count, other->count);
+    sum->unreachable |= other->unreachable;
+    if (name_compare(other->text, sum->text) < 0)
+        sum->text = other->text;
+}
+
+#define KIND(type, compare) ((struct record_kind){ sizeof(struct type), compare, type##_combine })
+#define LINES KIND(line, line_compare)
+#define BRANCHES KIND(branch, compare_branches)
+#define CONDITIONS KIND(condition, condition_compare)
+
+void section_merge(struct section *into, const struct section *from)
+{
+    table_merge(&into->lines.table, &from->lines.table, LINES);
+    table_merge(&into->functions.table, &from->functions.table,
+                KIND(function, function_compare_interned));
+    table_merge(&into->branches.table, &from->branches.table, BRANCHES);
+    table_merge(&into->conditions.table, &from->conditions.table, CONDITIONS);
+}
+
+void section_finish(struct section *section)
+{
+    table_sort(&section->lines.table, LINES);
+    table_sort(&section->functions.table, KIND(function, function_compare));
+    table_sort(&section->branches.table, BRANCHES);
+    table_sort(&section->conditions.table, CONDITIONS);
+    section->functions.table.sorted = 0; /* It is not in the order that merging uses. */
+}
+
+bool section_is_empty(const struct section *section)
+{
+    return !section->lines.count && !section->functions.count && !section->branches.count &&
+           !section->conditions.count;
+}
+
+void section_free_records(struct section *section)
+{
+    free(section->lines.items);
+    free(section->functions.items);
+    free(section->branches.items);
+    free(section->conditions.items);
+    *section = (struct section){ .test = section->test };
+}
+
+size_t section_seek_line(const struct section *section, uint32_t number)
+{
+    struct table lines = section->lines.table;
+
+    lines.sorted = lines.count;
+    return table_seek(&lines, &(struct line){ .number = number }, lines.count, LINES);
+}

@@ -1,0 +1,112 @@
+#include "covfold/model/sources.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "covfold/base/files.h"
+#include "covfold/model/path.h"
+
+enum { LARGEST_SOURCE = 256 << 20 };
+
+struct sources {
+    struct strings roots; /* without links; never empty */
+    bool confine;
+};
+
+struct sources *sources_new(const struct source_options *options, struct diag *diag)
+{
+    struct sources *sources = xcalloc(1, sizeof *sources);
+
+    sources->confine = options->confine;
+    for (size_t i = 0; i < MAX(options->roots.count, 1); i++) {
+        const char *given = options->roots.count > 0 ? options->roots.items[i] : ".";
+        char *root = realpath(given, NULL);
+        if (!root || !is_directory(root)) {
+            diag_fail(diag, (struct place){ .file = given }, "cannot look for sources here: %s",
+                      strerror(root ? ENOTDIR : errno));
+            free(root);
+            sources_free(sources);
+            return NULL;
+        }
+        VEC_PUSH(sources->roots, root);
+    }
+    return sources;
+}
+
+void sources_free(struct sources *sources)
+{
+    if (sources)
+        strings_free(&sources->roots);
+    free(sources);
+}
+
+const char *sources_root(const struct sources *sources)
+{
+    return sources->roots.items[0];
+}
+
+/* Checks before it opens, since opening a device or a pipe can block or act. */
+static const char *read_regular_file(const char *path, struct buffer *text)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    if (status.st_size > LARGEST_SOURCE)
+        return "it is larger than 256 MiB";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0)
+        return strerror(errno);
+
+    size_t size = (size_t)status.st_size;
+    char *bytes = buffer_room(text, size);
+    ssize_t got = 0;
+    while (text->size < size && (got = read(descriptor, bytes + text->size, size - text->size)) > 0)
+        text->size += (size_t)got;
+    const char *failure = got < 0 ? strerror(errno) : NULL;
+    close(descriptor);
+
+    struct span content = buffer_span(text);
+    if (span_take_prefix(&content, BYTE_ORDER_MARK))
+        memmove(bytes, content.data, content.size);
+    text->size = failure ? 0 : content.size;
+    return failure;
+}
+
+static const char *read_if_allowed(const struct sources *sources, const char *path,
+                                   struct buffer *text)
+{
+    if (!sources->confine)
+        return read_regular_file(path, text);
+
+    /* One answer for all that is outside, so that a report does not tell what exists there. */
+    const char *failure = "it is not a file within the source roots (--confine-sources)";
+    char *real = realpath(path, NULL);
+    struct span rest;
+    for (size_t i = 0; real && i < sources->roots.count; i++) {
+        if (path_is_below(span_of(real), span_of(sources->roots.items[i]), &rest)) {
+            failure = read_regular_file(real, text);
+            break;
+        }
+    }
+    free(real);
+    return failure;
+}
+
+const char *sources_read(const struct sources *sources, const char *path, struct buffer *text)
+{
+    text->size = 0;
+    for (size_t i = 0; path[0] != '/' && i < sources->roots.count; i++) {
+        char *rooted = xformat("%s/%s", sources->roots.items[i], path);
+        const char *failure = read_if_allowed(sources, rooted, text);
+        bool settled = !failure || (!sources->confine && access(rooted, F_OK) == 0);
+        free(rooted);
+        if (settled)
+            return failure;
+    }
+    return read_if_allowed(sources, path, text);
+}

@@ -1,0 +1,92 @@
+/* Turns operands into the names of files. */
+#include "covfold/read/inputs.h"
+
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include "covfold/base/files.h"
+#include "covfold/base/stream.h"
+
+static bool is_tracefile_name(const void *pattern, struct span name)
+{
+    if (span_ends_with(name, SPAN(".gz")) && !(pattern && fnmatch(pattern, name.data, 0) == 0))
+        name.size -= strlen(".gz");
+    if (!pattern)
+        return span_ends_with(name, SPAN(".info")) || span_ends_with(name, SPAN(".lcov")) ||
+               span_equal(name, SPAN("coverage.dat"));
+    char *plain = xspandup(name);
+    bool matches = fnmatch(pattern, plain, 0) == 0;
+    free(plain);
+    return matches;
+}
+
+static void add_path(struct diag *diag, const char *path, const char *pattern,
+                     struct strings *inputs)
+{
+    size_t before = inputs->count;
+
+    if (strcmp(path, "-") == 0 || !is_directory(path)) {
+        strings_add(inputs, path);
+        return;
+    }
+    struct search search = { .wanted = is_tracefile_name, .context = pattern };
+    if (find_files(diag, path, &search, inputs) && inputs->count == before)
+        diag_error(diag, FAULT_EMPTY, (struct place){ .file = path },
+                   "no file in this directory is called %s, with or without .gz",
+                   pattern ? pattern : "*.info, *.lcov or coverage.dat");
+}
+
+/* A list written on Windows has its separators. */
+static char *listed_path(struct span line)
+{
+    char *path = xspandup(line);
+
+    if (access(path, F_OK) != 0)
+        for (char *at = path; (at = strchr(at, '\\'));)
+            *at = '/';
+    return path;
+}
+
+static void add_list(struct diag *diag, const char *list, const char *pattern,
+                     struct strings *inputs)
+{
+    struct place place = { .file = input_name(list) };
+    struct buffer text = { 0 };
+    const char *failure = read_text_file(list, &text);
+    bool names_any = false;
+
+    for (struct span rest = buffer_span(&text), line; !failure && span_take_line(&rest, &line);) {
+        span_take_prefix(&line, BYTE_ORDER_MARK);
+        line = span_trim(line);
+        if (line.size == 0 || line.data[0] == '#')
+            continue;
+        char *path = listed_path(line);
+        add_path(diag, path, pattern, inputs);
+        free(path);
+        names_any = true;
+    }
+    if (failure)
+        diag_error(diag, FAULT_MISSING, place, "cannot read this list: %s", failure);
+    else if (!names_any)
+        diag_error(diag, FAULT_EMPTY, place, "this list names no file");
+    buffer_free(&text);
+}
+
+bool inputs_find(struct diag *diag, const struct strings *operands, const char *pattern,
+                 struct strings *inputs)
+{
+    size_t from_standard_input = 0;
+
+    for (size_t i = 0; i < operands->count; i++) {
+        const char *operand = operands->items[i];
+        from_standard_input += strcmp(operand, "-") == 0 || strcmp(operand, "@-") == 0;
+        /* Scoped npm packages live in directories such as @scope. */
+        if (operand[0] == '@' && access(operand, F_OK) != 0)
+            add_list(diag, operand + 1, pattern, inputs);
+        else
+            add_path(diag, operand, pattern, inputs);
+    }
+    if (from_standard_input > 1)
+        diag_fail(diag, NOWHERE, "standard input (-) can be read only once");
+    return !diag_stopped(diag);
+}

@@ -1,0 +1,142 @@
+/* Shares the inputs among the threads. Each thread opens one input at a time, and when none is
+ * left, takes chunks from the inputs that others still have open. */
+#include "covfold/read/inputs.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+
+#include "covfold/base/parallel.h"
+#include "covfold/base/progress.h"
+#include "covfold/read/cobertura.h"
+#include "tracefile/parser.h"
+
+/* Keeps the open files far below the usual limits. */
+enum { MOST_READERS = 64 };
+
+/* One thread's open input. */
+struct desk {
+    pthread_mutex_t lock;
+    struct chunker chunker; /* has no stream while the desk is free */
+    size_t input;
+};
+
+struct loader {
+    const struct runtime *rt;
+    const struct strings *inputs;
+    struct coverage *coverage;
+    atomic_size_t next_input;
+    atomic_bool *accounted; /* for each input: it had a section, or its fault is reported */
+    struct desk *desks;
+    size_t desk_count;
+};
+
+static bool is_xml(struct span head)
+{
+    span_take_prefix(&head, BYTE_ORDER_MARK);
+    return span_starts_with(span_trim(head), SPAN("<"));
+}
+
+/* Returns NULL if the input has been dealt with here. */
+static struct stream *open_tracefile(struct loader *loader, const char *path)
+{
+    struct diag *diag = loader->rt->diag;
+    struct place place = { .file = input_name(path) };
+    struct stream *stream = stream_open(path);
+
+    if (!stream) {
+        diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
+        return NULL;
+    }
+    const char *fault = text_encoding_fault(stream_peek(stream));
+    if (fault)
+        diag_error(diag, FAULT_FORMAT, place, "%s", fault);
+    else if (is_xml(stream_peek(stream)))
+        cobertura_read(diag, stream, place.file, loader->coverage);
+    else
+        return stream;
+    stream_close(stream);
+    return NULL;
+}
+
+/* Returns false when every input is taken. The lock is held from before the claim, so that a
+ * thread that finds none left also finds each of them on a desk. */
+static bool open_next(struct loader *loader, struct desk *desk)
+{
+    pthread_mutex_lock(&desk->lock);
+    size_t input = loader->next_input++;
+    bool found = input < loader->inputs->count && !diag_stopped(loader->rt->diag);
+    if (found) {
+        const char *path = loader->inputs->items[input];
+        struct stream *stream = open_tracefile(loader, path);
+        desk->input = input;
+        loader->accounted[input] = !stream;
+        if (stream)
+            chunker_start(&desk->chunker, stream, input_name(path),
+                          !loader->coverage->intake.forget_test_names);
+    }
+    pthread_mutex_unlock(&desk->lock);
+    return found;
+}
+
+static void read_desk(struct loader *loader, struct desk *desk, struct chunk *chunk,
+                      struct parser *parser)
+{
+    pthread_mutex_lock(&desk->lock);
+    while (!diag_stopped(loader->rt->diag) && chunker_next(&desk->chunker, chunk)) {
+        size_t input = desk->input;
+        /* A section that is longer than a chunk must stay with one parser. */
+        if (!chunk->continues)
+            pthread_mutex_unlock(&desk->lock);
+        progress_show(loader->rt->progress, "Reading", input + 1, loader->inputs->count);
+        if (parser_read(parser, chunk) || chunk->failure)
+            loader->accounted[input] = true;
+        if (!chunk->continues)
+            pthread_mutex_lock(&desk->lock);
+    }
+    pthread_mutex_unlock(&desk->lock);
+}
+
+static void read_inputs(void *context, size_t own, unsigned worker)
+{
+    struct loader *loader = context;
+    struct parser *parser = parser_new(loader->rt->diag, loader->coverage);
+    struct chunk chunk = { 0 };
+
+    (void)worker;
+    while (open_next(loader, &loader->desks[own]))
+        read_desk(loader, &loader->desks[own], &chunk, parser);
+    for (size_t i = 1; i < loader->desk_count; i++)
+        read_desk(loader, &loader->desks[(own + i) % loader->desk_count], &chunk, parser);
+    chunk_free(&chunk);
+    parser_free(parser);
+}
+
+bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct coverage *coverage)
+{
+    struct loader loader = {
+        .rt = rt,
+        .inputs = inputs,
+        .coverage = coverage,
+        .accounted = xcalloc(inputs->count, sizeof *loader.accounted),
+        .desk_count = MIN(rt->threads, MOST_READERS),
+    };
+
+    loader.desks = xcalloc(loader.desk_count, sizeof *loader.desks);
+    for (size_t i = 0; i < loader.desk_count; i++)
+        pthread_mutex_init(&loader.desks[i].lock, NULL);
+    parallel_for(rt, NULL, loader.desk_count, read_inputs, &loader);
+
+    bool read_all = !diag_stopped(rt->diag);
+    for (size_t i = 0; read_all && i < inputs->count; i++)
+        if (!loader.accounted[i])
+            diag_error(rt->diag, FAULT_EMPTY,
+                       (struct place){ .file = input_name(inputs->items[i]) },
+                       "this input is empty, or is no tracefile: it has no SF record");
+    for (size_t i = 0; i < loader.desk_count; i++) {
+        chunker_free(&loader.desks[i].chunker);
+        pthread_mutex_destroy(&loader.desks[i].lock);
+    }
+    free(loader.desks);
+    free(loader.accounted);
+    return !diag_stopped(rt->diag);
+}

@@ -1,0 +1,50 @@
+/* chunker.h - cuts a tracefile at the ends of sections, into chunks that threads parse apart. */
+#pragma once
+
+#include "covfold/base/stream.h"
+
+/* Readable bytes after a chunk's text, so that the parser can load whole words. */
+enum { CHUNK_PADDING = 32 };
+
+/* All zeros is ready for use. Reuse one, to reuse its memory. */
+struct chunk {
+    struct span text;    /* whole lines, each ending with LF; there is no CR */
+    struct span stub;    /* in the last chunk, what follows the last LF */
+    const char *input;   /* its name in messages */
+    uint64_t first_line; /* from 1 */
+    struct buffer test;  /* the test name in force at its start */
+    bool may_hold_nul;
+    bool continues; /* a section may be open at its end */
+    bool is_last;
+    const char *failure; /* in the last chunk, why the input ended early */
+    struct buffer memory;
+};
+
+/* One thread at a time. All zeros has nothing to give. */
+struct chunker {
+    struct stream *stream;
+    const char *input;
+    bool tracks_tests, after_cr, seen_nul;
+    uint64_t lines_read;
+    uint64_t next_line;
+    struct buffer carried, test;
+};
+
+/* Takes over `stream`, and borrows its name. */
+void chunker_start(struct chunker *chunker, struct stream *stream, const char *input,
+                   bool tracks_tests);
+/* Returns false after the last chunk. */
+bool chunker_next(struct chunker *chunker, struct chunk *chunk);
+void chunker_free(struct chunker *chunker);
+void chunk_free(struct chunk *chunk);
+
+#define END_OF_RECORD SPAN("end_of_record")
+
+/* Passes the spaces and byte-order marks before a record, which `cat` can leave anywhere. */
+static inline struct span skip_to_record(struct span line)
+{
+    do
+        line = span_trim(line);
+    while (span_take_prefix(&line, BYTE_ORDER_MARK));
+    return line;
+}

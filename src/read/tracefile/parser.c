@@ -1,0 +1,411 @@
+/* TN:TEST                              names the test from here on
+ * SF:PATH or KF:PATH                   opens a section, and end_of_record closes it
+ * VER:TEXT
+ * FN:LINE[,END],NAME  FNDA:COUNT,NAME  or  FNL:INDEX,LINE[,END]  FNA:INDEX,COUNT,NAME
+ * DA:LINE,COUNT[,CHECKSUM]
+ * BRDA:LINE,[e|f][U]BLOCK,ID,COUNT     ID may be text with commas, and COUNT may be "-"
+ * MCDC:LINE,[U]SIZE,t|f,COUNT,INDEX,TEXT
+ * LF LH FNF FNH BRF BRH MCF MCH        totals, which are never trusted */
+#include "parser.h"
+
+#include "functions.h"
+#include "plain_records.h"
+
+enum { LONGEST_PATH = 4096, LONGEST_QUOTE = 80 };
+
+struct parser {
+    struct diag *diag;
+    struct coverage *coverage;
+    struct place place;
+    struct buffer test, path;
+    bool in_section, began_section, may_hold_nul;
+    struct draft draft;
+    struct function_records functions;
+};
+
+struct parser *parser_new(struct diag *diag, struct coverage *coverage)
+{
+    struct parser *parser = xcalloc(1, sizeof *parser);
+
+    parser->diag = diag;
+    parser->coverage = coverage;
+    return parser;
+}
+
+void parser_free(struct parser *parser)
+{
+    buffer_free(&parser->test);
+    buffer_free(&parser->path);
+    draft_free(&parser->draft);
+    functions_free(&parser->functions);
+    free(parser);
+}
+
+static void skip_spaces(struct span *rest)
+{
+    while (rest->size > 0 && is_space(rest->data[0]))
+        *rest = span_after(*rest, 1);
+}
+
+/* Takes the comma after a field, or finds the end of the record. */
+static bool end_field(struct span *rest)
+{
+    skip_spaces(rest);
+    return rest->size == 0 || span_take_char(rest, ',');
+}
+
+static bool take_number(struct span *rest, uint32_t *number)
+{
+    skip_spaces(rest);
+    return span_take_u32(rest, number) && end_field(rest);
+}
+
+/* Whether the field that was just taken had a comma after it. */
+static bool has_more(struct span rest)
+{
+    return rest.data[-1] == ',';
+}
+
+static bool take_line_number(struct parser *parser, struct span *rest, uint32_t *line)
+{
+    if (!take_number(rest, line))
+        return false;
+    if (*line == 0)
+        diag_warn(parser->diag, FAULT_FORMAT, parser->place,
+                  "a record for line 0 is kept, though lines count from 1");
+    return true;
+}
+
+/* Counts that Perl or JavaScript printed as floats, such as 3.7e+19, and negative ones. */
+static bool read_odd_count(struct parser *parser, struct span field, uint64_t *count)
+{
+    char *text = xspandup(span_trim(field)), *end = text;
+    long double value = text[strspn(text, "0123456789+-.eE")] ? 0 : strtold(text, &end);
+    bool is_number = end > text && *end == '\0';
+
+    free(text);
+    if (is_number && value < 0)
+        diag_warn(parser->diag, FAULT_NEGATIVE, parser->place,
+                  "a negative count is taken as 0; if the program has threads, compile it with "
+                  "-fprofile-update=atomic");
+    *count = value >= 0x1p64L ? UINT64_MAX : (uint64_t)MAX(value, 0);
+    return is_number;
+}
+
+static bool take_count(struct parser *parser, struct span *rest, uint64_t *count)
+{
+    struct span after = *rest, field;
+
+    if (LIKELY(span_take_u64(&after, count) && end_field(&after))) {
+        *rest = after;
+        return true;
+    }
+    return span_take_field(rest, ',', &field) && read_odd_count(parser, field, count);
+}
+
+static bool read_line(struct parser *parser, struct span rest)
+{
+    uint32_t number;
+    uint64_t count;
+    struct span checksum;
+
+    if (!take_line_number(parser, &rest, &number) || !take_count(parser, &rest, &count))
+        return false;
+    VEC_PUSH(parser->draft.records.lines, (struct line){ count, number });
+    if (span_take_field(&rest, ',', &checksum) && span_trim(checksum).size > 0 &&
+        !parser->coverage->intake.drop_checksums)
+        draft_add_checksum(&parser->draft, number, span_trim(checksum), parser->place.line);
+    return true;
+}
+
+static bool take_block(struct span *rest, struct branch *branch)
+{
+    uint64_t block;
+
+    for (skip_spaces(rest);;) {
+        if (span_take_char(rest, 'e'))
+            branch->flags |= BRANCH_EXCEPTION;
+        else if (span_take_char(rest, 'f'))
+            branch->flags |= BRANCH_FALLTHROUGH;
+        else if (span_take_char(rest, 'U'))
+            branch->flags |= BRANCH_UNREACHABLE;
+        else
+            break;
+    }
+    bool negative = span_take_char(rest, '-');
+    if (!span_take_u64(rest, &block) || block > INT64_MAX)
+        return false;
+    branch->block = negative ? -(int64_t)block : (int64_t)block;
+    return end_field(rest);
+}
+
+static void set_branch_id(struct parser *parser, struct branch *branch, struct span text)
+{
+    struct span rest = text;
+    uint32_t id;
+
+    if (span_take_u32(&rest, &id) && rest.size == 0 && id <= MAX_BRANCH_ID &&
+        (text.data[0] != '0' || text.size == 1))
+        branch->id = id;
+    else
+        branch->label = draft_name(&parser->draft, text);
+}
+
+static bool read_branch(struct parser *parser, struct span rest)
+{
+    struct branch branch = { 0 };
+
+    if (!take_line_number(parser, &rest, &branch.line) || !take_block(&rest, &branch))
+        return false;
+    const char *comma = span_find_last(rest, SPAN(","));
+    if (!comma)
+        return false;
+    struct span count = span_trim(span_between(comma + 1, span_end(rest)));
+    if (!span_equal(count, SPAN("-"))) {
+        if (!take_count(parser, &count, &branch.count))
+            return false;
+        branch.flags |= BRANCH_EVALUATED;
+    }
+    set_branch_id(parser, &branch, span_between(rest.data, comma));
+    VEC_PUSH(parser->draft.records.branches, branch);
+    return true;
+}
+
+static bool read_condition(struct parser *parser, struct span rest)
+{
+    struct condition condition = { 0 };
+
+    if (!take_line_number(parser, &rest, &condition.line))
+        return false;
+    condition.unreachable = span_take_char(&rest, 'U');
+    if (!take_number(&rest, &condition.group_size))
+        return false;
+    condition.sense = span_take_prefix(&rest, SPAN("t,"));
+    if (!(condition.sense || span_take_prefix(&rest, SPAN("f,"))) ||
+        !take_count(parser, &rest, &condition.count) || !take_number(&rest, &condition.index))
+        return false;
+    condition.text = draft_name(&parser->draft, rest);
+    VEC_PUSH(parser->draft.records.conditions, condition);
+    return true;
+}
+
+static bool read_declaration(struct parser *parser, struct span rest)
+{
+    uint32_t line;
+
+    if (!take_line_number(parser, &rest, &line) || !has_more(rest))
+        return false;
+    functions_declare(&parser->functions, &parser->draft, line, rest);
+    return true;
+}
+
+static bool read_tally(struct parser *parser, struct span rest)
+{
+    uint64_t calls;
+
+    if (!take_count(parser, &rest, &calls) || !has_more(rest))
+        return false;
+    functions_tally(&parser->functions, &parser->draft, calls, rest, parser->place.line);
+    return true;
+}
+
+static bool read_leader(struct parser *parser, struct span rest)
+{
+    uint32_t index, line, end_line = 0;
+
+    if (!take_number(&rest, &index) || !take_line_number(parser, &rest, &line) ||
+        (rest.size > 0 && !take_number(&rest, &end_line)) || rest.size > 0)
+        return false;
+    functions_lead(&parser->functions, index, line, end_line);
+    return true;
+}
+
+static bool read_alias(struct parser *parser, struct span rest)
+{
+    uint32_t index;
+    uint64_t calls;
+
+    if (!take_number(&rest, &index) || !take_count(parser, &rest, &calls) || !has_more(rest))
+        return false;
+    functions_alias(&parser->functions, &parser->draft, index, calls, rest, parser->place.line);
+    return true;
+}
+
+static bool read_version(struct parser *parser, struct span rest)
+{
+    if (rest.size > 0)
+        draft_add_version(&parser->draft, rest, parser->place.line);
+    return true;
+}
+
+static bool read_test(struct parser *parser, struct span rest)
+{
+    parser->test.size = 0;
+    buffer_add(&parser->test, rest);
+    return true;
+}
+
+static bool read_total(struct parser *parser, struct span rest)
+{
+    (void)parser, (void)rest;
+    return true;
+}
+
+static void close_section(struct parser *parser)
+{
+    if (!parser->in_section)
+        return;
+    struct section_origin origin = { buffer_span(&parser->path), buffer_span(&parser->test),
+                                     parser->place.file };
+    functions_resolve(&parser->functions, &parser->draft, parser->diag, parser->place.file);
+    coverage_add(parser->coverage, &parser->draft, &origin);
+    parser->in_section = false;
+}
+
+static bool read_path(struct parser *parser, struct span rest)
+{
+    if (parser->in_section)
+        diag_error(parser->diag, FAULT_CORRUPT, parser->place,
+                   "the section of %s is cut off: another begins before its end_of_record",
+                   buffer_string(&parser->path));
+    close_section(parser);
+    parser->began_section = true;
+    if (rest.size == 0 || rest.size > LONGEST_PATH)
+        return false;
+    parser->path.size = 0;
+    buffer_add(&parser->path, rest);
+    parser->in_section = true;
+    return true;
+}
+
+#define TAG(text)                                                                                  \
+    {                                                                                              \
+        text ":", sizeof(text)                                                                     \
+    }
+
+/* The commonest come first. */
+static const struct record_type {
+    struct span tag;
+    bool (*read)(struct parser *parser, struct span rest); /* false if it is malformed */
+    const char *form;
+    bool stands_alone; /* may be outside a section */
+} record_types[] = {
+    { TAG("FN"), read_declaration, .form = "LINE[,END],NAME" },
+    { TAG("FNDA"), read_tally, .form = "COUNT,NAME" },
+    { TAG("DA"), read_line, .form = "LINE,COUNT[,CHECKSUM]" },
+    { TAG("BRDA"), read_branch, .form = "LINE,BLOCK,ID,COUNT" },
+    { TAG("FNA"), read_alias, .form = "INDEX,COUNT,NAME" },
+    { TAG("FNL"), read_leader, .form = "INDEX,LINE[,END]" },
+    { TAG("MCDC"), read_condition, .form = "LINE,SIZE,t|f,COUNT,INDEX,TEXT" },
+    { TAG("SF"), read_path, "PATH, of at most 4096 bytes", .stands_alone = true },
+    { TAG("TN"), read_test, .stands_alone = true },
+    { TAG("LF"), read_total, .stands_alone = true },
+    { TAG("LH"), read_total, .stands_alone = true },
+    { TAG("FNF"), read_total, .stands_alone = true },
+    { TAG("FNH"), read_total, .stands_alone = true },
+    { TAG("BRF"), read_total, .stands_alone = true },
+    { TAG("BRH"), read_total, .stands_alone = true },
+    { TAG("MCF"), read_total, .stands_alone = true },
+    { TAG("MCH"), read_total, .stands_alone = true },
+    { TAG("VER"), read_version, .form = "TEXT" },
+    { TAG("KF"), read_path, "PATH, of at most 4096 bytes", .stands_alone = true },
+};
+
+static ALWAYS_INLINE const struct record_type *type_of(struct span record)
+{
+#pragma GCC unroll 32 /* Each tag becomes a constant to compare with. */
+    for (size_t i = 0; i < COUNT_OF(record_types); i++)
+        if (span_starts_with(record, record_types[i].tag))
+            return &record_types[i];
+    return NULL;
+}
+
+/* Returns the record on a line, after any end_of_record that `cat` has joined to it. */
+static struct span pass_section_ends(struct parser *parser, struct span line)
+{
+    for (line = skip_to_record(line); span_take_prefix(&line, END_OF_RECORD);
+         line = skip_to_record(line))
+        close_section(parser);
+    return span_starts_with(line, SPAN("#")) ? SPAN("") : line;
+}
+
+static void read_record(struct parser *parser, struct span record)
+{
+    if (parser->may_hold_nul && memchr(record.data, '\0', record.size)) {
+        diag_error(parser->diag, FAULT_FORMAT, parser->place,
+                   "a NUL byte: the file is damaged, or is not text");
+        return;
+    }
+    const struct record_type *type = type_of(record);
+    if (!type || is_space(record.data[record.size - 1])) {
+        record = pass_section_ends(parser, record);
+        type = type_of(record);
+    }
+    struct span quote = { record.data, MIN(record.size, LONGEST_QUOTE) };
+    if (!type) {
+        if (span_take_field(&quote, ':', &quote))
+            diag_warn(parser->diag, FAULT_FORMAT, parser->place,
+                      "a record of unknown type '%.*s' is skipped", SPAN_ARG(quote));
+    } else if (!parser->in_section && !type->stands_alone) {
+        diag_error(parser->diag, FAULT_FORMAT, parser->place,
+                   "a %.*s record is outside any section: an SF record must come first",
+                   (int)type->tag.size - 1, type->tag.data);
+    } else if (!type->read(parser, span_after(record, type->tag.size))) {
+        diag_error(parser->diag, FAULT_FORMAT, parser->place, "'%.*s' is malformed: expected %s%s",
+                   SPAN_ARG(quote), type->tag.data, type->form);
+    }
+}
+
+static void read_text(struct parser *parser, struct span text)
+{
+    struct section *records = &parser->draft.records;
+    const char *at = text.data, *end = span_end(text);
+
+    while (at < end) {
+        if (parser->in_section && (*at == 'D' || *at == 'B')) {
+            size_t before = records->lines.count + records->branches.count;
+            const char *start = at;
+            at = (*at == 'D' ? read_plain_lines : read_plain_branches)(at, end, records);
+            parser->place.line += records->lines.count + records->branches.count - before;
+            if (at > start)
+                continue;
+        }
+        const char *line_end = memchr(at, '\n', (size_t)(end - at));
+        read_record(parser, span_between(at, line_end));
+        parser->place.line++;
+        at = line_end + 1;
+    }
+}
+
+/* A last line without its LF may have lost digits too, so only end_of_record is believed there. */
+static void end_input(struct parser *parser, const struct chunk *chunk)
+{
+    bool has_stub = pass_section_ends(parser, chunk->stub).size > 0;
+
+    parser->place.line -= chunk->stub.size == 0;
+    if (chunk->failure)
+        diag_error(parser->diag, FAULT_CORRUPT, parser->place, "cannot read on: %s",
+                   chunk->failure);
+    else if (parser->in_section)
+        diag_error(parser->diag, FAULT_CORRUPT, parser->place,
+                   "the input is cut off: the section of %s has no end_of_record",
+                   buffer_string(&parser->path));
+    else if (has_stub)
+        diag_error(parser->diag, FAULT_CORRUPT, parser->place,
+                   "the input is cut off in the middle of a line");
+    close_section(parser);
+}
+
+bool parser_read(struct parser *parser, const struct chunk *chunk)
+{
+    parser->place = (struct place){ chunk->input, chunk->first_line };
+    parser->may_hold_nul = chunk->may_hold_nul;
+    parser->began_section = false;
+    read_test(parser, buffer_span(&chunk->test));
+    read_text(parser, chunk->text);
+    if (chunk->is_last)
+        end_input(parser, chunk);
+    else
+        draft_compact(&parser->draft);
+    return parser->began_section;
+}

@@ -1,0 +1,14 @@
+/* parser.h - reads the records of a tracefile into the model. One parser a thread. */
+#pragma once
+
+#include "chunker.h"
+#include "covfold/model/coverage.h"
+
+struct parser;
+
+struct parser *parser_new(struct diag *diag, struct coverage *coverage);
+void parser_free(struct parser *parser);
+
+/* After a chunk that `continues`, the next must be the one that follows it in the input.
+ * Returns whether a section began in the chunk. */
+bool parser_read(struct parser *parser, const struct chunk *chunk);

@@ -1,0 +1,224 @@
+#include "covfold/write/function_list.h"
+
+#include <inttypes.h>
+
+#include "covfold/base/outfile.h"
+#include "covfold/base/text.h"
+#include "covfold/model/function_groups.h"
+
+/* A group of instances, or one of them. */
+struct row {
+    const struct file *file;
+    const struct function_group *group;
+    const struct function_instance *instance; /* NULL for the whole group */
+    uint64_t calls;
+    size_t order;
+    double share, running_share; /* percent of all calls, listed or not */
+};
+
+struct listing {
+    const struct function_list_options *options;
+    struct function_groups *groups; /* of each file */
+    VEC(struct row) rows;           /* most called first */
+    size_t functions;               /* before any is left out */
+    long double all_calls;          /* may pass 2^64 */
+    size_t making_90, making_99;    /* the fewest functions that make that percentage of calls */
+    int calls_width, max_width, sum_width;
+};
+
+static int compare_rows(const void *a, const void *b)
+{
+    const struct row *left = a, *right = b;
+
+    return left->calls != right->calls ? COMPARE(right->calls, left->calls)
+                                       : COMPARE(left->order, right->order);
+}
+
+static void add_row(struct listing *listing, struct row row)
+{
+    row.calls = row.instance ? row.instance->record->calls : row.group->calls;
+    row.order = listing->rows.count;
+    listing->all_calls += row.calls;
+    VEC_PUSH(listing->rows, row);
+}
+
+static void rank(struct listing *listing, const struct coverage *coverage)
+{
+    bool by_instance = listing->options->instances || listing->options->json;
+
+    for (size_t f = 0; f < coverage->files.count; f++) {
+        const struct file *file = coverage->files.items[f];
+        listing->groups[f] = function_groups_of(file);
+        for (size_t g = 0; g < listing->groups[f].count; g++) {
+            const struct function_group *group = &listing->groups[f].items[g];
+            for (size_t i = 0; i < (by_instance ? group->called.found : 1); i++)
+                add_row(listing,
+                        (struct row){ .file = file,
+                                      .group = group,
+                                      .instance = by_instance ? &group->instances[i] : NULL });
+        }
+    }
+    VEC_SORT(listing->rows, compare_rows);
+    listing->functions = listing->rows.count;
+
+    long double running = 0;
+    for (size_t i = 0; i < listing->rows.count; running += listing->rows.items[i++].calls) {
+        listing->making_90 += running * 100 < listing->all_calls * 90;
+        listing->making_99 += running * 100 < listing->all_calls * 99;
+    }
+}
+
+static bool instance_matches(const struct function_instance *instance, struct span text)
+{
+    return span_find(instance->name, text) || span_find(name_span(instance->record->name), text);
+}
+
+static bool is_wanted(const struct row *row, const struct function_list_options *options)
+{
+    if (row->calls < options->min_calls ||
+        row->calls > (options->uncalled ? 0 : options->max_calls))
+        return false;
+    if (!options->match)
+        return true;
+    struct span text = span_of(options->match);
+    if (row->instance)
+        return instance_matches(row->instance, text);
+    for (size_t i = 0; i < row->group->called.found; i++)
+        if (instance_matches(&row->group->instances[i], text))
+            return true;
+    return span_find(row->group->label, text) != NULL;
+}
+
+static void widen(int *width, uint64_t number)
+{
+    char digits[MAX_DIGITS];
+    int needed = (int)(put_number(digits, number) - digits);
+
+    *width = MAX(*width, needed);
+}
+
+static void select_rows(struct listing *listing)
+{
+    uint64_t top = listing->options->top ? listing->options->top : UINT64_MAX;
+    long double running = 0, all = MAX(listing->all_calls, 1);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < listing->rows.count && kept < top; i++) {
+        struct row row = listing->rows.items[i];
+        if (!is_wanted(&row, listing->options))
+            continue;
+        running += row.calls;
+        row.share = (double)(row.calls / all * 100);
+        row.running_share = (double)(running / all * 100);
+        widen(&listing->calls_width, row.calls);
+        widen(&listing->max_width, row.group->max_line_count);
+        widen(&listing->sum_width, row.group->line_count_sum);
+        listing->rows.items[kept++] = row;
+    }
+    listing->rows.count = kept;
+}
+
+static uint32_t line_of(const struct row *row)
+{
+    return row->instance ? row->instance->record->line : row->group->line;
+}
+
+static void render_text(void *context, size_t index, unsigned worker, struct buffer *out)
+{
+    const struct listing *listing = context;
+    const struct row *row = &listing->rows.items[index];
+    struct ratio called = row->group->called;
+
+    (void)worker;
+    buffer_format(out, "%*" PRIu64 " %6.2f%% %7.2f%%  %*" PRIu64 "  %*" PRIu64 "  ",
+                  listing->calls_width, row->calls, row->share, row->running_share,
+                  listing->max_width, row->group->max_line_count, listing->sum_width,
+                  row->group->line_count_sum);
+    text_append(out, row->instance ? row->instance->name : row->group->label, NULL);
+    if (!row->instance && called.found > 1)
+        buffer_format(out, " [%" PRIu64 " of %" PRIu64 " instances called]", called.hit,
+                      called.found);
+    buffer_add(out, SPAN("  "));
+    text_append(out, name_span(&row->file->path), NULL);
+    buffer_format(out, ":%" PRIu32 "\n", line_of(row));
+}
+
+static void write_text(struct outfile *out, struct listing *listing)
+{
+    struct buffer text = { 0 };
+
+    buffer_format(&text, "%*s   share  running  %*s  %*s  function\n", listing->calls_width,
+                  "calls", listing->max_width, "max line", listing->sum_width, "all lines");
+    outfile_write(out, buffer_span(&text));
+    outfile_write_parts(out, listing->rows.count, render_text, listing);
+    text.size = 0;
+    if (listing->all_calls > 0)
+        buffer_format(&text,
+                      "%zu of %zu functions make%s 90%% of all %.0Lf calls, and %zu make%s 99%%.\n",
+                      listing->making_90, listing->functions, listing->making_90 == 1 ? "s" : "",
+                      listing->all_calls, listing->making_99, listing->making_99 == 1 ? "s" : "");
+    else
+        buffer_format(&text, "None of %zu functions was called.\n", listing->functions);
+    outfile_write(out, buffer_span(&text));
+    buffer_free(&text);
+}
+
+static void add_json_string(struct buffer *out, const char *key, struct span bytes)
+{
+    static const struct escapes json = { .ascii = {
+                                             ['"'] = "\\\"", ['\\'] = "\\\\", ['\t'] = "\\t" } };
+
+    buffer_format(out, "\"%s\": \"", key);
+    text_append(out, bytes, &json);
+    buffer_add(out, SPAN("\", "));
+}
+
+/* Not through Jansson, whose integers cannot hold every count. */
+static void render_json(void *context, size_t index, unsigned worker, struct buffer *out)
+{
+    const struct row *row = &((const struct listing *)context)->rows.items[index];
+
+    (void)worker;
+    buffer_add_string(out, index > 0 ? ",\n  {" : "\n  {");
+    add_json_string(out, "name", name_span(row->instance->record->name));
+    add_json_string(out, "demangled", row->instance->name);
+    add_json_string(out, "path", name_span(&row->file->path));
+    buffer_format(
+        out,
+        "\"line\": %" PRIu32 ", \"calls\": %" PRIu64 ", \"share\": %.4f, "
+        "\"running_share\": %.4f, \"max_line_count\": %" PRIu64 ", \"line_count_sum\": %" PRIu64
+        ", \"lines\": {\"hit\": %" PRIu64 ", \"found\": %" PRIu64 "}}",
+        line_of(row), row->calls, row->share, row->running_share, row->group->max_line_count,
+        row->group->line_count_sum, row->group->lines.hit, row->group->lines.found);
+}
+
+static void write_json(struct outfile *out, struct listing *listing)
+{
+    outfile_write(out, SPAN("{\"schema\": 1, \"functions\": ["));
+    outfile_write_parts(out, listing->rows.count, render_json, listing);
+    outfile_write(out, SPAN("\n]}\n"));
+}
+
+bool function_list_print(const struct runtime *rt, const struct function_list_options *options,
+                         const struct coverage *coverage)
+{
+    struct outfile *out = outfile_open(rt, "-");
+
+    if (!out)
+        return false;
+    struct listing listing = {
+        .options = options,
+        .groups = xcalloc(coverage->files.count, sizeof *listing.groups),
+        .calls_width = sizeof "calls" - 1,
+        .max_width = sizeof "max line" - 1,
+        .sum_width = sizeof "all lines" - 1,
+    };
+    rank(&listing, coverage);
+    select_rows(&listing);
+    (options->json ? write_json : write_text)(out, &listing);
+    for (size_t i = 0; i < coverage->files.count; i++)
+        function_groups_free(&listing.groups[i]);
+    free(listing.groups);
+    free(listing.rows.items);
+    return outfile_close(out);
+}

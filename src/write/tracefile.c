@@ -1,0 +1,276 @@
+/* A section is written in lcov's order:
+ *   TN SF VER, functions FNF FNH, BRDA BRF BRH, MCDC MCF MCH, DA LF LH, end_of_record
+ * src/read/tracefile/parser.c has the grammar. */
+#include "covfold/write/tracefile.h"
+
+#include <stdatomic.h>
+
+#include "covfold/base/outfile.h"
+
+/* Room for a record's tag, numbers and punctuation. */
+enum { RECORD_ROOM = 128 };
+
+/* What a dialect has no syntax for. */
+enum loss {
+    LOSS_END_LINES,
+    LOSS_UNEQUAL_END_LINES,
+    LOSS_FLAGS,
+    LOSS_UNREACHABLE,
+    LOSS_LABELS,
+    LOSS_CONDITIONS,
+    LOSS_VERSIONS,
+    LOSS_KINDS
+};
+
+static const char *const loss_texts[LOSS_KINDS] = {
+    [LOSS_END_LINES] = "the end lines of functions are left out",
+    [LOSS_UNEQUAL_END_LINES] = "functions that start on one line all get the largest end line",
+    [LOSS_FLAGS] = "flags of branches are left out",
+    [LOSS_UNREACHABLE] = "branches that are marked unreachable are left out",
+    [LOSS_LABELS] = "branch ids that are text become numbers",
+    [LOSS_CONDITIONS] = "MC/DC conditions are left out",
+    [LOSS_VERSIONS] = "VER records are left out",
+};
+
+struct writer {
+    const struct coverage *coverage;
+    enum dialect dialect;
+    atomic_bool lost[LOSS_KINDS];
+};
+
+static bool is_before_2_5(const struct writer *writer)
+{
+    return writer->dialect == DIALECT_1_16 || writer->dialect == DIALECT_2_0;
+}
+
+/* Records are written through a cursor, with one check for room each. */
+static char *begin(struct buffer *out, struct span tag, size_t text_size)
+{
+    return mempcpy(buffer_room(out, RECORD_ROOM + text_size), tag.data, tag.size);
+}
+
+static char *put_field(char *at, uint64_t number)
+{
+    at = put_number(at, number);
+    *at = ',';
+    return at + 1;
+}
+
+static char *put_name(char *at, const struct name *name)
+{
+    return mempcpy(at, name->text, name->size);
+}
+
+static void end(struct buffer *out, char *at)
+{
+    *at = '\n';
+    out->size = (size_t)(at + 1 - out->data);
+}
+
+static void write_text(struct buffer *out, struct span tag, struct span text)
+{
+    end(out, mempcpy(begin(out, tag, text.size), text.data, text.size));
+}
+
+static void write_totals(struct buffer *out, struct span found, struct span hit, struct ratio ratio)
+{
+    end(out, put_number(begin(out, found, 0), ratio.found));
+    end(out, put_number(begin(out, hit, 0), ratio.hit));
+}
+
+static void write_named_functions(struct writer *writer, struct buffer *out,
+                                  const struct section *section)
+{
+    for (size_t i = 0; i < section->functions.count; i++) {
+        const struct function *function = &section->functions.items[i];
+        char *at = put_field(begin(out, SPAN("FN:"), function->name->size), function->line);
+        if (function->end_line && writer->dialect == DIALECT_1_16)
+            writer->lost[LOSS_END_LINES] = true;
+        else if (function->end_line)
+            at = put_field(at, function->end_line);
+        end(out, put_name(at, function->name));
+    }
+    for (size_t i = 0; i < section->functions.count; i++) {
+        const struct function *function = &section->functions.items[i];
+        char *at = put_field(begin(out, SPAN("FNDA:"), function->name->size), function->calls);
+        end(out, put_name(at, function->name));
+    }
+}
+
+static void write_indexed_functions(struct writer *writer, struct buffer *out,
+                                    const struct section *section)
+{
+    const struct function *functions = section->functions.items;
+    size_t count = section->functions.count;
+
+    for (size_t first = 0, last = 0, index = 0; first < count; index++) {
+        uint32_t line = functions[first].line, end_line = 0;
+        for (; last < count && functions[last].line == line; last++)
+            end_line = MAX(end_line, functions[last].end_line);
+        char *at = put_field(begin(out, SPAN("FNL:"), 0), index);
+        end(out, end_line ? put_number(put_field(at, line), end_line) : put_number(at, line));
+        for (; first < last; first++) {
+            const struct function *alias = &functions[first];
+            if (alias->end_line && alias->end_line != end_line)
+                writer->lost[LOSS_UNEQUAL_END_LINES] = true;
+            at = put_field(begin(out, SPAN("FNA:"), alias->name->size), index);
+            end(out, put_name(put_field(at, alias->calls), alias->name));
+        }
+    }
+}
+
+static char *put_block(struct writer *writer, char *at, const struct branch *branch)
+{
+    if (branch->flags & (BRANCH_EXCEPTION | BRANCH_FALLTHROUGH)) {
+        bool is_exception = branch->flags & BRANCH_EXCEPTION;
+        if (is_exception ? writer->dialect == DIALECT_1_16 : is_before_2_5(writer))
+            writer->lost[LOSS_FLAGS] = true;
+        else
+            *at++ = is_exception ? 'e' : 'f';
+    }
+    if (branch->flags & BRANCH_UNREACHABLE)
+        *at++ = 'U';
+    if (branch->block >= 0)
+        return put_field(at, (uint64_t)branch->block);
+    if (writer->dialect != DIALECT_OWN) /* lcov reads no sign, and writes -1 in this way */
+        return put_field(at, (uint32_t)branch->block);
+    *at++ = '-';
+    return put_field(at, (uint64_t)-branch->block);
+}
+
+static void write_branches(struct writer *writer, struct buffer *out, const struct section *section)
+{
+    uint64_t id = 0;
+
+    for (size_t i = 0; i < section->branches.count; i++) {
+        const struct branch *branch = &section->branches.items[i];
+        const struct name *label = branch->label;
+        if (!label)
+            id = branch->id;
+        if (label && writer->dialect == DIALECT_1_16) { /* It gets the block's next number. */
+            bool follows =
+                i > 0 && branch[-1].line == branch->line && branch[-1].block == branch->block;
+            id = follows ? id + 1 : 0;
+            label = NULL;
+            writer->lost[LOSS_LABELS] = true;
+        }
+        if (branch->flags & BRANCH_UNREACHABLE && is_before_2_5(writer)) {
+            writer->lost[LOSS_UNREACHABLE] = true;
+            continue;
+        }
+        char *at = put_field(begin(out, SPAN("BRDA:"), label ? label->size : 0), branch->line);
+        at = put_block(writer, at, branch);
+        at = label ? put_name(at, label) : put_number(at, id);
+        *at++ = ',';
+        if (branch->flags & BRANCH_EVALUATED)
+            at = put_number(at, branch->count);
+        else
+            *at++ = '-';
+        end(out, at);
+    }
+}
+
+static void write_conditions(struct buffer *out, const struct section *section)
+{
+    for (size_t i = 0; i < section->conditions.count; i++) {
+        const struct condition *condition = &section->conditions.items[i];
+        char *at = put_field(begin(out, SPAN("MCDC:"), condition->text->size), condition->line);
+        if (condition->unreachable)
+            *at++ = 'U';
+        at = mempcpy(put_field(at, condition->group_size), condition->sense ? "t," : "f,", 2);
+        at = put_field(put_field(at, condition->count), condition->index);
+        end(out, put_name(at, condition->text));
+    }
+}
+
+static void write_lines(struct buffer *out, const struct file *file, const struct section *section)
+{
+    const struct stamp *checksums = file->checksums.items;
+
+    for (size_t i = 0, next = 0; i < section->lines.count; i++) {
+        struct line line = section->lines.items[i];
+        while (next < file->checksums.count && checksums[next].line < line.number)
+            next++;
+        bool has_checksum = next < file->checksums.count && checksums[next].line == line.number;
+        char *at = begin(out, SPAN("DA:"), has_checksum ? checksums[next].value->size : 0);
+        at = put_field(at, line.number);
+        end(out, has_checksum ? put_name(put_field(at, line.count), checksums[next].value)
+                              : put_number(at, line.count));
+    }
+}
+
+static void write_section(struct writer *writer, struct buffer *out, const struct file *file,
+                          const struct section *section)
+{
+    struct totals totals = section == file->all
+                               ? file->totals
+                               : section_totals(section, writer->coverage->fold_aliases);
+
+    write_text(out, SPAN("TN:"), name_span(&section->test));
+    write_text(out, SPAN("SF:"), span_of(file->spelling));
+    if (file->versions.count > 0 && writer->dialect == DIALECT_1_16)
+        writer->lost[LOSS_VERSIONS] = true;
+    else if (file->versions.count > 0)
+        write_text(out, SPAN("VER:"), name_span(file->versions.items[0].value));
+
+    if (writer->dialect == DIALECT_2_5)
+        write_indexed_functions(writer, out, section);
+    else
+        write_named_functions(writer, out, section);
+    if (!writer->coverage->intake.drop[METRIC_FUNCTIONS])
+        write_totals(out, SPAN("FNF:"), SPAN("FNH:"), totals.of[METRIC_FUNCTIONS]);
+
+    write_branches(writer, out, section);
+    if (section->branches.count > 0)
+        write_totals(out, SPAN("BRF:"), SPAN("BRH:"), totals.of[METRIC_BRANCHES]);
+
+    if (section->conditions.count > 0 && is_before_2_5(writer)) {
+        writer->lost[LOSS_CONDITIONS] = true;
+    } else if (section->conditions.count > 0) {
+        write_conditions(out, section);
+        write_totals(out, SPAN("MCF:"), SPAN("MCH:"), totals.of[METRIC_CONDITIONS]);
+    }
+
+    write_lines(out, file, section);
+    write_totals(out, SPAN("LF:"), SPAN("LH:"), totals.of[METRIC_LINES]);
+    buffer_add(out, SPAN("end_of_record\n"));
+}
+
+static void write_file(void *context, size_t index, unsigned worker, struct buffer *out)
+{
+    struct writer *writer = context;
+    const struct file *file = writer->coverage->files.items[index];
+
+    (void)worker;
+    for (size_t i = 0; i < file->sections.count; i++)
+        write_section(writer, out, file, file->sections.items[i]);
+}
+
+static void write_comments(struct outfile *out, const struct strings *comments)
+{
+    struct buffer text = { 0 };
+
+    for (size_t i = 0; i < comments->count; i++)
+        for (struct span rest = span_of(comments->items[i]), line; span_take_line(&rest, &line);)
+            write_text(&text, SPAN("#"), line);
+    outfile_write(out, buffer_span(&text));
+    buffer_free(&text);
+}
+
+bool tracefile_write(const struct runtime *rt, const struct tracefile_options *options,
+                     enum dialect dialect, const struct coverage *coverage)
+{
+    struct writer writer = { .coverage = coverage, .dialect = dialect };
+    struct outfile *out = outfile_open(rt, options->path);
+
+    if (!out)
+        return false;
+    if (dialect != DIALECT_2_0) /* It takes a comment for a broken record. */
+        write_comments(out, &options->comments);
+    outfile_write_parts(out, coverage->files.count, write_file, &writer);
+    for (enum loss loss = 0; loss < LOSS_KINDS; loss++)
+        if (writer.lost[loss])
+            diag_warn(rt->diag, FAULT_UNSUPPORTED, NOWHERE, "for the sake of lcov %s, %s",
+                      dialect_name(dialect), loss_texts[loss]);
+    return outfile_close(out);
+}
