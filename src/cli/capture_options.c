@@ -1,3 +1,26 @@
+/* capture_options.c - the options of `covfold capture`. */
 #include "covfold/cli/commands.h"
 
-const struct option_spec capture_option_table[] = { { 0 } };
+const struct option_spec capture_option_table[] = {
+    { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"),
+      .help = "run PROGRAM as gcov; repeat to add arguments" },
+    { "initial", 'i', FLAG(capture.initial), .help = "capture zero counts, from the .gcno files" },
+    { "all", 0, FLAG(capture.all), .help = "add the objects that never ran" },
+    { "test-name", 't', TEXT(capture.test_name, "NAME"), .help = "record the counts under NAME" },
+    { "base-directory", 'b', TEXT(capture.base_directory, "DIR"),
+      .help = "resolve relative source paths from DIR" },
+    { "build-directory", 0, LIST(capture.build_directories, "DIR"),
+      .help = "look for .gcno files in DIR too" },
+    { "no-external", 0, FLAG(capture.no_external),
+      .help = "keep only sources below the operands and the base directory" },
+    { "follow", 0, FLAG(capture.follow_links), .help = "follow links to directories" },
+    { "no-recursion", 0, FLAG(capture.no_recursion), .help = "stay out of subdirectories" },
+    { "no-compat-libtool", 0, FLAG(capture.no_libtool),
+      .help = "treat .libs as any other directory" },
+    { "no-branch-coverage", 0, FLAG(intake.drop[METRIC_BRANCHES]),
+      .help = "leave out branches, which is faster" },
+    { "no-markers", 0, FLAG(filters.no_markers), .help = "ignore LCOV_EXCL_LINE and its kin" },
+    { "checksum", 0, FLAG(filters.checksums), .help = "record a checksum of each source line" },
+    { "zero-counters", 'z', FLAG(zero_counters), .help = "delete the .gcda files instead" },
+    { 0 },
+};

@@ -1,4 +1,154 @@
 #include "covfold/read/capture.h"
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-bool capture_read(const struct runtime *rt, const struct capture_options *options, enum dialect dialect, struct coverage *coverage) { return diag_fail(rt->diag, NOWHERE, "capture is not built yet"); }
-bool capture_zero_counters(const struct runtime *rt, const struct capture_options *options) { return diag_fail(rt->diag, NOWHERE, "capture is not built yet"); }
+
+#include <errno.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "covfold/base/parallel.h"
+#include "covfold/model/path.h"
+#include "discovery.h"
+#include "gcov.h"
+#include "integrity.h"
+#include "paths.h"
+
+/* A batch spreads the cost of starting a process, but its records wait in memory until it ends. */
+enum { MAX_BATCH_OBJECTS = 64, MAX_BATCH_BYTES = 2 << 20 };
+
+struct capture {
+    struct diag *diag;
+    struct coverage *coverage;
+    struct objects objects;
+    VEC(size_t) batch_ends; /* indices into `objects` */
+    struct source_locator locator;
+    struct gcov *gcov;
+    char *test_name;
+};
+
+static struct record_rules rules_for(const struct capture_options *options, enum dialect dialect,
+                                     const struct intake *intake)
+{
+    return (struct record_rules){
+        .functions = !intake->drop[METRIC_FUNCTIONS],
+        .branches = !intake->drop[METRIC_BRANCHES],
+        .conditions = !intake->drop[METRIC_CONDITIONS],
+        .end_lines = dialect != DIALECT_1_16,
+        .branch_flags = (dialect != DIALECT_1_16 ? BRANCH_EXCEPTION : 0) |
+                        (dialect == DIALECT_2_5 ? BRANCH_FALLTHROUGH : 0),
+        .unexecuted_blocks = options->unexecuted_blocks,
+    };
+}
+
+static char *test_name_for(const struct capture_options *options)
+{
+    const char *given = options->test_name ? options->test_name : "";
+    struct utsname system;
+    char *name;
+
+    if (!options->adjust_test_name || uname(&system) < 0)
+        return xstrdup(given);
+    name = xformat("%s__%s %s %s %s %s", given, system.sysname, system.nodename, system.release,
+                   system.version, system.machine);
+    for (char *c = name; *c; c++)
+        if (!is_word_char(*c))
+            *c = '_';
+    return name;
+}
+
+/* Batches shrink as the work runs out, so that the threads end together. */
+static void plan_batches(struct capture *capture, unsigned threads)
+{
+    const struct objects *objects = &capture->objects;
+    uint64_t left = 0;
+
+    for (size_t i = 0; i < objects->count; i++)
+        left += objects->items[i].size;
+    for (size_t start = 0, end; start < objects->count; start = end) {
+        uint64_t share = threads == 1 ? left : left / threads / 2;
+        uint64_t bytes = objects->items[start].size;
+
+        for (end = start + 1; end < objects->count && end - start < MAX_BATCH_OBJECTS; end++) {
+            if (bytes + objects->items[end].size > MIN(share, MAX_BATCH_BYTES))
+                break;
+            bytes += objects->items[end].size;
+        }
+        left -= bytes;
+        VEC_PUSH(capture->batch_ends, end);
+    }
+}
+
+static void add_readout(const struct capture *capture, const struct object *object,
+                        struct readout *readout)
+{
+    struct section_origin origin = { .test = span_of(capture->test_name),
+                                     .input = object_place(object).file };
+    struct buffer base = { 0 }, path = { 0 };
+
+    if (readout->negative_counts)
+        diag_warn(capture->diag, FAULT_NEGATIVE, object_place(object),
+                  "negative counts are taken as 0; if the program has threads, compile it with "
+                  "-fprofile-update=atomic");
+    source_locator_find_base(&capture->locator, object, readout, &base);
+    for (size_t i = 0; i < readout->sources.count; i++) {
+        struct source_draft *source = &readout->sources.items[i];
+
+        path_resolve(&path, buffer_span(&base), span_of(source->path));
+        if (source_locator_admits(&capture->locator, buffer_string(&path))) {
+            origin.path = buffer_span(&path);
+            coverage_add(capture->coverage, &source->draft, &origin);
+        }
+    }
+    buffer_free(&base);
+    buffer_free(&path);
+}
+
+static void read_batch(void *context, size_t batch, unsigned worker)
+{
+    const struct capture *capture = context;
+    const size_t *ends = capture->batch_ends.items;
+    size_t start = batch > 0 ? ends[batch - 1] : 0, count = ends[batch] - start;
+    const struct object *objects = &capture->objects.items[start];
+    struct readout readouts[MAX_BATCH_OBJECTS] = { 0 };
+
+    (void)worker;
+    gcov_read(capture->gcov, objects, count, readouts);
+    for (size_t i = 0; i < count; i++) {
+        add_readout(capture, &objects[i], &readouts[i]);
+        readout_free(&readouts[i]);
+    }
+}
+
+bool capture_read(const struct runtime *rt, const struct capture_options *options,
+                  enum dialect dialect, struct coverage *coverage)
+{
+    const struct record_rules rules = rules_for(options, dialect, &coverage->intake);
+    struct capture capture = { .diag = rt->diag, .coverage = coverage };
+
+    if (objects_find(rt->diag, options, dialect, &capture.objects) &&
+        objects_drop_damaged(rt->diag, &capture.objects) && capture.objects.count > 0)
+        capture.gcov = gcov_open(rt, &options->gcov_tool, &rules, dialect);
+    if (capture.gcov) {
+        capture.locator = source_locator_make(options, &capture.objects);
+        capture.test_name = test_name_for(options);
+        plan_batches(&capture, rt->threads);
+        parallel_for(rt, "capturing", capture.batch_ends.count, read_batch, &capture);
+        free(capture.batch_ends.items);
+        free(capture.test_name);
+        source_locator_free(&capture.locator);
+        gcov_close(capture.gcov);
+    }
+    objects_free(&capture.objects);
+    return !diag_stopped(rt->diag);
+}
+
+bool capture_zero_counters(const struct runtime *rt, const struct capture_options *options)
+{
+    struct strings files = { 0 };
+
+    if (counter_files_find(rt->diag, options, &files))
+        for (size_t i = 0; i < files.count; i++)
+            if (unlink(files.items[i]) != 0 && errno != ENOENT) /* it may be listed twice */
+                diag_fail(rt->diag, (struct place){ .file = files.items[i] }, "cannot delete: %s",
+                          strerror(errno));
+    strings_free(&files);
+    return !diag_stopped(rt->diag);
+}

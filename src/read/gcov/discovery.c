@@ -1,0 +1,258 @@
+#include "discovery.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "covfold/base/files.h"
+#include "paths.h"
+
+#define NOTES ".gcno"
+#define COUNTERS ".gcda"
+
+struct identity {
+    dev_t device;
+    ino_t inode;
+};
+
+struct candidate {
+    struct object object;
+    struct identity notes, counters; /* the latter is zeros without counters */
+};
+
+struct finder {
+    struct diag *diag;
+    const struct capture_options *options;
+    VEC(struct candidate) found;
+};
+
+static bool has_suffix(const void *suffix, struct span name)
+{
+    return span_ends_with(name, span_of(suffix));
+}
+
+/* `path` ends with NOTES or COUNTERS. */
+static char *with_suffix(const char *path, const char *suffix)
+{
+    return xformat("%.*s%s", (int)(strlen(path) - strlen(suffix)), path, suffix);
+}
+
+static bool is_regular_file(const char *path, struct stat *status)
+{
+    return stat(path, status) == 0 && S_ISREG(status->st_mode);
+}
+
+/* A file as an operand stands for its object, whichever of the two it is. */
+static bool list_files(struct diag *diag, const struct capture_options *options,
+                       const char *operand, const char *suffix, struct strings *files)
+{
+    const struct search search = { .wanted = has_suffix,
+                                   .context = suffix,
+                                   .shallow = options->no_recursion,
+                                   .follow_links = options->follow_links };
+    const struct place place = { .file = operand };
+    struct stat status;
+    char *path;
+
+    if (stat(operand, &status) != 0)
+        return diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return find_files(diag, operand, &search, files);
+    if (!has_suffix(NOTES, span_of(operand)) && !has_suffix(COUNTERS, span_of(operand)))
+        return diag_error(diag, FAULT_USAGE, place,
+                          "expected a build directory, a " COUNTERS " file or a " NOTES " file");
+    path = with_suffix(operand, suffix);
+    if (access(path, F_OK) == 0)
+        strings_add(files, path);
+    free(path);
+    return true;
+}
+
+bool counter_files_find(struct diag *diag, const struct capture_options *options,
+                        struct strings *files)
+{
+    for (size_t i = 0; i < options->directories.count; i++)
+        if (!list_files(diag, options, options->directories.items[i], COUNTERS, files))
+            return false;
+    return true;
+}
+
+/* Returns false unless the notes exist. */
+static bool add_object(struct finder *finder, const char *notes, const char *counters)
+{
+    struct candidate candidate = { 0 };
+    struct stat status;
+
+    if (!is_regular_file(notes, &status))
+        return false;
+    candidate.notes = (struct identity){ status.st_dev, status.st_ino };
+    candidate.object.size = (uint64_t)status.st_size;
+    if (counters && !is_regular_file(counters, &status)) {
+        diag_error(finder->diag, FAULT_GCOV, (struct place){ .file = counters },
+                   "the counters are not a regular file; delete it and run the tests again");
+        return true;
+    }
+    if (counters) {
+        candidate.counters = (struct identity){ status.st_dev, status.st_ino };
+        candidate.object.counters = absolute_file(counters);
+    }
+    candidate.object.notes = absolute_file(notes);
+    VEC_PUSH(finder->found, candidate);
+    return true;
+}
+
+/* Tries the notes that lie beside `sibling`, and frees it. Accepts NULL. */
+static bool pair_beside(struct finder *finder, char *sibling, const char *counters)
+{
+    bool paired = false;
+
+    if (sibling && has_suffix(COUNTERS, span_of(sibling))) {
+        char *notes = with_suffix(sibling, NOTES);
+
+        paired = add_object(finder, notes, counters);
+        free(notes);
+    }
+    free(sibling);
+    return paired;
+}
+
+/* GCOV_PREFIX puts counters below directories that the build does not have, so ever shorter tails
+ * of `relative` are tried. */
+static bool pair_in_build_directories(struct finder *finder, const char *relative,
+                                      const char *counters)
+{
+    const struct strings *directories = &finder->options->build_directories;
+
+    for (const char *tail = relative; tail; tail = strchr(tail + 1, '/'))
+        for (size_t i = 0; i < directories->count; i++)
+            if (pair_beside(finder, xformat("%s/%s", directories->items[i], tail), counters))
+                return true;
+    return false;
+}
+
+static void add_counters(struct finder *finder, const char *operand, const char *counters)
+{
+    struct span relative = span_of(counters);
+
+    if (is_directory(operand))
+        span_take_prefix(&relative, span_of(operand));
+    if (!pair_beside(finder, xstrdup(counters), counters) &&
+        !pair_beside(finder, realpath(counters, NULL), counters) &&
+        !pair_in_build_directories(finder, relative.data, counters))
+        diag_error(finder->diag, FAULT_GRAPH, (struct place){ .file = counters },
+                   "these counters have no " NOTES " file; name the directory that has it with "
+                   "--build-directory, or delete them if the object is gone");
+}
+
+/* Returns the number of files found. */
+static size_t add_operand(struct finder *finder, const char *operand, bool ran)
+{
+    struct strings files = { 0 };
+    size_t count;
+
+    list_files(finder->diag, finder->options, operand, ran ? COUNTERS : NOTES, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        if (ran)
+            add_counters(finder, operand, files.items[i]);
+        else if (!add_object(finder, files.items[i], NULL))
+            diag_error(finder->diag, FAULT_GRAPH, (struct place){ .file = files.items[i] },
+                       "the notes are not a regular file; compile the object again");
+    }
+    count = files.count;
+    strings_free(&files);
+    return count;
+}
+
+static int compare_identities(struct identity a, struct identity b)
+{
+    return a.device != b.device ? COMPARE(a.device, b.device) : COMPARE(a.inode, b.inode);
+}
+
+static int compare_paths(const struct object *a, const struct object *b)
+{
+    return strcmp(object_place(a).file, object_place(b).file);
+}
+
+/* Brings the candidates that share notes together, those with counters first. */
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+    int order = compare_identities(a->notes, b->notes);
+
+    if (order == 0)
+        order = compare_identities(b->counters, a->counters);
+    return order ? order : compare_paths(&a->object, &b->object);
+}
+
+static bool repeats(const struct candidate *candidate, const struct candidate *before)
+{
+    return compare_identities(candidate->notes, before->notes) == 0 &&
+           (!candidate->object.counters ||
+            compare_identities(candidate->counters, before->counters) == 0);
+}
+
+static int compare_objects(const void *left, const void *right)
+{
+    const struct object *a = left, *b = right;
+
+    return a->size != b->size ? COMPARE(b->size, a->size) : compare_paths(a, b);
+}
+
+static void keep_distinct(struct finder *finder, struct objects *objects)
+{
+    VEC_SORT(finder->found, compare_candidates);
+    for (size_t i = 0; i < finder->found.count; i++) {
+        struct candidate *candidate = &finder->found.items[i];
+
+        if (i > 0 && repeats(candidate, candidate - 1))
+            object_free(&candidate->object);
+        else
+            VEC_PUSH(*objects, candidate->object);
+    }
+    free(finder->found.items);
+    VEC_SORT(*objects, compare_objects);
+    for (size_t i = 0; i < objects->count; i++)
+        objects->items[i].number = i;
+}
+
+static void report_empty(const struct finder *finder, const char *operand, bool fatal)
+{
+    const struct place place = { .file = operand };
+    const char *text = finder->options->initial || finder->options->all
+                           ? "no " NOTES " files found; compile with --coverage"
+                           : "no " COUNTERS " files found; compile and link with --coverage, "
+                             "then run the program";
+
+    if (fatal)
+        diag_error(finder->diag, FAULT_EMPTY, place, "%s", text);
+    else
+        diag_warn(finder->diag, FAULT_EMPTY, place, "%s", text);
+}
+
+bool objects_find(struct diag *diag, const struct capture_options *options, enum dialect dialect,
+                  struct objects *objects)
+{
+    struct finder finder = { .diag = diag, .options = options };
+    struct strings empty = { 0 };
+    bool wants_notes = options->initial || options->all;
+    size_t total = 0;
+
+    if (wants_notes)
+        for (size_t i = 0; i < options->build_directories.count; i++)
+            total += add_operand(&finder, options->build_directories.items[i], false);
+    for (size_t i = 0; i < options->directories.count; i++) {
+        const char *operand = options->directories.items[i];
+        size_t count = options->initial ? 0 : add_operand(&finder, operand, true);
+
+        if (wants_notes && !diag_stopped(diag))
+            count += add_operand(&finder, operand, false);
+        if (count == 0)
+            strings_add(&empty, operand);
+        total += count;
+    }
+    for (size_t i = 0; i < empty.count && !diag_stopped(diag); i++)
+        report_empty(&finder, empty.items[i], total == 0 && dialect != DIALECT_1_16);
+    strings_free(&empty);
+    keep_distinct(&finder, objects);
+    return !diag_stopped(diag);
+}

@@ -1,0 +1,39 @@
+/* json_scanner.h - pulls values out of JSON as it arrives, without building a tree.
+ * After the first fault every call returns false or nothing, so callers check once, at the end. */
+#pragma once
+
+#include "covfold/base/stream.h"
+
+enum { JSON_MAX_DEPTH = 32, JSON_MAX_STRING = 64 << 20 };
+
+/* Set `rest`, `more` or both, and leave the others zero. */
+struct json_scanner {
+    struct span rest;    /* the bytes at hand */
+    struct stream *more; /* those that follow, or NULL */
+    const char *fault;
+    bool ended; /* the input has run out */
+
+    /* The scanner's own. */
+    bool first_item;
+    struct buffer window, text;
+};
+
+void json_scanner_free(struct json_scanner *json);
+/* Keeps the first fault, and returns false. */
+bool json_fail(struct json_scanner *json, const char *fault);
+
+/* Moves to the next line that starts an object. Returns false if there is none. */
+bool json_find_document(struct json_scanner *json);
+
+/* for (json_open(json, '{'); json_next_member(json, &key);) must take one value in each round, and
+ * so must for (json_open(json, '['); json_next_element(json);). */
+void json_open(struct json_scanner *json, char bracket);
+bool json_next_member(struct json_scanner *json, struct span *key);
+bool json_next_element(struct json_scanner *json);
+
+/* Strings and keys are valid until the next call. They need not be UTF-8. */
+struct span json_take_string(struct json_scanner *json);
+bool json_take_boolean(struct json_scanner *json);
+/* Saturates, and drops a fraction. A negative number gives 0 and sets `*negative`. */
+uint64_t json_take_number(struct json_scanner *json, bool *negative);
+void json_skip_value(struct json_scanner *json);

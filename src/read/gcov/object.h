@@ -1,0 +1,53 @@
+/* object.h - what goes into a reader of counters, and what comes out. */
+#pragma once
+
+#include "covfold/model/draft.h"
+
+/* One translation unit. The paths are absolute. */
+struct object {
+    char *notes;    /* the .gcno */
+    char *counters; /* the .gcda, or NULL for zero counts */
+    size_t number;  /* its place in the capture, whatever the batches are */
+    uint64_t size;  /* of the notes, which foretells the work */
+};
+
+struct objects {
+    struct object *items;
+    size_t count, capacity;
+};
+
+void object_free(struct object *object);
+void objects_free(struct objects *objects);
+
+/* The file that messages about an object name. */
+static inline struct place object_place(const struct object *object)
+{
+    return (struct place){ .file = object->counters ? object->counters : object->notes };
+}
+
+/* What is wanted besides lines. */
+struct record_rules {
+    bool functions, end_lines, branches, conditions;
+    unsigned branch_flags;  /* of BRANCH_EXCEPTION and BRANCH_FALLTHROUGH */
+    bool unexecuted_blocks; /* a line without branches that ran only in part counts 0 */
+};
+
+struct source_draft {
+    char *path; /* as the compiler saw it */
+    struct draft draft;
+};
+
+/* The records of one object. All zeros is an empty one. */
+struct readout {
+    VEC(struct source_draft) sources;
+    char *compile_directory; /* NULL if unknown */
+    bool negative_counts;    /* there were some, and they were taken as 0 */
+};
+
+/* Adds an empty source without a path. The result is valid until the next call. */
+struct source_draft *readout_add_source(struct readout *readout);
+/* Leaves the readout empty and usable. */
+void readout_free(struct readout *readout);
+
+/* Whether a tracefile can hold `text` as a path or a name. */
+bool fits_tracefile(struct span text);

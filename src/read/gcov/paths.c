@@ -1,0 +1,190 @@
+#include "paths.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+#include "covfold/base/files.h"
+#include "covfold/model/path.h"
+
+static char *absolute_lexically(const char *path)
+{
+    char directory[PATH_MAX];
+    struct buffer resolved = { 0 };
+
+    path_resolve(&resolved, span_of(getcwd(directory, sizeof directory) ? directory : "."),
+                 span_of(path));
+    return buffer_string(&resolved);
+}
+
+char *absolute_file(const char *path)
+{
+    char directory[PATH_MAX];
+
+    /* Normalising is wrong for ".." after a link, and for a name with a backslash. */
+    if (!strstr(path, "..") && !strchr(path, '\\'))
+        return absolute_lexically(path);
+    if (path[0] == '/' || !getcwd(directory, sizeof directory))
+        return xstrdup(path);
+    return xformat("%s/%s", directory, path);
+}
+
+static void add_real_root(struct strings *roots, const char *directory)
+{
+    char *real = realpath(directory, NULL);
+
+    if (real)
+        strings_add(roots, real);
+    free(real);
+}
+
+static void add_root(struct strings *roots, const char *operand)
+{
+    char *path = absolute_lexically(operand);
+
+    if (!is_directory(path) && access(path, F_OK) == 0)
+        path[path_directory(span_of(path)).size] = '\0';
+    strings_add(roots, path);
+    add_real_root(roots, path);
+    free(path);
+}
+
+static bool is_below_root(const struct strings *roots, const char *path)
+{
+    struct span relative;
+
+    for (size_t i = 0; i < roots->count; i++)
+        if (path_is_below(span_of(path), span_of(roots->items[i]), &relative))
+            return true;
+    return false;
+}
+
+/* Makes roots of the targets of the links that were followed on the way to an object. */
+static void add_followed_roots(struct strings *roots, const struct object *object)
+{
+    char *path = xstrdup(object_place(object).file);
+
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char *real;
+
+        *slash = '\0';
+        real = is_below_root(roots, path) ? realpath(path, NULL) : NULL;
+        if (real && !is_below_root(roots, real)) {
+            bool known = false;
+
+            for (size_t i = 0; i < roots->count; i++)
+                known |= strcmp(roots->items[i], real) == 0;
+            if (!known)
+                strings_add(roots, real);
+        }
+        free(real);
+        *slash = '/';
+    }
+    free(path);
+}
+
+struct source_locator source_locator_make(const struct capture_options *options,
+                                          const struct objects *objects)
+{
+    struct source_locator locator = { .options = options };
+
+    if (options->base_directory) {
+        locator.base = absolute_lexically(options->base_directory);
+        add_root(&locator.roots, options->base_directory);
+    }
+    for (size_t i = 0; i < options->directories.count; i++)
+        add_root(&locator.roots, options->directories.items[i]);
+    if (options->no_external && options->follow_links)
+        for (size_t i = 0; i < objects->count; i++)
+            add_followed_roots(&locator.roots, &objects->items[i]);
+    return locator;
+}
+
+void source_locator_free(struct source_locator *locator)
+{
+    free(locator->base);
+    strings_free(&locator->roots);
+}
+
+/* How many of the readout's relative paths lead nowhere from `base`. */
+static size_t count_misses(const struct readout *readout, struct span base)
+{
+    struct buffer path = { 0 };
+    size_t misses = 0;
+
+    for (size_t i = 0; i < readout->sources.count; i++) {
+        struct span source = span_of(readout->sources.items[i].path);
+
+        if (path_is_absolute(source))
+            continue;
+        path_resolve(&path, base, source);
+        misses += access(buffer_string(&path), F_OK) != 0;
+    }
+    buffer_free(&path);
+    return misses;
+}
+
+/* The nearest of `directory` and its ancestors from which the most sources are found. */
+static struct span best_ancestor(const struct readout *readout, struct span directory)
+{
+    struct span best = directory;
+    size_t fewest = count_misses(readout, best);
+
+    while (fewest > 0 && directory.size > 1) {
+        size_t misses;
+
+        directory = path_directory(directory);
+        misses = count_misses(readout, directory);
+        if (misses < fewest) {
+            fewest = misses;
+            best = directory;
+        }
+    }
+    return best;
+}
+
+/* Replaces `base` by where the compiler ran, as it recorded or as the object's place suggests. */
+static void find_compile_directory(const struct capture_options *options,
+                                   const struct object *object, const struct readout *readout,
+                                   struct buffer *base)
+{
+    struct span directory;
+
+    if (readout->compile_directory) {
+        path_normalise(base, span_of(readout->compile_directory));
+        return;
+    }
+    path_normalise(base, span_of(object->notes));
+    directory = path_directory(buffer_span(base));
+    if (!options->no_libtool && span_equal(path_base_name(directory), SPAN(".libs")))
+        directory = path_directory(directory);
+    if (!options->no_auto_base)
+        directory = best_ancestor(readout, directory);
+    base->size = directory.size;
+}
+
+void source_locator_find_base(const struct source_locator *locator, const struct object *object,
+                              const struct readout *readout, struct buffer *base)
+{
+    size_t misses = locator->base ? count_misses(readout, span_of(locator->base)) : 0;
+
+    if (!locator->base || (misses > 0 && !locator->options->no_auto_base)) {
+        find_compile_directory(locator->options, object, readout, base);
+        if (!locator->base || count_misses(readout, buffer_span(base)) < misses)
+            return;
+    }
+    path_normalise(base, span_of(locator->base));
+}
+
+bool source_locator_admits(const struct source_locator *locator, const char *path)
+{
+    char *real;
+    bool internal;
+
+    if (!locator->options->no_external || is_below_root(&locator->roots, path))
+        return true;
+    /* The compiler may have reached the project through a link. */
+    real = realpath(path, NULL);
+    internal = real && is_below_root(&locator->roots, real);
+    free(real);
+    return internal;
+}

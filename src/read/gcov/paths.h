@@ -1,0 +1,27 @@
+/* paths.h - gives the sources of an object their absolute paths, and tells which are external. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+#include "covfold/read/capture.h"
+#include "object.h"
+
+/* `path` as seen from the working directory, in a form that still leads to the same file.
+ * The caller frees it. */
+char *absolute_file(const char *path);
+
+/* Safe on any thread once it is made. */
+struct source_locator {
+    const struct capture_options *options;
+    char *base;           /* the base directory, absolute, or NULL */
+    struct strings roots; /* what is below none of these is external */
+};
+
+struct source_locator source_locator_make(const struct capture_options *options,
+                                          const struct objects *objects);
+void source_locator_free(struct source_locator *locator);
+
+/* Replaces `base` by the directory that the readout's relative paths start from. */
+void source_locator_find_base(const struct source_locator *locator, const struct object *object,
+                              const struct readout *readout, struct buffer *base);
+/* Whether the source at a normalised, absolute path belongs in the capture. */
+bool source_locator_admits(const struct source_locator *locator, const char *path);

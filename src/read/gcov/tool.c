@@ -1,0 +1,234 @@
+#include "tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "covfold/base/files.h"
+#include "covfold/base/staging.h"
+#include "covfold/base/stream.h"
+#include "paths.h"
+
+enum { MAX_LOG = 1 << 20 };
+
+static void require_memory(int error)
+{
+    if (error)
+        out_of_memory();
+}
+
+/* The log is opened before the directory changes, since its path may be relative. */
+static void plan_descriptors(posix_spawn_file_actions_t *actions, const char *log, int output,
+                             const char *directory)
+{
+    require_memory(posix_spawn_file_actions_init(actions));
+    if (output >= 0)
+        require_memory(posix_spawn_file_actions_adddup2(actions, output, STDOUT_FILENO));
+    require_memory(
+        posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0));
+    require_memory(posix_spawn_file_actions_addopen(actions, STDERR_FILENO, log,
+                                                    O_WRONLY | O_CREAT | O_TRUNC, 0600));
+    require_memory(posix_spawn_file_actions_addchdir_np(actions, directory));
+}
+
+/* Returns 0 or an errno value. */
+static int spawn(struct gcov_process *process, struct staging *staging, char *const argv[],
+                 const char *directory, enum gcov_output output)
+{
+    posix_spawn_file_actions_t actions;
+    int ends[2] = { -1, -1 }, error;
+
+    if (output == OUTPUT_PIPED && pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    plan_descriptors(&actions, process->log, ends[1], directory);
+    if (output == OUTPUT_LOGGED)
+        require_memory(posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO));
+    if (output == OUTPUT_DROPPED)
+        require_memory(
+            posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0));
+    error = staging_spawn(staging, &process->id, &actions, argv);
+    posix_spawn_file_actions_destroy(&actions);
+
+    process->output = ends[0];
+    if (output == OUTPUT_PIPED) {
+        close(ends[1]);
+        if (error)
+            close(ends[0]);
+    }
+    return error;
+}
+
+bool gcov_process_start(struct gcov_process *process, const struct runtime *rt,
+                        const struct gcov_tool *tool, const struct strings *arguments,
+                        const char *directory, enum gcov_output output)
+{
+    char **argv = xcalloc(tool->command.count + arguments->count + 1, sizeof *argv);
+    int error;
+
+    memcpy(argv, tool->command.items, tool->command.count * sizeof *argv);
+    memcpy(argv + tool->command.count, arguments->items, arguments->count * sizeof *argv);
+    process->log = xformat("%s/log", directory);
+    error = spawn(process, rt->staging, argv, directory, output);
+    free(argv);
+    if (!error)
+        return true;
+    free(process->log);
+    return diag_fail(rt->diag, NOWHERE, "cannot run %s: %s", tool->name,
+                     error == ENOEXEC ? "it is not a program, nor a script that starts with #!"
+                                      : strerror(error));
+}
+
+int gcov_process_wait(struct gcov_process *process, const struct runtime *rt, struct buffer *log)
+{
+    int status = staging_wait(rt->staging, process->id);
+    struct stream *stream = stream_open(process->log);
+
+    log->size = 0;
+    if (stream)
+        log->size = stream_read(stream, buffer_room(log, MAX_LOG), MAX_LOG);
+    stream_close(stream);
+    free(process->log);
+    return status;
+}
+
+static char *absolute_if_program(const char *path)
+{
+    return access(path, X_OK) == 0 && !is_directory(path) ? absolute_file(path) : NULL;
+}
+
+/* Returns an absolute path, since the program runs in another directory; or NULL. */
+static char *find_program(const char *name)
+{
+    const char *variable = getenv("PATH");
+    struct span rest = span_of(variable ? variable : "/usr/bin:/bin"), directory;
+    char *found = NULL;
+
+    if (strchr(name, '/'))
+        return absolute_if_program(name);
+    while (!found && span_take_field(&rest, ':', &directory)) {
+        char *path = xformat("%.*s%s%s", SPAN_ARG(directory), directory.size ? "/" : "", name);
+
+        found = absolute_if_program(path);
+        free(path);
+    }
+    return found;
+}
+
+/* "llvm-cov gcov" and "llvm-cov,gcov" are two words, unless a program has that name. */
+static void add_first_word(struct strings *command, const char *word)
+{
+    char *whole = find_program(word);
+
+    if (whole || word[strspn(word, " ,")] == '\0') {
+        strings_add(command, word);
+        free(whole);
+        return;
+    }
+    while (*(word += strspn(word, " ,"))) {
+        struct span part = { word, strcspn(word, " ,") };
+
+        strings_add_span(command, part);
+        word += part.size;
+    }
+}
+
+static bool locate(struct gcov_tool *tool, struct diag *diag, const struct strings *words)
+{
+    const char *first = words->count > 0 ? words->items[0] : "gcov";
+    char *program;
+
+    tool->name = xstrdup(first);
+    add_first_word(&tool->command, first);
+    for (size_t i = 1; i < words->count; i++)
+        strings_add(&tool->command, words->items[i]);
+
+    program = find_program(tool->command.items[0]);
+    if (!program)
+        return diag_fail(diag, NOWHERE,
+                         "cannot find the program '%s'; install it, or name your compiler's gcov "
+                         "with --gcov-tool",
+                         first);
+    free(tool->command.items[0]);
+    tool->command.items[0] = program;
+    return true;
+}
+
+static bool ask_for_help(const struct gcov_tool *tool, const struct runtime *rt,
+                         const char *directory, struct buffer *help)
+{
+    struct strings arguments = { 0 };
+    struct gcov_process process;
+    struct span said, first_line = SPAN("");
+    bool started;
+    int status;
+
+    strings_add(&arguments, "--help");
+    started = gcov_process_start(&process, rt, tool, &arguments, directory, OUTPUT_LOGGED);
+    strings_free(&arguments);
+    if (!started)
+        return false;
+    status = gcov_process_wait(&process, rt, help);
+    said = buffer_span(help);
+    if (span_find(said, SPAN("branch-probabilities")) || span_find(said, SPAN("llvm-cov")) ||
+        span_find(said, SPAN("LLVM")))
+        return true;
+    span_take_line(&said, &first_line);
+    first_line.size = MIN(first_line.size, 200);
+    return diag_fail(rt->diag, NOWHERE,
+                     "'%s --help' %s%s%.*s; name your compiler's gcov with --gcov-tool", tool->name,
+                     WIFSIGNALED(status) ? "crashed" : "does not answer as gcov does",
+                     first_line.size ? ": " : "", SPAN_ARG(first_line));
+}
+
+static void choose_options(struct gcov_tool *tool, struct span help,
+                           const struct record_rules *rules)
+{
+    struct strings *command = &tool->command;
+    bool branches = rules->branches;
+
+    tool->is_llvm = span_find(help, SPAN("LLVM"));
+    if (span_find(help, SPAN("--json-format"))) {
+        tool->format = GCOV_JSON;
+        strings_add(command, "--json-format");
+        strings_add(command, "--stdout");
+        if (rules->conditions && span_find(help, SPAN("--conditions")))
+            strings_add(command, "--conditions");
+        branches |= rules->unexecuted_blocks;
+    } else if (span_find(help, SPAN("--intermediate-format"))) {
+        tool->format = GCOV_INTERMEDIATE;
+        strings_add(command, "-i");
+    } else {
+        tool->format = GCOV_ANNOTATED;
+        strings_add(command, "-p"); /* or two sources with one base name share a file */
+        if (rules->branches)
+            strings_add(command, "-a");
+        branches |= rules->functions;
+    }
+    if (branches) {
+        strings_add(command, "-b");
+        strings_add(command, "-c");
+    }
+}
+
+bool gcov_tool_probe(struct gcov_tool *tool, const struct runtime *rt, const struct strings *words,
+                     const struct record_rules *rules, const char *directory)
+{
+    struct buffer help = { 0 };
+    bool usable = locate(tool, rt->diag, words) && ask_for_help(tool, rt, directory, &help);
+
+    if (usable && span_find(buffer_span(&help), SPAN("|gcov|"))) { /* llvm-cov's subcommands */
+        strings_add(&tool->command, "gcov");
+        usable = ask_for_help(tool, rt, directory, &help);
+    }
+    if (usable)
+        choose_options(tool, buffer_span(&help), rules);
+    buffer_free(&help);
+    return usable;
+}
+
+void gcov_tool_free(struct gcov_tool *tool)
+{
+    free(tool->name);
+    strings_free(&tool->command);
+}
