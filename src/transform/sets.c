@@ -1,3 +1,71 @@
 #include "covfold/transform/sets.h"
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-bool set_operation_apply(const struct runtime *rt, enum set_operation operation, struct coverage *coverage, const struct coverage *other) { return diag_fail(rt->diag, NOWHERE, "set operations are not built yet"); }
+
+#include "covfold/base/parallel.h"
+#include "prune.h"
+
+struct operands {
+    struct coverage *coverage;
+    const struct coverage *other;
+};
+
+static void adopt_name(struct file *file, const struct name **name)
+{
+    if (*name)
+        *name = file_intern(file, name_span(*name));
+}
+
+/* Adds the part of another file's section that is in `common`, under its own test name. */
+static void add_common(struct file *file, const struct section *from, const struct section *common)
+{
+    struct section part = section_copy(from);
+
+    section_keep_common(&part, common);
+    for (size_t i = 0; i < part.functions.count; i++)
+        adopt_name(file, &part.functions.items[i].name);
+    for (size_t i = 0; i < part.branches.count; i++)
+        adopt_name(file, &part.branches.items[i].label);
+    for (size_t i = 0; i < part.conditions.count; i++)
+        adopt_name(file, &part.conditions.items[i].text);
+    section_merge(file_section(file, name_span(&from->test)), &part);
+    section_free_records(&part);
+}
+
+static void intersect_file(void *context, size_t task, unsigned worker)
+{
+    const struct operands *operands = context;
+    struct file *file = operands->coverage->files.items[task];
+    const struct file *other = coverage_find(operands->other, name_span(&file->path));
+    struct section common = { 0 };
+
+    (void)worker;
+    if (other) {
+        common = section_copy(file->all);
+        section_keep_common(&common, other->all);
+    }
+    for (size_t i = 0; i < file->sections.count; i++)
+        section_keep_common(file->sections.items[i], &common);
+    for (size_t i = 0; other && i < other->sections.count; i++)
+        add_common(file, other->sections.items[i], &common);
+    section_free_records(&common);
+}
+
+static void subtract_file(void *context, size_t task, unsigned worker)
+{
+    const struct operands *operands = context;
+    struct file *file = operands->coverage->files.items[task];
+    const struct file *other = coverage_find(operands->other, name_span(&file->path));
+
+    (void)worker;
+    for (size_t i = 0; other && i < file->sections.count; i++)
+        section_drop_common(file->sections.items[i], other->all);
+}
+
+bool set_operation_apply(const struct runtime *rt, enum set_operation operation,
+                         struct coverage *coverage, const struct coverage *other)
+{
+    struct operands operands = { coverage, other };
+
+    parallel_for(rt, "comparing", coverage->files.count,
+                 operation == SET_INTERSECT ? intersect_file : subtract_file, &operands);
+    return coverage_finish(coverage, rt);
+}

@@ -23,6 +23,28 @@ enum filter {
     FILTER_KINDS
 };
 
+/* What a marker in the source excludes, and the three forms that each marker has. */
+enum marker { MARKER_ALL, MARKER_BRANCHES, MARKER_EXCEPTIONS, MARKER_UNREACHABLE, MARKERS };
+enum marker_form { MARKER_LINE, MARKER_START, MARKER_STOP, MARKER_FORMS };
+
+struct optional_number {
+    uint64_t value;
+    bool is_set;
+};
+
+/* The lcovrc keys of filters_configure(). All zeros is lcov's default for each. */
+struct filter_settings {
+    const char *markers[MARKERS][MARKER_FORMS]; /* patterns in place of the usual words */
+    const char *c_extensions, *java_extensions, *perl_extensions;
+    struct optional_number lookahead, trivial_threshold, excessive_count;
+    bool bitwise_conditions;
+    bool drop_hit_blanks;
+    bool drop_hit_unreachable;
+    bool ignore_unreachable_flag;
+    bool no_exception_branches;
+    bool derive_no_end_lines, derive_all_end_lines;
+};
+
 /* All zeros changes nothing. */
 struct filter_options {
     bool on[FILTER_KINDS];
@@ -31,6 +53,7 @@ struct filter_options {
     struct strings erase_functions; /* patterns for function names */
     bool demangle;                  /* rename functions to their demangled names */
     bool checksums;                 /* add each line's checksum; check those that it has */
+    struct filter_settings settings;
 };
 
 /* Turns on the kinds in a comma list. Reports an unknown one and returns false. */

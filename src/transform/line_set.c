@@ -1,0 +1,34 @@
+#include "line_set.h"
+
+void line_set_add(struct line_set *set, uint32_t first, uint32_t last)
+{
+    if (first > last)
+        return;
+    while (set->ranges.count > 0 && set->ranges.items[set->ranges.count - 1].last >= first) {
+        struct line_range overlapped = set->ranges.items[--set->ranges.count];
+
+        first = MIN(first, overlapped.first);
+        last = MAX(last, overlapped.last);
+    }
+    VEC_PUSH(set->ranges, (struct line_range){ first, last });
+}
+
+static int compare_with_range(const void *key, const void *item)
+{
+    uint32_t line = *(const uint32_t *)key;
+    const struct line_range *range = item;
+
+    return (line > range->last) - (line < range->first);
+}
+
+bool line_set_has(const struct line_set *set, uint32_t line)
+{
+    return set->ranges.count > 0 && bsearch(&line, set->ranges.items, set->ranges.count,
+                                            sizeof *set->ranges.items, compare_with_range);
+}
+
+void line_set_free(struct line_set *set)
+{
+    free(set->ranges.items);
+    *set = (struct line_set){ 0 };
+}

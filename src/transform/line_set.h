@@ -1,0 +1,18 @@
+/* line_set.h - line numbers, held as ranges. All zeros is an empty set. */
+#pragma once
+
+#include "covfold/base/memory.h"
+
+struct line_range {
+    uint32_t first, last;
+};
+
+struct line_set {
+    VEC(struct line_range) ranges; /* ascending and disjoint */
+};
+
+/* Ranges must come in the order of their first lines, or of their last. An empty one is skipped. */
+void line_set_add(struct line_set *set, uint32_t first, uint32_t last);
+bool line_set_has(const struct line_set *set, uint32_t line);
+/* Leaves the set empty and usable. */
+void line_set_free(struct line_set *set);

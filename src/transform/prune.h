@@ -1,0 +1,34 @@
+/* prune.h - removes records from finished sections, which stay finished. */
+#pragma once
+
+#include "covfold/model/totals.h"
+#include "line_set.h"
+
+/* Ends a pass that moved the records to keep to the front of a table. */
+#define TABLE_SHRINK(records, kept) ((records).table.sorted = (records).table.count = (kept))
+
+/* Removes each `record` of a table for which `condition` holds. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declarator reads better without them */
+#define TABLE_DROP_IF(records, record, condition)                                                  \
+    do {                                                                                           \
+        size_t kept_ = 0;                                                                          \
+        for (size_t at_ = 0; at_ < (records).count; at_++) {                                       \
+            const __typeof__(*(records).items) *record = &(records).items[at_];                    \
+            if (!(condition))                                                                      \
+                (records).items[kept_++] = *record;                                                \
+        }                                                                                          \
+        TABLE_SHRINK(records, kept_);                                                              \
+    } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Each drops more than the one before. A function is on the line where it starts. */
+enum reach { DROP_BRANCHES /* and conditions */, DROP_LINES, DROP_FUNCTIONS };
+
+void section_drop(struct section *section, const struct line_set *lines, enum reach reach);
+
+/* Keep the records whose keys `other` has, or those whose keys it lacks. */
+void section_keep_common(struct section *section, const struct section *other);
+void section_drop_common(struct section *section, const struct section *other);
+
+/* The copy shares the names. section_free_records() ends it. */
+struct section section_copy(const struct section *section);

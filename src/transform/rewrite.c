@@ -1,0 +1,74 @@
+#include "rewrite.h"
+
+#include "covfold/base/demangle.h"
+#include "covfold/base/parallel.h"
+
+struct rewrite {
+    const struct filter_options *options;
+    struct coverage *coverage;
+};
+
+/* `names` has an entry for each function of `all`, which may be `section` itself. */
+static void rename_functions(struct section *section, const struct section *all,
+                             const struct name *const *names)
+{
+    for (size_t i = 0, at = 0; i < section->functions.count; i++, at++) {
+        struct function *function = &section->functions.items[i];
+
+        while (all->functions.items[at].name != function->name ||
+               all->functions.items[at].line != function->line)
+            at++;
+        function->name = names[at];
+    }
+    section->functions.table.sorted = 0;
+}
+
+static void demangle_functions(struct file *file)
+{
+    const struct section *all = file->all;
+    const struct name **names = xcalloc(all->functions.count, sizeof *names);
+    struct buffer readable = { 0 };
+
+    for (size_t i = 0; i < all->functions.count; i++) {
+        names[i] = all->functions.items[i].name;
+        readable.size = 0;
+        if (demangle(&readable, names[i]->text))
+            names[i] = file_intern(file, buffer_span(&readable));
+    }
+    for (size_t i = 0; i < file->sections.count; i++)
+        rename_functions(file->sections.items[i], all, names);
+    buffer_free(&readable);
+    free(names);
+}
+
+static void clear_unreachable_flags(struct section *section)
+{
+    for (size_t i = 0; i < section->branches.count; i++)
+        section->branches.items[i].flags &= ~(unsigned)BRANCH_UNREACHABLE;
+    for (size_t i = 0; i < section->conditions.count; i++)
+        section->conditions.items[i].unreachable = false;
+}
+
+static void rewrite_file(void *context, size_t task, unsigned worker)
+{
+    const struct rewrite *rewrite = context;
+    struct file *file = rewrite->coverage->files.items[task];
+
+    (void)worker;
+    if (rewrite->options->demangle)
+        demangle_functions(file);
+    if (rewrite->options->settings.ignore_unreachable_flag)
+        for (size_t i = 0; i < file->sections.count; i++)
+            clear_unreachable_flags(file->sections.items[i]);
+}
+
+bool rewrite_records(const struct runtime *rt, const struct filter_options *options,
+                     struct coverage *coverage)
+{
+    struct rewrite rewrite = { options, coverage };
+
+    if (!options->demangle && !options->settings.ignore_unreachable_flag)
+        return true;
+    parallel_for(rt, "rewriting", coverage->files.count, rewrite_file, &rewrite);
+    return coverage_finish(coverage, rt);
+}

@@ -1,0 +1,98 @@
+/* The filters that drop branches and conditions only. */
+#include "c_code.h"
+#include "sieve.h"
+
+enum { DEFAULT_LOOKAHEAD = 10 };
+
+static bool same_block(const struct branch *a, const struct branch *b)
+{
+    return a->line == b->line && a->block == b->block;
+}
+
+static bool marks_fallthrough(const struct section *section)
+{
+    for (size_t i = 0; i < section->branches.count; i++)
+        if (section->branches.items[i].flags & BRANCH_FALLTHROUGH)
+            return true;
+    return false;
+}
+
+/* A call that may throw has two arms: it returns, which falls through, or it throws. Neither is a
+ * decision. Most producers flag only the second, and then its neighbour is taken for the first. */
+void sieve_exceptions(struct sieve *sieve, const struct line_set *only_on)
+{
+    struct branch *branches = sieve->kept.branches.items;
+    size_t count = sieve->kept.branches.count, kept = 0;
+    bool flagged = marks_fallthrough(sieve->file->all);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct branch *branch = &branches[i], *next = branch + 1;
+        bool throws = branch->flags & BRANCH_EXCEPTION;
+        bool returns = i + 1 < count && same_block(branch, next) &&
+                       (next->flags & BRANCH_EXCEPTION) &&
+                       (!flagged || (branch->flags & BRANCH_FALLTHROUGH));
+
+        if (!(throws || returns) || (only_on && !line_set_has(only_on, branch->line)))
+            branches[kept++] = *branch;
+    }
+    TABLE_SHRINK(sieve->kept.branches, kept);
+}
+
+void sieve_orphans(struct sieve *sieve)
+{
+    struct branch *branches = sieve->kept.branches.items;
+    size_t count = sieve->kept.branches.count, kept = 0;
+
+    for (size_t i = 0; i < count; i++)
+        if ((kept > 0 && same_block(&branches[kept - 1], &branches[i])) ||
+            (i + 1 < count && same_block(&branches[i], &branches[i + 1])))
+            branches[kept++] = branches[i];
+    TABLE_SHRINK(sieve->kept.branches, kept);
+}
+
+/* Drops the branches and conditions of `line` unless it may branch. Lines must ascend. */
+static void judge_line(const struct sieve *sieve, uint32_t line, uint32_t *judged,
+                       struct line_set *plain)
+{
+    const struct filter_settings *settings = &sieve->options->settings;
+    struct condition_search search = { number_or(settings->lookahead, DEFAULT_LOOKAHEAD),
+                                       settings->bitwise_conditions };
+
+    if (line != *judged && !c_may_branch(sieve->code, line, &search))
+        line_set_add(plain, line, line);
+    *judged = line;
+}
+
+void sieve_unconditional_branches(struct sieve *sieve)
+{
+    struct section *kept = &sieve->kept;
+    struct line_set plain = { 0 };
+    uint32_t judged = 0;
+
+    for (size_t i = 0; i < kept->branches.count; i++)
+        judge_line(sieve, kept->branches.items[i].line, &judged, &plain);
+    section_drop(kept, &plain, DROP_BRANCHES);
+    line_set_free(&plain);
+
+    for (size_t i = 0; i < kept->conditions.count; i++)
+        judge_line(sieve, kept->conditions.items[i].line, &judged, &plain);
+    section_drop(kept, &plain, DROP_BRANCHES);
+    line_set_free(&plain);
+}
+
+void sieve_repeated_conditions(struct sieve *sieve)
+{
+    const struct branch *branches = sieve->kept.branches.items;
+    size_t count = sieve->kept.branches.count;
+    struct line_set two_way = { 0 };
+
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && same_block(&branches[first], &branches[end]))
+            end++;
+        if (end - first == 2)
+            line_set_add(&two_way, branches[first].line, branches[first].line);
+    }
+    TABLE_DROP_IF(sieve->kept.conditions, condition,
+                  condition->group_size == 1 && line_set_has(&two_way, condition->line));
+    line_set_free(&two_way);
+}

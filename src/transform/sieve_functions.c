@@ -1,0 +1,132 @@
+/* The filters that drop whole functions. They go by file->all, so that a function's body is found
+ * even if a marker took its first line. */
+#include "c_code.h"
+#include "covfold/base/demangle.h"
+#include "sieve.h"
+
+enum { DEFAULT_TRIVIAL_THRESHOLD = 5 };
+
+/* The functions that start on one line. */
+struct definition {
+    const struct function *aliases;
+    size_t count;
+    struct line_range lines; /* the last is 0 if it is unknown */
+};
+
+struct definitions {
+    VEC(struct definition) list;
+};
+
+static bool is_lambda(const struct function *function, struct buffer *scratch)
+{
+    scratch->size = 0;
+    if (!demangle(scratch, function->name->text))
+        buffer_add(scratch, name_span(function->name));
+
+    /* gcc's and clang's spelling. A template that is merely passed one goes on differently. */
+    struct span name = buffer_span(scratch);
+    return (span_find(name, SPAN("::{lambda(")) || span_find(name, SPAN("::$_"))) &&
+           span_find(name, SPAN("::operator()"));
+}
+
+/* Ends each function on the last line of code before the next. A lambda lies inside another
+ * function: it does not end that one, and its own end cannot be told. */
+static void derive_end_lines(const struct section *all, struct definitions *definitions)
+{
+    struct buffer scratch = { 0 };
+    size_t lines_before_next = all->lines.count;
+
+    for (size_t i = definitions->list.count; i-- > 0;) {
+        struct line_range *lines = &definitions->list.items[i].lines;
+        size_t lines_before = section_seek_line(all, lines->first);
+
+        if (is_lambda(definitions->list.items[i].aliases, &scratch))
+            continue;
+        if (lines->last == 0)
+            lines->last = lines_before_next > lines_before
+                              ? all->lines.items[lines_before_next - 1].number
+                              : lines->first;
+        lines_before_next = lines_before;
+    }
+    buffer_free(&scratch);
+}
+
+static struct definitions definitions_of(const struct sieve *sieve)
+{
+    const struct section *all = sieve->file->all;
+    struct definitions definitions = { 0 };
+    bool lacks_an_end = false;
+
+    for (size_t i = 0; i < all->functions.count;) {
+        const struct function *first = &all->functions.items[i];
+        struct definition definition = { first, 0, { first->line, 0 } };
+
+        for (; i < all->functions.count && all->functions.items[i].line == first->line; i++) {
+            definition.count++;
+            if (all->functions.items[i].end_line >= first->line)
+                definition.lines.last =
+                    MAX(definition.lines.last, all->functions.items[i].end_line);
+        }
+        lacks_an_end |= definition.lines.last == 0;
+        VEC_PUSH(definitions.list, definition);
+    }
+    if (lacks_an_end && sieve->derive_end_lines)
+        derive_end_lines(all, &definitions);
+    return definitions;
+}
+
+static bool has_matching_alias(const struct definition *definition, const struct patterns *names)
+{
+    bool matched = false;
+
+    for (size_t i = 0; i < definition->count; i++)
+        matched |= patterns_match(names, name_span(definition->aliases[i].name));
+    return matched;
+}
+
+void sieve_erased_functions(struct sieve *sieve, const struct patterns *names)
+{
+    struct definitions definitions = definitions_of(sieve);
+    struct line_set bodies = { 0 }, endless = { 0 };
+
+    for (size_t i = 0; i < definitions.list.count; i++) {
+        const struct definition *definition = &definitions.list.items[i];
+        struct line_range lines = definition->lines;
+
+        if (!has_matching_alias(definition, names))
+            continue;
+        if (lines.last != 0) {
+            line_set_add(&bodies, lines.first, lines.last);
+        } else if (!line_set_has(&bodies, lines.first)) {
+            line_set_add(&endless, lines.first, lines.first);
+            diag_warn(sieve->diag, FAULT_UNSUPPORTED,
+                      (struct place){ sieve->file->path.text, lines.first },
+                      "function '%s' is erased, but its lines stay: its end line is unknown",
+                      definition->aliases->name->text);
+        }
+    }
+    section_drop(&sieve->kept, &bodies, DROP_FUNCTIONS);
+    TABLE_DROP_IF(sieve->kept.functions, function, line_set_has(&endless, function->line));
+    line_set_free(&bodies);
+    line_set_free(&endless);
+    free(definitions.list.items);
+}
+
+void sieve_trivial_functions(struct sieve *sieve)
+{
+    uint64_t threshold =
+        number_or(sieve->options->settings.trivial_threshold, DEFAULT_TRIVIAL_THRESHOLD);
+    struct definitions definitions = definitions_of(sieve);
+    struct line_set bodies = { 0 };
+
+    for (size_t i = 0; i < definitions.list.count; i++) {
+        struct line_range lines = definitions.list.items[i].lines;
+
+        if (lines.last != 0 && lines.last - lines.first + UINT64_C(1) < threshold &&
+            c_is_trivial_function(sieve->code, lines))
+            line_set_add(&bodies, lines.first, lines.last);
+    }
+    section_drop(&sieve->kept, &bodies, DROP_FUNCTIONS);
+    line_set_free(&bodies);
+    free(definitions.list.items);
+}

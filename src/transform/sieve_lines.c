@@ -1,0 +1,122 @@
+/* The filters that go by what a line says. */
+#include <inttypes.h>
+
+#include "c_code.h"
+#include "sieve.h"
+
+/* Returns whether the line is to stay. */
+static bool report_reached(const struct sieve *sieve, const struct line *line)
+{
+    diag_error(sieve->diag, FAULT_UNREACHABLE,
+               (struct place){ sieve->file->path.text, line->number },
+               "this line is marked as unreachable, but its count is %" PRIu64, line->count);
+    return !sieve->options->settings.drop_hit_unreachable;
+}
+
+static void sieve_unreachable(struct sieve *sieve, const struct line_set *marked)
+{
+    const struct section *kept = &sieve->kept;
+    struct line_set unreached = { 0 };
+
+    for (size_t i = 0; i < marked->ranges.count; i++) {
+        struct line_range range = marked->ranges.items[i];
+        uint64_t from = range.first;
+
+        for (size_t at = section_seek_line(kept, range.first);
+             at < kept->lines.count && kept->lines.items[at].number <= range.last; at++) {
+            const struct line *line = &kept->lines.items[at];
+
+            if (line->count > 0 && report_reached(sieve, line)) {
+                line_set_add(&unreached, (uint32_t)from, line->number - 1);
+                from = line->number + UINT64_C(1);
+            }
+        }
+        if (from <= range.last)
+            line_set_add(&unreached, (uint32_t)from, range.last);
+    }
+    section_drop(&sieve->kept, &unreached, DROP_FUNCTIONS);
+    line_set_free(&unreached);
+}
+
+void sieve_marked(struct sieve *sieve, const struct line_set marked[MARKERS])
+{
+    section_drop(&sieve->kept, &marked[MARKER_ALL], DROP_FUNCTIONS);
+    section_drop(&sieve->kept, &marked[MARKER_BRANCHES], DROP_BRANCHES);
+    if (marked[MARKER_EXCEPTIONS].ranges.count > 0)
+        sieve_exceptions(sieve, &marked[MARKER_EXCEPTIONS]);
+    sieve_unreachable(sieve, &marked[MARKER_UNREACHABLE]);
+}
+
+void sieve_omitted_lines(struct sieve *sieve, const struct patterns *patterns)
+{
+    struct line_set omitted = { 0 };
+
+    for (uint32_t number = 1; source_has_line(sieve->text, number); number++)
+        if (patterns_match(patterns, source_line(sieve->text, number)))
+            line_set_add(&omitted, number, number);
+    section_drop(&sieve->kept, &omitted, DROP_LINES);
+    line_set_free(&omitted);
+}
+
+void sieve_beyond_end(struct sieve *sieve)
+{
+    struct section *kept = &sieve->kept;
+    uint32_t length = (uint32_t)sieve->text->lines.count;
+
+    if (sieve->options->on[FILTER_RANGE]) {
+        struct line_set beyond = { 0 };
+
+        line_set_add(&beyond, length + 1, UINT32_MAX);
+        section_drop(kept, &beyond, DROP_FUNCTIONS);
+        line_set_free(&beyond);
+    } else if (kept->lines.count > 0 && kept->lines.items[kept->lines.count - 1].number > length) {
+        diag_warn(sieve->diag, FAULT_RANGE, (struct place){ sieve->file->path.text, 0 },
+                  "the source ends on line %" PRIu32 " but the data goes on to line %" PRIu32
+                  "; it may have changed (--filter range drops the excess)",
+                  length, kept->lines.items[kept->lines.count - 1].number);
+    }
+}
+
+/* `previous` is the last line that stayed, or NULL. */
+static bool is_noncode(const struct sieve *sieve, const struct line *line,
+                       const struct line *previous)
+{
+    const bool *on = sieve->options->on;
+    struct span text =
+        span_trim(source_line(sieve->code ? sieve->code : sieve->text, line->number));
+
+    if (!source_has_line(sieve->text, line->number))
+        return false;
+    if (text.size == 0)
+        return on[FILTER_BLANK] && (line->count == 0 || sieve->options->settings.drop_hit_blanks);
+    if (!sieve->code)
+        return false;
+    if (span_equal(text, SPAN("}")))
+        return on[FILTER_BRACE] &&
+               (line->count == 0 || (previous && previous->count == line->count));
+    return on[FILTER_DIRECTIVE] && c_is_directive(text);
+}
+
+void sieve_noncode_lines(struct sieve *sieve)
+{
+    struct section *section = &sieve->kept;
+    struct line *lines = section->lines.items;
+    struct line_set initializers = { 0 }, branching = { 0 };
+    size_t kept = 0;
+
+    if (sieve->code && sieve->options->on[FILTER_INITIALIZER])
+        c_find_initializers(sieve->code, &initializers);
+    for (size_t i = 0; i < section->branches.count; i++)
+        line_set_add(&branching, section->branches.items[i].line, section->branches.items[i].line);
+
+    for (size_t i = 0; i < section->lines.count; i++) {
+        bool noncode = is_noncode(sieve, &lines[i], kept > 0 ? &lines[kept - 1] : NULL) ||
+                       line_set_has(&initializers, lines[i].number);
+
+        if (!noncode || line_set_has(&branching, lines[i].number))
+            lines[kept++] = lines[i];
+    }
+    TABLE_SHRINK(section->lines, kept);
+    line_set_free(&initializers);
+    line_set_free(&branching);
+}
