@@ -245,7 +245,7 @@ static bool sieve_files(const struct runtime *rt, const struct filter_options *o
     };
 
     if (compile_patterns(&filtering))
-        parallel_for(rt, "filtering", coverage->files.count, filter_file, &filtering);
+        parallel_for(rt, "Filtering", coverage->files.count, filter_file, &filtering);
     if (!diag_stopped(rt->diag)) {
         patterns_warn_unused(&filtering.omit_lines, "source line", rt->diag);
         patterns_warn_unused(&filtering.erase_functions,

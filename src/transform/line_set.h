@@ -1,11 +1,7 @@
 /* line_set.h - line numbers, held as ranges. All zeros is an empty set. */
 #pragma once
 
-#include "covfold/base/memory.h"
-
-struct line_range {
-    uint32_t first, last;
-};
+#include "covfold/model/changes.h" /* struct line_range */
 
 struct line_set {
     VEC(struct line_range) ranges; /* ascending and disjoint */

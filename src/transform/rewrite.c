@@ -69,6 +69,6 @@ bool rewrite_records(const struct runtime *rt, const struct filter_options *opti
 
     if (!options->demangle && !options->settings.ignore_unreachable_flag)
         return true;
-    parallel_for(rt, "rewriting", coverage->files.count, rewrite_file, &rewrite);
+    parallel_for(rt, "Rewriting", coverage->files.count, rewrite_file, &rewrite);
     return coverage_finish(coverage, rt);
 }

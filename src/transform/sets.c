@@ -65,7 +65,7 @@ bool set_operation_apply(const struct runtime *rt, enum set_operation operation,
 {
     struct operands operands = { coverage, other };
 
-    parallel_for(rt, "comparing", coverage->files.count,
+    parallel_for(rt, "Comparing", coverage->files.count,
                  operation == SET_INTERSECT ? intersect_file : subtract_file, &operands);
     return coverage_finish(coverage, rt);
 }
