@@ -1,6 +1,110 @@
-#include "covfold/cli/commands.h"
+#include "drop_in.h"
+
+#include <glob.h>
+#include <unistd.h>
 
 front_end_fn *drop_in_front_end(const char *name)
 {
-    return strcmp(name, "lcov_cobertura") == 0 ? lcov_cobertura_front_end : NULL;
+    static const struct {
+        const char *name;
+        front_end_fn *front_end;
+    } drop_ins[] = {
+        { "lcov", lcov_front_end },
+        { "geninfo", geninfo_front_end },
+        { "genhtml", genhtml_front_end },
+        { "gendesc", gendesc_front_end },
+        { "lcov_cobertura", lcov_cobertura_front_end },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(drop_ins); i++)
+        if (strcmp(name, drop_ins[i].name) == 0)
+            return drop_ins[i].front_end;
+    return NULL;
+}
+
+static bool choose_dialect(struct job *job)
+{
+    const char *release = getenv("COVFOLD_DIALECT");
+
+    if (!release || release[0] == '\0' || release[0] == '2')
+        return true;
+    if (strcmp(release, "1.16") != 0)
+        return diag_fail(job->diag, NOWHERE, "COVFOLD_DIALECT must be 1.16 or 2.5, not '%s'",
+                         release);
+    job->dialect = DIALECT_1_16;
+    job->selection.whole_path = true;
+    return true;
+}
+
+enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, struct job *job,
+                         int argc, char **argv)
+{
+    struct invocation invocation = { .job = job, .rc.job = job };
+
+    job->policy.program = syntax->program;
+    job->policy.lcov_wording = true;
+    job->gates.lcov_wording = true;
+    job->intake.drop[METRIC_BRANCHES] = true;
+    job->intake.drop[METRIC_CONDITIONS] = true;
+    if (!choose_dialect(job))
+        return REQUEST_WRONG;
+
+    enum request request = command_line_read(&invocation.line, syntax, job, argc, argv);
+
+    if (request == REQUEST_JOB)
+        request = translate(&invocation);
+    free(invocation.line.items);
+    free(invocation.rc.entries.items);
+    return request;
+}
+
+bool invocation_configure(struct invocation *invocation, unsigned reader)
+{
+    const struct command_line *line = &invocation->line;
+    struct job *job = invocation->job;
+
+    if (!lcovrc_gather(&invocation->rc, line) || !lcovrc_apply(&invocation->rc, line, reader) ||
+        !command_line_apply(line, job))
+        return false;
+    job->quiet = command_line_count(line, "quiet") > command_line_count(line, "verbose");
+    job->intake.drop_checksums = !job->filters.checksums;
+    lcovrc_warn(&invocation->rc);
+    if (job->intake.drop[METRIC_BRANCHES] && job->gates.fail_under[METRIC_BRANCHES] > 0) {
+        diag_warn(job->diag, FAULT_USAGE, NOWHERE,
+                  "--fail-under-branches checks nothing without --branch-coverage");
+        job->gates.fail_under[METRIC_BRANCHES] = 0;
+    }
+    return !diag_stopped(job->diag);
+}
+
+bool invocation_has(const struct invocation *invocation, const char *option)
+{
+    return command_line_count(&invocation->line, option) > 0;
+}
+
+void expand_globs(struct strings *operands)
+{
+    struct strings expanded = { 0 };
+
+    for (size_t i = 0; i < operands->count; i++) {
+        const char *operand = operands->items[i];
+        glob_t matches = { 0 };
+
+        if (strpbrk(operand, "*?[") && access(operand, F_OK) != 0 &&
+            glob(operand, 0, NULL, &matches) == 0)
+            for (size_t k = 0; k < matches.gl_pathc; k++)
+                strings_add(&expanded, matches.gl_pathv[k]);
+        else
+            strings_add(&expanded, operand);
+        globfree(&matches);
+    }
+    strings_free(operands);
+    *operands = expanded;
+}
+
+void move_strings(struct strings *to, struct strings *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        strings_add(to, from->items[i]);
+    strings_free(from);
 }

@@ -1,0 +1,150 @@
+#include "console.h"
+
+#include <inttypes.h>
+
+bool speaks_1_16(const struct job *job)
+{
+    return job->dialect == DIALECT_1_16;
+}
+
+static FILE *console_of(const struct job *job)
+{
+    const char *path = job->tracefile.path;
+
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) ? stderr : stdout;
+}
+
+void say(const struct job *job, const char *format, ...)
+{
+    va_list values;
+
+    if (job->quiet)
+        return;
+    va_start(values, format);
+    vfprintf(console_of(job), format, values);
+    va_end(values);
+    fputc('\n', console_of(job));
+}
+
+void print_result(struct buffer *text)
+{
+    fputs(buffer_string(text), stdout);
+    buffer_free(text);
+}
+
+void say_inputs(const struct run *run)
+{
+    const struct job *job = run->job;
+    const struct strings *inputs = &run->inputs;
+
+    if (speaks_1_16(job)) {
+        for (size_t i = 0; i < inputs->count; i++)
+            say(job, "Reading tracefile %s", inputs->items[i]);
+    } else if (inputs->count == 1) {
+        say(job, "Reading tracefile %s.", inputs->items[0]);
+    } else {
+        say(job, "Combining tracefiles.");
+        for (size_t i = 0; i < inputs->count; i++)
+            say(job, "Merging %s..%zu remaining", inputs->items[i], inputs->count - 1 - i);
+    }
+}
+
+static void add_rate_row(struct buffer *text, enum metric metric, struct ratio ratio,
+                         unsigned decimals, size_t label_width)
+{
+    /* "conditionss" is lcov's spelling. */
+    static const char *const nouns[METRICS][2] = {
+        { "line", "lines" },
+        { "function", "functions" },
+        { "branch", "branches" },
+        { "conditions", "conditionss" },
+    };
+
+    buffer_format(text, "  %s", metric_name(metric));
+    buffer_repeat(text, '.', label_width - strlen(metric_name(metric)));
+    if (ratio.found == 0)
+        buffer_add_string(text, ": no data found\n");
+    else
+        buffer_format(text, ": %s%% (%" PRIu64 " of %" PRIu64 " %s)\n",
+                      ratio_percent(ratio, decimals).text, ratio.hit, ratio.found,
+                      nouns[metric][ratio.found != 1]);
+}
+
+static void add_category_rows(struct buffer *text, const uint64_t counts[CHANGE_KINDS])
+{
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        if (counts[change] > 0)
+            buffer_format(text, "       %s....: %" PRIu64 "\n", change_code(change),
+                          counts[change]);
+}
+
+void add_rate_rows(struct buffer *text, const struct run *run, unsigned decimals, bool every_kind)
+{
+    const struct job *job = run->job;
+    size_t label_width = strlen(speaks_1_16(job) ? "lines......" : "lines.......");
+
+    if (!speaks_1_16(job))
+        buffer_format(text, "  source files: %zu\n", run->coverage->files.count);
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        if (job->intake.drop[metric] && (!every_kind || metric == METRIC_CONDITIONS))
+            continue;
+        add_rate_row(text, metric, run->coverage->totals.of[metric], decimals, label_width);
+        if (run->changes && !speaks_1_16(job))
+            add_category_rows(text, run->changes->counts.of[metric]);
+    }
+}
+
+void say_summary(const struct run *run)
+{
+    struct buffer rows = { 0 };
+
+    add_rate_rows(&rows, run, 1, speaks_1_16(run->job));
+    rows.size--;
+    say(run->job, "Summary coverage rate:\n%s", buffer_string(&rows));
+    buffer_free(&rows);
+}
+
+struct message_counts {
+    uint64_t total;
+    uint64_t of[FAULT_CLASSES];
+};
+
+static void count_messages(void *context, const struct diag_entry *entry)
+{
+    struct message_counts *counts = (struct message_counts *)context + entry->severity;
+
+    if (entry->fault >= FAULT_CLASSES)
+        return;
+    counts->total += entry->count;
+    counts->of[entry->fault] += entry->count;
+}
+
+void say_message_summary(const struct run *run)
+{
+    static const char *const severities[] = {
+        [SEVERITY_SILENCED] = "ignore",
+        [SEVERITY_WARNING] = "warning",
+        [SEVERITY_ERROR] = "error",
+    };
+    const struct job *job = run->job;
+    struct message_counts counts[COUNT_OF(severities)] = { 0 };
+    bool any = false;
+
+    if (speaks_1_16(job))
+        return;
+    diag_each(job->diag, count_messages, counts);
+    say(job, "Message summary:");
+    for (size_t severity = COUNT_OF(severities); severity-- > 0;) {
+        uint64_t total = counts[severity].total;
+
+        if (total == 0)
+            continue;
+        any = true;
+        say(job, "  %" PRIu64 " %s message%s:", total, severities[severity], total > 1 ? "s" : "");
+        for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)
+            if (counts[severity].of[fault] > 0)
+                say(job, "    %s: %" PRIu64, fault_name(fault), counts[severity].of[fault]);
+    }
+    if (!any)
+        say(job, "  no messages were reported");
+}

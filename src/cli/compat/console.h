@@ -1,0 +1,26 @@
+/* console.h - the parts of lcov's console text that its tools share. Scripts parse them. */
+#pragma once
+
+#include <stdio.h>
+
+#include "covfold/cli/job.h"
+
+bool speaks_1_16(const struct job *job);
+
+/* Prints a line of progress, unless the job is quiet. It goes to standard output, or to standard
+ * error if that carries the tracefile. */
+PRINTF_LIKE(2, 3) void say(const struct job *job, const char *format, ...);
+
+/* "Reading tracefile" or "Merging", for each input. */
+void say_inputs(const struct run *run);
+/* "Summary coverage rate:" and its rows. */
+void say_summary(const struct run *run);
+/* lcov 2's closing "Message summary:". */
+void say_message_summary(const struct run *run);
+
+/* Appends the rows under a "coverage rate:" heading, with the run's differential categories.
+ * A kind of data that is off gets a row only with `every_kind`. */
+void add_rate_rows(struct buffer *text, const struct run *run, unsigned decimals, bool every_kind);
+
+/* Prints `text` on standard output even if the job is quiet, and frees it. */
+void print_result(struct buffer *text);

@@ -1,0 +1,34 @@
+/* drop_in.h - the steps that the stand-ins for lcov, geninfo and genhtml share. */
+#pragma once
+
+#include "lcovrc.h"
+
+/* What the user asked for, in lcov's terms. */
+struct invocation {
+    struct job *job;
+    struct command_line line;
+    struct lcovrc rc;
+};
+
+typedef enum request translate_fn(struct invocation *invocation);
+
+/* Gives `job` lcov's defaults, reads the command line and, unless that settles it, translates. */
+enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, struct job *job,
+                         int argc, char **argv);
+
+/* Applies lcovrc files, --rc and the options, in that order. `reader` is as for lcovrc_apply(). */
+bool invocation_configure(struct invocation *invocation, unsigned reader);
+bool invocation_has(const struct invocation *invocation, const char *option);
+
+/* Replaces each glob among `operands` by the names that it matches, if there are any. */
+void expand_globs(struct strings *operands);
+/* Appends the strings of `from` to `to`, and empties `from`. */
+void move_strings(struct strings *to, struct strings *from);
+
+/* Tells of a capture as both lcov and geninfo do. */
+struct narrator capture_narrator(void);
+
+front_end_fn lcov_front_end, geninfo_front_end, genhtml_front_end, gendesc_front_end;
+
+/* Appends a gendesc input, called `name` in messages, in the form that genhtml reads. */
+void gendesc_convert(struct buffer *out, struct span text, const char *name, struct diag *diag);

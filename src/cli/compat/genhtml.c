@@ -1,0 +1,85 @@
+/* genhtml.c - the stand-in for genhtml. */
+#include "console.h"
+#include "covfold/model/path.h"
+#include "drop_in.h"
+#include "settings.h"
+
+static void say_reading(const struct run *run)
+{
+    if (!speaks_1_16(run->job))
+        say_inputs(run);
+    else
+        for (size_t i = 0; i < run->inputs.count; i++)
+            say(run->job, "Reading data file %s", run->inputs.items[i]);
+}
+
+static void say_generating(const struct run *run)
+{
+    say(run->job, "Found %zu entries.", run->coverage->files.count);
+    if (run->job->site.directory)
+        say(run->job, "Generating output.");
+}
+
+static void print_overall_rates(const struct run *run)
+{
+    const struct job *job = run->job;
+    struct buffer text = { 0 };
+
+    if (job->quiet && speaks_1_16(job))
+        return;
+    buffer_add_string(&text, "Overall coverage rate:\n");
+    add_rate_rows(&text, run, job->site.precision, false);
+    print_result(&text);
+    say_message_summary(run);
+}
+
+static bool choose_layout(struct invocation *invocation)
+{
+    bool flat = invocation_has(invocation, "flat");
+    bool nested = invocation_has(invocation, "hierarchical");
+
+    if (flat && nested)
+        return diag_fail(invocation->job->diag, NOWHERE, "give --flat or --hierarchical, not both");
+    if (flat || nested)
+        invocation->job->site.layout = flat ? LAYOUT_FLAT : LAYOUT_TREE;
+    return true;
+}
+
+static const char *default_title(struct job *job)
+{
+    if (job->operands.count > 1)
+        return "unnamed";
+    return arena_copy(&job->arena, path_base_name(span_of(job->operands.items[0])));
+}
+
+static enum request translate(struct invocation *invocation)
+{
+    struct job *job = invocation->job;
+
+    job->site.directory = ".";
+    job->site.title = NULL;
+    job->site.layout = LAYOUT_TWO_LEVELS;
+    job->site.genhtml_titles = true;
+    if (!invocation_configure(invocation, READER_WRITES_SITE) || !choose_layout(invocation))
+        return REQUEST_WRONG;
+    if (job->operands.count == 0) {
+        diag_fail(job->diag, NOWHERE, "no tracefile given; see genhtml --help");
+        return REQUEST_WRONG;
+    }
+    expand_globs(&job->operands);
+    expand_globs(&job->comparison.baselines);
+    if (!job->site.title)
+        job->site.title = default_title(job);
+    if (invocation_has(invocation, "no-html"))
+        job->site.directory = NULL;
+    /* 1.16's genhtml has no thresholds, so an lcovrc's is meant for lcov --summary. */
+    if (speaks_1_16(job) && !invocation_has(invocation, "fail-under-lines"))
+        job->gates.fail_under[METRIC_LINES] = 0;
+    job->narrator = (struct narrator){ say_reading, say_generating, print_overall_rates, NULL };
+    return REQUEST_JOB;
+}
+
+enum request genhtml_front_end(struct job *job, int argc, char **argv)
+{
+    return drop_in_run(&genhtml_syntax, translate, job, argc, argv);
+}

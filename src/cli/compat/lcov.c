@@ -1,0 +1,325 @@
+/* lcov.c - the stand-in for lcov: picks the operation, and gives the operands their meaning. */
+#include "console.h"
+#include "contributions.h"
+#include "covfold/base/outfile.h"
+#include "drop_in.h"
+#include "list.h"
+#include "settings.h"
+
+static void finish_with_summary(const struct run *run)
+{
+    say_summary(run);
+    say_message_summary(run);
+}
+
+static void say_writing(const struct run *run)
+{
+    if (strcmp(run->job->tracefile.path, "-") != 0)
+        say(run->job, "Writing data to %s", run->job->tracefile.path);
+}
+
+static void say_refused(const struct run *run, const char *each, const char *all)
+{
+    struct strings refused = { 0 };
+
+    selection_list_refused(run->selection, &refused);
+    for (size_t i = 0; i < refused.count; i++)
+        say(run->job, "%s %s", each, refused.items[i]);
+    if (all)
+        say(run->job, "%s %zu files", all, refused.count);
+    strings_free(&refused);
+}
+
+static void write_tracefile(struct job *job, struct narrator narrator)
+{
+    if (!job->tracefile.path)
+        job->tracefile.path = "-";
+    job->narrator = narrator;
+}
+
+/* Capturing and zeroing. */
+
+static void say_zeroing(const struct run *run)
+{
+    const struct capture_options *capture = &run->job->capture;
+
+    for (size_t i = 0; i < capture->directories.count; i++)
+        say(run->job, "Deleting all .da files in %s%s", capture->directories.items[i],
+            capture->no_recursion ? "" : " and subdirectories");
+    say(run->job, "Done.");
+    say_message_summary(run);
+}
+
+static bool take_directories(struct job *job)
+{
+    move_strings(&job->capture.directories, &job->operands);
+    return job->capture.directories.count > 0 ||
+           diag_fail(job->diag, NOWHERE,
+                     "give the build's directory with --directory; covfold does not look for a "
+                     "kernel's counters by itself");
+}
+
+static bool plan_zero(struct invocation *invocation)
+{
+    struct job *job = invocation->job;
+
+    job->zero_counters = true;
+    job->tracefile.path = NULL;
+    job->narrator.finished = say_zeroing;
+    return take_directories(job);
+}
+
+static bool plan_capture(struct invocation *invocation)
+{
+    write_tracefile(invocation->job, capture_narrator());
+    return take_directories(invocation->job);
+}
+
+/* Merging. */
+
+static void say_combining(const struct run *run)
+{
+    say(run->job, "Combining tracefiles.");
+    if (!speaks_1_16(run->job))
+        say(run->job, ".. found %zu files to aggregate.", run->inputs.count);
+    say_inputs(run);
+}
+
+static void say_merged(const struct run *run)
+{
+    if (!speaks_1_16(run->job))
+        say_refused(run, "Excluding", NULL);
+    say_writing(run);
+}
+
+/* For --prune-tests and --map-functions, the narrator's context is the path of the list. */
+static void save_useful_inputs(const struct run *run)
+{
+    struct buffer list = { 0 };
+    size_t useful = list_useful_inputs(&list, run);
+
+    if (outfile_save(&run->rt, run->job->narrator.context, buffer_span(&list)))
+        say(run->job, "Pruned result: retained %zu of %zu files", useful, run->inputs.count);
+    buffer_free(&list);
+}
+
+static void save_callers(const struct run *run)
+{
+    struct buffer list = { 0 };
+
+    list_callers(&list, run);
+    outfile_save(&run->rt, run->job->narrator.context, buffer_span(&list));
+    buffer_free(&list);
+}
+
+static void say_done(const struct run *run)
+{
+    say(run->job, "Done.");
+    say_message_summary(run);
+}
+
+static bool plan_add(struct invocation *invocation)
+{
+    struct job *job = invocation->job;
+    bool prune = invocation_has(invocation, "prune-tests");
+    bool map = invocation_has(invocation, "map-functions");
+
+    write_tracefile(job, (struct narrator){ say_combining, say_merged, finish_with_summary, NULL });
+    if (prune && map)
+        return diag_fail(job->diag, NOWHERE, "give --prune-tests or --map-functions, not both");
+    if (prune || map) {
+        job->narrator = (struct narrator){ say_combining, prune ? save_useful_inputs : save_callers,
+                                           say_done, job->tracefile.path };
+        job->quiet |= strcmp(job->tracefile.path, "-") == 0;
+        /* A job without a tracefile would forget the test names. */
+        job->tracefile.path = "/dev/null";
+    }
+    return true;
+}
+
+static void say_combining_sets(const struct run *run)
+{
+    say(run->job, "%s tracefiles.", run->job->intersect.count > 0 ? "Intersect" : "Subtract");
+    say_inputs(run);
+}
+
+static bool plan_set_operation(struct invocation *invocation)
+{
+    struct job *job = invocation->job;
+
+    expand_globs(&job->intersect);
+    expand_globs(&job->subtract);
+    write_tracefile(
+        job, (struct narrator){ say_combining_sets, say_writing, finish_with_summary, NULL });
+    return true;
+}
+
+/* Extracting and removing. */
+
+static void say_removed(const struct run *run)
+{
+    if (speaks_1_16(run->job))
+        say_refused(run, "Removing", "Deleted");
+    else
+        say_refused(run, "Excluding", "Removed");
+    say_writing(run);
+}
+
+static void say_extracted(const struct run *run)
+{
+    const struct coverage *coverage = run->coverage;
+
+    if (!speaks_1_16(run->job)) {
+        say_removed(run);
+        return;
+    }
+    for (size_t i = 0; i < coverage->files.count; i++)
+        say(run->job, "Extracting %s", coverage->files.items[i]->spelling);
+    say(run->job, "Extracted %zu files", coverage->files.count);
+    say_writing(run);
+}
+
+static void take_patterns(struct invocation *invocation, const char *option,
+                          struct strings *patterns, void (*loaded)(const struct run *run))
+{
+    struct job *job = invocation->job;
+
+    move_strings(patterns, &job->operands);
+    strings_add(&job->operands, command_line_value(&invocation->line, option));
+    write_tracefile(job, (struct narrator){ speaks_1_16(job) ? say_inputs : NULL, loaded,
+                                            finish_with_summary, NULL });
+}
+
+static bool plan_extract(struct invocation *invocation)
+{
+    take_patterns(invocation, "extract", &invocation->job->selection.include, say_extracted);
+    return true;
+}
+
+static bool plan_remove(struct invocation *invocation)
+{
+    take_patterns(invocation, "remove", &invocation->job->selection.exclude, say_removed);
+    return true;
+}
+
+/* Listing and summarising. */
+
+static void print_list(const struct run *run)
+{
+    struct buffer table = { 0 };
+
+    list_render(&table, run->job->narrator.context, run->coverage);
+    print_result(&table);
+    say_message_summary(run);
+}
+
+static bool read_number_key(struct invocation *invocation, const char *key, const char *otherwise,
+                            unsigned *number)
+{
+    const char *value = lcovrc_value(&invocation->rc, key, otherwise);
+    struct span rest = span_of(value);
+
+    return (span_take_u32(&rest, number) && rest.size == 0) ||
+           diag_fail(invocation->job->diag, NOWHERE, "%s must be a number, not '%s'", key, value);
+}
+
+static bool plan_list(struct invocation *invocation)
+{
+    struct job *job = invocation->job;
+    struct list_options *options = arena_alloc(&job->arena, sizeof *options);
+
+    options->every_kind = speaks_1_16(job);
+    options->full_path = !invocation_has(invocation, "no-list-full-path") &&
+                         (invocation_has(invocation, "list-full-path") ||
+                          value_is_true(lcovrc_value(&invocation->rc, "lcov_list_full_path", "0")));
+    job->tracefile.path = NULL;
+    job->narrator = (struct narrator){ say_inputs, NULL, print_list, options };
+    return read_number_key(invocation, "lcov_list_width", "80", &options->width) &&
+           read_number_key(invocation, "lcov_list_truncate_max", "20", &options->truncate_max);
+}
+
+static bool plan_summary(struct invocation *invocation)
+{
+    invocation->job->tracefile.path = NULL;
+    invocation->job->narrator = (struct narrator){ say_inputs, NULL, finish_with_summary, NULL };
+    return true;
+}
+
+static const struct operation {
+    const char *option;
+    bool (*plan)(struct invocation *invocation);
+    enum { READS_TRACEFILES, READS_COUNTERS } input;
+    enum { NEVER_GATED, GATED_SINCE_2, ALWAYS_GATED } thresholds;
+} operations[] = {
+    { "zerocounters", plan_zero, READS_COUNTERS, NEVER_GATED },
+    { "capture", plan_capture, READS_COUNTERS, GATED_SINCE_2 },
+    { "add-tracefile", plan_add, READS_TRACEFILES, GATED_SINCE_2 },
+    { "extract", plan_extract, READS_TRACEFILES, GATED_SINCE_2 },
+    { "remove", plan_remove, READS_TRACEFILES, GATED_SINCE_2 },
+    { "intersect", plan_set_operation, READS_TRACEFILES, GATED_SINCE_2 },
+    { "subtract", plan_set_operation, READS_TRACEFILES, GATED_SINCE_2 },
+    { "list", plan_list, READS_TRACEFILES, NEVER_GATED },
+    { "summary", plan_summary, READS_TRACEFILES, ALWAYS_GATED },
+};
+
+/* Reports that there is none, or more than one, and returns NULL. */
+static const struct operation *find_operation(const struct invocation *invocation)
+{
+    struct diag *diag = invocation->job->diag;
+    const struct operation *found = NULL;
+
+    for (const struct operation *next = operations; next < operations + COUNT_OF(operations);
+         next++) {
+        if (!invocation_has(invocation, next->option))
+            continue;
+        if (found) {
+            diag_fail(diag, NOWHERE, "--%s and --%s are two operations; give one at a time",
+                      found->option, next->option);
+            return NULL;
+        }
+        found = next;
+    }
+    if (!found)
+        diag_fail(diag, NOWHERE,
+                  "need one of -z, -c, -a, -e, -r, -l, --summary, --intersect or --subtract; see "
+                  "lcov --help");
+    return found;
+}
+
+static bool plan(struct invocation *invocation, const struct operation *operation)
+{
+    struct job *job = invocation->job;
+
+    if (operation->plan != plan_add &&
+        (invocation_has(invocation, "prune-tests") || invocation_has(invocation, "map-functions")))
+        return diag_fail(job->diag, NOWHERE, "--prune-tests and --map-functions need -a");
+    if (operation->thresholds < (speaks_1_16(job) ? ALWAYS_GATED : GATED_SINCE_2))
+        memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
+    if (!operation->plan(invocation))
+        return false;
+    if (operation->input == READS_COUNTERS)
+        return true;
+    strings_free(&job->capture.directories);
+    expand_globs(&job->operands);
+    return job->operands.count > 0 ||
+           diag_fail(job->diag, NOWHERE, "--%s needs a tracefile to read", operation->option);
+}
+
+static enum request translate(struct invocation *invocation)
+{
+    const struct operation *operation = find_operation(invocation);
+
+    if (!operation)
+        return REQUEST_WRONG;
+
+    unsigned reader = operation->input == READS_COUNTERS ? READER_CAPTURES : 0;
+
+    if (!invocation_configure(invocation, reader) || !plan(invocation, operation))
+        return REQUEST_WRONG;
+    return REQUEST_JOB;
+}
+
+enum request lcov_front_end(struct job *job, int argc, char **argv)
+{
+    return drop_in_run(&lcov_syntax, translate, job, argc, argv);
+}

@@ -1,0 +1,23 @@
+/* settings.h - the options of lcov, geninfo and genhtml, and the lcovrc keys. */
+#pragma once
+
+#include "command_line.h"
+
+extern const struct syntax lcov_syntax, geninfo_syntax, genhtml_syntax;
+
+/* A key of kind OPTION_FLAG sets its field to its value, and OPTION_UNFLAG to the opposite. */
+extern const struct option_spec lcovrc_keys[];
+
+/* Whether lcov has the key, but covfold has no use for it; or cannot do what it asks. */
+bool key_has_no_effect(const char *key);
+bool key_is_refused(const char *key);
+/* Today's name of a key that lcov 2 has renamed, or NULL. */
+const char *key_successor(const char *key);
+
+/* As Perl has it, everything is true but nothing and 0. */
+bool value_is_true(const char *value);
+
+/* Calls that options and keys share. `command` may be NULL. */
+bool set_precision(struct job *job, const char *digits);
+bool set_demangler(struct job *job, const char *command);
+bool set_compat_modes(struct job *job, const char *modes);

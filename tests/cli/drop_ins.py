@@ -1,0 +1,36 @@
+"""What the tests of the stand-ins for lcov's tools share."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import CACHE, covfold, records
+
+DROP_INS = ["lcov", "geninfo", "genhtml", "gendesc", "lcov_cobertura"]
+
+
+def lcov(*arguments, **options):
+    return covfold("lcov", *arguments, **options)
+
+
+def genhtml(*arguments, **options):
+    return covfold("genhtml", *arguments, **options)
+
+
+def peer(release, tool):
+    """The real tool. Skips the test if it is not installed."""
+    path = CACHE / "covfold-peers" / f"lcov-{release}" / tool
+    if not path.exists():
+        pytest.skip(f"lcov {release} is not installed")
+    return path
+
+
+def sources(text):
+    """The source paths in the text of a tracefile."""
+    return sorted({line[3:] for line in records(text, "SF")})
+
+
+def scraped_rates(directory):
+    """The rates on a site's top page, found as badge scripts find them."""
+    page = Path(directory, "index.html").read_text()
+    return re.findall(r'headerCovTableEntry(?:Hi|Med|Lo)"[^>]*>([\d.]+)(?: |&nbsp;)%', page)

@@ -1,0 +1,2 @@
+project('sample', 'c', 'cpp')
+test('sample', executable('sample', 'src/main.cpp', 'src/calc.c', 'vendor/vendor.c'))

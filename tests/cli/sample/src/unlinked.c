@@ -1,0 +1,4 @@
+int unlinked(void)
+{
+    return 1;
+}
