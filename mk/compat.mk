@@ -13,6 +13,9 @@ libcovfold_a_SOURCES += \
 	src/cli/compat/option_tables.c \
 	src/cli/compat/settings.h
 
+dist_man_MANS += man/covfold-lcov.1 man/covfold-geninfo.1 man/covfold-genhtml.1 \
+	man/covfold-gendesc.1
+
 # The drop-ins are links to covfold. They get a directory of their own, to be put first on PATH,
 # so that installing them overwrites no lcov.
 drop_ins = lcov geninfo genhtml gendesc lcov_cobertura

@@ -12,6 +12,12 @@ static void finish_with_summary(const struct run *run)
     say_message_summary(run);
 }
 
+static void say_done(const struct run *run)
+{
+    say(run->job, "Done.");
+    say_message_summary(run);
+}
+
 static void say_writing(const struct run *run)
 {
     if (strcmp(run->job->tracefile.path, "-") != 0)
@@ -46,8 +52,6 @@ static void say_zeroing(const struct run *run)
     for (size_t i = 0; i < capture->directories.count; i++)
         say(run->job, "Deleting all .da files in %s%s", capture->directories.items[i],
             capture->no_recursion ? "" : " and subdirectories");
-    say(run->job, "Done.");
-    say_message_summary(run);
 }
 
 static bool take_directories(struct job *job)
@@ -65,7 +69,7 @@ static bool plan_zero(struct invocation *invocation)
 
     job->zero_counters = true;
     job->tracefile.path = NULL;
-    job->narrator.finished = say_zeroing;
+    job->narrator = (struct narrator){ .found = say_zeroing, .finished = say_done };
     return take_directories(job);
 }
 
@@ -110,12 +114,6 @@ static void save_callers(const struct run *run)
     list_callers(&list, run);
     outfile_save(&run->rt, run->job->narrator.context, buffer_span(&list));
     buffer_free(&list);
-}
-
-static void say_done(const struct run *run)
-{
-    say(run->job, "Done.");
-    say_message_summary(run);
 }
 
 static bool plan_add(struct invocation *invocation)
