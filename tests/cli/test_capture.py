@@ -87,8 +87,8 @@ def test_records_of_a_c_program():
 def test_branches_of_template_instances_add_up():
     build_templates("g++")
     header = capture("obj")["src/larger.h"]
-    assert header.branches == {(3, 0, 0): 8, (3, 0, 1): 4, (3, 0, 2): 8, (3, 0, 3): 0}
-    assert sorted(header.calls.values()) == [0, 6, 6]
+    assert header.branches == {(3, 0, 0): 12, (3, 0, 1): 4, (3, 0, 2): 12, (3, 0, 3): 0}
+    assert sorted(header.calls.values()) == [0, 8, 8]
 
 
 @pytest.mark.parametrize(
@@ -261,6 +261,15 @@ def test_no_external_keeps_the_operands_and_the_base_directory():
     assert list(capture("obj", "--no-external")) == ["obj/in.c"]
     assert list(capture("link", "--no-external")) == ["obj/in.c"]
     assert list(capture("obj", "--no-external", "-b", "obj-src")) == ["obj-src/near.c", "obj/in.c"]
+
+
+def test_a_source_that_is_a_link_can_be_resolved():
+    build()
+    Path("p.c").rename("real.c")
+    Path("p.c").symlink_to("real.c")
+    assert list(capture(".")) == ["p.c"]
+    rc = write("rc", "geninfo_follow_file_links = 1\n")
+    assert list(capture(".", "--config-file", rc)) == ["real.c"]
 
 
 def test_base_directory_finds_sources_that_have_moved():

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from array import array
 from pathlib import Path
 
 import pytest
@@ -82,10 +83,10 @@ def test_counters_cut_at_any_byte_never_pass_in_silence(compiler, tool):
 def test_counters_of_other_functions_under_the_right_stamp(compiler, tool):
     for name in ("a", "bad", "z"):
         build(name, compiler=compiler)
-    counters = bytearray(Path("bad.gcda").read_bytes())
-    counters[counters.index(b"\0\0\0\1", 12) + 12] ^= 0xFF  # the first function's checksum
-    write("bad.gcda", bytes(counters))
-    assert "bad.gcda: the counters do not fit" in refused(".", "--gcov-tool", tool)
+    words = array("I", Path("bad.gcda").read_bytes())
+    words[words.index(0x01000000) + 3] ^= 1  # the first function's checksum
+    write("bad.gcda", words.tobytes())
+    assert "bad.gcda: the counters are stale or damaged" in refused(".", "--gcov-tool", tool)
     assert survivors("gcov", "--gcov-tool", tool) == {"a.c": 3, "z.c": 3}
 
 

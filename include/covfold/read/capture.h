@@ -6,21 +6,25 @@
 
 /* All zeros is lcov's default for each. */
 struct capture_options {
-    struct strings directories;       /* or single .gcda and .gcno files */
-    struct strings build_directories; /* where to look for a .gcno that is not by its .gcda */
-    struct strings gcov_tool;         /* the program, then its arguments */
+    struct strings directories;          /* or single .gcda and .gcno files */
+    struct strings build_directories;    /* where to look for a .gcno that is not by its .gcda */
+    struct strings internal_directories; /* not searched, but not external either */
+    struct strings gcov_tool;            /* the program, then its arguments */
     const char *base_directory;
     const char *test_name;
-    bool initial;           /* zero counts, from the .gcno files */
-    bool all;               /* add the objects that never ran */
-    bool no_external;       /* only sources below `directories` and `base_directory` */
+    bool initial;     /* zero counts, from the .gcno files */
+    bool all;         /* add the objects that never ran */
+    bool no_external; /* only sources below `directories` and `base_directory` */
     bool follow_links;
     bool no_recursion;
-    bool no_libtool;        /* do not treat ".libs" specially */
-    bool no_auto_base;      /* geninfo_auto_base = 0 */
-    bool unexecuted_blocks; /* geninfo_unexecuted_blocks = 1 */
-    bool adjust_test_name;  /* geninfo_adjust_testname = 1 */
+    bool no_libtool;           /* do not treat ".libs" specially */
+    bool no_auto_base;         /* geninfo_auto_base = 0 */
+    bool unexecuted_blocks;    /* geninfo_unexecuted_blocks = 1 */
+    bool adjust_test_name;     /* geninfo_adjust_testname = 1 */
+    bool resolve_source_links; /* geninfo_follow_file_links = 1 */
 };
+
+void capture_options_free(struct capture_options *options);
 
 /* Adds the counters. `dialect` decides on end lines and branch flags. Markers and checksums need
  * the sources, and are left to the transforms. Returns whether the run goes on. */

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "covfold/base/parallel.h"
-#include "covfold/model/path.h"
 #include "discovery.h"
 #include "gcov.h"
 #include "integrity.h"
@@ -91,8 +90,7 @@ static void add_readout(const struct capture *capture, const struct object *obje
     for (size_t i = 0; i < readout->sources.count; i++) {
         struct source_draft *source = &readout->sources.items[i];
 
-        path_resolve(&path, buffer_span(&base), span_of(source->path));
-        if (source_locator_admits(&capture->locator, buffer_string(&path))) {
+        if (source_locator_place(&capture->locator, buffer_span(&base), source->path, &path)) {
             origin.path = buffer_span(&path);
             coverage_add(capture->coverage, &source->draft, &origin);
         }
@@ -138,6 +136,14 @@ bool capture_read(const struct runtime *rt, const struct capture_options *option
     }
     objects_free(&capture.objects);
     return !diag_stopped(rt->diag);
+}
+
+void capture_options_free(struct capture_options *options)
+{
+    strings_free(&options->directories);
+    strings_free(&options->build_directories);
+    strings_free(&options->internal_directories);
+    strings_free(&options->gcov_tool);
 }
 
 bool capture_zero_counters(const struct runtime *rt, const struct capture_options *options)

@@ -28,23 +28,25 @@ char *absolute_file(const char *path)
     return xformat("%s/%s", directory, path);
 }
 
-static void add_real_root(struct strings *roots, const char *directory)
+static void add_once(struct strings *roots, const char *directory)
 {
-    char *real = realpath(directory, NULL);
-
-    if (real)
-        strings_add(roots, real);
-    free(real);
+    for (size_t i = 0; i < roots->count; i++)
+        if (strcmp(roots->items[i], directory) == 0)
+            return;
+    strings_add(roots, directory);
 }
 
 static void add_root(struct strings *roots, const char *operand)
 {
-    char *path = absolute_lexically(operand);
+    char *path = absolute_lexically(operand), *real;
 
     if (!is_directory(path) && access(path, F_OK) == 0)
         path[path_directory(span_of(path)).size] = '\0';
-    strings_add(roots, path);
-    add_real_root(roots, path);
+    add_once(roots, path);
+    real = realpath(path, NULL);
+    if (real)
+        add_once(roots, real);
+    free(real);
     free(path);
 }
 
@@ -68,14 +70,8 @@ static void add_followed_roots(struct strings *roots, const struct object *objec
 
         *slash = '\0';
         real = is_below_root(roots, path) ? realpath(path, NULL) : NULL;
-        if (real && !is_below_root(roots, real)) {
-            bool known = false;
-
-            for (size_t i = 0; i < roots->count; i++)
-                known |= strcmp(roots->items[i], real) == 0;
-            if (!known)
-                strings_add(roots, real);
-        }
+        if (real && !is_below_root(roots, real))
+            add_once(roots, real);
         free(real);
         *slash = '/';
     }
@@ -87,13 +83,17 @@ struct source_locator source_locator_make(const struct capture_options *options,
 {
     struct source_locator locator = { .options = options };
 
-    if (options->base_directory) {
+    if (options->base_directory)
         locator.base = absolute_lexically(options->base_directory);
-        add_root(&locator.roots, options->base_directory);
-    }
+    if (!options->no_external)
+        return locator;
+    if (locator.base)
+        add_root(&locator.roots, locator.base);
     for (size_t i = 0; i < options->directories.count; i++)
         add_root(&locator.roots, options->directories.items[i]);
-    if (options->no_external && options->follow_links)
+    for (size_t i = 0; i < options->internal_directories.count; i++)
+        add_root(&locator.roots, options->internal_directories.items[i]);
+    if (options->follow_links)
         for (size_t i = 0; i < objects->count; i++)
             add_followed_roots(&locator.roots, &objects->items[i]);
     return locator;
@@ -175,7 +175,7 @@ void source_locator_find_base(const struct source_locator *locator, const struct
     path_normalise(base, span_of(locator->base));
 }
 
-bool source_locator_admits(const struct source_locator *locator, const char *path)
+static bool admits(const struct source_locator *locator, const char *path)
 {
     char *real;
     bool internal;
@@ -187,4 +187,17 @@ bool source_locator_admits(const struct source_locator *locator, const char *pat
     internal = real && is_below_root(&locator->roots, real);
     free(real);
     return internal;
+}
+
+bool source_locator_place(const struct source_locator *locator, struct span base,
+                          const char *source, struct buffer *path)
+{
+    char *real;
+
+    path_resolve(path, base, span_of(source));
+    real = locator->options->resolve_source_links ? realpath(buffer_string(path), NULL) : NULL;
+    if (real)
+        path_normalise(path, span_of(real));
+    free(real);
+    return admits(locator, buffer_string(path));
 }

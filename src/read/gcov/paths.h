@@ -23,5 +23,6 @@ void source_locator_free(struct source_locator *locator);
 /* Replaces `base` by the directory that the readout's relative paths start from. */
 void source_locator_find_base(const struct source_locator *locator, const struct object *object,
                               const struct readout *readout, struct buffer *base);
-/* Whether the source at a normalised, absolute path belongs in the capture. */
-bool source_locator_admits(const struct source_locator *locator, const char *path);
+/* Replaces `path` by that of `source`, and returns whether the source belongs in the capture. */
+bool source_locator_place(const struct source_locator *locator, struct span base,
+                          const char *source, struct buffer *path);

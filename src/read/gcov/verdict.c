@@ -146,7 +146,7 @@ void outcome_report_failure(const struct outcome *outcome, struct diag *diag,
                    tool->name, SPAN_ARG(words));
     } else if (remark == REMARK_DAMAGE) {
         diag_error(diag, FAULT_GCOV, object_place(object),
-                   "the counters do not fit the .gcno file (%s says: %.*s); delete the .gcda "
+                   "the counters are stale or damaged (%s says: %.*s); delete the .gcda "
                    "files, compile and run the tests again",
                    tool->name, SPAN_ARG(words));
     } else {
