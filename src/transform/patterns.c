@@ -30,8 +30,10 @@ bool patterns_match(const struct patterns *patterns, struct span text)
         struct pattern *pattern = &patterns->items[i];
 
         /* After a match the rest are tried only to learn whether they are of any use. */
-        if (!(matched && pattern->used) && regex_matches(pattern->regex, text))
-            matched = pattern->used = true;
+        if (!(matched && pattern->used) && regex_matches(pattern->regex, text)) {
+            pattern->used = true;
+            matched = true;
+        }
     }
     return matched;
 }
