@@ -3,9 +3,8 @@
 
 /* They tune lcov's own workings or its pages' geometry, or ask for what covfold always does. */
 static const char idle_keys[] =
-    "check_data_consistency check_existence_before_callback compact_summary_tables "
-    "compute_file_version criteria_callback_data criteria_callback_levels "
-    "derive_end_line_all_files derive_function_end_line derive_function_end_line_all_files "
+    "check_existence_before_callback compact_summary_tables compute_file_version "
+    "criteria_callback_data criteria_callback_levels derive_end_line_all_files "
     "expect_message_count fork_fail_timeout genhtml_age_field_width genhtml_annotate_tooltip "
     "genhtml_branch_field_width genhtml_charset genhtml_date_bins genhtml_date_labels "
     "genhtml_desc_html genhtml_frames genhtml_highlight genhtml_line_field_width "
@@ -13,11 +12,10 @@ static const char idle_keys[] =
     "genhtml_owner_field_width genhtml_show_navigation genhtml_show_noncode_owners "
     "genhtml_show_owner_table genhtml_synthesize_missing geninfo_chunk_size "
     "geninfo_gcov_all_blocks geninfo_intermediate geninfo_interval_update history_script "
-    "lcov_filter_chunk_size lcov_filter_parallel lcov_gcov_dir lcov_insmod_tool lcov_json_module "
-    "lcov_modprobe_tool lcov_rmmod_tool lcov_tmp_dir max_fork_fails max_message_count "
-    "max_tasks_per_core memory memory_percentage merge_function_aliases num_context_lines "
-    "owner_table_entries profile scope_regexp sort_input split_char truncate_owner_table "
-    "warn_once_per_file";
+    "lcov_gcov_dir lcov_insmod_tool lcov_json_module lcov_modprobe_tool lcov_rmmod_tool "
+    "lcov_tmp_dir max_fork_fails max_message_count max_tasks_per_core memory memory_percentage "
+    "merge_function_aliases num_context_lines owner_table_entries profile scope_regexp sort_input "
+    "split_char truncate_owner_table warn_once_per_file";
 
 static const char callback_keys[] =
     "context_script criteria_script genhtml_annotate_script resolve_script select_script "

@@ -8,7 +8,7 @@
 #define NAME_HEADING "Filename"
 #define ELLIPSIS "..."
 
-enum { RATE_WIDTH = 6, NARROWEST_NAME = sizeof NAME_HEADING - 1 };
+enum { RATE_WIDTH = 6, WIDEST_GAP = 8, NARROWEST_NAME = sizeof NAME_HEADING - 1 };
 
 /* The widths are those of the number; it gets narrow when names need the room. */
 static const struct {
@@ -117,7 +117,8 @@ static struct layout lay_out(const struct list_options *options, const struct co
     if (options->full_path)
         layout.name_width = longest;
     else if (longest + cells_width(&layout) <= options->width)
-        layout.name_width = MIN(longest * 3 / 2, options->width - cells_width(&layout));
+        layout.name_width =
+            MIN(longest + MIN(longest / 2, WIDEST_GAP), options->width - cells_width(&layout));
     else
         layout.narrow = true;
     return layout;
