@@ -101,7 +101,9 @@ def test_old_options_are_accepted():
 
 
 def test_texts_reach_the_page():
-    page = gzip.decompress(site("-t", "Mine", "--current-date", "Friday", "--html-gzip")["index.html"])
+    page = gzip.decompress(
+        site("-t", "Mine", "--current-date", "Friday", "--html-gzip")["index.html"]
+    )
     assert b"LCOV - Mine" in page and b"Friday" in page
 
 

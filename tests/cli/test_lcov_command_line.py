@@ -164,6 +164,11 @@ def test_file_syntax(monkeypatch):
     assert result.stderr == ""
 
 
+def test_a_substitution_may_be_delimited_by_the_comment_sign():
+    write(".lcovrc", "substitute = s#/p/#/q/#  # moved\n")
+    assert sources(merged()) == ["/q/a.c", "/q/b.c"]
+
+
 def test_faults_in_a_file_are_named_with_their_line():
     write("rc", "nonsense\nodd_key = 1\nexclude = $ENV{NOT_SET_AT_ALL}\n")
     result = lcov("-q", "-a", "a.info", "--config-file", "rc")

@@ -511,7 +511,9 @@ def test_report_lcov_action(project):
 
     summary = project.sh(f"lcov --summary lcov.info {rc} 2>&1").splitlines()[1:]
     assert summary[0] == "Summary coverage rate:"
-    rows = re.findall(r"(lines|functions|branches)\.*: [\d.]+% \((\d+) of (\d+)", "\n".join(summary))
+    rows = re.findall(
+        r"(lines|functions|branches)\.*: [\d.]+% \((\d+) of (\d+)", "\n".join(summary)
+    )
     assert [(int(hit), int(found)) for _, hit, found in rows] == [
         counted("lcov.info", tag) for tag in ("DA", "FNDA", "BRDA")
     ]
@@ -535,6 +537,19 @@ def test_geninfo_writes_beside_each_counter_file(project):
     assert written == ["calc.gcda.info", "main.gcda.info", "vendor.gcda.info"]
     check_tracefile(project.build / "calc.gcda.info", {"calc.c"})
     assert names(project.build / "main.gcda.info") == {"main.cpp"}
+    project.sh("geninfo --all $BUILD")
+    assert [path.name for path in project.build.glob("*.gcno.info")] == ["unlinked.gcno.info"]
+    assert counted(project.build / "unlinked.gcno.info", "FNDA") == (0, 1)
+
+
+def test_geninfo_without_counters_fails_except_in_1_16(project):
+    project.sh("if geninfo $BUILD; then exit 1; fi; COVFOLD_DIALECT=1.16 geninfo $BUILD")
+    assert not list(project.build.glob("*.info"))
+
+
+def test_adjust_src_path(project):
+    project.sh('$RUN; geninfo $BUILD -o c.info --rc "geninfo_adjust_src_path=$SRC/vendor => /v"')
+    assert "/v/vendor.c" in sources(Path("c.info").read_text())
 
 
 def test_capture_takes_directories_as_operands(project):

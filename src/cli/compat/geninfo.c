@@ -1,4 +1,6 @@
 /* geninfo.c - the stand-in for geninfo. */
+#include <unistd.h>
+
 #include "console.h"
 #include "covfold/base/files.h"
 #include "drop_in.h"
@@ -25,16 +27,19 @@ struct narrator capture_narrator(void)
     return (struct narrator){ .found = say_capturing, .finished = say_captured };
 }
 
-static bool has_suffix(const void *suffix, struct span base_name)
+static bool is_data_file(const void *context, struct span base_name)
 {
-    return span_ends_with(base_name, span_of(suffix));
+    const struct capture_options *capture = context;
+
+    if (span_ends_with(base_name, SPAN(".gcno")))
+        return capture->initial || capture->all;
+    return span_ends_with(base_name, SPAN(".gcda")) && !capture->initial;
 }
 
 static bool find_data_files(struct job *job, struct strings *found)
 {
     const struct capture_options *capture = &job->capture;
-    const char *suffix = capture->initial ? ".gcno" : ".gcda";
-    const struct search search = { has_suffix, suffix, capture->no_recursion,
+    const struct search search = { is_data_file, capture, capture->no_recursion,
                                    capture->follow_links };
 
     for (size_t i = 0; i < capture->directories.count; i++) {
@@ -45,35 +50,65 @@ static bool find_data_files(struct job *job, struct strings *found)
         else if (!find_files(job->diag, operand, &search, found))
             return false;
     }
-    return found->count > 0 ||
-           diag_error(job->diag, FAULT_EMPTY, NOWHERE, "no %s files found in %s", suffix,
-                      capture->directories.items[0]);
+    return true;
+}
+
+/* Whether `path` is the .gcno of an object that has a .gcda too. */
+static bool has_counters(const char *path)
+{
+    if (!span_ends_with(span_of(path), SPAN(".gcno")))
+        return false;
+
+    char *counters = xformat("%.*s.gcda", (int)(strlen(path) - strlen(".gcno")), path);
+    bool exists = access(counters, F_OK) == 0;
+
+    free(counters);
+    return exists;
+}
+
+static bool capture_beside(struct job *job, const char *path)
+{
+    char *output = xformat("%s.info", path);
+
+    say(job, "Processing %s", path);
+    strings_add(&job->capture.directories, path);
+    job->tracefile.path = output;
+
+    bool carry_on = job_run(job) || !diag_stopped(job->diag);
+
+    job->tracefile.path = NULL;
+    strings_free(&job->capture.directories);
+    free(output);
+    return carry_on;
 }
 
 /* Without -o, geninfo writes x.gcda.info beside each x.gcda. Each of those is a job. */
-static bool capture_each(struct job *job)
+static enum request capture_each(struct job *job, const struct strings *files)
 {
-    struct strings files = { 0 };
-    bool ok = find_data_files(job, &files);
-
     /* One object rarely has a match for every pattern, and may have no wanted source at all. */
     job->policy.ignored[FAULT_UNUSED] = job->policy.ignored[FAULT_EMPTY] = 2;
     memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
-    for (size_t i = 0; ok && i < files.count; i++) {
-        char *output = xformat("%s.info", files.items[i]);
+    move_strings(&job->capture.internal_directories, &job->capture.directories);
+    for (size_t i = 0; i < files->count; i++) {
+        bool repeats = job->capture.all && !job->capture.initial && has_counters(files->items[i]);
 
-        say(job, "Processing %s", files.items[i]);
-        strings_free(&job->capture.directories);
-        strings_add(&job->capture.directories, files.items[i]);
-        job->tracefile.path = output;
-        ok = job_run(job) || !diag_stopped(job->diag);
-        job->tracefile.path = NULL;
-        free(output);
+        if (!repeats && !capture_beside(job, files->items[i]))
+            return REQUEST_WRONG;
     }
-    if (ok)
-        say(job, "Finished .info-file creation");
+    say(job, "Finished .info-file creation");
+    return REQUEST_ANSWERED;
+}
+
+static enum request plan_without_output(struct job *job)
+{
+    struct strings files = { 0 };
+    enum request request = REQUEST_WRONG;
+
+    /* With no files, the job itself says what is missing. */
+    if (find_data_files(job, &files))
+        request = files.count > 0 ? capture_each(job, &files) : REQUEST_JOB;
     strings_free(&files);
-    return ok && !diag_failed(job->diag);
+    return request;
 }
 
 static enum request translate(struct invocation *invocation)
@@ -89,7 +124,7 @@ static enum request translate(struct invocation *invocation)
     expand_globs(&job->operands);
     move_strings(&job->capture.directories, &job->operands);
     if (!job->tracefile.path)
-        return capture_each(job) ? REQUEST_ANSWERED : REQUEST_WRONG;
+        return plan_without_output(job);
     if (speaks_1_16(job))
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
     job->narrator = capture_narrator();

@@ -197,6 +197,7 @@ const struct option_spec lcovrc_keys[] = {
     { "geninfo_compat", CALL(set_compat_modes, "") },
     { "geninfo_compat_libtool", UNFLAG(capture.no_libtool) },
     { "geninfo_external", UNFLAG(capture.no_external) },
+    { "geninfo_follow_file_links", FLAG(capture.resolve_source_links) },
     { "geninfo_follow_symlinks", FLAG(capture.follow_links) },
     { "geninfo_gcov_tool", LIST(capture.gcov_tool, "") },
     { "geninfo_unexecuted_blocks", FLAG(capture.unexecuted_blocks) },

@@ -89,15 +89,22 @@ static bool add_setting(struct lcovrc *rc, struct span text, struct place place,
     return true;
 }
 
+/* '#' starts a comment anywhere, but for the delimiters of "substitute = s#a#b#". */
+static struct span without_comment(struct span line)
+{
+    bool delimits = span_starts_with(line, SPAN("substitute")) && span_find(line, SPAN("s#"));
+    const char *comment = span_find(line, delimits ? SPAN(" #") : SPAN("#"));
+
+    return comment ? span_trim(span_between(line.data, comment)) : line;
+}
+
 bool lcovrc_parse(struct lcovrc *rc, struct span text, const char *name, enum lcovrc_origin origin)
 {
     struct place place = { arena_copy(&rc->job->arena, span_of(name)), 0 };
 
     for (struct span line; span_take_line(&text, &line);) {
-        const char *comment = span_find(line, SPAN("#"));
-
         place.line++;
-        line = span_trim(comment ? span_between(line.data, comment) : line);
+        line = without_comment(span_trim(line));
         if (line.size == 0)
             continue;
         if (!span_find(line, SPAN("=")))
