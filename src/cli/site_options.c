@@ -1,3 +1,59 @@
+/* site_options.c - the options of `covfold report` that shape the HTML site. */
 #include "covfold/cli/commands.h"
 
-const struct option_spec site_option_table[] = { { 0 } };
+static bool option_layout(struct job *job, const char *value)
+{
+    static const char *const names[] = {
+        [LAYOUT_TREE] = "tree",
+        [LAYOUT_TWO_LEVELS] = "two-levels",
+        [LAYOUT_FLAT] = "flat",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(value, names[i]) == 0) {
+            job->site.layout = (enum site_layout)i;
+            return true;
+        }
+    }
+    return diag_fail(job->diag, NOWHERE, "--layout is tree, two-levels or flat, not '%s'", value);
+}
+
+static bool option_rate_limits(struct job *job, const char *value)
+{
+    char *medium = xstrdup(value);
+    char *comma = strchr(medium, ',');
+    struct rate_limits limits = { 0 };
+
+    if (comma)
+        *comma = '\0';
+    bool ok = comma && parse_percent(medium, &limits.medium) &&
+              parse_percent(comma + 1, &limits.high) && limits.medium <= limits.high;
+
+    free(medium);
+    if (!ok)
+        return diag_fail(job->diag, NOWHERE,
+                         "--rate-limits needs two rising percentages, such as 75,90, not '%s'", value);
+    for (size_t i = 0; i < METRICS; i++)
+        job->site.limits[i] = limits;
+    return true;
+}
+
+const struct option_spec site_option_table[] = {
+    { "html", 0, TEXT(site.directory, "DIR"), .help = "write the HTML site to DIR" },
+    { "title", 0, TEXT(site.title, "TEXT"), .help = "name the site" },
+    { "show-details", 0, FLAG(site.show_tests), .help = "show which tests hit each line" },
+    { "prefix", 0, LIST(site.prefixes, "DIR"), .help = "leave DIR out of the site's paths" },
+    { "no-prefix", 0, FLAG(site.no_prefix), .help = "show whole paths" },
+    { "layout", 0, CALL(option_layout, "KIND"), .help = "index as a tree, two-levels or flat" },
+    { "no-source", 0, FLAG(site.no_source), .help = "leave source text out of the site" },
+    { "legend", 0, FLAG(site.legend), .help = "explain the colours on every page" },
+    { "dark-mode", 0, FLAG(site.dark), .help = "be dark whatever the reader's system prefers" },
+    { "tab-size", 0, NUMBER(site.tab_size), .help = "put tab stops N columns apart (8)" },
+    { "precision", 0, NUMBER(site.precision), .help = "show the site's rates with N decimals (1)" },
+    { "rate-limits", 0, CALL(option_rate_limits, "LOW,HIGH"),
+      .help = "where rates turn amber and green (75,90)" },
+    { "css-file", 0, TEXT(site.css_file, "FILE"), .help = "add a style sheet to the site's own" },
+    { "template-dir", 0, TEXT(site.template_directory, "DIR"),
+      .help = "prefer the site templates in DIR" },
+    { 0 },
+};

@@ -1,4 +1,238 @@
+/* site.c - the order in which a site is written. */
 #include "covfold/write/site.h"
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-struct site_options site_defaults(void) { return (struct site_options){ 0 }; }
-bool site_write(const struct runtime *rt, const struct site_options *options, const struct site_subject *subject) { return diag_fail(rt->diag, NOWHERE, "the site is not built yet"); }
+
+#include <time.h>
+#include <unistd.h>
+
+#include "about_page.h"
+#include "assets.h"
+#include "catalogue.h"
+#include "changes_page.h"
+#include "covfold/base/parallel.h"
+#include "covfold/base/stream.h"
+#include "covfold/model/path.h"
+#include "function_pages.h"
+#include "indexes.h"
+#include "source_page.h"
+#include "test_pages.h"
+
+enum { LONGEST_EXTENSION = 32, MAX_PRECISION = 6 };
+
+struct worker {
+    struct source_scratch source;
+    struct test_sets test_sets;
+    struct arena catalogue;
+};
+
+/* The pass over all files. */
+struct pass {
+    const struct site *site;
+    struct syntax *syntax;
+    const struct tests *tests; /* NULL unless they are shown */
+    struct shelf *shelves;     /* one for each file */
+    struct worker *workers;
+};
+
+struct site_options site_defaults(void)
+{
+    struct site_options options = { .tab_size = 8, .precision = 1, .extension = "html" };
+
+    for (size_t i = 0; i < METRICS; i++)
+        options.limits[i] = (struct rate_limits){ .medium = 75, .high = 90 };
+    return options;
+}
+
+static bool check_options(struct diag *diag, const struct site_options *options)
+{
+    struct span extension = span_of(options->extension);
+    bool plain = extension.size > 0 && extension.size <= LONGEST_EXTENSION;
+
+    for (size_t i = 0; i < extension.size; i++)
+        plain &= is_word_char(extension.data[i]) || strchr(".-", extension.data[i]);
+    if (!plain)
+        return diag_fail(diag, NOWHERE,
+                         "'%s' cannot be the pages' extension: use up to %d letters and digits",
+                         options->extension, LONGEST_EXTENSION);
+    return options->precision <= MAX_PRECISION ||
+           diag_fail(diag, NOWHERE, "rates can have at most %d decimals", MAX_PRECISION);
+}
+
+static void choose_metrics(struct site *site)
+{
+    const struct coverage *coverage = site->subject->coverage;
+
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        /* Scripts find genhtml's rates by position, so those that are on must all be there. */
+        bool even_empty = metric == METRIC_LINES || site->options->show_zero_columns ||
+                          (site->options->genhtml_titles && metric != METRIC_CONDITIONS);
+
+        if (!coverage->intake.drop[metric] && (even_empty || coverage->totals.of[metric].found > 0))
+            site->metrics[site->metric_count++] = metric;
+    }
+}
+
+static struct span title_of(const struct site *site)
+{
+    const struct strings *inputs = site->subject->inputs;
+
+    if (site->options->title && *site->options->title)
+        return span_of(site->options->title);
+    if (!site->options->genhtml_titles)
+        return SPAN("Coverage");
+    return inputs->count == 1 ? path_base_name(span_of(inputs->items[0])) : SPAN("unnamed");
+}
+
+static void add_date(struct buffer *out, const struct site *site)
+{
+    time_t when = (time_t)site->subject->timestamp;
+    struct tm parts;
+    char text[64];
+
+    if (site->options->date)
+        html_add_text(out, span_of(site->options->date));
+    else if (gmtime_r(&when, &parts) && strftime(text, sizeof text, "%Y-%m-%d %H:%M UTC", &parts))
+        buffer_add_string(out, text);
+}
+
+static void set_constants(struct site *site, bool shows_tests)
+{
+    const struct site_options *options = site->options;
+    struct buffer *constants = site->constants;
+    const struct {
+        enum value_id id;
+        bool is_set;
+    } flags[] = {
+        { V_legend, options->legend },
+        { V_sortable, !options->no_sort },
+        { V_simple_colors, options->simplified_colors },
+        { V_has_functions, site->subject->coverage->totals.of[METRIC_FUNCTIONS].found > 0 },
+        { V_has_tests, shows_tests },
+        { V_has_changes, site->subject->changes != NULL },
+        { V_has_descriptions, options->description_file != NULL },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        buffer_add_string(&constants[flags[i].id], flags[i].is_set ? "1" : "");
+    html_add_text(&constants[V_title], title_of(site));
+    add_date(&constants[V_date], site);
+    buffer_add_string(&constants[V_version], PACKAGE_VERSION);
+    buffer_format(&constants[V_ext], ".%s", options->extension);
+    buffer_add_string(&constants[V_header_html], options->header_html ? options->header_html : "");
+    buffer_add_string(&constants[V_footer_html], options->footer_html ? options->footer_html : "");
+    search_index_address(&constants[V_search], site);
+}
+
+static bool load_tests(struct tests *tests, const struct site *site)
+{
+    const char *path = site->options->description_file;
+    struct buffer text = { 0 };
+    const char *failure = path ? read_text_file(path, &text) : NULL;
+
+    if (path || site->options->show_tests)
+        tests_collect(tests, site->subject->coverage);
+    if (failure)
+        diag_fail(site->rt->diag, (struct place){ path, 0 }, "cannot read: %s", failure);
+    else
+        tests_describe(tests, site->rt->diag, path, buffer_span(&text));
+    buffer_free(&text);
+    return !failure;
+}
+
+static void write_file_pages(void *context, size_t task, unsigned worker)
+{
+    const struct pass *pass = context;
+    const struct site *site = pass->site;
+    const struct entry *entry = site->tree.files.items[task];
+    struct worker *own = &pass->workers[worker];
+    struct function_groups functions = function_groups_of(entry->file);
+
+    if (pass->tests) {
+        test_sets_build(&own->test_sets, entry->file);
+        tests_add_scores(pass->tests, &own->test_sets);
+    }
+    if (!site->options->no_source)
+        source_page_write(page_begin(site, worker, entry, NULL), &own->source, pass->syntax,
+                          &functions, pass->tests ? &own->test_sets : NULL);
+    if (functions.count > 0) {
+        function_pages_write(page_begin(site, worker, entry, NULL), &functions);
+        pass->shelves[task] = catalogue_file(&own->catalogue, entry, &functions);
+    }
+    function_groups_free(&functions);
+}
+
+/* Writes the pages of each file, and those that need its functions. */
+static void write_files(const struct site *site, const struct tests *tests)
+{
+    struct pass pass = {
+        .site = site,
+        .syntax = syntax_new(),
+        .tests = tests,
+        .shelves = xcalloc(site->tree.files.count + 1, sizeof *pass.shelves),
+        .workers = xcalloc(site->rt->threads, sizeof *pass.workers),
+    };
+
+    parallel_for(site->rt, "writing pages", site->tree.files.count, write_file_pages, &pass);
+    search_index_write(site, pass.shelves);
+    if (site->constants[V_has_functions].size > 0)
+        rankings_write(site, pass.shelves);
+    for (unsigned i = 0; i < site->rt->threads; i++) {
+        source_scratch_free(&pass.workers[i].source);
+        test_sets_free(&pass.workers[i].test_sets);
+        arena_free(&pass.workers[i].catalogue);
+    }
+    free(pass.workers);
+    free(pass.shelves);
+    syntax_free(pass.syntax);
+}
+
+static void write_pages(struct site *site, const struct tests *tests)
+{
+    bool shows_tests = site->options->show_tests && tests->with_coverage > 1;
+
+    choose_metrics(site);
+    set_constants(site, shows_tests);
+    write_files(site, shows_tests ? tests : NULL);
+    indexes_write(site);
+    if (shows_tests)
+        tests_page_write(site, tests);
+    if (site->options->description_file)
+        descriptions_page_write(site, tests);
+    if (site->subject->changes)
+        changes_page_write(site);
+    about_page_write(site);
+}
+
+static void free_site(struct site *site)
+{
+    if (site->directory >= 0)
+        close(site->directory);
+    for (unsigned i = 0; i < site->rt->threads; i++)
+        page_free(&site->pages[i]);
+    free(site->pages);
+    for (size_t i = 0; i < VALUE_COUNT; i++)
+        buffer_free(&site->constants[i]);
+    for (size_t i = 0; i < TEMPLATE_COUNT; i++)
+        template_free(&site->templates[i]);
+    arena_free(&site->template_files.arena);
+    buffer_free(&site->prolog);
+    buffer_free(&site->epilog);
+    tree_free(&site->tree);
+}
+
+bool site_write(const struct runtime *rt, const struct site_options *options,
+                const struct site_subject *subject)
+{
+    struct site site = { rt, options, subject, .directory = -1 };
+    struct tests tests = { 0 };
+
+    if (!check_options(rt->diag, options))
+        return false;
+    site.pages = xcalloc(rt->threads, sizeof *site.pages);
+    tree_build(&site.tree, options, subject);
+    if (assets_load(&site) && load_tests(&tests, &site) && site_make_directories(&site) &&
+        assets_write(&site))
+        write_pages(&site, &tests);
+    tests_free(&tests);
+    free_site(&site);
+    return !diag_stopped(rt->diag);
+}

@@ -1,0 +1,36 @@
+/* catalogue.h - the little that site-wide pages need of every function group. It is gathered
+ * while each file's pages are written, so that groups are worked out once. */
+#pragma once
+
+#include "context.h"
+#include "covfold/model/function_groups.h"
+
+struct catalogued {
+    const struct entry *file;
+    const char *label;
+    uint64_t calls;
+    uint32_t label_size, line, missed_lines, instances;
+};
+
+/* The groups of one file, in the order of function_groups_of(). */
+struct shelf {
+    struct catalogued *items;
+    size_t count;
+};
+
+static inline struct span catalogued_label(const struct catalogued *function)
+{
+    return (struct span){ function->label, function->label_size };
+}
+
+/* The result borrows from `arena` and the model, but not from `groups`. */
+struct shelf catalogue_file(struct arena *arena, const struct entry *file,
+                            const struct function_groups *groups);
+
+/* Both take a shelf for each of the tree's files. */
+void rankings_write(const struct site *site, const struct shelf *shelves);
+void search_index_write(const struct site *site, const struct shelf *shelves);
+
+/* Appends the index's address, which changes with its content although its name does not: a site
+ * that is written again and again does not collect old indexes. */
+void search_index_address(struct buffer *out, const struct site *site);

@@ -1,0 +1,239 @@
+#include "changes_page.h"
+
+#include "page.h"
+
+enum { MAX_RANGES = 12 };
+
+struct changed_file {
+    const struct file_changes *changes;
+    const struct entry *entry; /* NULL if only the baseline has it */
+    const struct report *report;
+};
+
+struct range {
+    uint32_t first, last;
+};
+
+struct report {
+    const struct changes *changes;
+    VEC(struct changed_file) files;
+    enum change categories[CHANGE_KINDS]; /* the rows of the summary */
+    enum change columns[CHANGE_KINDS];    /* of the table of files */
+    size_t category_count, column_count;
+};
+
+/* Whether lines of this kind are news, as opposed to being as they were. */
+static bool is_news(const struct changes *changes, enum change change)
+{
+    if (change == CHANGE_INCLUDED_HIT || change == CHANGE_INCLUDED_MISSED)
+        return changes->has_baseline;
+    return change != CHANGE_STILL_HIT && change != CHANGE_STILL_MISSED;
+}
+
+static bool is_setback(const struct changes *changes, enum change change)
+{
+    return change <= CHANGE_INCLUDED_MISSED && is_news(changes, change);
+}
+
+static bool has_news(const struct changes *changes, const struct change_counts *counts)
+{
+    for (size_t metric = 0; metric < METRICS; metric++)
+        for (enum change change = 0; change < CHANGE_KINDS; change++)
+            if (counts->of[metric][change] > 0 && is_news(changes, change))
+                return true;
+    return false;
+}
+
+static uint64_t count_setbacks(const struct changed_file *file)
+{
+    uint64_t count = 0;
+
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        if (is_setback(file->report->changes, change))
+            count += file->changes->counts.of[METRIC_LINES][change];
+    return count;
+}
+
+static int compare_files(const void *left, const void *right)
+{
+    const struct changed_file *a = left;
+    const struct changed_file *b = right;
+    int order = COMPARE(count_setbacks(b), count_setbacks(a));
+
+    return order ? order : strcmp(a->changes->path, b->changes->path);
+}
+
+static void collect_files(struct report *report, const struct tree *tree)
+{
+    const struct changes *changes = report->changes;
+
+    for (size_t i = 0; i < tree->files.count; i++) {
+        const struct entry *entry = tree->files.items[i];
+        const struct file_changes *file = changes_of_file(changes, entry->file);
+
+        if (has_news(changes, &file->counts))
+            VEC_PUSH(report->files, (struct changed_file){ file, entry, report });
+    }
+    for (size_t i = 0; i < changes->files.count; i++) {
+        const struct file_changes *file = &changes->files.items[i];
+
+        if (!file->file && has_news(changes, &file->counts))
+            VEC_PUSH(report->files, (struct changed_file){ file, NULL, report });
+    }
+    VEC_SORT(report->files, compare_files);
+}
+
+static void choose_categories(struct report *report, bool keep_zeros)
+{
+    const struct change_counts *counts = &report->changes->counts;
+
+    for (enum change change = 0; change < CHANGE_KINDS; change++) {
+        bool news = is_news(report->changes, change);
+        bool occurs = keep_zeros;
+
+        for (size_t metric = 0; metric < METRICS; metric++)
+            occurs |= counts->of[metric][change] > 0;
+        if (occurs && (news || report->changes->has_baseline))
+            report->categories[report->category_count++] = change;
+        if (news && (keep_zeros || counts->of[METRIC_LINES][change] > 0))
+            report->columns[report->column_count++] = change;
+    }
+}
+
+static void set_category(struct page *page, enum change change)
+{
+    set_text(page, V_kind, span_of(change_code(change)));
+    set_text(page, V_label, span_of(change_words(change)));
+}
+
+static void fill_category_cell(struct page *page, const void *items, size_t index)
+{
+    const struct change_counts *counts = &page->site->subject->changes->counts;
+
+    set_nonzero(page, V_count, counts->of[page->site->metrics[index]][*(const enum change *)items]);
+}
+
+static void fill_category(struct page *page, const void *items, size_t index)
+{
+    const struct report *report = items;
+    enum change change = report->categories[index];
+
+    set_category(page, change);
+    set_list(page, V_cells, &report->categories[index], page->site->metric_count,
+             fill_category_cell);
+}
+
+static void fill_column(struct page *page, const void *items, size_t index)
+{
+    set_category(page, ((const enum change *)items)[index]);
+}
+
+static void fill_file_cell(struct page *page, const void *items, size_t index)
+{
+    const struct changed_file *file = items;
+    enum change change = file->report->columns[index];
+
+    set_category(page, change);
+    set_nonzero(page, V_count, file->changes->counts.of[METRIC_LINES][change]);
+}
+
+/* Finds the first runs of lines that became missed, and returns how many there are in all. */
+static size_t find_ranges(const struct changed_file *file, struct range ranges[MAX_RANGES])
+{
+    size_t count = 0;
+    bool in_range = false;
+
+    for (size_t i = 0; i < file->changes->lines.count; i++) {
+        struct line_change line = file->changes->lines.items[i];
+        bool setback = is_setback(file->report->changes, line.change);
+
+        if (setback && !in_range && ++count <= MAX_RANGES)
+            ranges[count - 1].first = line.number;
+        if (setback && count <= MAX_RANGES)
+            ranges[count - 1].last = line.number;
+        in_range = setback;
+    }
+    return count;
+}
+
+static void set_ranges(struct page *page, const struct changed_file *file)
+{
+    struct range ranges[MAX_RANGES];
+    size_t count = file->entry ? find_ranges(file, ranges) : 0;
+    struct buffer *out = set_html(page, V_ranges);
+
+    for (size_t i = 0; i < MIN(count, MAX_RANGES); i++) {
+        set_line_link(page, V_href, file->entry, ranges[i].first);
+        struct span link = buffer_span(&page->values[V_href].text);
+
+        buffer_format(out, link.size > 0 ? "<a href=\"%.*s\">" : "<a%.*s>", SPAN_ARG(link));
+        buffer_add_number(out, ranges[i].first);
+        if (ranges[i].last != ranges[i].first) {
+            buffer_add(out, SPAN("–"));
+            buffer_add_number(out, ranges[i].last);
+        }
+        buffer_add(out, SPAN("</a> "));
+    }
+    set_nonzero(page, V_more, count - MIN(count, MAX_RANGES));
+}
+
+static void fill_file(struct page *page, const void *items, size_t index)
+{
+    const struct changed_file *file = (const struct changed_file *)items + index;
+
+    set_ranges(page, file);
+    set_path(page, file->entry ? file->entry->path : span_of(file->changes->path));
+    if (file->entry)
+        set_source_link(page, V_href, file->entry);
+    else
+        set_html(page, V_href);
+    set_list(page, V_cells, file, file->report->column_count, fill_file_cell);
+}
+
+static void fill_patch(struct page *page, const void *items, size_t index)
+{
+    set_ratio(page, METRIC_LINES, ((const struct ratio *)items)[index]);
+}
+
+static double rate_of(struct ratio ratio)
+{
+    return 100.0 * (double)ratio.hit / (double)ratio.found;
+}
+
+static void fill_comparison(struct page *page, const void *items, size_t index)
+{
+    enum metric metric = page->site->metrics[index];
+    unsigned precision = page->site->options->precision;
+    struct ratio before = ((const struct totals *)items)->of[metric];
+    struct ratio now = page->entry->totals.of[metric];
+    struct buffer *difference = set_html(page, V_difference);
+
+    set_ratio(page, metric, now);
+    set_text(page, V_before, before.found ? span_of(ratio_percent(before, precision).text) : SPAN(""));
+    if (before.found > 0 && now.found > 0)
+        buffer_format(difference, "%+.*f", (int)precision, rate_of(now) - rate_of(before));
+}
+
+void changes_page_write(const struct site *site)
+{
+    const struct site_options *options = site->options;
+    const struct changes *changes = site->subject->changes;
+    struct report report = { .changes = changes };
+    struct page *page = page_begin(site, 0, site->tree.top, "Changes");
+
+    collect_files(&report, &site->tree);
+    choose_categories(&report, options->show_zero_columns);
+    set_flag(page, V_in_changes, true);
+    if (options->baseline_title)
+        set_text(page, V_baseline_title, span_of(options->baseline_title));
+    if (options->baseline_date)
+        set_text(page, V_baseline_date, span_of(options->baseline_date));
+    set_list(page, V_patch, &changes->counts.patch, changes->has_diff, fill_patch);
+    set_list(page, V_comparisons, &changes->counts.baseline,
+             changes->has_baseline ? site->metric_count : 0, fill_comparison);
+    set_list(page, V_categories, &report, report.category_count, fill_category);
+    set_list(page, V_columns, report.columns, report.column_count, fill_column);
+    set_list(page, V_rows, report.files.items, report.files.count, fill_file);
+    page_save_in_pieces(page, TEMPLATE_CHANGES, "changes");
+    free(report.files.items);
+}

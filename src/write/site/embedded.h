@@ -1,0 +1,9 @@
+/* embedded.h - the files of html-templates/, which scripts/embed-templates puts in the program. */
+#pragma once
+
+struct embedded_file {
+    const char *name; /* NULL ends the list */
+    const char *text;
+};
+
+extern const struct embedded_file embedded_files[];

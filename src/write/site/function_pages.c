@@ -1,0 +1,147 @@
+#include "function_pages.h"
+
+enum { HOT_LINES = 5 };
+
+struct table_of_functions {
+    const struct function_groups *groups;
+    const struct function_group **order;
+    bool lists_instances;
+};
+
+static bool has_instance_list(const struct page *page, uint64_t instances)
+{
+    return instances > 1 && !page->site->options->hide_instances;
+}
+
+void set_instances_link(struct page *page, const struct entry *file, size_t group,
+                        uint64_t instances)
+{
+    set_html(page, V_instance_count);
+    set_html(page, V_instances_href);
+    if (has_instance_list(page, instances)) {
+        struct buffer *link = set_link(page, V_instances_href, file, FUNCTIONS_PAGE);
+
+        buffer_add(link, SPAN("#F"));
+        buffer_add_number(link, group);
+        set_number(page, V_instance_count, instances);
+    }
+}
+
+static void set_mangled(struct page *page, const struct function_instance *instance)
+{
+    struct span symbol = name_span(instance->record->name);
+
+    set_text(page, V_mangled, span_equal(symbol, instance->name) ? SPAN("") : symbol);
+}
+
+static void fill_instance(struct page *page, const void *items, size_t index)
+{
+    const struct function_instance *instance = (const struct function_instance *)items + index;
+
+    set_text(page, V_name, instance->name);
+    set_mangled(page, instance);
+    set_number(page, V_count, instance->record->calls);
+    set_flag(page, V_uncalled, instance->record->calls == 0);
+}
+
+static void fill_function(struct page *page, const void *items, size_t index)
+{
+    const struct table_of_functions *table = items;
+    const struct function_group *group = table->order[index];
+    size_t number = (size_t)(group - table->groups->items);
+    bool opens = table->lists_instances && has_instance_list(page, group->called.found);
+
+    set_text(page, V_name, group->label);
+    set_line_link(page, V_href, page->entry, group->line);
+    set_number(page, V_line, group->line);
+    set_number(page, V_number, number);
+    set_number(page, V_calls, group->calls);
+    set_flag(page, V_uncalled, group->calls == 0);
+    set_instances_link(page, page->entry, number, group->called.found);
+    set_number(page, V_instances_called, group->called.hit);
+    set_list(page, V_instances, group->instances, opens ? group->called.found : 0, fill_instance);
+    set_flag(page, V_complete, group->calls > 0 && group->lines.hit == group->lines.found);
+    set_nonzero(page, V_missed, group->lines.found - group->lines.hit);
+    if (page->site->options->show_proportion)
+        set_ratio(page, METRIC_LINES, group->lines);
+    if (table->lists_instances && group->called.found == 1)
+        set_mangled(page, group->instances);
+    else
+        set_html(page, V_mangled);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    const struct function_group *a = *(const struct function_group *const *)left;
+    const struct function_group *b = *(const struct function_group *const *)right;
+    int order = span_compare(a->label, b->label);
+
+    return order ? order : COMPARE(a, b);
+}
+
+static int compare_calls(const void *left, const void *right)
+{
+    const struct function_group *a = *(const struct function_group *const *)left;
+    const struct function_group *b = *(const struct function_group *const *)right;
+
+    return a->calls != b->calls ? COMPARE(b->calls, a->calls) : COMPARE(a, b);
+}
+
+/* Returns how many it found. `hottest` has a spare place at its end. */
+static size_t find_hot_lines(const struct section *section, struct line hottest[HOT_LINES + 1])
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < section->lines.count; i++) {
+        struct line line = section->lines.items[i];
+        size_t place = count;
+
+        if (line.count == 0)
+            continue;
+        for (; place > 0 && hottest[place - 1].count < line.count; place--)
+            hottest[place] = hottest[place - 1];
+        hottest[place] = line;
+        count += count < HOT_LINES;
+    }
+    return count;
+}
+
+static void fill_hot_line(struct page *page, const void *items, size_t index)
+{
+    const struct line *line = (const struct line *)items + index;
+
+    set_line_link(page, V_href, page->entry, line->number);
+    set_number(page, V_line, line->number);
+    set_number(page, V_count, line->count);
+}
+
+void function_pages_write(struct page *page, const struct function_groups *functions)
+{
+    const struct entry *entry = page->entry;
+    bool sorts = !page->site->options->no_sort;
+    struct table_of_functions table = { functions, .lists_instances = true };
+    struct line hottest[HOT_LINES + 1];
+
+    table.order = xcalloc(functions->count, sizeof *table.order);
+    for (size_t i = 0; i < functions->count; i++)
+        table.order[i] = &functions->items[i];
+    set_list(page, V_rows, &table, functions->count, fill_function);
+    set_list(page, V_hot_lines, hottest, find_hot_lines(entry->file->all, hottest), fill_hot_line);
+    set_source_link(page, V_source_href, entry);
+    set_flag(page, V_proportions, page->site->options->show_proportion);
+
+    qsort(table.order, functions->count, sizeof *table.order, compare_names);
+    if (sorts)
+        set_link(page, V_calls_order_href, entry, CALLS_PAGE);
+    page_save(page, TEMPLATE_FILE_FUNCTIONS, FUNCTIONS_PAGE);
+
+    if (sorts) {
+        qsort(table.order, functions->count, sizeof *table.order, compare_calls);
+        table.lists_instances = false;
+        set_flag(page, V_by_calls, true);
+        set_html(page, V_calls_order_href);
+        set_link(page, V_name_order_href, entry, FUNCTIONS_PAGE);
+        page_save(page, TEMPLATE_FILE_FUNCTIONS, CALLS_PAGE);
+    }
+    free(table.order);
+}

@@ -1,0 +1,306 @@
+#include "page.h"
+
+#include "covfold/base/gzip.h"
+
+static void add_steps_up(struct buffer *out, struct span directories)
+{
+    for (size_t i = 0; i < directories.size; i++)
+        if (directories.data[i] == '/')
+            buffer_add(out, SPAN("../"));
+}
+
+struct buffer *set_link(struct page *page, enum value_id id, const struct entry *target,
+                        const char *name)
+{
+    struct buffer *out = set_html(page, id);
+    struct span from = page->base;
+    struct span to = target->href;
+    size_t shared = from.size;
+
+    while (!span_starts_with(to, (struct span){ from.data, shared }))
+        for (shared--; shared > 0 && from.data[shared - 1] != '/';)
+            shared--;
+    add_steps_up(out, span_after(from, shared));
+    buffer_add(out, span_after(to, shared));
+    buffer_add_string(out, name);
+    buffer_add(out, buffer_span(&page->site->constants[V_ext]));
+    return out;
+}
+
+void set_source_link(struct page *page, enum value_id id, const struct entry *file)
+{
+    if (page->site->options->no_source)
+        set_html(page, id);
+    else
+        set_link(page, id, file, SOURCE_PAGE);
+}
+
+void set_line_link(struct page *page, enum value_id id, const struct entry *file, uint32_t line)
+{
+    struct buffer *link = &page->values[id].text;
+
+    set_source_link(page, id, file);
+    if (link->size > 0) {
+        buffer_add(link, SPAN("#L"));
+        buffer_add_number(link, line);
+    }
+}
+
+/* The size of what comes before the last name in `path`, which may end with '/'. */
+static size_t directory_size(struct span path)
+{
+    size_t size = path.size > 0 ? path.size - 1 : 0;
+
+    while (size > 0 && path.data[size - 1] != '/')
+        size--;
+    return size;
+}
+
+void set_path(struct page *page, struct span path)
+{
+    size_t size = directory_size(path);
+
+    set_text(page, V_directory, (struct span){ path.data, size });
+    set_text(page, V_name, span_after(path, size));
+}
+
+void set_metric(struct page *page, enum metric metric)
+{
+    static const char *const labels[METRICS] = { "Lines", "Functions", "Branches", "MC/DC" };
+
+    buffer_add_string(set_html(page, V_kind), metric_name(metric));
+    buffer_add_string(set_html(page, V_label), labels[metric]);
+    set_flag(page, V_is_lines, metric == METRIC_LINES);
+}
+
+/* Judges the rate as it is shown, so that two equal figures have one colour. */
+static const char *level_of(const struct percent *percent, struct rate_limits limits)
+{
+    double rate = strtod(percent->text, NULL);
+
+    if (rate >= limits.high)
+        return "Hi";
+    return rate >= limits.medium ? "Med" : "Lo";
+}
+
+void set_ratio(struct page *page, enum metric metric, struct ratio ratio)
+{
+    const struct site_options *options = page->site->options;
+    uint64_t missed = ratio.found - ratio.hit;
+    struct buffer *percent = set_html(page, V_percent);
+    struct buffer *level = set_html(page, V_level);
+    struct buffer *shown_hit = set_html(page, V_shown_hit);
+
+    set_metric(page, metric);
+    set_number(page, V_hit, ratio.hit);
+    set_number(page, V_found, ratio.found);
+    set_nonzero(page, V_missed, missed);
+    if (options->show_missed)
+        buffer_add_char(shown_hit, '-');
+    buffer_add_number(shown_hit, options->show_missed ? missed : ratio.hit);
+    if (ratio.found > 0) {
+        struct percent rate = ratio_percent(ratio, options->precision);
+
+        buffer_add_string(percent, rate.text);
+        buffer_add_string(level, level_of(&rate, options->limits[metric]));
+    }
+}
+
+static void fill_total(struct page *page, const void *items, size_t index)
+{
+    const struct totals *totals = items;
+    enum metric metric = page->site->metrics[index];
+
+    set_ratio(page, metric, totals->of[metric]);
+}
+
+void set_totals(struct page *page, enum value_id id, const struct totals *totals)
+{
+    set_list(page, id, totals, page->site->metric_count, fill_total);
+}
+
+static void fill_limit(struct page *page, const void *items, size_t index)
+{
+    enum metric metric = page->site->metrics[index];
+    const struct rate_limits *limits = items;
+
+    set_metric(page, metric);
+    buffer_format(set_html(page, V_medium), "%g", limits[metric].medium);
+    buffer_format(set_html(page, V_high), "%g", limits[metric].high);
+}
+
+static size_t count_ancestors(const struct entry *entry)
+{
+    size_t count = 0;
+
+    for (; entry->parent; entry = entry->parent)
+        count++;
+    return count;
+}
+
+static struct span without_slash(struct span path)
+{
+    path.size -= span_ends_with(path, SPAN("/"));
+    return path;
+}
+
+static void set_entry_name(struct page *page, enum value_id id, const struct entry *entry)
+{
+    if (entry->parent)
+        set_text(page, id, without_slash(span_after(entry->path, entry->parent->path.size)));
+    else
+        buffer_add(set_html(page, id), buffer_span(&page->site->constants[V_title]));
+}
+
+static void fill_crumb(struct page *page, const void *items, size_t index)
+{
+    const struct entry *entry = items;
+
+    for (size_t steps = count_ancestors(entry) - index; steps > 0; steps--)
+        entry = entry->parent;
+    set_entry_name(page, V_name, entry);
+    set_link(page, V_href, entry, "index");
+}
+
+static void set_page_title(struct page *page, struct span subject)
+{
+    struct buffer *out = set_html(page, V_page_title);
+    struct span title = buffer_span(&page->site->constants[V_title]);
+
+    if (page->site->options->genhtml_titles) {
+        buffer_add(out, SPAN("LCOV - "));
+        buffer_add(out, title);
+        buffer_add_string(out, subject.size > 0 ? " - " : "");
+        html_add_text(out, subject);
+    } else {
+        html_add_text(out, subject);
+        buffer_add_string(out, subject.size > 0 ? " – " : "");
+        buffer_add(out, title);
+    }
+}
+
+/* Sets a prolog or epilog, with genhtml's two placeholders filled in. */
+static void set_frame(struct page *page, enum value_id id, struct span rest)
+{
+    struct buffer *out = set_html(page, id);
+
+    while (rest.size > 0) {
+        if (span_take_prefix(&rest, SPAN("@pagetitle@"))) {
+            buffer_add(out, buffer_span(&page->values[V_page_title].text));
+        } else if (span_take_prefix(&rest, SPAN("@basedir@"))) {
+            buffer_add(out, buffer_span(&page->values[V_root].text));
+        } else {
+            buffer_add_char(out, rest.data[0]);
+            rest = span_after(rest, 1);
+        }
+    }
+}
+
+struct page *page_begin(const struct site *site, unsigned worker, const struct entry *entry,
+                        const char *view)
+{
+    struct page *page = &site->pages[worker];
+
+    page->site = site;
+    page->entry = entry;
+    page->base = entry->href;
+    if (entry->file)
+        page->base.size = directory_size(entry->href);
+    for (enum value_id id = 0; id < VALUE_COUNT; id++) {
+        buffer_add(set_html(page, id), buffer_span(&site->constants[id]));
+        page->values[id].list.count = 0;
+    }
+    add_steps_up(set_html(page, V_root), page->base);
+    set_page_title(page, view ? span_of(view) : without_slash(entry->path));
+    set_frame(page, V_prolog, buffer_span(&site->prolog));
+    set_frame(page, V_epilog, buffer_span(&site->epilog));
+    if (view)
+        set_text(page, V_heading, span_of(view));
+    else
+        set_entry_name(page, V_heading, entry);
+    if (entry->file)
+        set_text(page, V_path, name_span(&entry->file->path));
+    set_list(page, V_crumbs, entry, view ? 1 : count_ancestors(entry), fill_crumb);
+    set_totals(page, V_rates, &entry->totals);
+    set_list(page, V_limits, site->options->limits, site->metric_count, fill_limit);
+    return page;
+}
+
+void page_save(struct page *page, enum template_id template, const char *name)
+{
+    const struct site *site = page->site;
+    struct buffer *content = &page->html;
+
+    page->html.size = 0;
+    template_render(&site->templates[template], page->values, page, &page->html);
+    if (site->options->gzip) {
+        content = &page->packed;
+        content->size = 0;
+        gzip_compress(content, buffer_span(&page->html));
+    }
+    page->path.size = 0;
+    buffer_add(&page->path, page->entry->stem);
+    buffer_add_string(&page->path, name);
+    buffer_add(&page->path, buffer_span(&site->constants[V_ext]));
+    site_save(site, buffer_string(&page->path), buffer_span(content));
+}
+
+/* One page's part of a long list. */
+struct piece {
+    struct list rows;
+    const char *name;
+    size_t number;
+};
+
+static char *piece_name(const char *name, size_t number)
+{
+    return number == 0 ? xstrdup(name) : xformat("%s-%zu", name, number + 1);
+}
+
+static void fill_piece_row(struct page *page, const void *items, size_t index)
+{
+    const struct piece *piece = items;
+
+    piece->rows.fill(page, piece->rows.items, piece->number * ROWS_PER_PAGE + index);
+}
+
+static void fill_piece_link(struct page *page, const void *items, size_t index)
+{
+    const struct piece *piece = items;
+    char *name = piece_name(piece->name, index);
+
+    set_link(page, V_href, page->entry, name);
+    set_number(page, V_number, index + 1);
+    set_flag(page, V_current, index == piece->number);
+    free(name);
+}
+
+void page_save_piece(struct page *page, enum template_id template, const char *name, size_t piece)
+{
+    struct piece part = { page->values[V_rows].list, name, piece };
+    size_t pieces = pieces_for(part.rows.count);
+    size_t rows = MIN(part.rows.count - piece * ROWS_PER_PAGE, ROWS_PER_PAGE);
+    char *own_name = piece_name(name, piece);
+
+    set_list(page, V_rows, &part, rows, fill_piece_row);
+    set_list(page, V_pages, &part, pieces > 1 ? pieces : 0, fill_piece_link);
+    page_save(page, template, own_name);
+    set_list(page, V_pages, NULL, 0, NULL);
+    page->values[V_rows].list = part.rows;
+    free(own_name);
+}
+
+void page_save_in_pieces(struct page *page, enum template_id template, const char *name)
+{
+    for (size_t piece = 0; piece < pieces_for(page->values[V_rows].list.count); piece++)
+        page_save_piece(page, template, name, piece);
+}
+
+void page_free(struct page *page)
+{
+    for (size_t id = 0; id < VALUE_COUNT; id++)
+        buffer_free(&page->values[id].text);
+    buffer_free(&page->html);
+    buffer_free(&page->packed);
+    buffer_free(&page->path);
+}

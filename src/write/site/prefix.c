@@ -1,0 +1,130 @@
+#include "prefix.h"
+
+#include "covfold/model/path.h"
+
+struct ancestor {
+    struct name path;
+    uint64_t saving; /* the characters that taking it off would remove, over all paths */
+    bool holds_source;
+};
+
+struct ancestors {
+    struct name_set set;
+    VEC(struct ancestor *) all;
+};
+
+static struct ancestor *find_ancestor(const struct ancestors *ancestors, struct span path)
+{
+    struct name key = name_key(path);
+
+    return (struct ancestor *)name_set_find(&ancestors->set, &key);
+}
+
+static void count_ancestors(struct ancestors *ancestors, struct arena *arena, struct span path)
+{
+    size_t directory_size = path_directory(path).size;
+    unsigned depth = 0;
+
+    for (size_t size = 1; size < path.size && depth < MAX_SITE_DEPTH; size++) {
+        if (path.data[size] != '/')
+            continue;
+        struct span directory = { path.data, size };
+        struct ancestor *ancestor = find_ancestor(ancestors, directory);
+
+        if (!ancestor) {
+            ancestor = arena_alloc(arena, sizeof *ancestor);
+            *ancestor = (struct ancestor){ .path = name_key(directory) };
+            name_set_add(&ancestors->set, &ancestor->path);
+            VEC_PUSH(ancestors->all, ancestor);
+        }
+        ancestor->saving += size;
+        ancestor->holds_source |= size == directory_size;
+        depth++;
+    }
+}
+
+/* genhtml's rule: of the directories that hold no source themselves, the one that saves most. */
+static void choose_prefix(const struct ancestors *ancestors, struct strings *prefixes)
+{
+    const struct ancestor *best = NULL;
+
+    for (size_t i = 0; i < ancestors->all.count; i++) {
+        const struct ancestor *candidate = ancestors->all.items[i];
+
+        if (!candidate->holds_source && (!best || candidate->saving > best->saving))
+            best = candidate;
+    }
+    if (best)
+        strings_add_span(prefixes, name_span(&best->path));
+}
+
+static void resolve_prefixes(const struct site_options *options, struct span root,
+                             const struct ancestors *ancestors, struct strings *prefixes)
+{
+    struct buffer resolved = { 0 };
+
+    for (size_t i = 0; i < options->prefixes.count; i++) {
+        path_resolve(&resolved, root, span_of(options->prefixes.items[i]));
+        struct span prefix = buffer_span(&resolved);
+        const struct ancestor *ancestor = find_ancestor(ancestors, prefix);
+
+        /* genhtml keeps every source in some directory. */
+        if (options->genhtml_titles && ancestor && ancestor->holds_source)
+            prefix = path_directory(prefix);
+        strings_add_span(prefixes, prefix);
+    }
+    buffer_free(&resolved);
+}
+
+static bool take_prefix(struct span *path, const struct strings *prefixes)
+{
+    for (size_t i = 0; i < prefixes->count; i++) {
+        struct span relative;
+
+        if (path_is_below(*path, span_of(prefixes->items[i]), &relative)) {
+            *path = relative;
+            return true;
+        }
+    }
+    return false;
+}
+
+struct span *shorten_paths(struct arena *arena, const struct site_options *options,
+                           const struct site_subject *subject, struct strings *prefixes)
+{
+    size_t count = subject->coverage->files.count;
+    struct file *const *files = subject->coverage->files.items;
+    struct span root = span_of(sources_root(subject->sources));
+    struct span *paths = arena_alloc(arena, (count + 1) * sizeof *paths);
+    /* Otherwise relative paths stay as they are, so that the site is the same wherever it is made. */
+    bool resolve = options->genhtml_titles || (options->prefixes.count > 0 && !options->no_prefix);
+    struct ancestors ancestors = { 0 };
+    struct buffer resolved = { 0 };
+
+    for (size_t i = 0; i < count; i++) {
+        paths[i] = name_span(&files[i]->path);
+        if (resolve && !path_is_absolute(paths[i])) {
+            path_resolve(&resolved, root, paths[i]);
+            paths[i] = (struct span){ arena_copy(arena, buffer_span(&resolved)), resolved.size };
+        }
+        if (path_is_absolute(paths[i]))
+            count_ancestors(&ancestors, arena, paths[i]);
+    }
+    if (!options->no_prefix && options->prefixes.count > 0)
+        resolve_prefixes(options, root, &ancestors, prefixes);
+    else if (!options->no_prefix)
+        choose_prefix(&ancestors, prefixes);
+
+    for (size_t i = 0; i < count; i++) {
+        if (!take_prefix(&paths[i], prefixes) && !options->genhtml_titles)
+            paths[i] = name_span(&files[i]->path);
+        while (span_take_char(&paths[i], '/'))
+            continue;
+        if (paths[i].size == 0)
+            paths[i] = SPAN(".");
+    }
+    name_set_free(&ancestors.set);
+    free(ancestors.all.items);
+    buffer_free(&resolved);
+    return paths;
+}

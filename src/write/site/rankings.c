@@ -1,0 +1,120 @@
+/* rankings.c - the site-wide function lists: the hottest, and those never called. */
+#include "catalogue.h"
+#include "covfold/base/parallel.h"
+#include "function_pages.h"
+
+enum { LONGEST_RANKED_NAME = 400 };
+
+enum ranking { HOTTEST, UNCALLED, RANKINGS };
+
+struct rank {
+    uint64_t weight; /* calls, or missed lines */
+    const struct catalogued *function;
+};
+
+struct rankings {
+    const struct site *site;
+    const struct shelf *shelves;
+    VEC(struct rank) of[RANKINGS];
+    uint64_t all_calls;
+};
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct rank *a = left;
+    const struct rank *b = right;
+
+    if (a->weight != b->weight)
+        return COMPARE(b->weight, a->weight);
+    if (a->function->file != b->function->file)
+        return COMPARE(a->function->file->number, b->function->file->number);
+    return COMPARE(a->function, b->function);
+}
+
+static void sort_ranking(void *context, size_t ranking, unsigned worker)
+{
+    struct rankings *rankings = context;
+
+    (void)worker;
+    VEC_SORT(rankings->of[ranking], compare_ranks);
+}
+
+static void set_ranked(struct page *page, const struct rankings *rankings,
+                       const struct catalogued *function)
+{
+    const struct entry *file = function->file;
+
+    html_add_excerpt(set_html(page, V_name), catalogued_label(function), LONGEST_RANKED_NAME);
+    if (page->site->options->no_source)
+        set_link(page, V_href, file, FUNCTIONS_PAGE);
+    else
+        set_line_link(page, V_href, file, function->line);
+    set_instances_link(page, file, (size_t)(function - rankings->shelves[file->number].items),
+                       function->instances);
+    set_text(page, V_file, file->path);
+    set_number(page, V_line, function->line);
+    set_number(page, V_calls, function->calls);
+    set_nonzero(page, V_missed, function->missed_lines);
+}
+
+static void fill_hottest(struct page *page, const void *items, size_t index)
+{
+    const struct rankings *rankings = items;
+    const struct rank *ranks = rankings->of[HOTTEST].items;
+    struct ratio share = { ranks[index].weight, rankings->all_calls };
+
+    set_ranked(page, rankings, ranks[index].function);
+    buffer_add_string(set_html(page, V_share),
+                      ratio_percent(share, page->site->options->precision).text);
+    set_number(page, V_bar, (uint64_t)(100 * ((double)share.hit / (double)ranks[0].weight)));
+}
+
+static void fill_uncalled(struct page *page, const void *items, size_t index)
+{
+    const struct rankings *rankings = items;
+
+    set_ranked(page, rankings, rankings->of[UNCALLED].items[index].function);
+}
+
+static void write_piece(void *context, size_t piece, unsigned worker)
+{
+    const struct rankings *rankings = context;
+    size_t hottest = rankings->of[HOTTEST].count;
+    size_t uncalled = rankings->of[UNCALLED].count;
+    struct page *page = page_begin(rankings->site, worker, rankings->site->tree.top, "Functions");
+
+    set_flag(page, V_in_functions, true);
+    set_number(page, V_hottest_count, hottest);
+    set_number(page, V_uncalled_count, uncalled);
+    if (piece < pieces_for(hottest)) {
+        set_flag(page, V_hottest, true);
+        set_list(page, V_rows, rankings, hottest, fill_hottest);
+        page_save_piece(page, TEMPLATE_FUNCTIONS, "functions", piece);
+    } else {
+        set_list(page, V_rows, rankings, uncalled, fill_uncalled);
+        page_save_piece(page, TEMPLATE_FUNCTIONS, "functions-uncalled", piece - pieces_for(hottest));
+    }
+}
+
+void rankings_write(const struct site *site, const struct shelf *shelves)
+{
+    struct rankings rankings = { site, .shelves = shelves };
+
+    for (size_t file = 0; file < site->tree.files.count; file++) {
+        for (size_t i = 0; i < shelves[file].count; i++) {
+            const struct catalogued *function = &shelves[file].items[i];
+
+            if (function->calls > 0)
+                VEC_PUSH(rankings.of[HOTTEST], (struct rank){ function->calls, function });
+            else
+                VEC_PUSH(rankings.of[UNCALLED], (struct rank){ function->missed_lines, function });
+            rankings.all_calls = add_counts(rankings.all_calls, function->calls);
+        }
+    }
+    parallel_for(site->rt, NULL, RANKINGS, sort_ranking, &rankings);
+    parallel_for(site->rt, "writing function lists",
+                 pieces_for(rankings.of[HOTTEST].count) + pieces_for(rankings.of[UNCALLED].count),
+                 write_piece, &rankings);
+    free(rankings.of[HOTTEST].items);
+    free(rankings.of[UNCALLED].items);
+}

@@ -1,0 +1,162 @@
+#include "source_page.h"
+
+#include <inttypes.h>
+
+#include "covfold/base/stream.h"
+#include "covfold/model/checksum.h"
+#include "test_pages.h"
+
+enum { LARGEST_NARROW_NUMBER = 99999 };
+
+void source_scratch_free(struct source_scratch *scratch)
+{
+    buffer_free(&scratch->raw);
+    buffer_free(&scratch->escaped);
+    annotations_free(&scratch->annotations);
+}
+
+static struct place place_of(const struct page *page, uint64_t line)
+{
+    return (struct place){ page->entry->file->path.text, line };
+}
+
+/* Leaves `text` empty if the source cannot be shown. */
+static bool read_source(struct page *page, struct buffer *text)
+{
+    const struct site *site = page->site;
+    const char *failure = sources_read(site->subject->sources, page->entry->file->path.text, text);
+
+    if (!failure)
+        failure = text_encoding_fault(buffer_span(text));
+    if (!failure)
+        return true;
+    text->size = 0;
+    diag_warn(site->rt->diag, FAULT_SOURCE, place_of(page, 0),
+              "cannot read the source (%s), so its page shows only counts", failure);
+    struct buffer *banner = set_html(page, V_banner);
+
+    buffer_add(banner, SPAN("The source could not be read ("));
+    html_add_text(banner, span_of(failure));
+    buffer_add(banner, SPAN("). Only the lines that have counts are listed."));
+    return false;
+}
+
+/* Producers differ on whether the CR of a CR LF is part of the line. */
+static bool matches_checksum(struct span line, const char *source_end, const struct name *claim)
+{
+    struct checksum wanted;
+
+    if (!checksum_parse(name_span(claim), &wanted) ||
+        strcmp(checksum_of(line).text, wanted.text) == 0)
+        return true;
+    if (span_end(line) == source_end || *span_end(line) != '\r')
+        return false;
+    line.size++;
+    return strcmp(checksum_of(line).text, wanted.text) == 0;
+}
+
+/* Returns the first line that is not what was measured, or 0. */
+static uint32_t first_changed_line(const struct file *file, struct span source)
+{
+    struct span rest = source;
+    struct span line = { source.data, 0 };
+    uint32_t number = 0;
+
+    for (size_t i = 0; i < file->checksums.count; i++) {
+        const struct stamp *stamp = &file->checksums.items[i];
+
+        for (; number < stamp->line; number++)
+            if (!span_take_line(&rest, &line))
+                return 0;
+        if (number > 0 && !matches_checksum(line, span_end(source), stamp->value))
+            return number;
+    }
+    return 0;
+}
+
+/* The last line that today's records speak of. */
+static uint32_t last_measured_line(const struct annotations *annotations)
+{
+    for (size_t i = annotations->lines.count; i > 0; i--) {
+        const struct annotation *a = &annotations->lines.items[i - 1];
+
+        if (a->line || a->function || a->branches || a->conditions)
+            return a->number;
+    }
+    return 0;
+}
+
+static void check_source(struct page *page, const struct source_scratch *scratch, size_t lines)
+{
+    struct diag *diag = page->site->rt->diag;
+    uint32_t last = last_measured_line(&scratch->annotations);
+    uint32_t changed = first_changed_line(page->entry->file, buffer_span(&scratch->raw));
+
+    if (last > lines) {
+        diag_warn(diag, FAULT_RANGE, place_of(page, 0),
+                  "there is coverage for line %" PRIu32 ", but the source ends at line %zu", last,
+                  lines);
+        buffer_format(set_html(page, V_banner),
+                      "The source ends at line %zu, but there are counts up to line %" PRIu32
+                      ". If it has changed since it was measured, counts may be on the wrong lines.",
+                      lines, last);
+    } else if (changed > 0) {
+        diag_warn(diag, FAULT_SOURCE, place_of(page, changed),
+                  "the source has changed since it was measured: this line's checksum differs");
+        buffer_format(set_html(page, V_banner),
+                      "The source has changed since it was measured, first at line %" PRIu32
+                      ". Counts may be on the wrong lines.",
+                      changed);
+    }
+}
+
+static void set_navigation(struct page *page, const struct annotations *annotations)
+{
+    const struct entry *entry = page->entry;
+    const struct tree *tree = &page->site->tree;
+
+    if (entry->number > 0)
+        set_source_link(page, V_previous_href, tree->files.items[entry->number - 1]);
+    if (entry->number + 1 < tree->files.count)
+        set_source_link(page, V_next_href, tree->files.items[entry->number + 1]);
+    if (entry->file->all->functions.count > 0)
+        set_link(page, V_functions_href, entry, FUNCTIONS_PAGE);
+    set_nonzero(page, V_gap_count, annotations->gaps.count);
+    if (annotations->gaps.count > 0)
+        set_number(page, V_first_gap,
+                   annotations->lines.items[annotations->gaps.items[0].first].number);
+}
+
+void source_page_write(struct page *page, struct source_scratch *scratch,
+                       const struct syntax *syntax, const struct function_groups *functions,
+                       const struct test_sets *tests)
+{
+    const struct file *file = page->entry->file;
+    const struct changes *changes = page->site->subject->changes;
+    struct annotations *annotations = &scratch->annotations;
+    bool has_source = read_source(page, &scratch->raw);
+
+    annotate(annotations, file->all, functions, changes ? changes_of_file(changes, file) : NULL);
+    scratch->escaped.size = 0;
+    html_add_source(&scratch->escaped, buffer_span(&scratch->raw));
+
+    struct listing listing = {
+        .section = file->all,
+        .annotations = annotations,
+        .tests = tests,
+        .has_baseline = changes && changes->has_baseline,
+        .lexer = lexer_for(syntax, name_span(&file->path)),
+        .source = buffer_span(&scratch->escaped),
+    };
+    size_t lines = listing_add_rows(set_html(page, V_code), &listing);
+
+    listing_add_gap_marks(set_html(page, V_gap_marks), annotations, lines);
+    if (has_source)
+        check_source(page, scratch, lines);
+    set_flag(page, V_wide_numbers,
+             MAX(lines, last_measured_line(annotations)) > LARGEST_NARROW_NUMBER);
+    set_navigation(page, annotations);
+    if (tests)
+        set_file_tests(page, tests);
+    page_save(page, TEMPLATE_SOURCE, SOURCE_PAGE);
+}

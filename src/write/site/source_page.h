@@ -1,0 +1,18 @@
+/* source_page.h - a file's annotated source. */
+#pragma once
+
+#include "listing.h"
+#include "page.h"
+
+/* A worker's memory from one file to the next. All zeros is empty. */
+struct source_scratch {
+    struct buffer raw, escaped;
+    struct annotations annotations;
+};
+
+void source_scratch_free(struct source_scratch *scratch);
+
+/* Completes and saves a page that was begun for a file. `tests` may be NULL. */
+void source_page_write(struct page *page, struct source_scratch *scratch,
+                       const struct syntax *syntax, const struct function_groups *functions,
+                       const struct test_sets *tests);

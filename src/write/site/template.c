@@ -1,0 +1,238 @@
+#include "template.h"
+
+#include <unistd.h>
+
+#include "covfold/base/stream.h"
+#include "embedded.h"
+
+enum { MAX_NESTING = 32, MAX_STEPS = 100000 };
+
+struct step {
+    enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_UNLESS } kind;
+    struct span text; /* of STEP_TEXT */
+    size_t value;     /* of the others */
+    size_t body;      /* how many of the following steps a section holds */
+};
+
+struct compiler {
+    struct program *program;
+    struct template_files *files;
+    const char *const *names;
+    struct place place;
+    struct span rest;
+    bool at_line_start;
+    unsigned nesting;
+};
+
+static bool read_replacement(struct template_files *files, const char *path, struct span *text)
+{
+    struct buffer content = { 0 };
+    struct buffer lines = { 0 };
+    const char *failure = read_text_file(path, &content);
+    struct span rest = buffer_span(&content);
+
+    for (struct span line; span_take_line(&rest, &line);) {
+        buffer_add(&lines, line);
+        buffer_add_char(&lines, '\n');
+    }
+    *text = (struct span){ arena_copy(&files->arena, buffer_span(&lines)), lines.size };
+    files->replaced++;
+    buffer_free(&content);
+    buffer_free(&lines);
+    return !failure ||
+           diag_fail(files->diag, (struct place){ path, 0 }, "cannot read template: %s", failure);
+}
+
+bool template_file_read(struct template_files *files, struct span name, struct span *text)
+{
+    if (files->directory) {
+        char *path = xformat("%s/%.*s", files->directory, SPAN_ARG(name));
+        bool exists = access(path, F_OK) == 0;
+        bool ok = exists && read_replacement(files, path, text);
+
+        free(path);
+        if (exists)
+            return ok;
+    }
+    for (const struct embedded_file *file = embedded_files; file->name; file++) {
+        if (span_equal(name, span_of(file->name))) {
+            *text = span_of(file->text);
+            return true;
+        }
+    }
+    return diag_fail(files->diag, NOWHERE, "there is no template '%.*s'", SPAN_ARG(name));
+}
+
+static void skip_indentation(struct compiler *c)
+{
+    while (span_take_char(&c->rest, ' ') || span_take_char(&c->rest, '\t'))
+        continue;
+}
+
+/* Takes the text up to the next tag or through the next line end. */
+static void compile_text(struct compiler *c)
+{
+    struct span text = { c->rest.data, 0 };
+
+    c->at_line_start = false;
+    while (c->rest.size > 0 && !c->at_line_start && !span_starts_with(c->rest, SPAN("{{"))) {
+        c->at_line_start = c->rest.data[0] == '\n';
+        c->rest = span_after(c->rest, 1);
+        text.size++;
+    }
+    c->place.line += c->at_line_start;
+    VEC_PUSH(c->program->steps, (struct step){ .kind = STEP_TEXT, .text = text });
+}
+
+/* Takes "{{...}}". `sigil` is 0 for a plain value. */
+static bool take_tag(struct compiler *c, char *sigil, struct span *name)
+{
+    const char *end = span_find(c->rest, SPAN("}}"));
+
+    if (!end)
+        return diag_fail(c->files->diag, c->place, "'{{' has no '}}'");
+    *name = span_between(c->rest.data + 2, end);
+    c->rest = span_between(end + 2, span_end(c->rest));
+    for (size_t i = 0; i < name->size; i++)
+        c->place.line += name->data[i] == '\n';
+    *sigil = '\0';
+    if (name->size > 0 && strchr("#?^/>!", name->data[0])) {
+        *sigil = name->data[0];
+        *name = span_after(*name, 1);
+    }
+    *name = span_trim(*name);
+    c->at_line_start = c->at_line_start && *sigil && span_take_char(&c->rest, '\n');
+    c->place.line += c->at_line_start;
+    return true;
+}
+
+static bool add_value_step(struct compiler *c, enum step_kind kind, struct span name)
+{
+    for (size_t i = 0; c->names[i]; i++) {
+        if (span_equal(name, span_of(c->names[i]))) {
+            VEC_PUSH(c->program->steps, (struct step){ .kind = kind, .value = i });
+            return true;
+        }
+    }
+    return diag_fail(c->files->diag, c->place, "templates have no value called '%.*s'",
+                     SPAN_ARG(name));
+}
+
+static bool compile_until(struct compiler *c, const struct span *section);
+
+static bool compile_section(struct compiler *c, enum step_kind kind, struct span name)
+{
+    size_t first = c->program->steps.count;
+
+    c->nesting++;
+    if (!add_value_step(c, kind, name) || !compile_until(c, &name))
+        return false;
+    c->nesting--;
+    c->program->steps.items[first].body = c->program->steps.count - first - 1;
+    return true;
+}
+
+static bool compile_inclusion(const struct compiler *outer, struct span name)
+{
+    struct compiler c = *outer;
+
+    if (span_find(name, SPAN("/")))
+        return diag_fail(c.files->diag, c.place, "an included template's name cannot have a '/'");
+    c.place = (struct place){ arena_copy(&c.files->arena, name), 1 };
+    c.at_line_start = true;
+    c.nesting++;
+    return template_file_read(c.files, name, &c.rest) && compile_until(&c, NULL);
+}
+
+static bool compile_tag(struct compiler *c, char sigil, struct span name)
+{
+    switch (sigil) {
+    case '!':
+        return true;
+    case '>':
+        return compile_inclusion(c, name);
+    case '#':
+        return compile_section(c, STEP_EACH, name);
+    case '?':
+        return compile_section(c, STEP_IF, name);
+    case '^':
+        return compile_section(c, STEP_UNLESS, name);
+    case '/':
+        return diag_fail(c->files->diag, c->place, "{{/%.*s}} does not end the open section",
+                         SPAN_ARG(name));
+    default:
+        return add_value_step(c, STEP_VALUE, name);
+    }
+}
+
+/* Compiles up to the end of `section`, or of the text if that is NULL. */
+static bool compile_until(struct compiler *c, const struct span *section)
+{
+    struct place start = c->place;
+
+    if (c->nesting > MAX_NESTING || c->program->steps.count > MAX_STEPS)
+        return diag_fail(c->files->diag, start, "sections and inclusions are nested too deeply");
+    while (c->rest.size > 0) {
+        char sigil = '\0';
+        struct span name = SPAN("");
+
+        if (c->at_line_start)
+            skip_indentation(c);
+        if (!span_starts_with(c->rest, SPAN("{{"))) {
+            compile_text(c);
+            continue;
+        }
+        if (!take_tag(c, &sigil, &name))
+            return false;
+        if (sigil == '/' && section && span_equal(name, *section))
+            return true;
+        if (!compile_tag(c, sigil, name))
+            return false;
+    }
+    return !section ||
+           diag_fail(c->files->diag, start, "the section has no {{/%.*s}}", SPAN_ARG(*section));
+}
+
+bool template_compile(struct program *program, struct template_files *files,
+                      const char *const *names, const char *file, struct span text)
+{
+    struct compiler c = { program, files, names, { file, 1 }, text, .at_line_start = true };
+
+    return compile_until(&c, NULL);
+}
+
+void template_free(struct program *program)
+{
+    free(program->steps.items);
+}
+
+static void run_steps(const struct step *steps, size_t count, const struct value *values,
+                      struct page *page, struct buffer *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct step *step = &steps[i];
+        const struct value *value = &values[step->value];
+
+        if (step->kind == STEP_TEXT) {
+            buffer_add(out, step->text);
+        } else if (step->kind == STEP_VALUE) {
+            buffer_add(out, buffer_span(&value->text));
+        } else if (step->kind == STEP_EACH) {
+            struct list list = value->list;
+
+            for (size_t item = 0; item < list.count; item++) {
+                list.fill(page, list.items, item);
+                run_steps(step + 1, step->body, values, page, out);
+            }
+            i += step->body;
+        } else if ((value->text.size > 0 || value->list.count > 0) != (step->kind == STEP_IF)) {
+            i += step->body;
+        }
+    }
+}
+
+void template_render(const struct program *program, const struct value *values, struct page *page,
+                     struct buffer *out)
+{
+    run_steps(program->steps.items, program->steps.count, values, page, out);
+}

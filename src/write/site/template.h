@@ -1,0 +1,57 @@
+/* template.h - the language of html-templates/. A compiled template is safe on any thread.
+ *
+ *   {{name}}               a value, which was made safe for HTML when it was set
+ *   {{#name}}..{{/name}}   once for each item of a list
+ *   {{?name}}..{{/name}}   if the value or list is not empty
+ *   {{^name}}..{{/name}}   if it is
+ *   {{>file}}              another template
+ *   {{! comment }}
+ *
+ * Indentation is dropped, and so is the line end after a tag that stands alone. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+#include "covfold/base/diag.h"
+
+struct page;
+
+/* Sets the values of one item of a list. */
+typedef void fill_fn(struct page *page, const void *items, size_t index);
+
+struct list {
+    const void *items;
+    size_t count;
+    fill_fn *fill;
+};
+
+struct value {
+    struct buffer text;
+    struct list list;
+};
+
+/* Where template files come from: the user's directory first, then the program. */
+struct template_files {
+    struct diag *diag;
+    const char *directory; /* may be NULL */
+    unsigned replaced;     /* how many were read from it */
+    struct arena arena;    /* holds their text, which templates borrow */
+};
+
+/* Reports a failure. */
+MUST_CHECK bool template_file_read(struct template_files *files, struct span name,
+                                   struct span *text);
+
+/* A compiled template. All zeros is an empty one. */
+struct program {
+    VEC(struct step) steps;
+};
+
+/* Appends to `program`, and borrows `text`. `names` ends with NULL, and gives the order of the
+ * values that template_render() will get. Reports a failure, calling the text `file`. */
+MUST_CHECK bool template_compile(struct program *program, struct template_files *files,
+                                 const char *const *names, const char *file, struct span text);
+void template_free(struct program *program);
+
+/* `page` is only passed on to the lists. */
+void template_render(const struct program *program, const struct value *values, struct page *page,
+                     struct buffer *out);

@@ -1,0 +1,189 @@
+#include "test_pages.h"
+
+static struct test *find_test(const struct tests *tests, struct span name)
+{
+    struct name key = name_key(name);
+
+    return (struct test *)name_set_find(&tests->by_name, &key);
+}
+
+static struct test *intern_test(struct tests *tests, struct span name)
+{
+    struct test *test = find_test(tests, name);
+
+    if (!test) {
+        struct span copy = { arena_copy(&tests->arena, name), name.size };
+
+        test = arena_alloc(&tests->arena, sizeof *test);
+        *test = (struct test){ .name = name_key(copy) };
+        name_set_add(&tests->by_name, &test->name);
+        VEC_PUSH(tests->all, test);
+    }
+    return test;
+}
+
+void tests_collect(struct tests *tests, const struct coverage *coverage)
+{
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        const struct file *file = coverage->files.items[i];
+
+        for (size_t k = 0; k < file->sections.count; k++) {
+            struct test *test = intern_test(tests, name_span(&file->sections.items[k]->test));
+
+            tests->with_coverage += !test->has_coverage;
+            test->has_coverage = true;
+        }
+    }
+}
+
+/* Names are matched as the model stores them: only word characters stay. */
+static struct test *intern_described(struct tests *tests, struct span name)
+{
+    char *word = xspandup(name);
+
+    for (char *c = word; *c; c++)
+        if (!is_word_char(*c))
+            *c = '_';
+    struct test *test = intern_test(tests, span_of(word));
+
+    free(word);
+    return test;
+}
+
+void tests_describe(struct tests *tests, struct diag *diag, const char *path, struct span text)
+{
+    struct test *test = NULL;
+    struct place place = { path, 0 };
+
+    for (struct span line; span_take_line(&text, &line);) {
+        place.line++;
+        line = span_trim(line);
+        if (span_take_prefix(&line, SPAN("TN:"))) {
+            test = intern_described(tests, span_trim(line));
+        } else if (test && span_take_prefix(&line, SPAN("TD:"))) {
+            line = span_trim(line);
+            if (test->description.size > 0)
+                buffer_add_char(&test->description, line.size > 0 ? ' ' : '\n');
+            buffer_add(&test->description, line);
+        } else if (line.size > 0 && line.data[0] != '#') {
+            diag_warn(diag, FAULT_FORMAT, place,
+                      "expected TN: and then TD: lines, as gendesc writes them");
+        }
+    }
+}
+
+void tests_add_scores(const struct tests *tests, const struct test_sets *sets)
+{
+    for (size_t i = 0; i < sets->scores.count; i++) {
+        const struct test_score *score = &sets->scores.items[i];
+        struct test *test = find_test(tests, score->name);
+
+        test->hit += score->hit;
+        test->unique += score->unique;
+    }
+}
+
+void tests_free(struct tests *tests)
+{
+    for (size_t i = 0; i < tests->all.count; i++)
+        buffer_free(&tests->all.items[i]->description);
+    free(tests->all.items);
+    name_set_free(&tests->by_name);
+    arena_free(&tests->arena);
+}
+
+static void set_test_name(struct page *page, struct span name)
+{
+    set_text(page, V_name, name.size > 0 ? name : SPAN("(unnamed)"));
+}
+
+static void set_score(struct page *page, struct test_score score)
+{
+    uint64_t found = page->entry->totals.of[METRIC_LINES].found;
+
+    set_test_name(page, score.name);
+    set_ratio(page, METRIC_LINES, (struct ratio){ score.hit, found });
+    set_nonzero(page, V_unique, score.unique);
+}
+
+static void fill_file_test(struct page *page, const void *items, size_t index)
+{
+    set_score(page, ((const struct test_score *)items)[index]);
+}
+
+static void fill_test_set(struct page *page, const void *items, size_t index)
+{
+    const struct test_sets *sets = items;
+    const struct test_set *set = &sets->sets.items[sets->used.items[index]];
+    struct span *names = xcalloc(set->size, sizeof *names);
+    size_t count = set->size;
+    struct buffer *members = set_html(page, V_members);
+
+    for (; set->size > 0; set = &sets->sets.items[set->smaller])
+        names[set->size - 1] = sets->scores.items[set->section].name;
+    for (size_t i = 0; i < count; i++) {
+        set_test_name(page, names[i]);
+        buffer_add(members, SPAN("<li>"));
+        buffer_add(members, buffer_span(&page->values[V_name].text));
+    }
+    set_number(page, V_number, index + 1);
+    free(names);
+}
+
+void set_file_tests(struct page *page, const struct test_sets *sets)
+{
+    set_number(page, V_test_count, sets->scores.count);
+    set_list(page, V_tests, sets->scores.items, sets->scores.count, fill_file_test);
+    set_list(page, V_test_sets, sets, sets->used.count, fill_test_set);
+}
+
+static void fill_test(struct page *page, const void *items, size_t index)
+{
+    const struct test *test = ((struct test *const *)items)[index];
+
+    set_score(page, (struct test_score){ name_span(&test->name), test->hit, test->unique });
+    set_text(page, V_description, buffer_span(&test->description));
+}
+
+static int compare_tests(const void *left, const void *right)
+{
+    const struct test *a = *(struct test *const *)left;
+    const struct test *b = *(struct test *const *)right;
+
+    return span_compare(name_span(&a->name), name_span(&b->name));
+}
+
+static void save_tests(struct page *page, const struct tests *tests, enum template_id template,
+                       const char *name)
+{
+    bool keep_unused = page->site->options->keep_descriptions;
+    VEC(struct test *) listed = { 0 };
+
+    for (size_t i = 0; i < tests->all.count; i++) {
+        struct test *test = tests->all.items[i];
+
+        if (template == TEMPLATE_TESTS
+                ? test->has_coverage
+                : test->description.size > 0 && (test->has_coverage || keep_unused))
+            VEC_PUSH(listed, test);
+    }
+    VEC_SORT(listed, compare_tests);
+    set_list(page, V_rows, listed.items, listed.count, fill_test);
+    page_save_in_pieces(page, template, name);
+    free(listed.items);
+}
+
+void tests_page_write(const struct site *site, const struct tests *tests)
+{
+    struct page *page = page_begin(site, 0, site->tree.top, "Tests");
+
+    set_flag(page, V_in_tests, true);
+    save_tests(page, tests, TEMPLATE_TESTS, "tests");
+}
+
+void descriptions_page_write(const struct site *site, const struct tests *tests)
+{
+    struct page *page = page_begin(site, 0, site->tree.top, "Test descriptions");
+
+    save_tests(page, tests, TEMPLATE_DESCRIPTIONS, "descriptions");
+}

@@ -1,0 +1,183 @@
+#include "tree.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
+
+#include "covfold/base/text.h"
+#include "html.h"
+#include "prefix.h"
+
+/* These keep a page's name within NAME_MAX and its path well within PATH_MAX. */
+enum { MAX_PLAIN_NAME = 200, MAX_KEPT_OF_NAME = 60, MAX_DIRECTORY_PATH = 700, HASH_DIGITS = 16 };
+
+struct builder {
+    struct tree *tree;
+    const struct site_options *options;
+    struct entry *open[MAX_SITE_DEPTH + 1]; /* the directories of the last file, from the top */
+    size_t depth;
+    struct buffer scratch;
+};
+
+/* Whether every common file system and server takes `name` as it is. */
+static bool is_portable(struct span name, struct buffer *scratch)
+{
+    if (name.size == 0 || name.size > MAX_PLAIN_NAME || span_equal(name, SPAN("..")))
+        return false;
+    for (size_t i = 0; i < name.size; i++)
+        if (strchr("/:*?\"<>|", name.data[i]))
+            return false;
+    scratch->size = 0;
+    text_append(scratch, name, NULL);
+    return span_equal(buffer_span(scratch), name);
+}
+
+static bool looks_hashed(struct span name)
+{
+    return name.size > HASH_DIGITS && name.data[name.size - HASH_DIGITS - 1] == '~';
+}
+
+/* Whether a directory of this name could be in the way of a page or an asset. */
+static bool is_reserved(struct span name, const char *extension)
+{
+    struct span suffix = span_of(extension);
+
+    if (span_ends_with(name, suffix) && name.size > suffix.size &&
+        name.data[name.size - suffix.size - 1] == '.')
+        return true;
+    return span_equal(name, SPAN(".htaccess")) ||
+           (span_starts_with(name, SPAN(ASSET_PREFIX)) &&
+            (span_ends_with(name, SPAN(".js")) || span_ends_with(name, SPAN(".css")) ||
+             span_ends_with(name, SPAN(".svg"))));
+}
+
+static void add_hashed_name(struct buffer *out, struct span name, struct span identity)
+{
+    for (size_t i = 0; i < MIN(name.size, MAX_KEPT_OF_NAME); i++) {
+        char c = name.data[i];
+
+        if (is_word_char(c) || c == '-' || (c == '.' && i > 0))
+            buffer_add_char(out, c);
+        else
+            buffer_add_char(out, '_');
+    }
+    buffer_format(out, "~%0*" PRIx64, HASH_DIGITS, XXH3_64bits(identity.data, identity.size));
+}
+
+static struct span keep_scratch(struct builder *b)
+{
+    return (struct span){ arena_copy(&b->tree->arena, buffer_span(&b->scratch)), b->scratch.size };
+}
+
+/* Gives `entry` its place in the deepest open directory. */
+static void place_entry(struct builder *b, struct entry *entry, struct span name, bool is_taken)
+{
+    bool plain = !is_taken && !looks_hashed(name) && is_portable(name, &b->scratch);
+
+    b->scratch.size = 0;
+    buffer_add(&b->scratch, b->open[b->depth]->stem);
+    if (plain)
+        buffer_add(&b->scratch, name);
+    else
+        add_hashed_name(&b->scratch, name, entry->file ? name_span(&entry->file->path) : name);
+    if (!entry->file)
+        buffer_add_char(&b->scratch, '/');
+    entry->stem = keep_scratch(b);
+    b->scratch.size = 0;
+    html_add_address(&b->scratch, entry->stem);
+    entry->href = span_equal(buffer_span(&b->scratch), entry->stem) ? entry->stem : keep_scratch(b);
+}
+
+static struct entry *new_entry(struct tree *tree, const struct file *file, struct span path)
+{
+    struct entry *entry = arena_alloc(&tree->arena, sizeof *entry);
+
+    *entry = (struct entry){ .file = file, .path = path, .stem = SPAN(""), .href = SPAN("") };
+    if (file) {
+        VEC_PUSH(tree->files, entry);
+    } else {
+        entry->number = tree->directories.count;
+        VEC_PUSH(tree->directories, entry);
+    }
+    return entry;
+}
+
+static void adopt(struct entry *parent, struct entry *child)
+{
+    child->parent = parent;
+    VEC_PUSH(parent->children, child);
+}
+
+/* Opens the directories of `path`, and returns the rest of it. */
+static struct span open_directories(struct builder *b, struct span path)
+{
+    while (!span_starts_with(path, b->open[b->depth]->path))
+        b->depth--;
+    for (;;) {
+        struct span rest = span_after(path, b->open[b->depth]->path.size);
+        const char *slash = memchr(rest.data, '/', rest.size);
+
+        if (!slash || b->depth == MAX_SITE_DEPTH || slash - path.data > MAX_DIRECTORY_PATH)
+            return rest;
+        struct span name = span_between(rest.data, slash);
+        struct entry *directory = new_entry(b->tree, NULL, span_between(path.data, slash + 1));
+
+        place_entry(b, directory, name, is_reserved(name, b->options->extension));
+        if (b->options->layout == LAYOUT_TREE)
+            adopt(b->open[b->depth], directory);
+        b->open[++b->depth] = directory;
+    }
+}
+
+static void add_file(struct builder *b, struct entry *entry, bool is_taken)
+{
+    struct entry *top = b->tree->top;
+
+    place_entry(b, entry, open_directories(b, entry->path), is_taken);
+    struct entry *parent = b->options->layout == LAYOUT_FLAT ? top : b->open[b->depth];
+
+    if (parent != top && !parent->parent)
+        adopt(top, parent);
+    adopt(parent, entry);
+    for (struct entry *holder = entry; holder; holder = holder->parent)
+        totals_add(&holder->totals, &entry->file->totals);
+}
+
+static int compare_files(const void *left, const void *right)
+{
+    const struct entry *a = *(struct entry *const *)left;
+    const struct entry *b = *(struct entry *const *)right;
+    int order = span_compare(a->path, b->path);
+
+    return order ? order : span_compare(name_span(&a->file->path), name_span(&b->file->path));
+}
+
+void tree_build(struct tree *tree, const struct site_options *options,
+                const struct site_subject *subject)
+{
+    const struct span *paths = shorten_paths(&tree->arena, options, subject, &tree->prefixes);
+
+    tree->top = new_entry(tree, NULL, SPAN(""));
+    for (size_t i = 0; i < subject->coverage->files.count; i++)
+        new_entry(tree, subject->coverage->files.items[i], paths[i]);
+    VEC_SORT(tree->files, compare_files);
+
+    struct builder b = { .tree = tree, .options = options, .open = { tree->top } };
+
+    for (size_t i = 0; i < tree->files.count; i++) {
+        struct entry *entry = tree->files.items[i];
+
+        entry->number = i;
+        add_file(&b, entry, i > 0 && span_equal(entry->path, tree->files.items[i - 1]->path));
+    }
+    buffer_free(&b.scratch);
+}
+
+void tree_free(struct tree *tree)
+{
+    for (size_t i = 0; i < tree->directories.count; i++)
+        free(tree->directories.items[i]->children.items);
+    free(tree->directories.items);
+    free(tree->files.items);
+    strings_free(&tree->prefixes);
+    arena_free(&tree->arena);
+}

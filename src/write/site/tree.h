@@ -1,0 +1,36 @@
+/* tree.h - the site's directories and files, and where their pages go.
+ * Whatever the source paths are, no two entries share a page and all pages are inside the site. */
+#pragma once
+
+#include "covfold/write/site.h"
+
+/* The names of the site's own files, other than pages, begin so. */
+#define ASSET_PREFIX "covfold-"
+
+struct entry {
+    const struct file *file; /* NULL for a directory */
+    struct entry *parent;    /* whose index lists it; NULL for the top, and if it has no page */
+    VEC(struct entry *) children;
+    struct span path; /* as shown: "src/a.c", "src/", or empty for the top */
+    struct span stem; /* how the names of its pages begin, from the top of the site */
+    struct span href; /* the stem as an address */
+    size_t number;    /* its place in the tree's `files` or `directories` */
+    struct totals totals;
+};
+
+struct tree {
+    VEC(struct entry *) files;       /* by shown path */
+    VEC(struct entry *) directories; /* the top first, and each before those in it */
+    struct entry *top;
+    struct strings prefixes; /* what was taken off the paths */
+    struct arena arena;
+};
+
+void tree_build(struct tree *tree, const struct site_options *options,
+                const struct site_subject *subject);
+void tree_free(struct tree *tree);
+
+static inline uint64_t entry_missed_lines(const struct entry *entry)
+{
+    return entry->totals.of[METRIC_LINES].found - entry->totals.of[METRIC_LINES].hit;
+}

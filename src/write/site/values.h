@@ -1,0 +1,31 @@
+/* values.h - the names that templates may use. The templates show which page has which. */
+#pragma once
+
+/* clang-format off */
+#define TEMPLATE_VALUES(X) \
+    /* Every page. */ \
+    X(root) X(ext) X(title) X(page_title) X(heading) X(path) X(date) X(version) X(prolog) X(epilog) \
+    X(header_html) X(footer_html) X(stylesheet) X(user_stylesheet) X(script) X(icon) X(search) \
+    X(crumbs) X(rates) X(legend) X(limits) X(has_functions) X(has_tests) X(has_changes) \
+    X(has_descriptions) X(sortable) X(in_files) X(in_functions) X(in_tests) X(in_changes) \
+    /* Tables. */ \
+    X(rows) X(columns) X(pages) X(totals) X(most_missed) X(file_count) X(name_order) \
+    X(name_order_href) X(missed_order) X(missed_order_href) X(calls_order_href) X(hottest) \
+    X(hottest_count) X(uncalled_count) X(by_calls) X(proportions) X(hot_lines) \
+    /* Source pages. */ \
+    X(code) X(gap_marks) X(first_gap) X(gap_count) X(source_href) X(functions_href) \
+    X(previous_href) X(next_href) X(banner) X(wide_numbers) X(tests) X(test_count) X(test_sets) \
+    /* Changes and About. */ \
+    X(patch) X(comparisons) X(categories) X(baseline_title) X(baseline_date) X(simple_colors) \
+    X(inputs) X(settings) X(prefixes) X(warnings) \
+    /* Items of lists. */ \
+    X(name) X(href) X(directory) X(number) X(current) X(complete) X(is_directory) X(cells) \
+    X(kind) X(label) X(is_lines) X(percent) X(level) X(hit) X(shown_hit) X(found) X(missed) \
+    X(before) X(difference) X(medium) X(high) X(line) X(count) X(calls) X(uncalled) X(mangled) \
+    X(instances) X(instance_count) X(instances_called) X(instances_href) X(share) X(bar) \
+    X(file) X(unique) X(description) X(members) X(ranges) X(more) X(text)
+/* clang-format on */
+
+#define VALUE_NUMBER(name) V_##name,
+enum value_id { TEMPLATE_VALUES(VALUE_NUMBER) VALUE_COUNT };
+#undef VALUE_NUMBER
