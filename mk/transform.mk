@@ -13,3 +13,14 @@ libcovfold_a_SOURCES += \
 	src/transform/sieve.h src/transform/sieve_branches.c src/transform/sieve_functions.c \
 	src/transform/sieve_lines.c \
 	src/transform/source_text.c src/transform/source_text.h
+
+# scripts/fuzz builds these, with clang.
+EXTRA_PROGRAMS = \
+	tests/fuzz/cobertura \
+	tests/fuzz/diff \
+	tests/fuzz/gcov_json \
+	tests/fuzz/gcov_text \
+	tests/fuzz/lcovrc \
+	tests/fuzz/source \
+	tests/fuzz/substitution \
+	tests/fuzz/tracefile

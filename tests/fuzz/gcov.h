@@ -1,0 +1,30 @@
+/* gcov.h - what the targets for gcov's formats share. */
+#pragma once
+
+#include "../../src/read/gcov/formats.h"
+#include "round_trip.h"
+
+static const struct record_rules every_record = {
+    .functions = true,
+    .end_lines = true,
+    .branches = true,
+    .conditions = true,
+    .branch_flags = BRANCH_EXCEPTION | BRANCH_FALLTHROUGH,
+    .unexecuted_blocks = true,
+};
+
+/* Whatever a parser accepts must make a sound tracefile. */
+static inline void assert_usable(const struct runtime *rt, struct readout *readout)
+{
+    struct coverage *coverage = coverage_new(&(struct intake){ 0 });
+
+    for (size_t i = 0; i < readout->sources.count; i++) {
+        struct source_draft *source = &readout->sources.items[i];
+
+        coverage_add(coverage, &source->draft,
+                     &(struct section_origin){ span_of(source->path), SPAN(""), "input" });
+    }
+    assert(coverage_finish(coverage, rt));
+    assert_round_trip(coverage, DIALECT_OWN);
+    coverage_free(coverage);
+}

@@ -1,0 +1,22 @@
+/* The output of `gcov --json-format`. */
+#include "gcov.h"
+
+static void fuzz(struct span input, const struct runtime *rt)
+{
+    /* The first half is at hand and the second arrives later, so that any token can be split. */
+    size_t half = input.size / 2;
+    struct memory_file later = memory_file_of(span_after(input, half));
+    struct json_scanner json = { .rest = { input.data, half },
+                                 .more = stream_adopt(later.descriptor) };
+
+    while (json_find_document(&json)) {
+        struct readout readout = { 0 };
+
+        gcov_json_parse(&json, &every_record, &readout);
+        if (!json.fault)
+            assert_usable(rt, &readout);
+        readout_free(&readout);
+    }
+    stream_close(json.more);
+    json_scanner_free(&json);
+}

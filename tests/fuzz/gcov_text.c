@@ -1,0 +1,18 @@
+/* gcov's two text formats, and the check of a .gcda file that comes before them. */
+#include "../../src/read/gcov/integrity.h"
+#include "gcov.h"
+
+static void fuzz(struct span input, const struct runtime *rt)
+{
+    static gcov_text_fn *const parsers[] = { gcov_intermediate_parse, gcov_annotated_parse };
+    struct file_header header;
+
+    for (size_t i = 0; i < COUNT_OF(parsers); i++) {
+        struct readout readout = { 0 };
+
+        if (!parsers[i](input, &every_record, &readout))
+            assert_usable(rt, &readout);
+        readout_free(&readout);
+    }
+    counters_inspect(input, &header);
+}

@@ -1,0 +1,21 @@
+/* lcovrc files, parsed and applied to a job. */
+#include "../../src/cli/compat/lcovrc.h"
+
+#include "fuzz.h"
+
+static void fuzz(struct span input, const struct runtime *rt)
+{
+    (void)rt;
+    if (span_find(input, SPAN("config_file"))) /* It would open whatever file is named. */
+        return;
+
+    struct job job;
+    struct lcovrc rc = { .job = &job };
+
+    job_init(&job, "fuzz");
+    if (lcovrc_parse(&rc, input, "input", ORIGIN_USER) &&
+        lcovrc_apply(&rc, &(struct command_line){ 0 }, READER_CAPTURES | READER_WRITES_SITE))
+        lcovrc_warn(&rc);
+    free(rc.entries.items);
+    job_free(&job);
+}

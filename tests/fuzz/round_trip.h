@@ -1,0 +1,60 @@
+/* round_trip.h - asserts that a coverage survives being written and read back. */
+#pragma once
+
+#include "covfold/base/stream.h"
+#include "covfold/read/inputs.h"
+#include "covfold/write/tracefile.h"
+#include "fuzz.h"
+
+static inline bool read_bytes(const struct runtime *rt, struct span bytes, struct coverage *into)
+{
+    struct memory_file file = memory_file_of(bytes);
+    struct strings inputs = { 0 };
+
+    strings_add(&inputs, file.path);
+    bool read = inputs_read(rt, &inputs, into) && coverage_finish(into, rt);
+    strings_free(&inputs);
+    close(file.descriptor);
+    return read;
+}
+
+static inline struct buffer write_bytes(const struct runtime *rt, const struct coverage *coverage,
+                                        enum dialect dialect)
+{
+    struct memory_file file = memory_file_of(SPAN(""));
+    struct buffer text = { 0 };
+
+    assert(
+        tracefile_write(rt, &(struct tracefile_options){ .path = file.path }, dialect, coverage));
+    assert(!read_text_file(file.path, &text));
+    close(file.descriptor);
+    return text;
+}
+
+/* No error is ignored here. Other dialects may lose data, so they need only be readable. */
+static inline void assert_round_trip(const struct coverage *coverage, enum dialect dialect)
+{
+    if (coverage->files.count == 0)
+        return;
+
+    struct diag_policy policy = { .program = "round trip" };
+    struct runtime rt = { .diag = diag_new(&policy), .threads = 1 };
+    struct coverage *again = coverage_new(&(struct intake){ 0 });
+    struct buffer first = write_bytes(&rt, coverage, dialect);
+
+    policy.ignored[FAULT_EMPTY] = dialect != DIALECT_OWN;
+    if (!read_bytes(&rt, buffer_span(&first), again)) {
+        diag_flush(rt.diag);
+        abort();
+    }
+    if (dialect == DIALECT_OWN) {
+        struct buffer second = write_bytes(&rt, again, dialect);
+
+        assert(span_equal(buffer_span(&first), buffer_span(&second)));
+        assert(memcmp(&coverage->totals, &again->totals, sizeof again->totals) == 0);
+        buffer_free(&second);
+    }
+    buffer_free(&first);
+    coverage_free(again);
+    diag_free(rt.diag);
+}
