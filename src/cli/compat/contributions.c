@@ -90,8 +90,9 @@ static bool file_has_news(const struct file *file, const struct file_index *at, 
     bool news = false;
 
     for (size_t i = 0; i < file->sections.count; i++)
-        news |= is_news(seen, NUMBER_OF(file->sections.items[i], at->file->sections, at->sections,
-                                        compare_test));
+        news |= is_news(seen, find_number(at->sections, &file->sections.items[i],
+                                          at->file->sections.items, at->file->sections.count,
+                                          sizeof(struct section *), compare_test));
     for (size_t i = 0; i < own->lines.count; i++)
         if (own->lines.items[i].count > 0)
             news |=
