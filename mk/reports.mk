@@ -21,3 +21,5 @@ libcovfold_a_SOURCES += \
 	src/cli/gates.c \
 	src/cli/reports.c \
 	src/cli/compat/lcov_cobertura.c
+
+dist_man_MANS += man/covfold-lcov_cobertura.1

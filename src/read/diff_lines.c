@@ -18,20 +18,19 @@ static size_t edits_before(const struct diff_file *file, enum diff_side side, ui
     return low;
 }
 
-uint32_t diff_move_line(const struct diff_file *file, uint32_t old_line)
+bool diff_move_line(const struct diff_file *file, uint32_t *line)
 {
     if (!file)
-        return old_line;
+        return true;
     if (!file->path[DIFF_NEW])
-        return 0;
-    size_t passed = edits_before(file, DIFF_OLD, old_line);
-    if (passed < file->edits.count && file->edits.items[passed].old_start <= old_line)
-        return 0;
+        return false;
+    size_t passed = edits_before(file, DIFF_OLD, *line);
+    if (passed < file->edits.count && file->edits.items[passed].old_start <= *line)
+        return false;
     if (passed == 0)
-        return old_line;
+        return true;
     const struct edit *last = &file->edits.items[passed - 1];
-    uint64_t moved = (uint64_t)last->new_end + (old_line - last->old_end);
-    return moved <= UINT32_MAX ? (uint32_t)moved : 0;
+    return !__builtin_add_overflow(last->new_end, *line - last->old_end, line);
 }
 
 bool diff_touches(const struct diff_file *file, uint32_t first, uint32_t last)

@@ -55,13 +55,13 @@ static void move_functions(const struct section *old, const struct diff_file *ed
     for (size_t i = 0; i < old->functions.count;) {
         struct function function = old->functions.items[i];
 
-        function.line = diff_move_line(edits, function.line);
-        if (function.line == 0) {
+        if (!diff_move_line(edits, &function.line)) {
             count_deleted(counts, METRIC_FUNCTIONS,
                           state_of(take_function(old, &i, fold_aliases).calls));
             continue;
         }
-        function.end_line = diff_move_line(edits, function.end_line);
+        if (!diff_move_line(edits, &function.end_line))
+            function.end_line = 0;
         function.name = draft_name(moved, name_span(function.name));
         VEC_PUSH(moved->records.functions, function);
         i++;
@@ -74,18 +74,17 @@ void move_records(const struct section *old, const struct diff_file *edits, bool
     move_functions(old, edits, fold_aliases, moved, counts);
     for (size_t i = 0; i < old->lines.count; i++) {
         struct line line = old->lines.items[i];
+        uint32_t number = line.number;
 
-        line.number = diff_move_line(edits, line.number);
-        if (line.number == 0)
-            count_deleted(counts, METRIC_LINES, state_of(line.count));
+        if (diff_move_line(edits, &number))
+            VEC_PUSH(moved->records.lines, (struct line){ line.count, number });
         else
-            VEC_PUSH(moved->records.lines, line);
+            count_deleted(counts, METRIC_LINES, state_of(line.count));
     }
     for (size_t i = 0; i < old->branches.count; i++) {
         struct branch branch = old->branches.items[i];
 
-        branch.line = diff_move_line(edits, branch.line);
-        if (branch.line == 0) {
+        if (!diff_move_line(edits, &branch.line)) {
             count_deleted(counts, METRIC_BRANCHES, branch_state(&branch));
             continue;
         }
@@ -96,8 +95,7 @@ void move_records(const struct section *old, const struct diff_file *edits, bool
     for (size_t i = 0; i < old->conditions.count; i++) {
         struct condition condition = old->conditions.items[i];
 
-        condition.line = diff_move_line(edits, condition.line);
-        if (condition.line == 0) {
+        if (!diff_move_line(edits, &condition.line)) {
             count_deleted(counts, METRIC_CONDITIONS, condition_state(&condition));
             continue;
         }

@@ -234,7 +234,6 @@ bool cobertura_write(const struct runtime *rt, const char *path,
     struct buffer root = { 0 };
     struct arena names = { 0 };
 
-    xmlInitParser(); /* before any thread uses the library */
     path_resolve(&root, span_of(subject->root), span_of(options->root ? options->root : "."));
     xml_escape(&report.source, buffer_span(&root));
 

@@ -39,9 +39,9 @@ static ALWAYS_INLINE void add_row(struct buffer *out, uint32_t number, uint64_t 
 /* A method's line must be one of the class's, or some readers count it as one line more. */
 static uint32_t line_of_method(const struct section *section, uint32_t start)
 {
-    if (section->lines.count == 0)
+    if (section_seek_line(section, 1) == section->lines.count)
         return MAX(start, 1);
-    size_t first = section_seek_line(section, start);
+    size_t first = section_seek_line(section, MAX(start, 1));
     return section->lines.items[MIN(first, section->lines.count - 1)].number;
 }
 
@@ -68,17 +68,34 @@ static void add_method(struct method_writer *writer, struct span name, uint32_t 
     xml_end(writer->xml);
 }
 
+/* One method for the functions that start on one line, as the totals count them. */
+static void add_folded_methods(struct method_writer *writer, const struct file *file)
+{
+    const struct function *functions = file->all->functions.items;
+    struct function_groups groups = function_groups_of(file);
+
+    for (size_t i = 0, group = 0; i < file->all->functions.count;) {
+        uint32_t line = functions[i].line;
+        struct span name = file_function_name(file, i);
+        uint64_t calls = 0;
+
+        for (; i < file->all->functions.count && functions[i].line == line; i++)
+            calls = add_counts(calls, functions[i].calls);
+        /* A compiler's clone may be in a group of another line, and then keeps its own name. */
+        if (group < groups.count && groups.items[group].line == line)
+            name = groups.items[group++].label;
+        add_method(writer, name, line, calls);
+    }
+    function_groups_free(&groups);
+}
+
 static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangled,
                         bool fold_aliases)
 {
     struct method_writer writer = { .xml = xml, .section = file->all };
 
     if (fold_aliases) {
-        struct function_groups groups = function_groups_of(file);
-
-        for (size_t i = 0; i < groups.count; i++)
-            add_method(&writer, groups.items[i].label, groups.items[i].line, groups.items[i].calls);
-        function_groups_free(&groups);
+        add_folded_methods(&writer, file);
     } else {
         for (size_t i = 0; i < file->all->functions.count; i++) {
             const struct function *function = &file->all->functions.items[i];
@@ -115,7 +132,7 @@ static void add_lines(xmlTextWriter *xml, const struct section *section)
     struct buffer rows = { 0 };
     size_t next_branch = 0;
 
-    for (size_t i = 0; i < section->lines.count; i++) {
+    for (size_t i = section_seek_line(section, 1); i < section->lines.count; i++) {
         bool last = i + 1 == section->lines.count;
 
         add_row(&rows, lines[i].number, lines[i].count,
@@ -127,6 +144,18 @@ static void add_lines(xmlTextWriter *xml, const struct section *section)
         }
     }
     buffer_free(&rows);
+}
+
+/* Tracefiles may have a line 0, but Cobertura's readers take none. */
+struct ratio cobertura_lines_of(const struct file *file)
+{
+    struct ratio lines = file->totals.of[METRIC_LINES];
+
+    if (lines.found > 0 && file->all->lines.items[0].number == 0) {
+        lines.found--;
+        lines.hit -= file->all->lines.items[0].count > 0;
+    }
+    return lines;
 }
 
 void cobertura_render_class(struct buffer *out, const struct class *class,

@@ -19,5 +19,6 @@ MUST_CHECK bool cobertura_list_classes(struct diag *diag, const struct cobertura
                                        const struct cobertura_subject *subject, const char *root,
                                        struct arena *arena, class_list *classes);
 
+struct ratio cobertura_lines_of(const struct file *file);
 void cobertura_render_class(struct buffer *out, const struct class *class,
                             const struct cobertura_options *options, bool fold_aliases);

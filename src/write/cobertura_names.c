@@ -81,7 +81,7 @@ static struct span class_of(struct namer *namer, struct span filename)
 static void add_class(struct namer *namer, const struct file *file, class_list *classes)
 {
     struct span filename = filename_of(namer, file), package = package_of(namer, filename);
-    struct class class = { .file = file, .lines = file->totals.of[METRIC_LINES] };
+    struct class class = { .file = file, .lines = cobertura_lines_of(file) };
 
     for (size_t i = 0; i < namer->excluded.count; i++)
         if (regex_matches(namer->excluded.items[i], package))

@@ -32,7 +32,7 @@ void diff_free(struct diff *diff);
 
 /* The rest take NULL for a file that the diff leaves alone. */
 
-/* Where an old line is now, or 0 if it is gone. */
-uint32_t diff_move_line(const struct diff_file *file, uint32_t old_line);
+/* Turns an old line number into today's. Returns false if the line is gone. */
+bool diff_move_line(const struct diff_file *file, uint32_t *line);
 /* Whether a line from `first` to `last` is new, or one between them is gone. */
 bool diff_touches(const struct diff_file *file, uint32_t first, uint32_t last);

@@ -3,27 +3,30 @@
 
 #include "covfold/cli/commands.h"
 
-/* The converter matches from the start of a package's name. Its help promises a comma list, so a
- * comma that is not the pattern's own, as in "a{1,2}" or "[,.]", separates two patterns. */
+/* The converter matches from the start of a package's name. */
+static void add_exclusion(struct job *job, struct span pattern)
+{
+    if (pattern.size > 0)
+        VEC_PUSH(job->reports.xml.exclude_packages, xformat("^(?:%.*s)", SPAN_ARG(pattern)));
+}
+
+/* Commas separate patterns, unless they are a pattern's own, as in "a{1,2}" or "[,.]". */
 static bool option_excludes(struct job *job, const char *patterns)
 {
-    struct buffer pattern = { 0 };
+    const char *start = patterns;
     int depth = 0;
 
-    buffer_add_string(&pattern, "^(?:");
     for (const char *at = patterns; *at; at++) {
         if (*at == '\\' && at[1]) {
-            buffer_add(&pattern, (struct span){ at++, 2 });
-            continue;
+            at++;
+        } else if (*at == ',' && depth <= 0) {
+            add_exclusion(job, span_between(start, at));
+            start = at + 1;
+        } else {
+            depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
         }
-        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-        bool separates = *at == ',' && depth <= 0;
-        if (!separates || (at > patterns && at[1] && at[1] != ','))
-            buffer_add_char(&pattern, (char)(separates ? '|' : *at));
     }
-    buffer_add_char(&pattern, ')');
-    strings_add(&job->reports.xml.exclude_packages, buffer_string(&pattern));
-    buffer_free(&pattern);
+    add_exclusion(job, span_of(start));
     return true;
 }
 
@@ -53,8 +56,11 @@ static bool apply_letter(struct job *job, int letter, const char *word)
     for (size_t i = 0; i < OPTIONS; i++)
         if (options[i].letter == letter)
             return option_apply(&options[i], job, optarg);
-    return diag_fail(job->diag, NOWHERE,
-                     letter == ':' ? "%s needs a value" : "unknown option %s; try --help", word);
+    if (letter == ':')
+        return diag_fail(job->diag, NOWHERE, "%s needs a value", word);
+    if (optopt)
+        return diag_fail(job->diag, NOWHERE, "unknown option -%c; try --help", optopt);
+    return diag_fail(job->diag, NOWHERE, "unknown option %s; try --help", word);
 }
 
 enum request lcov_cobertura_front_end(struct job *job, int argc, char **argv)
