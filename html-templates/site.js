@@ -266,8 +266,8 @@
   /** The first row below the sticky bars. */
   function rowInView() {
     const bar = find(".bar");
-    const element = bar && document.elementFromPoint(8, bar.getBoundingClientRect().bottom + 10);
-    return element && element.closest(".code div[id]");
+    const element = bar && document.elementFromPoint(20, bar.getBoundingClientRect().bottom + 10);
+    return element && element.closest("li[id]");
   }
 
   /** The linked row if it is on the screen, or else the first that is. */
@@ -280,7 +280,7 @@
 
   /** Goes to the next or previous gap, or row of a table. @param {1 | -1} step */
   function move(step) {
-    const gaps = findAll("main.code var a").map((link) => lineOf(/** @type {Element} */ (link.closest("div"))));
+    const gaps = findAll("main.code var a").map((link) => lineOf(/** @type {Element} */ (link.closest("li"))));
     if (gaps.length) {
       const line = currentLine();
       if (step < 0) gaps.reverse();

@@ -17,7 +17,7 @@ struct site_options {
     struct strings prefixes; /* --prefix; if none, genhtml's rule finds one */
     bool no_prefix;
     enum site_layout { LAYOUT_TREE, LAYOUT_TWO_LEVELS, LAYOUT_FLAT } layout;
-    bool genhtml_titles; /* pages are called "LCOV - TITLE" */
+    bool genhtml_titles; /* "LCOV - TITLE", and every page at genhtml's address */
     bool show_tests;     /* --show-details */
     bool legend;
     bool no_sort;

@@ -71,7 +71,7 @@ static bool write_stylesheet(struct site *site, struct buffer *text)
     if (!template_file_read(&site->template_files, SPAN("site.css"), &rules))
         return false;
     buffer_add(text, rules);
-    buffer_format(text, "code { tab-size: %u; }\n", site->options->tab_size);
+    buffer_format(text, ".code { tab-size: %u; }\n", site->options->tab_size);
     if (site->options->dark)
         buffer_add(text, SPAN(":root { color-scheme: dark; }\n"));
     return save_asset(site, V_stylesheet, "css", buffer_span(text));

@@ -10,10 +10,6 @@ struct changed_file {
     const struct report *report;
 };
 
-struct range {
-    uint32_t first, last;
-};
-
 struct report {
     const struct changes *changes;
     VEC(struct changed_file) files;
@@ -27,7 +23,7 @@ static bool is_news(const struct changes *changes, enum change change)
 {
     if (change == CHANGE_INCLUDED_HIT || change == CHANGE_INCLUDED_MISSED)
         return changes->has_baseline;
-    return change != CHANGE_STILL_HIT && change != CHANGE_STILL_MISSED;
+    return !change_is_still(change);
 }
 
 static bool is_setback(const struct changes *changes, enum change change)
@@ -37,10 +33,9 @@ static bool is_setback(const struct changes *changes, enum change change)
 
 static bool has_news(const struct changes *changes, const struct change_counts *counts)
 {
-    for (size_t metric = 0; metric < METRICS; metric++)
-        for (enum change change = 0; change < CHANGE_KINDS; change++)
-            if (counts->of[metric][change] > 0 && is_news(changes, change))
-                return true;
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        if (change_occurs(counts, change) && is_news(changes, change))
+            return true;
     return false;
 }
 
@@ -89,13 +84,14 @@ static void choose_categories(struct report *report, bool keep_zeros)
 
     for (enum change change = 0; change < CHANGE_KINDS; change++) {
         bool news = is_news(report->changes, change);
-        bool occurs = keep_zeros;
+        bool occurs = keep_zeros || change_occurs(counts, change);
+        bool has_lines = keep_zeros;
 
-        for (size_t metric = 0; metric < METRICS; metric++)
-            occurs |= counts->of[metric][change] > 0;
+        for (size_t i = 0; i < report->files.count; i++)
+            has_lines |= report->files.items[i].changes->counts.of[METRIC_LINES][change] > 0;
         if (occurs && (news || report->changes->has_baseline))
             report->categories[report->category_count++] = change;
-        if (news && (keep_zeros || counts->of[METRIC_LINES][change] > 0))
+        if (news && has_lines)
             report->columns[report->column_count++] = change;
     }
 }
@@ -138,7 +134,7 @@ static void fill_file_cell(struct page *page, const void *items, size_t index)
 }
 
 /* Finds the first runs of lines that became missed, and returns how many there are in all. */
-static size_t find_ranges(const struct changed_file *file, struct range ranges[MAX_RANGES])
+static size_t find_ranges(const struct changed_file *file, struct line_range ranges[MAX_RANGES])
 {
     size_t count = 0;
     bool in_range = false;
@@ -158,7 +154,7 @@ static size_t find_ranges(const struct changed_file *file, struct range ranges[M
 
 static void set_ranges(struct page *page, const struct changed_file *file)
 {
-    struct range ranges[MAX_RANGES];
+    struct line_range ranges[MAX_RANGES];
     size_t count = file->entry ? find_ranges(file, ranges) : 0;
     struct buffer *out = set_html(page, V_ranges);
 
@@ -166,12 +162,11 @@ static void set_ranges(struct page *page, const struct changed_file *file)
         set_line_link(page, V_href, file->entry, ranges[i].first);
         struct span link = buffer_span(&page->values[V_href].text);
 
-        buffer_format(out, link.size > 0 ? "<a href=\"%.*s\">" : "<a%.*s>", SPAN_ARG(link));
-        buffer_add_number(out, ranges[i].first);
-        if (ranges[i].last != ranges[i].first) {
-            buffer_add(out, SPAN("–"));
-            buffer_add_number(out, ranges[i].last);
-        }
+        buffer_add(out, SPAN("<a"));
+        if (link.size > 0)
+            buffer_format(out, " href=\"%.*s\"", SPAN_ARG(link));
+        buffer_add_char(out, '>');
+        line_range_append(out, ranges[i]);
         buffer_add(out, SPAN("</a> "));
     }
     set_nonzero(page, V_more, count - MIN(count, MAX_RANGES));
@@ -192,7 +187,11 @@ static void fill_file(struct page *page, const void *items, size_t index)
 
 static void fill_patch(struct page *page, const void *items, size_t index)
 {
-    set_ratio(page, METRIC_LINES, ((const struct ratio *)items)[index]);
+    const struct changes *changes = (const struct changes *)items + index;
+    const char *no_rate = changes_why_no_patch(changes);
+
+    set_ratio(page, METRIC_LINES, changes->counts.patch);
+    set_text(page, V_text, span_of(no_rate ? no_rate : ""));
 }
 
 static double rate_of(struct ratio ratio)
@@ -228,7 +227,7 @@ void changes_page_write(const struct site *site)
         set_text(page, V_baseline_title, span_of(options->baseline_title));
     if (options->baseline_date)
         set_text(page, V_baseline_date, span_of(options->baseline_date));
-    set_list(page, V_patch, &changes->counts.patch, changes->has_diff, fill_patch);
+    set_list(page, V_patch, changes, changes->has_diff, fill_patch);
     set_list(page, V_comparisons, &changes->counts.baseline,
              changes->has_baseline ? site->metric_count : 0, fill_comparison);
     set_list(page, V_categories, &report, report.category_count, fill_category);

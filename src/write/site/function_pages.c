@@ -44,6 +44,13 @@ static void fill_instance(struct page *page, const void *items, size_t index)
     set_flag(page, V_uncalled, instance->record->calls == 0);
 }
 
+static bool is_complete(const struct page *page, const struct function_group *group)
+{
+    uint64_t needed = page->site->subject->coverage->fold_aliases ? 1 : group->called.found;
+
+    return group->called.hit >= needed && group->lines.hit == group->lines.found;
+}
+
 static void fill_function(struct page *page, const void *items, size_t index)
 {
     const struct table_of_functions *table = items;
@@ -60,7 +67,7 @@ static void fill_function(struct page *page, const void *items, size_t index)
     set_instances_link(page, page->entry, number, group->called.found);
     set_number(page, V_instances_called, group->called.hit);
     set_list(page, V_instances, group->instances, opens ? group->called.found : 0, fill_instance);
-    set_flag(page, V_complete, group->calls > 0 && group->lines.hit == group->lines.found);
+    set_flag(page, V_complete, is_complete(page, group));
     set_nonzero(page, V_missed, group->lines.found - group->lines.hit);
     if (page->site->options->show_proportion)
         set_ratio(page, METRIC_LINES, group->lines);

@@ -4,7 +4,7 @@
 
 enum {
     ROWS_PER_BLOCK = 256, /* a browser lays out only the blocks in view; site.css knows this too */
-    LARGEST_EXACT_COUNT = 9999,
+    LARGEST_EXACT_COUNT = 99999,
     LONGEST_FUNCTION_NAME = 96,
     FEWEST_ROWS_TO_MAP = 40,
     MAP_HEIGHT = 1000,
@@ -18,7 +18,7 @@ struct writer {
     size_t rows, next_annotation, next_gap;
 };
 
-/* Such as "20k" and "1.2M". Rounds down, so a count is never overstated. */
+/* Such as "340k" and "1.2M". Rounds down, so a count is never overstated. */
 static void add_short_count(struct buffer *out, uint64_t count)
 {
     const char *unit = "kMGTPE";
@@ -54,8 +54,8 @@ static void add_count(struct writer *w, const struct annotation *a)
 
     buffer_add(out, SPAN("<var"));
     if (a->heat > 0) {
-        buffer_add(out, SPAN(" class=h"));
-        buffer_add_char(out, (char)('0' + a->heat));
+        buffer_add(out, SPAN(" class="));
+        buffer_add_char(out, (char)('a' + a->heat - 1));
     }
     if (count > LARGEST_EXACT_COUNT) {
         buffer_add(out, SPAN(" title="));
@@ -131,7 +131,7 @@ static void add_condition(struct buffer *out, const struct condition *condition)
 
 static void add_outcomes(struct buffer *out, const struct annotation *a)
 {
-    buffer_add(out, SPAN("<details><summary>"));
+    buffer_add(out, a->conditions ? SPAN("<details class=mcdc><summary>") : SPAN("<details><summary>"));
     if (a->branches)
         add_ratio(out, a->branches_taken);
     if (a->conditions) {
@@ -151,7 +151,7 @@ static void add_change(struct buffer *out, enum change change, bool has_baseline
 {
     bool included = change == CHANGE_INCLUDED_HIT || change == CHANGE_INCLUDED_MISSED;
 
-    if (change == CHANGE_STILL_HIT || change == CHANGE_STILL_MISSED || (included && !has_baseline))
+    if (change_is_still(change) || (included && !has_baseline))
         return;
     buffer_add(out, SPAN("<mark class="));
     buffer_add_string(out, change_code(change));
@@ -174,6 +174,23 @@ static void add_tests(struct buffer *out, const struct listing *listing, const s
     buffer_add(out, set->size == 1 ? SPAN(" test</button>") : SPAN(" tests</button>"));
 }
 
+/* Cuts a name at the parenthesis that pairs with its last one. */
+static struct span without_parameters(struct span name)
+{
+    size_t depth = 0;
+
+    for (size_t size = name.size; size > 1; size--) {
+        char c = name.data[size - 1];
+
+        if (depth == 0 && (c == '}' || c == ':'))
+            break;
+        depth += c == ')';
+        if (c == '(' && depth > 0 && --depth == 0)
+            return (struct span){ name.data, size - 1 };
+    }
+    return name;
+}
+
 static void add_attributes(struct buffer *out, const struct annotation *a)
 {
     if (a->state != LINE_FINE)
@@ -182,19 +199,9 @@ static void add_attributes(struct buffer *out, const struct annotation *a)
         buffer_add(out, SPAN(" data-end="));
         buffer_add_number(out, a->function->end_line);
         buffer_add(out, SPAN(" data-fn=\""));
-        html_add_excerpt(out, a->function->label, LONGEST_FUNCTION_NAME);
+        html_add_excerpt(out, without_parameters(a->function->label), LONGEST_FUNCTION_NAME);
         buffer_add_char(out, '"');
     }
-}
-
-static void add_notes(const struct writer *w, const struct annotation *a)
-{
-    if (a->change)
-        add_change(w->out, a->change->change, w->listing->has_baseline);
-    if (a->line && w->listing->tests)
-        add_tests(w->out, w->listing, a->line);
-    if (a->branches || a->conditions)
-        add_outcomes(w->out, a);
 }
 
 static const struct annotation *peek_annotation(const struct writer *w)
@@ -216,25 +223,30 @@ static void add_row(struct writer *w, uint64_t number, struct span text)
     else
         a = NULL;
     if (w->rows > 0 && w->rows % ROWS_PER_BLOCK == 0)
-        buffer_add(out, SPAN("</section><section>"));
+        buffer_add(out, SPAN("</ol><ol>"));
     w->rows++;
-    buffer_add(out, SPAN("<div id=L"));
+    buffer_add(out, SPAN("<li id=L"));
     buffer_add(out, label);
     if (a)
         add_attributes(out, a);
-    buffer_add(out, SPAN("><a href=#L"));
-    buffer_add(out, label);
+    buffer_add(out, SPAN("><a"));
+    if (a || text.size > 0) {
+        buffer_add(out, SPAN(" href=#L"));
+        buffer_add(out, label);
+    }
     buffer_add_char(out, '>');
     buffer_add(out, label);
     buffer_add(out, SPAN("</a>"));
     if (a && (a->line || a->state != LINE_FINE))
         add_count(w, a);
-    buffer_add(out, SPAN("<code>"));
+    if (a && a->line && w->listing->tests)
+        add_tests(out, w->listing, a->line);
+    if (a && a->change)
+        add_change(out, a->change->change, w->listing->has_baseline);
     lexer_add_line(&w->lexer, out, text);
-    buffer_add(out, SPAN("</code>"));
-    if (a)
-        add_notes(w, a);
-    buffer_add(out, SPAN("</div>\n"));
+    buffer_add_char(out, '\n');
+    if (a && (a->branches || a->conditions))
+        add_outcomes(out, a);
 }
 
 size_t listing_add_rows(struct buffer *out, const struct listing *listing)
@@ -244,14 +256,14 @@ size_t listing_add_rows(struct buffer *out, const struct listing *listing)
     struct span rest = listing->source;
     size_t lines = 0;
 
-    buffer_add(out, SPAN("<section>"));
+    buffer_add(out, SPAN("<ol>"));
     if (a && a->number == 0)
         add_row(&w, 0, SPAN(""));
     for (struct span text; span_take_line(&rest, &text);)
         add_row(&w, ++lines, text);
     while ((a = peek_annotation(&w)))
         add_row(&w, a->number, SPAN(""));
-    buffer_add(out, SPAN("</section>"));
+    buffer_add(out, SPAN("</ol>"));
     return lines;
 }
 

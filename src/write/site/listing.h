@@ -1,7 +1,8 @@
 /* listing.h - the markup of annotated source. It is most of a site's bytes and most of the time
  * that writing one takes, so it is terse and does not go through a template:
  *
- *   <div id=L32 class=p><a href=#L32>32</a><var>20k</var><code>if (x)</code><details>...</div>
+ *   <li id=L32 class=p><a href=#L32>32</a><var>340k</var><b>if</b> (x)
+ *   <details><summary>1/2</summary><p>0: 340000<p class=m>1: not taken</details>
  *
  * The class is `m` for a missed line and `p` for a partial one. */
 #pragma once

@@ -4,7 +4,7 @@
 
 struct ancestor {
     struct name path;
-    uint64_t saving; /* the characters that taking it off would remove, over all paths */
+    size_t paths; /* below it */
     bool holds_source;
 };
 
@@ -37,21 +37,36 @@ static void count_ancestors(struct ancestors *ancestors, struct arena *arena, st
             name_set_add(&ancestors->set, &ancestor->path);
             VEC_PUSH(ancestors->all, ancestor);
         }
-        ancestor->saving += size;
+        ancestor->paths++;
         ancestor->holds_source |= size == directory_size;
         depth++;
     }
 }
 
-/* genhtml's rule: of the directories that hold no source themselves, the one that saves most. */
-static void choose_prefix(const struct ancestors *ancestors, struct strings *prefixes)
+/* How many characters taking it off would remove. A directory that holds a source must stay. */
+static size_t saving_of(const struct ancestor *ancestor)
+{
+    return ancestor->holds_source ? 0 : ancestor->paths * ancestor->path.size;
+}
+
+/* genhtml takes off what saves most, even if that leaves half of a project with whole paths.
+ * covfold's own command gives up as much as half of the saving to shorten more of them. */
+static void choose_prefix(const struct ancestors *ancestors, bool as_genhtml,
+                          struct strings *prefixes)
 {
     const struct ancestor *best = NULL;
+    size_t most = 0;
 
+    for (size_t i = 0; i < ancestors->all.count; i++)
+        most = MAX(most, saving_of(ancestors->all.items[i]));
     for (size_t i = 0; i < ancestors->all.count; i++) {
         const struct ancestor *candidate = ancestors->all.items[i];
+        size_t saving = saving_of(candidate);
 
-        if (!candidate->holds_source && (!best || candidate->saving > best->saving))
+        if (saving == 0 || saving < (as_genhtml ? most : most / 2))
+            continue;
+        if (!best || candidate->paths > best->paths ||
+            (candidate->paths == best->paths && saving > saving_of(best)))
             best = candidate;
     }
     if (best)
@@ -113,7 +128,7 @@ struct span *shorten_paths(struct arena *arena, const struct site_options *optio
     if (!options->no_prefix && options->prefixes.count > 0)
         resolve_prefixes(options, root, &ancestors, prefixes);
     else if (!options->no_prefix)
-        choose_prefix(&ancestors, prefixes);
+        choose_prefix(&ancestors, options->genhtml_titles, prefixes);
 
     for (size_t i = 0; i < count; i++) {
         if (!take_prefix(&paths[i], prefixes) && !options->genhtml_titles)
