@@ -23,4 +23,12 @@ EXTRA_PROGRAMS = \
 	tests/fuzz/lcovrc \
 	tests/fuzz/source \
 	tests/fuzz/substitution \
+	tests/fuzz/syntax \
+	tests/fuzz/template \
 	tests/fuzz/tracefile
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = completion/covfold
+
+EXTRA_DIST += scripts/check-install scripts/fuzz \
+	debian/changelog debian/control debian/copyright debian/docs debian/rules debian/source/format

@@ -6,8 +6,8 @@ static void fuzz(struct span input, const struct runtime *rt)
     /* The first half is at hand and the second arrives later, so that any token can be split. */
     size_t half = input.size / 2;
     struct memory_file later = memory_file_of(span_after(input, half));
-    struct json_scanner json = { .rest = { input.data, half },
-                                 .more = stream_adopt(later.descriptor) };
+    struct stream *more = stream_adopt(later.descriptor);
+    struct json_scanner json = { .rest = { input.data, half }, .more = more };
 
     while (json_find_document(&json)) {
         struct readout readout = { 0 };
@@ -17,6 +17,6 @@ static void fuzz(struct span input, const struct runtime *rt)
             assert_usable(rt, &readout);
         readout_free(&readout);
     }
-    stream_close(json.more);
+    stream_close(more);
     json_scanner_free(&json);
 }

@@ -1,0 +1,37 @@
+/* The site's templates. */
+#include "../../src/write/site/template.h"
+
+#include "../../src/write/site/values.h"
+#include "fuzz.h"
+
+#define VALUE_NAME(name) #name,
+
+static void fill_nothing(struct page *page, const void *items, size_t index)
+{
+    (void)page, (void)items, (void)index;
+}
+
+static void fuzz(struct span input, const struct runtime *rt)
+{
+    static const char *const names[] = { TEMPLATE_VALUES(VALUE_NAME) NULL };
+    struct template_files files = { .diag = rt->diag };
+    struct program program = { 0 };
+    struct value values[VALUE_COUNT] = { 0 };
+    struct buffer page = { 0 };
+    char text[] = "text";
+
+    /* Each value is empty, a text or a list; which one varies with the input. */
+    for (size_t i = 0; i < VALUE_COUNT; i++) {
+        if ((i + input.size) % 3 == 1)
+            values[i].text = (struct buffer){ text, strlen(text), sizeof text };
+        if ((i + input.size) % 3 == 2)
+            values[i].list = (struct list){ .count = 1, .fill = fill_nothing };
+    }
+    if (template_compile(&program, &files, names, "input", input))
+        template_render(&program, values, NULL, &page);
+    else
+        assert(diag_stopped(rt->diag));
+    buffer_free(&page);
+    template_free(&program);
+    arena_free(&files.arena);
+}
