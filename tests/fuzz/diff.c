@@ -12,7 +12,8 @@ static void assert_edits_ascend(const struct diff_file *file)
 
         assert(before.old_end <= edit.old_start && edit.old_start <= edit.old_end);
         assert(before.new_end <= edit.new_start && edit.new_start <= edit.new_end);
-        assert(edit.old_start == edit.old_end || diff_move_line(file, edit.old_start) == 0);
+        assert(edit.old_start == edit.old_end ||
+               !diff_move_line(file, &(uint32_t){ edit.old_start }));
         assert(edit.new_start == edit.new_end ||
                diff_touches(file, edit.new_start, edit.new_start));
         before = edit;
