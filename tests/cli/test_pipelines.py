@@ -94,7 +94,7 @@ def rate(tracefile, tag="DA"):
 def check_tracefile(tracefile, files=None, runs=1, branches=False):
     """Checks what calc.c must show after so many runs, and the base names of all sources."""
     text = Path(tracefile).read_text()
-    calc = text.partition("/src/calc.c\n")[2].partition("end_of_record")[0].splitlines()
+    calc = text.partition("src/calc.c\n")[2].partition("end_of_record")[0].splitlines()
     assert {f"FNDA:{5 * runs},clamp", "FNDA:0,never_called"} <= set(calc)
     assert {f"DA:8,{2 * runs}", f"DA:9,{3 * runs}", "DA:14,0"} <= set(calc)
     assert not any(record.startswith("DA:6,") for record in calc), "the line is marked"
@@ -440,10 +440,8 @@ def test_expat(project):
     )
     check_tracefile("all.info", OWN | {"unlinked.c"})
     check_site("html", "all.info")
-    assert printed.splitlines()[-1].split()[:2] == [
-        f"Total:|{rate('all.info')}%",
-        str(counted("all.info", "DA")[1]),
-    ]
+    cells = printed.splitlines()[-1].split("|")
+    assert cells[1].split() == [rate("all.info") + "%", str(counted("all.info", "DA")[1])]
 
 
 def test_mbed_tls(project):
@@ -580,10 +578,13 @@ def test_real_meson(path_without_lcov):
     not Path("/usr/share/aclocal/ax_code_coverage.m4").exists(),
     reason="autoconf-archive is not installed",
 )
-def test_real_ax_code_coverage(path_without_lcov):
+def test_real_ax_code_coverage(path_without_lcov, tmp_path):
+    # The macro always removes "/tmp/*", where this test may well run, so paths are made relative.
+    write(".lcovrc", f"substitute = s|^{tmp_path}/sample/||\n")
     build_with(
         path_without_lcov,
-        "autoreconf -i; ./configure --enable-code-coverage; make check-code-coverage",
+        "autoreconf -i; ./configure --enable-code-coverage CFLAGS= CXXFLAGS=\n"
+        "make check-code-coverage",
     )
     check_tracefile("sample/sample-1-coverage.info", OWN, branches=True)
     check_site("sample/sample-1-coverage", "sample/sample-1-coverage.info")
