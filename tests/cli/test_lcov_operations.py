@@ -170,16 +170,18 @@ def test_thresholds():
     assert "--branch-coverage" in lcov("--summary", "a.info", "--fail-under-branches", "51").stderr
 
 
-def test_thresholds_of_1_16_apply_only_to_the_summary(old):
+def test_thresholds_of_1_16_apply_only_to_the_summary(monkeypatch):
     write(".lcovrc", "lcov_fail_under_lines = 99\n")
     lcov("-a", "a.info")
     lcov("--summary", "a.info", status=1)
+    monkeypatch.setenv("COVFOLD_DIALECT", "1.16")
+    lcov("-a", "a.info", "--fail-under-lines", "99")
 
 
 def test_zero_counters():
     for name in "d/x.gcda", "d/x.gcno", "d/sub/y.gcda":
         write(name, "")
-    lcov("-z", "-d", "d", "--no-recursion")
+    lcov("-z", "-d", "[d]", "--no-recursion")
     assert sorted(path.name for path in Path("d").rglob("*.gc*")) == ["x.gcno", "y.gcda"]
     assert lcov("-z", "-d", "d").stdout.startswith("Deleting all .da files in d and subdirectories")
     assert not Path("d/sub/y.gcda").exists()

@@ -72,9 +72,6 @@ static enum request translate(struct invocation *invocation)
         job->site.title = default_title(job);
     if (invocation_has(invocation, "no-html"))
         job->site.directory = NULL;
-    /* 1.16's genhtml has no thresholds, so an lcovrc's is meant for lcov --summary. */
-    if (speaks_1_16(job) && !invocation_has(invocation, "fail-under-lines"))
-        job->gates.fail_under[METRIC_LINES] = 0;
     job->narrator = (struct narrator){ say_reading, say_generating, print_overall_rates, NULL };
     return REQUEST_JOB;
 }

@@ -57,6 +57,7 @@ static void say_zeroing(const struct run *run)
 static bool take_directories(struct job *job)
 {
     move_strings(&job->capture.directories, &job->operands);
+    expand_globs(&job->capture.directories);
     return job->capture.directories.count > 0 ||
            diag_fail(job->diag, NOWHERE,
                      "give the build's directory with --directory; covfold does not look for a "
@@ -246,18 +247,18 @@ static bool plan_summary(struct invocation *invocation)
 static const struct operation {
     const char *option;
     bool (*plan)(struct invocation *invocation);
-    enum { READS_TRACEFILES, READS_COUNTERS } input;
+    unsigned reader; /* as for lcovrc_apply() */
     enum { NEVER_GATED, GATED_SINCE_2, ALWAYS_GATED } thresholds;
 } operations[] = {
-    { "zerocounters", plan_zero, READS_COUNTERS, NEVER_GATED },
-    { "capture", plan_capture, READS_COUNTERS, GATED_SINCE_2 },
-    { "add-tracefile", plan_add, READS_TRACEFILES, GATED_SINCE_2 },
-    { "extract", plan_extract, READS_TRACEFILES, GATED_SINCE_2 },
-    { "remove", plan_remove, READS_TRACEFILES, GATED_SINCE_2 },
-    { "intersect", plan_set_operation, READS_TRACEFILES, GATED_SINCE_2 },
-    { "subtract", plan_set_operation, READS_TRACEFILES, GATED_SINCE_2 },
-    { "list", plan_list, READS_TRACEFILES, NEVER_GATED },
-    { "summary", plan_summary, READS_TRACEFILES, ALWAYS_GATED },
+    { "zerocounters", plan_zero, READER_CAPTURES, NEVER_GATED },
+    { "capture", plan_capture, READER_CAPTURES, GATED_SINCE_2 },
+    { "add-tracefile", plan_add, 0, GATED_SINCE_2 },
+    { "extract", plan_extract, 0, GATED_SINCE_2 },
+    { "remove", plan_remove, 0, GATED_SINCE_2 },
+    { "intersect", plan_set_operation, 0, GATED_SINCE_2 },
+    { "subtract", plan_set_operation, 0, GATED_SINCE_2 },
+    { "list", plan_list, 0, NEVER_GATED },
+    { "summary", plan_summary, READER_SUMMARISES, ALWAYS_GATED },
 };
 
 /* Reports that there is none, or more than one, and returns NULL. */
@@ -295,7 +296,7 @@ static bool plan(struct invocation *invocation, const struct operation *operatio
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
     if (!operation->plan(invocation))
         return false;
-    if (operation->input == READS_COUNTERS)
+    if (operation->reader & READER_CAPTURES)
         return true;
     strings_free(&job->capture.directories);
     expand_globs(&job->operands);
@@ -307,12 +308,8 @@ static enum request translate(struct invocation *invocation)
 {
     const struct operation *operation = find_operation(invocation);
 
-    if (!operation)
-        return REQUEST_WRONG;
-
-    unsigned reader = operation->input == READS_COUNTERS ? READER_CAPTURES : 0;
-
-    if (!invocation_configure(invocation, reader) || !plan(invocation, operation))
+    if (!operation || !invocation_configure(invocation, operation->reader) ||
+        !plan(invocation, operation))
         return REQUEST_WRONG;
     return REQUEST_JOB;
 }

@@ -177,6 +177,9 @@ static int round_of(const struct lcovrc_entry *entry, unsigned reader, enum dial
         return LAST_ROUND;
     if (span_starts_with(span_of(key), SPAN("geninfo_")) && !(reader & READER_CAPTURES))
         return NO_ROUND;
+    /* The releases that knew this key applied it to --summary alone. */
+    if (strcmp(key, "lcov_fail_under_lines") == 0 && !(reader & READER_SUMMARISES))
+        return NO_ROUND;
     if (standing == STANDING_OLD && span_starts_with(span_of(key), SPAN("genhtml_"))) {
         if (reader & READER_WRITES_SITE)
             standing = STANDING_OWN_TOOL;
@@ -282,7 +285,8 @@ bool option_config_file(struct job *job, const char *path)
 {
     struct lcovrc rc = { .job = job };
     bool ok = read_file(&rc, path, ORIGIN_USER, NOWHERE) &&
-              lcovrc_apply(&rc, &(struct command_line){ 0 }, READER_CAPTURES | READER_WRITES_SITE);
+              lcovrc_apply(&rc, &(struct command_line){ 0 },
+                           READER_CAPTURES | READER_WRITES_SITE | READER_SUMMARISES);
 
     if (ok)
         lcovrc_warn(&rc);

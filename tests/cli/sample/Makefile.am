@@ -1,7 +1,7 @@
 include $(top_srcdir)/aminclude_static.am
 
 CODE_COVERAGE_BRANCH_COVERAGE = 1
-CODE_COVERAGE_IGNORE_PATTERN = '/usr/*' '*/vendor/*'
+CODE_COVERAGE_IGNORE_PATTERN = '/usr/*' '*vendor/*'
 
 TESTS = sample
 check_PROGRAMS = sample
