@@ -28,7 +28,7 @@ static bool is_one_of(struct span word, const char *const *words, size_t count)
 
 static bool ends_with_any(struct span text, const char *characters)
 {
-    return text.size > 0 && memchr(characters, text.data[text.size - 1], strlen(characters));
+    return text.size > 0 && span_find(span_of(characters), span_after(text, text.size - 1));
 }
 
 /* Comments and literals. Each skip_*() starts after the opening characters. */

@@ -26,7 +26,7 @@ static void rename_functions(struct section *section, const struct section *all,
 static void demangle_functions(struct file *file)
 {
     const struct section *all = file->all;
-    const struct name **names = xcalloc(all->functions.count, sizeof *names);
+    const struct name **names = xcalloc(all->functions.count, sizeof(struct name *));
     struct buffer readable = { 0 };
 
     for (size_t i = 0; i < all->functions.count; i++) {

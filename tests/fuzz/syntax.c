@@ -59,7 +59,7 @@ static void colour(const struct syntax *syntax, const struct language *language,
 
 static void fuzz(struct span input, const struct runtime *rt)
 {
-    static struct syntax *syntax;
+    static const struct syntax *syntax;
     struct buffer escaped = { 0 };
 
     (void)rt;
