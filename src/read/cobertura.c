@@ -18,7 +18,8 @@
 
 enum {
     MAX_DEPTH = 32,
-    MAX_SOURCES = 1000,
+    MAX_ATTRIBUTES = 1000,
+MAX_SOURCES = 1000,
     MAX_BRANCHES_A_LINE = 100000,
     /* A few bytes can claim many branches. Beyond a first allowance, each must have its byte. */
     FREE_BRANCHES = 1000000,
@@ -47,7 +48,8 @@ struct reader {
     uint64_t bytes_read, branches_made;
     bool started;           /* past the white space before the document */
     uint64_t skipped_lines; /* in that white space */
-    bool failed;            /* and reported */
+    size_t attributes; /* at most so many, in the tag that is being supplied */
+bool failed;            /* and reported */
 
     struct buffer values[ATTRIBUTES];
     bool has[ATTRIBUTES];
@@ -81,6 +83,13 @@ static void malformed(struct reader *reader, const char *what)
         reader->failed = true;
 }
 
+static void refuse(struct reader *reader, const char *kind)
+{
+    diag_error(reader->diag, FAULT_FORMAT, (struct place){ .file = reader->name },
+               "this is %s, not Cobertura XML or a tracefile", kind);
+    reader->failed = true;
+}
+
 static size_t read_some(struct reader *reader, char *into, size_t size)
 {
     if (reader->stream)
@@ -89,6 +98,14 @@ static size_t read_some(struct reader *reader, char *into, size_t size)
     memcpy(into, reader->bytes.data, size);
     reader->bytes = span_after(reader->bytes, size);
     return size;
+}
+
+/* libxml2 takes quadratic time over the attributes of a tag, so they are counted before it does. */
+static bool has_too_many_attributes(struct reader *reader, struct span bytes)
+{
+    for (size_t i = 0; i < bytes.size && reader->attributes <= MAX_ATTRIBUTES; i++)
+        reader->attributes = bytes.data[i] == '<' ? 0 : reader->attributes + (bytes.data[i] == '=');
+    return reader->attributes > MAX_ATTRIBUTES;
 }
 
 /* Feeds libxml2, which allows no blank line before the declaration. */
@@ -108,7 +125,11 @@ static int supply(void *context, char *into, int size)
         if (got.size == 0)
             got = (struct span){ into, read_some(reader, into, (size_t)size) };
     }
-    memmove(into, got.data, got.size);
+    if (has_too_many_attributes(reader, got)) {
+refuse(reader, "XML with more than 1000 attributes in a tag");
+return 0;
+}
+memmove(into, got.data, got.size);
     reader->bytes_read += got.size;
     return (int)got.size;
 }
@@ -331,7 +352,8 @@ static void end_line(struct reader *reader)
     struct ratio branches = reader->branches;
     bool ran = reader->line.count > 0 || branches.hit > 0;
 
-    reader->in_line = false;
+reader->in_line = false;
+draft_compact(&reader->draft);
     VEC_PUSH(reader->draft.records.lines, reader->line);
     if (branches.found > MAX_BRANCHES_A_LINE ||
         reader->branches_made + branches.found > FREE_BRANCHES + reader->bytes_read) {
@@ -346,13 +368,6 @@ static void end_line(struct reader *reader)
                                   .line = reader->line.number,
                                   .id = id,
                                   .flags = ran ? BRANCH_EVALUATED : 0 });
-}
-
-static void refuse(struct reader *reader, const char *kind)
-{
-    diag_error(reader->diag, FAULT_FORMAT, (struct place){ .file = reader->name },
-               "this is %s, not Cobertura XML or a tracefile", kind);
-    reader->failed = true;
 }
 
 static void check_root(struct reader *reader, const char *element)

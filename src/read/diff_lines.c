@@ -33,10 +33,10 @@ bool diff_move_line(const struct diff_file *file, uint32_t *line)
     return !__builtin_add_overflow(last->new_end, *line - last->old_end, line);
 }
 
-bool diff_touches(const struct diff_file *file, uint32_t first, uint32_t last)
+bool diff_adds_line(const struct diff_file *file, uint32_t line)
 {
     if (!file)
         return false;
-    size_t passed = edits_before(file, DIFF_NEW, first);
-    return passed < file->edits.count && file->edits.items[passed].new_start <= last;
+    size_t passed = edits_before(file, DIFF_NEW, line);
+    return passed < file->edits.count && file->edits.items[passed].new_start <= line;
 }

@@ -8,12 +8,6 @@
 #include "covfold/base/parallel.h"
 #include "covfold/model/path.h"
 
-struct pair {
-    struct file_changes changes;
-    const struct file *old;        /* in the baseline */
-    const struct diff_file *edits; /* NULL if the diff leaves the file alone */
-};
-
 /* What has become of one of the baseline's files. */
 struct old_file {
     const struct diff_file *edits;
@@ -24,7 +18,7 @@ struct work {
     const struct runtime *rt;
     const struct comparison *comparison;
     struct changes *changes;
-    VEC(struct pair) pairs; /* begins with today's files, in their order */
+    VEC(struct file_comparison) pairs; /* begins with today's files, in their order */
     struct old_file *old_files;
     size_t *old_file_of_entry;
     struct coverage *moved;
@@ -82,7 +76,7 @@ static size_t find_same_path(const struct work *work, const char *path)
     return index;
 }
 
-static size_t find_predecessor(const struct work *work, const struct pair *pair)
+static size_t find_predecessor(const struct work *work, const struct file_comparison *pair)
 {
     const struct diff_file *edits = pair->edits;
 
@@ -124,10 +118,12 @@ static void pair_with_baseline(struct work *work)
         /* Where another file has taken its path, there is no place to list it. */
         if (work->old_files[i].paired || coverage_find(today, name_span(&old->path)))
             continue;
-        VEC_PUSH(work->pairs, (struct pair){ .changes.path = arena_copy(&work->changes->paths,
-                                                                        name_span(&old->path)),
-                                             .old = old,
-                                             .edits = work->old_files[i].edits });
+        VEC_PUSH(work->pairs,
+                 (struct file_comparison){
+                     .changes.path = arena_copy(&work->changes->paths, name_span(&old->path)),
+                     .old = old,
+                     .edits = work->old_files[i].edits,
+                     .fold_aliases = today->fold_aliases });
     }
     if (!any && baseline->files.count > 0 && today->files.count > 0)
         diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
@@ -139,37 +135,47 @@ static void pair_with_baseline(struct work *work)
 static void move_file(void *context, size_t index, unsigned worker)
 {
     struct work *work = context;
-    struct pair *pair = &work->pairs.items[index];
+    struct file_comparison *pair = &work->pairs.items[index];
     struct draft draft = { 0 };
 
     (void)worker;
     if (!pair->old)
         return;
-    move_records(pair->old->all, pair->edits, work->comparison->today->fold_aliases, &draft,
-                 &pair->changes.counts);
+    move_records(pair, &draft);
     coverage_add(work->moved, &draft,
                  &(struct section_origin){ span_of(pair->changes.path), SPAN(""), "the baseline" });
     draft_free(&draft);
 }
 
-static bool move_baseline(struct work *work)
+/* What the filters have to say of the sources and the patterns, they have said of today's data. */
+static bool filter_silently(const struct work *work)
 {
-    const struct comparison *comparison = work->comparison;
-    struct filter_options filters = *comparison->filters;
+    struct filter_options filters = *work->comparison->filters;
+    struct diag_policy silent = { .program = "" };
+    struct runtime rt = *work->rt;
 
     filters.checksums = false;
+    for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)
+        silent.ignored[fault] = 2;
+    rt.diag = diag_new(&silent);
+    bool filtered = filters_apply(&rt, &filters, work->comparison->sources, work->moved);
+    diag_free(rt.diag);
+    return filtered || diag_fail(work->rt->diag, NOWHERE, "the filters failed on the baseline");
+}
+
+static bool move_baseline(struct work *work)
+{
     work->moved = coverage_new(&(struct intake){ 0 });
-    work->moved->fold_aliases = comparison->today->fold_aliases;
-    parallel_for(work->rt, "comparing", work->pairs.count, move_file, work);
-    return coverage_finish(work->moved, work->rt) &&
-           filters_apply(work->rt, &filters, comparison->sources, work->moved);
+work->moved->fold_aliases = work->comparison->today->fold_aliases;
+    parallel_for(work->rt, "Comparing", work->pairs.count, move_file, work);
+    return coverage_finish(work->moved, work->rt) && filter_silently(work);
 }
 
 static void classify_file(void *context, size_t index, unsigned worker)
 {
     static const struct section nothing;
     const struct work *work = context;
-    struct pair *pair = &work->pairs.items[index];
+    struct file_comparison *pair = &work->pairs.items[index];
     const struct file *today = pair->changes.file;
     const struct file *before =
         work->moved ? coverage_find(work->moved, span_of(pair->changes.path)) : NULL;
@@ -179,8 +185,7 @@ static void classify_file(void *context, size_t index, unsigned worker)
         totals_add(&pair->changes.counts.baseline, &before->totals);
     else if (work->moved && !pair->old && work->comparison->new_file_as_baseline)
         before = today;
-    classify_records(today ? today->all : &nothing, before ? before->all : &nothing, pair->edits,
-                     work->comparison->today->fold_aliases, &pair->changes);
+    classify_records(pair, today ? today->all : &nothing, before ? before->all : &nothing);
 }
 
 static int compare_by_path(const void *a, const void *b)
@@ -210,6 +215,7 @@ static void collect_files(const struct work *work)
         if (file->file || file_has_changes(file))
             VEC_PUSH(changes->files, *file);
         add_to_sum(&changes->counts, file);
+        section_free_records(&work->pairs.items[i].reshaped);
     }
     VEC_SORT(changes->files, compare_by_path);
 }
@@ -223,14 +229,16 @@ struct changes *compare(const struct runtime *rt, const struct comparison *compa
     changes->has_baseline = comparison->baseline;
     for (size_t i = 0; i < comparison->today->files.count; i++) {
         const struct file *file = comparison->today->files.items[i];
-        VEC_PUSH(work.pairs, (struct pair){ .changes = { .path = file->path.text, .file = file } });
+        VEC_PUSH(work.pairs,
+                 (struct file_comparison){ .changes = { .path = file->path.text, .file = file },
+                                           .fold_aliases = comparison->today->fold_aliases });
     }
     if (changes->has_diff)
         pair_with_diff(&work);
     if (changes->has_baseline)
         pair_with_baseline(&work);
     if (!changes->has_baseline || move_baseline(&work))
-        parallel_for(rt, "comparing", work.pairs.count, classify_file, &work);
+        parallel_for(rt, "Comparing", work.pairs.count, classify_file, &work);
     collect_files(&work);
 
     coverage_free(work.moved);

@@ -178,7 +178,7 @@ static struct candidates cast_votes(struct matcher *matcher, const char *path, b
     struct candidates found = candidates_for(matcher, span_of(path));
     const char *slash = strchr(path, '/');
 
-    if (found.count == 0 && may_have_prefix && slash)
+    if (found.count == 0 && may_have_prefix && slash && !exists_at_root(matcher, span_of(path)))
         found = candidates_for(matcher, span_of(slash + 1));
     for (size_t i = 0; found.count <= MAX_CANDIDATES && i < found.count; i++) {
         struct top *top = find_top(matcher, top_of(&found.first[i], found.path));

@@ -3,12 +3,6 @@
 /* What one side knows of a line, function, branch or condition. */
 enum state { ABSENT, MISSED, HIT };
 
-struct classifier {
-    const struct section *today, *moved;
-    const struct diff_file *edits;
-    struct file_changes *changes;
-};
-
 static enum state state_of(uint64_t count)
 {
     return count > 0 ? HIT : MISSED;
@@ -38,8 +32,38 @@ static struct function take_function(const struct section *section, size_t *at, 
     return taken;
 }
 
-static void count_deleted(struct change_counts *counts, enum metric metric, enum state state)
+/* The functions as they are counted, each with an end: as recorded, or else the last line of code
+ * before the next function. The caller frees the result. */
+static struct table counted_functions(const struct section *section, bool fold_aliases)
 {
+    TABLE(struct function) counted = { 0 };
+    size_t end = section->lines.count;
+
+    for (size_t i = 0; i < section->functions.count;)
+        VEC_PUSH(counted, take_function(section, &i, fold_aliases));
+    for (size_t i = counted.count; i-- > 0;) {
+        struct function *function = &counted.items[i];
+
+        if (i + 1 < counted.count && function[1].line > function->line)
+            end = section_seek_line(section, function[1].line);
+        if (function->end_line == 0 && end > 0)
+            function->end_line = section->lines.items[end - 1].number;
+        function->end_line = MAX(function->end_line, function->line);
+    }
+    return counted.table;
+}
+
+static bool has_line_within(const struct section *section, const struct function *function)
+{
+    size_t next = section_seek_line(section, function->line);
+
+    return next < section->lines.count && section->lines.items[next].number <= function->end_line;
+}
+
+static void count_deleted(struct file_comparison *file, enum metric metric, enum state state)
+{
+    struct change_counts *counts = &file->changes.counts;
+
     if (state == ABSENT)
         return;
     counts->baseline.of[metric].found++;
@@ -49,43 +73,62 @@ static void count_deleted(struct change_counts *counts, enum metric metric, enum
         counts->of[metric][state == HIT ? CHANGE_DELETED_HIT : CHANGE_DELETED_MISSED]++;
 }
 
-static void move_functions(const struct section *old, const struct diff_file *edits,
-                           bool fold_aliases, struct draft *moved, struct change_counts *counts)
+/* Also lists in `deleted` the lines that are gone. */
+static void move_lines(struct file_comparison *file, struct draft *moved, struct section *deleted)
 {
-    for (size_t i = 0; i < old->functions.count;) {
-        struct function function = old->functions.items[i];
+    const struct section *old = file->old->all;
 
-        if (!diff_move_line(edits, &function.line)) {
-            count_deleted(counts, METRIC_FUNCTIONS,
-                          state_of(take_function(old, &i, fold_aliases).calls));
-            continue;
-        }
-        if (!diff_move_line(edits, &function.end_line))
-            function.end_line = 0;
-        function.name = draft_name(moved, name_span(function.name));
-        VEC_PUSH(moved->records.functions, function);
-        i++;
-    }
-}
-
-void move_records(const struct section *old, const struct diff_file *edits, bool fold_aliases,
-                  struct draft *moved, struct change_counts *counts)
-{
-    move_functions(old, edits, fold_aliases, moved, counts);
     for (size_t i = 0; i < old->lines.count; i++) {
         struct line line = old->lines.items[i];
         uint32_t number = line.number;
 
-        if (diff_move_line(edits, &number))
+        if (diff_move_line(file->edits, &number)) {
             VEC_PUSH(moved->records.lines, (struct line){ line.count, number });
-        else
-            count_deleted(counts, METRIC_LINES, state_of(line.count));
+        } else {
+            count_deleted(file, METRIC_LINES, state_of(line.count));
+            VEC_PUSH(deleted->lines, line);
+        }
     }
+}
+
+static void move_functions(struct file_comparison *file, struct draft *moved,
+                           const struct section *deleted)
+{
+    const struct section *old = file->old->all;
+    struct table counted = counted_functions(old, file->fold_aliases);
+
+    for (size_t i = 0; i < counted.count; i++) {
+        const struct function *function = (const struct function *)counted.items + i;
+        uint32_t start = function->line;
+
+        if (!diff_move_line(file->edits, &start))
+            count_deleted(file, METRIC_FUNCTIONS, state_of(function->calls));
+        else if (has_line_within(deleted, function))
+            VEC_PUSH(file->reshaped.lines, (struct line){ .number = start });
+    }
+    free(counted.items);
+
+    for (size_t i = 0; i < old->functions.count; i++) {
+        struct function function = old->functions.items[i];
+
+        if (!diff_move_line(file->edits, &function.line))
+            continue;
+        if (!diff_move_line(file->edits, &function.end_line))
+            function.end_line = 0;
+        function.name = draft_name(moved, name_span(function.name));
+        VEC_PUSH(moved->records.functions, function);
+    }
+}
+
+static void move_branches_and_conditions(struct file_comparison *file, struct draft *moved)
+{
+    const struct section *old = file->old->all;
+
     for (size_t i = 0; i < old->branches.count; i++) {
         struct branch branch = old->branches.items[i];
 
-        if (!diff_move_line(edits, &branch.line)) {
-            count_deleted(counts, METRIC_BRANCHES, branch_state(&branch));
+        if (!diff_move_line(file->edits, &branch.line)) {
+            count_deleted(file, METRIC_BRANCHES, branch_state(&branch));
             continue;
         }
         if (branch.label)
@@ -95,8 +138,8 @@ void move_records(const struct section *old, const struct diff_file *edits, bool
     for (size_t i = 0; i < old->conditions.count; i++) {
         struct condition condition = old->conditions.items[i];
 
-        if (!diff_move_line(edits, &condition.line)) {
-            count_deleted(counts, METRIC_CONDITIONS, condition_state(&condition));
+        if (!diff_move_line(file->edits, &condition.line)) {
+            count_deleted(file, METRIC_CONDITIONS, condition_state(&condition));
             continue;
         }
         condition.text = draft_name(moved, name_span(condition.text));
@@ -104,27 +147,32 @@ void move_records(const struct section *old, const struct diff_file *edits, bool
     }
 }
 
-/* Counts one record, which spans today's lines from `first` to `last`. */
-static enum change classify(const struct classifier *classifier, enum metric metric, enum state now,
-                            enum state before, uint32_t first, uint32_t last)
+void move_records(struct file_comparison *file, struct draft *moved)
 {
-    static const enum change by_state[3][3] = {
-        [ABSENT] = { [ABSENT] = CHANGE_KINDS,
-                     [MISSED] = CHANGE_EXCLUDED_MISSED,
-                     [HIT] = CHANGE_EXCLUDED_HIT },
-        [MISSED] = { [ABSENT] = CHANGE_INCLUDED_MISSED,
-                     [MISSED] = CHANGE_STILL_MISSED,
-                     [HIT] = CHANGE_LOST },
-        [HIT] = { [ABSENT] = CHANGE_INCLUDED_HIT,
-                  [MISSED] = CHANGE_GAINED,
-                  [HIT] = CHANGE_STILL_HIT },
+    struct section deleted = { 0 };
+
+    move_lines(file, moved, &deleted);
+    move_functions(file, moved, &deleted);
+    move_branches_and_conditions(file, moved);
+    section_free_records(&deleted);
+}
+
+/* Counts one record. Returns CHANGE_KINDS if neither side has it. */
+static enum change classify(struct file_comparison *file, enum metric metric, enum state now,
+                            enum state before, bool is_new)
+{
+    /* By the state now, and then by the one before. */
+    static const enum change by_state[][3] = {
+        [ABSENT] = { CHANGE_KINDS, CHANGE_EXCLUDED_MISSED, CHANGE_EXCLUDED_HIT },
+        [MISSED] = { CHANGE_INCLUDED_MISSED, CHANGE_STILL_MISSED, CHANGE_LOST },
+        [HIT] = { CHANGE_INCLUDED_HIT, CHANGE_GAINED, CHANGE_STILL_HIT },
     };
     enum change change = by_state[now][before];
 
-    if (now != ABSENT && diff_touches(classifier->edits, first, last))
+    if (now != ABSENT && is_new)
         change = now == HIT ? CHANGE_NEW_HIT : CHANGE_NEW_MISSED;
     if (change != CHANGE_KINDS)
-        classifier->changes->counts.of[metric][change]++;
+        file->changes.counts.of[metric][change]++;
     return change;
 }
 
@@ -157,65 +205,48 @@ static bool walk_on(struct walk *walk)
     return walk->now || walk->before;
 }
 
-#define WALK(classifier, member, order)                                                            \
-    ((struct walk){ .today = &(classifier)->today->member.table,                                   \
-                    .moved = &(classifier)->moved->member.table,                                   \
-                    .record_size = sizeof *(classifier)->today->member.items,                      \
+#define WALK(now, before, member, order)                                                           \
+    ((struct walk){ .today = &(now)->member.table,                                                 \
+                    .moved = &(before)->member.table,                                              \
+                    .record_size = sizeof *(now)->member.items,                                    \
                     .compare = (order) })
 
-static void classify_lines(const struct classifier *classifier)
+static void classify_lines(struct file_comparison *file, struct walk walk)
 {
-    for (struct walk walk = WALK(classifier, lines, line_compare); walk_on(&walk);) {
+    while (walk_on(&walk)) {
         const struct line *now = walk.now, *before = walk.before;
         uint32_t number = (now ? now : before)->number;
-        enum change change = classify(classifier, METRIC_LINES, now ? state_of(now->count) : ABSENT,
-                                      before ? state_of(before->count) : ABSENT, number, number);
+        enum change change = classify(file, METRIC_LINES, now ? state_of(now->count) : ABSENT,
+                                      before ? state_of(before->count) : ABSENT,
+                                      diff_adds_line(file->edits, number));
 
-        VEC_PUSH(classifier->changes->lines, (struct line_change){ number, change });
+        VEC_PUSH(file->changes.lines, (struct line_change){ number, change });
+        if (file->old && (!now || !before))
+            VEC_PUSH(file->reshaped.lines, (struct line){ .number = number });
     }
+    section_finish(&file->reshaped);
 }
 
-static void classify_branches(const struct classifier *classifier)
+static void classify_branches(struct file_comparison *file, struct walk walk)
 {
-    for (struct walk walk = WALK(classifier, branches, branch_compare); walk_on(&walk);) {
+    while (walk_on(&walk)) {
         const struct branch *now = walk.now, *before = walk.before;
-        uint32_t line = (now ? now : before)->line;
 
-        classify(classifier, METRIC_BRANCHES, now ? branch_state(now) : ABSENT,
-                 before ? branch_state(before) : ABSENT, line, line);
+        classify(file, METRIC_BRANCHES, now ? branch_state(now) : ABSENT,
+                 before ? branch_state(before) : ABSENT,
+                 now && diff_adds_line(file->edits, now->line));
     }
 }
 
-static void classify_conditions(const struct classifier *classifier)
+static void classify_conditions(struct file_comparison *file, struct walk walk)
 {
-    for (struct walk walk = WALK(classifier, conditions, condition_compare); walk_on(&walk);) {
+    while (walk_on(&walk)) {
         const struct condition *now = walk.now, *before = walk.before;
-        uint32_t line = (now ? now : before)->line;
 
-        classify(classifier, METRIC_CONDITIONS, now ? condition_state(now) : ABSENT,
-                 before ? condition_state(before) : ABSENT, line, line);
+        classify(file, METRIC_CONDITIONS, now ? condition_state(now) : ABSENT,
+                 before ? condition_state(before) : ABSENT,
+                 now && diff_adds_line(file->edits, now->line));
     }
-}
-
-/* The functions as they are counted, each with an end: as recorded, or else the last line of code
- * before the next function. The caller frees the result. */
-static struct table counted_functions(const struct section *section, bool fold_aliases)
-{
-    TABLE(struct function) counted = { 0 };
-    size_t end = section->lines.count;
-
-    for (size_t i = 0; i < section->functions.count;)
-        VEC_PUSH(counted, take_function(section, &i, fold_aliases));
-    for (size_t i = counted.count; i-- > 0;) {
-        struct function *function = &counted.items[i];
-
-        if (i + 1 < counted.count && function[1].line > function->line)
-            end = section_seek_line(section, function[1].line);
-        if (function->end_line == 0 && end > 0)
-            function->end_line = section->lines.items[end - 1].number;
-        function->end_line = MAX(function->end_line, function->line);
-    }
-    return counted.table;
 }
 
 static int compare_start_lines(const void *a, const void *b)
@@ -223,37 +254,45 @@ static int compare_start_lines(const void *a, const void *b)
     return COMPARE(((const struct function *)a)->line, ((const struct function *)b)->line);
 }
 
-/* A function is new if the diff touches any part of it. */
-static void classify_functions(const struct classifier *classifier, bool fold_aliases)
+/* As in genhtml, a function whose code has changed counts as new, unless that would hide a loss. */
+static bool is_new_function(const struct file_comparison *file, const struct function *now,
+                            const struct function *before)
 {
-    struct table today = counted_functions(classifier->today, fold_aliases);
-    struct table moved = counted_functions(classifier->moved, fold_aliases);
-    struct walk walk = { .today = &today,
-                         .moved = &moved,
-                         .record_size = sizeof(struct function),
-                         .compare = fold_aliases ? compare_start_lines : function_compare };
-
-    while (walk_on(&walk)) {
-        const struct function *now = walk.now, *before = walk.before, *either = now ? now : before;
-
-        classify(classifier, METRIC_FUNCTIONS, now ? state_of(now->calls) : ABSENT,
-                 before ? state_of(before->calls) : ABSENT, either->line, either->end_line);
-    }
-    free(today.items);
-    free(moved.items);
+    if (!before)
+        return diff_adds_line(file->edits, now->line);
+    return (now->calls > 0 || before->calls == 0) && has_line_within(&file->reshaped, now);
 }
 
-void classify_records(const struct section *today, const struct section *moved,
-                      const struct diff_file *edits, bool fold_aliases,
-                      struct file_changes *changes)
+static void classify_functions(struct file_comparison *file, const struct section *today,
+                               const struct section *moved)
 {
-    const struct classifier classifier = { today, moved, edits, changes };
-    const uint64_t *lines = changes->counts.of[METRIC_LINES];
+    struct table now_counted = counted_functions(today, file->fold_aliases);
+    struct table before_counted = counted_functions(moved, file->fold_aliases);
+    struct walk walk = { .today = &now_counted,
+                         .moved = &before_counted,
+                         .record_size = sizeof(struct function),
+                         .compare = file->fold_aliases ? compare_start_lines : function_compare };
 
-    classify_lines(&classifier);
-    classify_functions(&classifier, fold_aliases);
-    classify_branches(&classifier);
-    classify_conditions(&classifier);
-    changes->counts.patch =
+    while (walk_on(&walk)) {
+        const struct function *now = walk.now, *before = walk.before;
+
+        classify(file, METRIC_FUNCTIONS, now ? state_of(now->calls) : ABSENT,
+                 before ? state_of(before->calls) : ABSENT,
+                 now && is_new_function(file, now, before));
+    }
+    free(now_counted.items);
+    free(before_counted.items);
+}
+
+void classify_records(struct file_comparison *file, const struct section *today,
+                      const struct section *moved)
+{
+    const uint64_t *lines = file->changes.counts.of[METRIC_LINES];
+
+    classify_lines(file, WALK(today, moved, lines, line_compare));
+    classify_functions(file, today, moved);
+    classify_branches(file, WALK(today, moved, branches, branch_compare));
+    classify_conditions(file, WALK(today, moved, conditions, condition_compare));
+    file->changes.counts.patch =
         (struct ratio){ lines[CHANGE_NEW_HIT], lines[CHANGE_NEW_HIT] + lines[CHANGE_NEW_MISSED] };
 }

@@ -3,12 +3,18 @@
 
 #include "covfold/transform/compare.h"
 
-/* Copies the baseline's records of a file to `moved`, under the line numbers that they have after
- * `edits`, and counts in `counts` those that are deleted. */
-void move_records(const struct section *old, const struct diff_file *edits, bool fold_aliases,
-                  struct draft *moved, struct change_counts *counts);
+struct file_comparison {
+    struct file_changes changes;
+    const struct file *old;        /* in the baseline; may be NULL */
+    const struct diff_file *edits; /* NULL if the diff leaves the file alone */
+    bool fold_aliases;
+    /* Its lines are those of today at which a function's code is not what it was. */
+    struct section reshaped;
+};
 
-/* Fills in `changes`. Both sections have today's line numbers. */
-void classify_records(const struct section *today, const struct section *moved,
-                      const struct diff_file *edits, bool fold_aliases,
-                      struct file_changes *changes);
+/* Copies the old file's records to `moved` under today's line numbers, and counts the deleted. */
+void move_records(struct file_comparison *file, struct draft *moved);
+
+/* Completes `file->changes`. `moved` holds the old records, under today's line numbers. */
+void classify_records(struct file_comparison *file, const struct section *today,
+                      const struct section *moved);

@@ -188,7 +188,7 @@ static bool write_split(struct report *report, const char *path)
     struct diag *diag = report->rt->diag;
     size_t number = 1;
 
-    parallel_for(report->rt, "measuring", report->classes.count, measure_class, report);
+    parallel_for(report->rt, "Measuring", report->classes.count, measure_class, report);
     for (size_t first = 0; first < report->classes.count && !diag_stopped(diag);) {
         size_t count = count_fitting(report, first);
         char *part = numbered_path(path, number++);

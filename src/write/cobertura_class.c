@@ -61,10 +61,10 @@ static void add_method(struct method_writer *writer, struct span name, uint32_t 
     xml_rates(writer->xml, called, called);
 
     text->size = 0;
+    buffer_add(text, SPAN("<lines>"));
     add_row(text, line_of_method(writer->section, start), calls, (struct ratio){ 0 });
-    xml_start(writer->xml, "lines");
+    buffer_add(text, SPAN("</lines>"));
     xml_raw(writer->xml, buffer_span(text));
-    xml_end(writer->xml);
     xml_end(writer->xml);
 }
 

@@ -81,15 +81,17 @@ def test_branches_and_conditions_move_with_their_lines():
 @pytest.mark.parametrize(
     "hunk, new, expected",
     [
-        ("@@ -1,0 +2 @@\n+x\n", "FN:3,5,f", {"lost": 1}),
-        ("@@ -2,0 +3 @@\n+x\n", "FN:2,5,f", {"new_missed": 1}),
-        ("@@ -3 +2,0 @@\n-x\n", "FN:2,3,f", {"new_missed": 1}),
-        ("@@ -5 +4,0 @@\n-x\n", "FN:2,4,f", {"lost": 1}),
-        ("@@ -2 +2 @@\n-x\n+y\n", "FN:2,4,f", {"new_missed": 1, "deleted_hit": 1}),
+        ("@@ -1,0 +2 @@\n+x\n", "FN:3,5,f FNDA:1,f DA:2,1 DA:5,1", {"still_hit": 1}),
+        ("@@ -2,0 +3 @@\n+// x\n", "FN:2,5,f FNDA:1,f DA:5,1", {"still_hit": 1}),
+        ("@@ -2,0 +3 @@\n+x\n", "FN:2,5,f FNDA:1,f DA:3,1 DA:5,1", {"new_hit": 1}),
+        ("@@ -4 +3,0 @@\n-x\n", "FN:2,3,f FNDA:1,f DA:9,1", {"new_hit": 1}),
+        ("@@ -4 +3,0 @@\n-x\n", "FN:2,3,f DA:9,1", {"lost": 1}),
+        ("@@ -2 +2 @@\n-x\n+y\n", "FN:2,4,f DA:4,0", {"new_missed": 1, "deleted_hit": 1}),
+        ("", "FN:2,4,f FNDA:1,f DA:3,1 DA:4,1", {"new_hit": 1}),
     ],
 )
-def test_a_function_is_new_if_the_diff_touches_it(hunk, new, expected):
-    prepare("FN:2,4,f FNDA:1,f DA:9,1", f"{new} DA:9,1", hunk)
+def test_a_function_is_new_if_its_code_has_changed(hunk, new, expected):
+    prepare("FN:2,4,f FNDA:1,f DA:4,1", new, hunk)
     assert changes("--diff=diff")["functions"] == expected
 
 
@@ -182,3 +184,10 @@ def test_agrees_with_genhtml(seed):
 def test_line_0_is_not_taken_for_a_deleted_line():
     prepare("DA:0,1 DA:1,1", "DA:0,1 DA:2,1", "@@ -0,0 +1 @@\n+x\n")
     assert changes("--diff=diff")["lines"] == {"still_hit": 2}
+
+
+def test_a_source_that_only_the_baseline_has_is_not_missed_by_the_filters():
+    write("a.c", "kept();\n")
+    write("old.info", section("a.c", "DA:1,1") + section("gone.c", "DA:1,1"))
+    write("new.info", section("a.c", "DA:1,1"))
+    assert summary("--filter=line", "--strict").stderr == ""

@@ -144,8 +144,10 @@ def test_a_tracefiles_branches_stand_alone_in_any_order_or_tree():
         ("<testsuites/>", "JUnit"),
         ("<svg/>", "<svg>"),
         ("<coverage>" + "<a>" * 40 + "</a>" * 40 + "</coverage>", "32 deep"),
+        ("<coverage " + " ".join(f'a{i}=""' for i in range(1001)) + "/>", "1000 attributes"),
         ('<!DOCTYPE coverage [<!ENTITY a "b">]><coverage>&a;</coverage>', "entities"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_other_xml_is_refused_by_name(content, name):
     assert name in merged(content, status=1).stderr
@@ -191,7 +193,7 @@ def test_a_negative_count_is_a_warning():
 
 
 def test_a_document_cut_anywhere_is_an_error():
-    for content in (PLAIN.strip().encode(), gzip.compress(PLAIN.encode())):
+    for content in (PLAIN.strip().encode(), gzip.compress(PLAIN.encode(), mtime=0)):
         for size in (*range(1, len(content), 9), len(content) - 1):
             assert "in.xml" in merged(content[:size], "-o", "out.info", status=1).stderr
     assert not Path("out.info").exists()

@@ -222,3 +222,19 @@ def test_agrees_with_diff_cover(seed):
         os.path.relpath(entry["path"]): [n for a, b in entry["missed"] for n in range(a, b + 1)]
         for entry in ours["files"]
     } == {path: entry["violation_lines"] for path, entry in theirs["src_stats"].items()}
+
+
+def test_a_real_directory_is_not_taken_for_a_prefix():
+    write("lib/a.c", "x\n")
+    measure("a.c")
+    assert missed("--- /dev/null\n+++ lib/a.c\n@@ -0,0 +1 @@\n+x\n") == {}
+    assert missed("--- /dev/null\n+++ b/a.c\n@@ -0,0 +1 @@\n+x\n") == {"a.c": [[1, 1]]}
+
+
+def test_genhtml_can_match_by_base_name():
+    write("src/a.c", "\n" * 7)
+    measure("src/a.c")
+    write("d", git_diff("elsewhere/a.c"))
+    command = ("genhtml", "a.info", "-o", "html", "--diff-file", "d", "--ignore-errors", "path")
+    assert "GNC" not in covfold(*command).stdout
+    assert "GNC....: 1" in covfold(*command, "--elide-path-mismatch").stdout

@@ -34,5 +34,5 @@ void diff_free(struct diff *diff);
 
 /* Turns an old line number into today's. Returns false if the line is gone. */
 bool diff_move_line(const struct diff_file *file, uint32_t *line);
-/* Whether a line from `first` to `last` is new, or one between them is gone. */
-bool diff_touches(const struct diff_file *file, uint32_t first, uint32_t last);
+/* Whether one of today's lines is added or changed. */
+bool diff_adds_line(const struct diff_file *file, uint32_t line);
