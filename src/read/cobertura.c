@@ -19,7 +19,7 @@
 enum {
     MAX_DEPTH = 32,
     MAX_ATTRIBUTES = 1000,
-MAX_SOURCES = 1000,
+    MAX_SOURCES = 1000,
     MAX_BRANCHES_A_LINE = 100000,
     /* A few bytes can claim many branches. Beyond a first allowance, each must have its byte. */
     FREE_BRANCHES = 1000000,
@@ -48,8 +48,8 @@ struct reader {
     uint64_t bytes_read, branches_made;
     bool started;           /* past the white space before the document */
     uint64_t skipped_lines; /* in that white space */
-    size_t attributes; /* at most so many, in the tag that is being supplied */
-bool failed;            /* and reported */
+    size_t attributes;      /* at most so many, in the tag that is being supplied */
+    bool failed;            /* and reported */
 
     struct buffer values[ATTRIBUTES];
     bool has[ATTRIBUTES];
@@ -126,10 +126,10 @@ static int supply(void *context, char *into, int size)
             got = (struct span){ into, read_some(reader, into, (size_t)size) };
     }
     if (has_too_many_attributes(reader, got)) {
-refuse(reader, "XML with more than 1000 attributes in a tag");
-return 0;
-}
-memmove(into, got.data, got.size);
+        refuse(reader, "XML with more than 1000 attributes in a tag");
+        return 0;
+    }
+    memmove(into, got.data, got.size);
     reader->bytes_read += got.size;
     return (int)got.size;
 }
@@ -352,8 +352,8 @@ static void end_line(struct reader *reader)
     struct ratio branches = reader->branches;
     bool ran = reader->line.count > 0 || branches.hit > 0;
 
-reader->in_line = false;
-draft_compact(&reader->draft);
+    reader->in_line = false;
+    draft_compact(&reader->draft);
     VEC_PUSH(reader->draft.records.lines, reader->line);
     if (branches.found > MAX_BRANCHES_A_LINE ||
         reader->branches_made + branches.found > FREE_BRANCHES + reader->bytes_read) {

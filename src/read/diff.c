@@ -176,7 +176,8 @@ static bool read_names(struct parser *parser, struct span old, struct span new)
     const char *old_path = read_path(parser, old), *new_path = read_path(parser, new);
     file->path[DIFF_OLD] = old_path;
     file->path[DIFF_NEW] = new_path;
-    file->may_have_prefix = !old_path || !new_path || strncmp(old_path, new_path, strcspn(new_path, "/") + 1) != 0;
+    file->may_have_prefix =
+        !old_path || !new_path || strncmp(old_path, new_path, strcspn(new_path, "/") + 1) != 0;
     parser->file_place = parser->place;
     return true;
 }

@@ -166,7 +166,7 @@ static bool filter_silently(const struct work *work)
 static bool move_baseline(struct work *work)
 {
     work->moved = coverage_new(&(struct intake){ 0 });
-work->moved->fold_aliases = work->comparison->today->fold_aliases;
+    work->moved->fold_aliases = work->comparison->today->fold_aliases;
     parallel_for(work->rt, "Comparing", work->pairs.count, move_file, work);
     return coverage_finish(work->moved, work->rt) && filter_silently(work);
 }
