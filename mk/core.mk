@@ -46,3 +46,18 @@ libcovfold_a_SOURCES += \
 	src/transform/selection.c \
 	src/write/function_list.c \
 	src/write/tracefile.c
+
+dist_man_MANS += man/covfold.1
+EXTRA_DIST += LICENSE README.md setup.cfg .clang-format .clang-tidy bench docs examples include scripts tests
+
+if HAVE_CMOCKA
+check_PROGRAMS = test_base test_model
+test_base_SOURCES = tests/unit/test_base.c
+test_base_LDADD = $(LDADD) $(CMOCKA_LIBS)
+test_model_SOURCES = tests/unit/test_model.c
+test_model_LDADD = $(LDADD) $(CMOCKA_LIBS)
+TESTS = $(check_PROGRAMS)
+endif
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +

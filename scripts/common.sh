@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it also changes to the top of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+top=$PWD
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+# need PACKAGE...: installs the Debian packages that are missing. Elsewhere, configure names them.
+need() {
+  command -v dpkg-query >/dev/null || return 0
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_build_packages() {
+  need gcc make libc6-dev autoconf automake pkg-config zlib1g-dev libisal-dev libxml2-dev \
+    libiberty-dev libpcre2-dev libxxhash-dev libmd-dev libjansson-dev libunistring-dev \
+    libcmocka-dev
+}
+
+# build_in DIRECTORY [CONFIGURE-ARGUMENT...]: configures if the arguments are new, and builds.
+build_in() {
+  local directory=$1
+  shift
+  [[ -x configure && -f Makefile.in ]] || autoreconf --install
+  mkdir -p "$directory"
+  if [[ ! -f $directory/Makefile || $(cat "$directory/.arguments" 2>/dev/null) != "$*" ]]; then
+    (cd "$directory" && "$top/configure" --quiet "$@" && make -s clean >/dev/null)
+    echo "$*" >"$directory/.arguments"
+  fi
+  make -s -C "$directory" -j "$jobs" >/dev/null
+}

@@ -1,0 +1,177 @@
+"""Where inputs come from, the forms that they take, and what is said when they are wrong."""
+
+import gzip
+import os
+import resource
+import threading
+from pathlib import Path
+
+import pytest
+from support import covfold, records, section, totals, write
+
+CLEAN = section("src/é a.c", "FN:1,f", "FNDA:2,f", "BRDA:1,0,0,2", "DA:1,2", "DA:12,0", test="t")
+BOM = "\ufeff"
+
+
+def merged(*arguments, **options):
+    result = covfold("merge", *arguments, **options)
+    assert result.stderr == ""
+    return result.stdout
+
+
+FORMS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "crcrlf": lambda text: text.replace("\n", "\r\r\n"),
+    "bom": lambda text: BOM + text,
+    "blank lines": lambda text: "\n" + text.replace("\n", "\n\n \t\n"),
+    "comments": lambda text: "#top\n" + text.replace("\n", "\n# DA:9,9\n"),
+    "spaces": lambda text: "  " + text.replace("\n", " \t\n  "),
+    "no final newline": lambda text: text.rstrip(),
+    "everything": lambda text: BOM + text.replace("\n", " \r\n").rstrip(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ordinary_forms_read_as_a_clean_file_also_when_joined(form):
+    clean, text = write("clean.info", CLEAN), FORMS[form](CLEAN)
+    assert merged(write("one.info", text)) == merged(clean)
+    assert merged(write("cat.info", text * 3)) == merged(clean, clean, clean)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("operand", ["in", "@in"])
+def test_utf16_is_named(encoding, operand):
+    write("in", CLEAN.encode(encoding))
+    assert "UTF-16" in covfold("merge", operand, status=1).stderr
+
+
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8", "de_DE.UTF-8"])
+def test_the_locale_changes_nothing(locale):
+    path = write("a.info", CLEAN + section("b.c", "DA:1,1.5e1"))
+    expected = covfold("summary", path).stdout
+    assert covfold("summary", path, env={**os.environ, "LC_ALL": locale}).stdout == expected
+
+
+def test_gzip_is_known_by_its_bytes_and_may_have_members_and_padding():
+    data = CLEAN.encode()
+    packed = gzip.compress(data[:20]) + gzip.compress(b"") + gzip.compress(data[20:]) + bytes(100)
+    assert merged(write("a.txt", packed)) == merged(write("plain.info.gz", CLEAN))
+
+
+def test_directories_are_searched_for_the_usual_names():
+    for name in ["a.info", "x/b.lcov", "x/y/coverage.dat", "c.info.gz", "x/coverage.dat.gz"]:
+        write(f"traces/{name}", section("a.c", "DA:1,1"))
+    write("traces/notes.txt", "no tracefile")
+    write("traces/x/other.dat", "no tracefile")
+    os.symlink("..", "traces/x/up")
+    os.symlink("a.info", "traces/link.info")
+    assert records(merged("traces"), "DA") == ["DA:1,6"]
+
+
+def test_lists_as_people_save_them():
+    write("d/a b.info", section("a.c", "DA:1,1"))
+    write("list", f"{BOM}d/a b.info\r\n\r\n# a comment\r\n  d\\a b.info \r\nd")
+    assert records(merged("@list"), "DA") == ["DA:1,3"]
+    assert records(merged("@-", input="d\n"), "DA") == ["DA:1,1"]
+
+
+def test_standard_input_and_pipes():
+    os.mkfifo("pipe")
+    writer = threading.Thread(target=Path("pipe").write_bytes, args=[gzip.compress(CLEAN.encode())])
+    writer.start()
+    assert "DA:1,4" in merged("-", "pipe", input=CLEAN)
+    writer.join()
+    assert "only once" in covfold("merge", "-", "-", input=CLEAN, status=1).stderr
+
+
+@pytest.mark.threads
+def test_ten_thousand_inputs_with_few_descriptors():
+    for i in range(10000):
+        write(f"many/{i}.info", section("a.c", "DA:1,1", test=f"t{i}"))
+    result = merged(
+        "many", "-j300", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+    )
+    assert records(result, "DA") == ["DA:1,1"] * 10000
+
+
+GOOD = section("good.c", "DA:1,1")
+ERRORS = {
+    "no end": (GOOD + "SF:b.c\nDA:1,1\n", "corrupt", "bad.info:6: the input is cut off", 2),
+    "half a count": (GOOD + "SF:b.c\nDA:1,1\nDA:2,1", "corrupt", "bad.info:7:", 2),
+    "half a test name": (GOOD + "TN:a", "corrupt", "middle of a line", 1),
+    "SF in a section": ("SF:b.c\nDA:1,1\n" + GOOD, "corrupt", "bad.info:4: the section of b.c", 2),
+    "damaged gzip": (gzip.compress(GOOD.encode())[:-8] + bytes(8), "corrupt", "damaged", 1),
+    "cut gzip": (gzip.compress(GOOD.encode())[:-1], "corrupt", "gzip data is cut off", 1),
+    "no FN": (section("b.c", "FNDA:1,f", "DA:1,1"), "mismatch", "bad.info:3: FNDA", 1),
+    "no FNL": (section("b.c", "FNA:0,1,f", "DA:1,1"), "mismatch", "bad.info:3: FNA", 1),
+    "outside": ("DA:1,1\n" + GOOD, "format", "bad.info:1: a DA record is outside", 1),
+    "NUL": (section("b.c", "FN:1,a\0b", "DA:1,1"), "format", "bad.info:3: a NUL", 1),
+    "long path": (f"SF:{'p' * 5000}\n" + GOOD, "format", "at most 4096", 1),
+    "empty": ("", "empty", "bad.info: this input is empty", 0),
+    "prose": ("Dear reader\n", "empty", "no SF record", 0),
+}
+for bad in (
+    "DA:1 DA:1, DA:x,1 DA:1,NaN DA:1,inf DA:1,0x1 DA:-1,1 DA:4294967296,1 DA:1,- FN:f FN:1 FNDA:1 "
+    "FNL:0 FNL:0,1,2,3 FNA:0,1 BRDA:1,0,1 BRDA:1,x,0,1 BRDA:1,0,0, MCDC:1,2,x,1,0,a MCDC:1,2,t,1"
+).split():
+    ERRORS[bad] = (section("b.c", "DA:9,1", bad), "format", f"bad.info:4: '{bad}' is malformed", 1)
+
+
+@pytest.mark.parametrize("name", ERRORS)
+def test_errors_replace_nothing_and_say_how_to_go_on(name):
+    content, fault, words, lines_kept = ERRORS[name]
+    write("bad.info", content)
+    write("other.info", section("other.c", "DA:1,1"))
+    write("out.info", "earlier")
+    message = covfold("merge", "bad.info", "other.info", "-o", "out.info", status=1).stderr
+    assert words in message and f"--ignore-errors {fault}" in message
+    assert Path("out.info").read_text() == "earlier"
+    assert sorted(os.listdir()) == ["bad.info", "other.info", "out.info"]
+    assert totals("bad.info", "other.info", "--ignore-errors", fault)["lines"][1] == 1 + lines_kept
+
+
+def test_missing_inputs_are_named():
+    os.mkdir("void")
+    write("nothing", "\n")
+    for operand, words in [
+        ("absent.info", "absent.info: cannot read: No such file"),
+        ("@absent", "absent: cannot read this list"),
+        ("@nothing", "names no file"),
+        ("void", "void: no file in this directory"),
+    ]:
+        assert words in covfold("merge", operand, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "record, fault", [("DA:5,-3", "negative"), ("DA:0,1", "format"), ("XYZ:1", "format")]
+)
+def test_warnings_are_counted_and_strict_makes_them_fatal(record, fault):
+    inputs = [write(f"{i}.info", section("a.c", "DA:1,1", record, record)) for i in range(3)]
+    (warning,) = covfold("merge", *inputs).stderr.splitlines()
+    assert warning.startswith("covfold: warning: 0.info:4: ") and "(6 times)" in warning
+    assert covfold("merge", *inputs, "--strict", status=1).stdout == ""
+    assert merged(*inputs, "--strict", "--ignore-errors", fault)
+
+
+def test_a_flood_of_different_messages_is_cut_short():
+    path = write("a.info", section("a.c", "DA:1,1", *(f"X{i:03}:1" for i in range(500, 0, -1))))
+    lines = covfold("merge", path).stderr.splitlines()
+    assert len(lines) == 11 and "X001" in lines[0] and "490 more" in lines[-1]
+
+
+def test_messages_hold_no_control_characters():
+    path = write("a.info", section("a.c", "DA:\x1b[2J"))
+    assert "\x1b" not in covfold("merge", path, status=1).stderr
+
+
+@pytest.mark.slow
+def test_a_cut_at_any_byte_is_an_error_unless_it_is_between_sections():
+    plain = (CLEAN + GOOD).encode()
+    for size in range(len(plain)):
+        status = covfold("merge", write("cut", plain[:size]), status=None).returncode
+        between = plain[:size].endswith((b"end_of_record", b"end_of_record\n", b"\nTN:\n"))
+        assert status == (0 if between else 1), plain[:size]
+    packed = gzip.compress(plain)
+    for size in range(len(packed)):
+        covfold("merge", write("cut", packed[:size]), status=1)

@@ -1,0 +1,109 @@
+"""Hostile sizes and shapes, under caps on memory and CPU time that anything quadratic would pass."""
+
+import gzip
+import json
+import os
+import random
+import resource
+from pathlib import Path
+
+import pytest
+from support import covfold, section, write
+
+pytestmark = pytest.mark.unsanitized
+
+
+def capped(*arguments, megabytes=400, **options):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+    return covfold(*arguments, "-j2", preexec_fn=cap, **options)
+
+
+def shuffled(count):
+    return random.Random(1).sample(range(1, count + 1), count)
+
+
+SHAPES = {
+    "reversed": (lambda: section("a.c", *(f"DA:{n},1" for n in range(500000, 0, -1))), 500000),
+    "a section a line": (
+        lambda: "".join(section("a.c", f"DA:{n},1") for n in shuffled(300000)),
+        300000,
+    ),
+    "functions": (
+        lambda: section(
+            "a.c",
+            *(f"FN:{n % 1000 + 1},f{n}" for n in range(1, 1000001)),
+            *(f"FNDA:1,f{n}" for n in shuffled(1000000)),
+        ),
+        1000000,
+    ),
+    "one name": (
+        lambda: section("a.c", *["FNDA:1,f"] * 100000, *(f"FN:{n},f" for n in shuffled(100000))),
+        100000,
+    ),
+    "branches": (lambda: section("a.c", *(f"BRDA:1,0,{n},1" for n in shuffled(100000))), 100000),
+    "files": (lambda: "".join(section(f"d/{n}.c", "DA:1,1") for n in shuffled(100000)), 100000),
+    "tests": (
+        lambda: "".join(section("a.c", f"DA:{n},1", test=f"t{n}") for n in shuffled(10000)),
+        10000,
+    ),
+    "far line": (lambda: section("a.c", "DA:2000000000,1", "FN:2000000000,f"), 1),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_shapes(shape):
+    make, hit = SHAPES[shape]
+    outputs = ["--lcov", "out.info", "--cobertura", "/dev/null", "--json", "out.json"]
+    site = [] if shape == "files" else ["--html", "site", "--show-details"]
+    capped("report", write("in.info", make()), *outputs, *site, megabytes=800)
+    totals = json.loads(Path("out.json").read_text())["totals"]
+    assert sum(ratio["hit"] for ratio in totals.values()) == hit
+
+
+def test_memory_follows_the_result_even_within_one_section():
+    block = gzip.compress(b"DA:2,1\nDA:1,1\nBRDA:1,0,0,1\n" * 100000)
+    write("in", gzip.compress(b"SF:a.c\n") + block * 50 + gzip.compress(b"end_of_record\n"))
+    assert "DA:1,5000000" in capped("merge", "in", megabytes=64).stdout
+
+
+def test_an_endless_record_is_refused():
+    assert "longer than 16 MiB" in capped("merge", "/dev/zero", megabytes=100, status=1).stderr
+
+
+def test_symbols_that_explode_or_nest_are_shown_as_they_are():
+    digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    doubling = "_Z1f1AIiiE" + "".join(f"S_IS{c}_S{c}_E" for c in digits)
+    symbols = [doubling, "_Z1f" + "P" * 900000 + "i", "_Z1f" + "P" * 9000 + "i", "_R" + "I" * 9000]
+    write("in", section("a.c", *(f"FN:1,{symbol}" for symbol in symbols)))
+    entries = json.loads(capped("functions", "in", "--json").stdout)["functions"]
+    assert sorted(entry["demangled"] for entry in entries) == sorted(symbols)
+
+
+def site_text():
+    return "".join(path.read_text() for path in Path("site").rglob("*.html"))
+
+
+def test_sources_are_read_only_from_regular_files_of_a_sane_size():
+    os.mkfifo("pipe.c")
+    os.truncate(write("vast.c", ""), 1 << 30)
+    write("in", "".join(section(path, "DA:1,1") for path in ("pipe.c", "/dev/zero", "vast.c")))
+    message = capped("report", "in", "--html", "site").stderr
+    assert message.count("not a regular file") == 2 and "larger than 256 MiB" in message
+
+
+def test_confined_sources_stay_within_the_roots():
+    secret = write("private/key.c", "SECRET").resolve()
+    write("project/ok.c", "PUBLIC")
+    write("project-two/x.c", "SECRET")
+    os.symlink(secret, "project/link.c")
+    os.symlink(secret.parent, "project/folder")
+    paths = ["ok.c", "link.c", "folder/key.c", "../private/key.c", "private/key.c", secret]
+    write("in", "".join(section(path, "DA:1,1") for path in [*paths, "../project-two/x.c"]))
+    options = ["report", "in", "--html", "site", "--source-root", "project"]
+    capped(*options, "--confine-sources")
+    assert "PUBLIC" in site_text() and "SECRET" not in site_text()
+    capped(*options)
+    assert "SECRET" in site_text()

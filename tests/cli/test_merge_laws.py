@@ -1,0 +1,134 @@
+"""Seeded property tests: no order, grouping or thread count changes a byte of the result."""
+
+import collections
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from support import COVFOLD, covfold, records, run, section, write
+
+pytestmark = pytest.mark.threads
+
+PATHS = ["a.c", "./a.c", "src/b.c", "src\\b.c", "src/../src/b.c", "/abs/c.h", "d.js"]
+NAMES = ["f", "g", "_ZN1aC2Ev", "operator, (int)", "1,2", "get n"]
+
+
+def random_count(rng):
+    return rng.choice([0, 0, 1, rng.randrange(10**6), rng.randrange(10**9), 2**63])
+
+
+def random_records(rng, size):
+    lines = []
+    for _ in range(rng.randrange(size)):
+        line, count = rng.randint(1, size), random_count(rng)
+        kind = rng.randrange(8)
+        if kind < 3:
+            lines.append(f"DA:{line},{count}" + rng.choice(["", "", f",sum{line}"]))
+        elif kind < 6:
+            block = rng.choice(["", "", "e", "f", "U"]) + str(rng.randrange(2))
+            label = rng.choice([0, 1, 12, "x, y", "00"])
+            lines.append(f"BRDA:{line},{block},{label},{rng.choice([count, '-'])}")
+        elif kind == 6:
+            name, end = rng.choice(NAMES), rng.choice(["", f"{line + rng.randrange(9)},"])
+            lines += [f"FN:{line},{end}{name}", f"FNDA:{count},{name}"]
+        else:
+            size_field, sense = rng.choice(["2", "U2"]), rng.choice("tf")
+            lines.append(f"MCDC:{line},{size_field},{sense},{count},0,{rng.choice(NAMES)}")
+    if rng.random() < 0.5:
+        rng.shuffle(lines)
+    return lines + ["VER:v"] * rng.randrange(2)
+
+
+def random_inputs(rng, count=8, sections=6, size=30):
+    return [
+        write(
+            f"in{i}.info",
+            section("a.c", "DA:1,0")
+            + "".join(
+                section(rng.choice(PATHS), *random_records(rng, size), test=rng.choice("xy "))
+                for _ in range(sections)
+            ),
+        )
+        for i in range(count)
+    ]
+
+
+def merge(*arguments):
+    return covfold("merge", *arguments).stdout
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("options", [[], ["--forget-test-names"]], ids=["tests", "folded"])
+def test_order_threads_trees_cat_and_round_trips_agree(seed, options):
+    rng = random.Random(seed)
+    inputs = random_inputs(rng)
+    expected = merge(*inputs, "-j1", *options)
+
+    rng.shuffle(inputs)
+    assert merge(*inputs, f"-j{rng.randint(2, 9)}", *options) == expected
+    joined = write("cat.info", b"".join(path.read_bytes() for path in inputs))
+    assert merge(joined, *options) == expected
+    assert merge(write("again.info", expected), *options) == expected
+
+    while len(inputs) > 1:
+        rng.shuffle(inputs)
+        part = f"part{len(inputs)}.info" + rng.choice(["", ".gz"])
+        group = [inputs.pop() for _ in range(min(len(inputs), rng.randint(2, 3)))]
+        merge(*group, "-o", part, *rng.choice([[], options]))
+        inputs.append(part)
+    assert merge(inputs[0], *options) == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fast_path_reads_what_the_full_grammar_reads(seed):
+    """A space after a record sends it through the general parser."""
+    (path,) = random_inputs(random.Random(seed), count=1, sections=20, size=300)
+    spaced = write("spaced.info", path.read_text().replace("\n", " \n"))
+    assert merge(path) == merge(spaced)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_one_large_input_is_split_without_losing_its_place(ending):
+    """Test names are set rarely, and some sections are longer than any buffer."""
+    rng = random.Random(5)
+    lines, test, expected = [], "", collections.Counter()
+    for index in range(400):
+        if index % 70 == 69:
+            test = f"t{index}"
+            lines.append(f" TN:{test}")
+        path = f"{rng.randrange(9)}.c"
+        lines += [f"SF:{path}", "FN:1,TN:not_a_test"]
+        for _ in range(90000 if index % 150 == 7 else rng.randrange(600)):
+            number, count = rng.randint(1, 200), rng.randrange(10 ** rng.randrange(10))
+            lines.append(f"DA:{number},{count}")
+            expected[path, test, number] += count
+        lines.append("end_of_record")
+    write("big.info", ending.join(lines))
+
+    result, found = merge("big.info", "-j4"), {}
+    for record in records(result, "TN", "SF", "DA"):
+        if record.startswith("TN"):
+            test = record[3:]
+        elif record.startswith("SF"):
+            path = record[3:]
+        else:
+            number, count = map(int, record[3:].split(","))
+            found[path, test, number] = count
+    assert found == dict(expected)
+    assert merge("big.info", "-j1") == result
+
+    lines[-2] = "DA:oops"
+    write("big.info", ending.join(lines))
+    assert f"big.info:{len(lines) - 1}:" in covfold("merge", "big.info", "-j4", status=1).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("parallel"), reason="GNU parallel is not installed")
+def test_a_two_level_merge_with_gnu_parallel_equals_a_single_one():
+    random_inputs(random.Random(1), count=1000, sections=2)
+    Path("parts").mkdir()
+    names = "\n".join(f"in{i}.info" for i in range(1000))
+    run("parallel", "-N50", COVFOLD, "merge", "{}", "-o", "parts/{#}.info.gz", input=names)
+    assert len(list(Path("parts").iterdir())) == 20
+    assert merge("parts") == merge(write("list", names).with_name("@list"))
