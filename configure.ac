@@ -44,6 +44,8 @@ AS_IF([test "$with_isal" != no],
     [AS_IF([test "$with_isal" = yes], [COVFOLD_MISSING([ISA-L], [libisal-dev], [isa-l-devel])])])])
 
 AC_CHECK_FUNCS([sched_getaffinity])
+AC_CHECK_FUNCS([memmem mempcpy memrchr mkostemp pipe2 posix_spawn_file_actions_addchdir_np], [],
+  [AC_MSG_ERROR([the C library lacks $ac_func; glibc 2.29 and musl 1.1.24 have it])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -41,8 +41,9 @@ libcovfold_a_SOURCES += \
 	src/read/tracefile/functions.h \
 	src/read/tracefile/parser.c \
 	src/read/tracefile/parser.h \
-	src/read/tracefile/plain_records.c \
-	src/read/tracefile/plain_records.h \
+	src/read/tracefile/scanner.c \
+	src/read/tracefile/scanner.h \
+	src/read/tracefile/scanner_avx2.c \
 	src/transform/selection.c \
 	src/write/function_list.c \
 	src/write/tracefile.c

@@ -16,15 +16,11 @@ void buffer_free(struct buffer *buffer)
     *buffer = (struct buffer){ 0 };
 }
 
-char *put_number(char *at, uint64_t number)
+char *put_long_number(char *at, uint64_t number)
 {
-    char *end = at + 1;
+    uint64_t last = little_endian(eight_digits(number % EIGHT_DIGITS) + ASCII_ZEROS);
 
-    for (uint64_t rest = number; rest >= 10; rest /= 10)
-        end++;
-    for (char *digit = end; digit > at; number /= 10)
-        *--digit = (char)('0' + number % 10);
-    return end;
+    return mempcpy(put_number(at, number / EIGHT_DIGITS), &last, sizeof last);
 }
 
 void buffer_repeat(struct buffer *buffer, char c, size_t times)

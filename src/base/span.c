@@ -5,8 +5,9 @@ bool span_take_field(struct span *rest, char separator, struct span *field)
     if (rest->size == 0)
         return false;
     const char *end = memchr(rest->data, separator, rest->size);
-    *field = end ? span_between(rest->data, end) : *rest;
-    *rest = span_after(*rest, field->size + (end != NULL));
+    struct span taken = end ? span_between(rest->data, end) : *rest;
+    *rest = span_after(*rest, taken.size + (end != NULL));
+    *field = taken;
     return true;
 }
 

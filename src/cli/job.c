@@ -1,6 +1,7 @@
 #include "covfold/cli/job.h"
 
 #include <libxml/parser.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "covfold/base/parallel.h"
@@ -25,14 +26,16 @@ void job_init(struct job *job, const char *program)
 void job_free(struct job *job)
 {
     struct strings *lists[] = {
-        &job->operands,          &job->capture.directories, &job->capture.build_directories,
-        &job->capture.gcov_tool, &job->selection.include,   &job->selection.substitutions,
-        &job->selection.exclude, &job->sources.roots,       &job->intersect,
-        &job->subtract,          &job->tracefile.comments,  &job->site.prefixes,
+        &job->operands,          &job->selection.include,
+        &job->selection.exclude, &job->selection.substitutions,
+        &job->sources.roots,     &job->intersect,
+        &job->subtract,          &job->tracefile.comments,
+        &job->site.prefixes,
     };
 
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         strings_free(lists[i]);
+    capture_options_free(&job->capture);
     filter_options_free(&job->filters);
     report_options_free(job);
     diag_free(job->diag);
@@ -49,7 +52,9 @@ static struct coverage *new_coverage(const struct run *run)
     const struct job *job = run->job;
     struct intake intake = job->intake;
 
-    if (!job->tracefile.path && !(job->site.directory && job->site.show_tests))
+    bool site_has_tests =
+        job->site.directory && (job->site.show_tests || job->site.description_file);
+    if (!job->tracefile.path && !site_has_tests)
         intake.forget_test_names = true;
     intake.admit = selection_admit;
     intake.admit_context = run->selection;
@@ -80,6 +85,7 @@ struct coverage *run_load(const struct run *run, const struct strings *operands)
 /* Prints the messages so far, and lets the front end speak. Returns whether the run goes on. */
 static bool narrate(const struct run *run, void (*narrator)(const struct run *run))
 {
+    fflush(stdout); /* keeps the order under 2>&1 */
     diag_flush(run->rt.diag);
     if (narrator && !diag_stopped(run->rt.diag))
         narrator(run);
@@ -194,7 +200,9 @@ static bool run_stages(struct run *run)
     const struct job *job = run->job;
 
     if (job->zero_counters)
-        return narrate(run, job->narrator.found) && capture_zero_counters(&run->rt, &job->capture);
+        return narrate(run, job->narrator.found) &&
+               capture_zero_counters(&run->rt, &job->capture) &&
+               narrate(run, job->narrator.finished);
     run->selection = selection_new(&job->selection, job->diag);
     run->sources = sources_new(&job->sources, job->diag);
     return run->selection && run->sources && read_timestamp(run) && read_coverage(run) &&

@@ -6,9 +6,8 @@ enum { MANY_RECORDS = 1 << 16 };
 
 struct name *draft_name(struct draft *draft, struct span text)
 {
-    struct name key = name_key(text);
-
-    return name_copy(&draft->names, &key);
+    return name_copy(&draft->names,
+                     &(struct name){ .text = text.data, .size = (uint32_t)text.size });
 }
 
 void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, uint64_t input_line)

@@ -7,8 +7,7 @@ struct file *file_new(const struct name *path)
 {
     struct file *file = xcalloc(1, sizeof *file + path->size + 1);
 
-    file->path = *path;
-    file->path.text = memcpy(file + 1, path->text, path->size);
+    name_init(&file->path, *path, (char *)(file + 1));
     pthread_mutex_init(&file->lock, NULL);
     return file;
 }
@@ -29,33 +28,49 @@ void file_free(struct file *file)
     free(file);
 }
 
-static const struct name *intern(struct file *file, const struct name *key)
-{
-    struct name *name = name_set_find(&file->names, key);
+struct interned {
+    struct name name;
+    struct interned *successor; /* the function that came after it last time */
+    char text[];
+};
 
-    if (!name) {
-        name = name_copy(&file->arena, key);
-        name_set_add(&file->names, name);
+static struct interned *intern(struct file *file, struct span text)
+{
+    struct name key = name_key(text);
+    struct interned *interned = (struct interned *)name_set_find(&file->names, &key);
+
+    if (!interned) {
+        interned = arena_alloc(&file->arena, sizeof *interned + text.size + 1);
+        name_init(&interned->name, key, interned->text);
+        interned->successor = NULL;
+        name_set_add(&file->names, &interned->name);
     }
-    return name;
+    return interned;
 }
 
 const struct name *file_intern(struct file *file, struct span text)
 {
-    struct name key = name_key(text);
-
-    return intern(file, &key);
+    return &intern(file, text)->name;
 }
 
 static void intern_records(struct file *file, struct section *records)
 {
-    for (size_t i = 0; i < records->functions.count; i++)
-        records->functions.items[i].name = intern(file, records->functions.items[i].name);
-    for (size_t i = 0; i < records->branches.count; i++)
-        if (records->branches.items[i].label)
-            records->branches.items[i].label = intern(file, records->branches.items[i].label);
+    /* Runs of one build list their functions in one order, so most need no hashing. */
+    struct interned **expected = &file->first_function;
+    for (size_t i = 0; i < records->functions.count; i++) {
+        struct span text = name_span(records->functions.items[i].name);
+        if (!*expected || !span_equal(name_span(&(*expected)->name), text))
+            *expected = intern(file, text);
+        records->functions.items[i].name = &(*expected)->name;
+        expected = &(*expected)->successor;
+    }
+    struct branch *branches = records->branches.items;
+    for (size_t i = 0, count = records->branches.count; i < count; i++)
+        if (branches[i].label)
+            branches[i].label = file_intern(file, name_span(branches[i].label));
     for (size_t i = 0; i < records->conditions.count; i++)
-        records->conditions.items[i].text = intern(file, records->conditions.items[i].text);
+        records->conditions.items[i].text =
+            file_intern(file, name_span(records->conditions.items[i].text));
 }
 
 struct section *file_section(struct file *file, struct span test)
@@ -91,7 +106,7 @@ static void reserve_names(struct file *file, const struct draft *draft)
     size_t size = sizeof(struct section) + roundup(draft->test.size + 1, sizeof(void *));
 
     for (size_t i = 0; i < draft->records.functions.count; i++)
-        size += sizeof(struct name) +
+        size += sizeof(struct interned) +
                 roundup(draft->records.functions.items[i].name->size + 1, sizeof(void *));
     arena_reserve(&file->arena, size);
 }

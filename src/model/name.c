@@ -9,18 +9,6 @@ struct name name_key(struct span text)
                           (uint32_t)XXH3_64bits(text.data, text.size) };
 }
 
-struct name *name_copy(struct arena *arena, const struct name *key)
-{
-    struct name *name = arena_alloc(arena, sizeof *name + key->size + 1);
-    char *text = (char *)(name + 1);
-
-    if (key->size > 0)
-        memcpy(text, key->text, key->size);
-    text[key->size] = '\0';
-    *name = (struct name){ text, key->size, key->hash };
-    return name;
-}
-
 struct name *name_set_find(const struct name_set *set, const struct name *key)
 {
     if (set->count == 0)
@@ -44,7 +32,7 @@ static void place(struct name_set *set, struct name *name)
 
 void name_set_add(struct name_set *set, struct name *name)
 {
-    if (set->count >= set->capacity / 2) {
+    if (set->count >= set->capacity - set->capacity / 4) {
         struct name_set larger = { .capacity = MAX(4, set->capacity * 2) };
         larger.slots = xcalloc(larger.capacity, sizeof(struct name *));
         for (uint32_t i = 0; i < set->capacity; i++)

@@ -24,6 +24,7 @@ struct loader {
     const struct runtime *rt;
     const struct strings *inputs;
     struct coverage *coverage;
+    struct scanner *scanner;
     atomic_size_t next_input;
     atomic_bool *accounted; /* for each input: it had a section, or its fault is reported */
     struct desk *desks;
@@ -71,8 +72,7 @@ static bool open_next(struct loader *loader, struct desk *desk)
         desk->input = input;
         loader->accounted[input] = !stream;
         if (stream)
-            chunker_start(&desk->chunker, stream, input_name(path),
-                          !loader->coverage->intake.forget_test_names);
+            chunker_start(&desk->chunker, stream, input_name(path));
     }
     pthread_mutex_unlock(&desk->lock);
     return found;
@@ -99,7 +99,7 @@ static void read_desk(struct loader *loader, struct desk *desk, struct chunk *ch
 static void read_inputs(void *context, size_t own, unsigned worker)
 {
     struct loader *loader = context;
-    struct parser *parser = parser_new(loader->rt->diag, loader->coverage);
+    struct parser *parser = parser_new(loader->rt->diag, loader->coverage, loader->scanner);
     struct chunk chunk = { 0 };
 
     (void)worker;
@@ -117,13 +117,17 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
         .rt = rt,
         .inputs = inputs,
         .coverage = coverage,
+        .scanner = scanner_new(),
         .accounted = xcalloc(inputs->count, sizeof *loader.accounted),
         .desk_count = MIN(rt->threads, MOST_READERS),
     };
 
     loader.desks = xcalloc(loader.desk_count, sizeof *loader.desks);
-    for (size_t i = 0; i < loader.desk_count; i++)
+    for (size_t i = 0; i < loader.desk_count; i++) {
         pthread_mutex_init(&loader.desks[i].lock, NULL);
+        loader.desks[i].chunker.scanner = loader.scanner;
+        loader.desks[i].chunker.tracks_tests = !coverage->intake.forget_test_names;
+    }
     parallel_for(rt, NULL, loader.desk_count, read_inputs, &loader);
 
     bool read_all = !diag_stopped(rt->diag);
@@ -137,6 +141,7 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
         pthread_mutex_destroy(&loader.desks[i].lock);
     }
     free(loader.desks);
+    free(loader.scanner);
     free(loader.accounted);
     return !diag_stopped(rt->diag);
 }

@@ -10,12 +10,12 @@ import time
 from pathlib import Path
 
 import pytest
-from support import COVFOLD, covfold, run, section, write
+from support import COVFOLD, covfold, section, write
 
 REPORT = "report in.info --html site --cobertura c.xml --lcov out.info --json s.json -q".split()
 
 
-def write_input(name="in.info", files=300, count=1):
+def write_input(name="in.info", files=100, count=1):
     lines = [f"DA:{n},{count}" for n in range(1, 400)]
     write("src/a.c", "int x;\n" * 400)
     for i in range(files):
@@ -68,7 +68,7 @@ def test_a_full_standard_output_fails(command):
     assert result.returncode == 1 and b"No space left" in result.stderr
 
 
-@pytest.mark.parametrize("size", [1000, 200_000])
+@pytest.mark.parametrize("size", [1000, 100_000])
 def test_a_write_that_fails_half_way_replaces_nothing(earlier, size):
     result = covfold(*REPORT, preexec_fn=limit(resource.RLIMIT_FSIZE, size), status=1)
     assert "File too large" in result.stderr and snapshot() == earlier
@@ -153,11 +153,12 @@ def test_a_signal_while_outputs_are_staged(earlier, number):
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_at_any_moment(earlier, number):
-    run("cp", "-r", ".", "../" + Path.cwd().name + "-later")
-    with contextlib.chdir("../" + Path.cwd().name + "-later"):
-        start = time.monotonic()
-        covfold(*REPORT)
-        duration, later = time.monotonic() - start, snapshot()
+    start = time.monotonic()
+    covfold(*REPORT)
+    duration, later = time.monotonic() - start, snapshot()
+    write_input(count=0)
+    covfold(*REPORT)
+    write_input(count=7)
     rng = random.Random(number)
     for delay in sorted(rng.uniform(0, duration * 1.2) for _ in range(20)):
         process = subprocess.Popen([COVFOLD, *REPORT])

@@ -1,6 +1,7 @@
 """Seeded property tests: no order, grouping or thread count changes a byte of the result."""
 
 import collections
+import os
 import random
 import shutil
 from pathlib import Path
@@ -85,7 +86,32 @@ def test_the_fast_path_reads_what_the_full_grammar_reads(seed):
     """A space after a record sends it through the general parser."""
     (path,) = random_inputs(random.Random(seed), count=1, sections=20, size=300)
     spaced = write("spaced.info", path.read_text().replace("\n", " \n"))
-    assert merge(path) == merge(spaced)
+    portable = covfold("merge", path, env={**os.environ, "COVFOLD_PORTABLE": "1"}).stdout
+    assert merge(path) == merge(spaced) == portable
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fast_paths_refuse_what_the_full_grammar_refuses(seed):
+    rng, lines = random.Random(seed), []
+    for _ in range(30000):
+        a, b, c, d = (
+            str(rng.randrange(10 ** rng.choice([1, 1, 1, 2, 4, 7, 8, 9]))) for _ in "abcd"
+        )
+        forms = [f"DA:{a},{b}", f"BRDA:{a},{b},{c},{d}", f"BRDA:{a},{b},{c},-", f"FN:{a},{b}"]
+        record = list(rng.choice(forms))
+        for _ in range(rng.randrange(3)):
+            at = rng.randrange(len(record))
+            record[at : at + rng.randrange(2)] = rng.choice(["", *"0,-:/ef¹"])
+        lines.append("".join(record))
+    results = []
+    for indent, variables in [("", {}), ("", {"COVFOLD_PORTABLE": "1"}), (" ", {})]:
+        indented = [indent + line for line in lines]
+        path = write("in.info", section("a.c", *indented))
+        result = covfold(
+            "merge", path, "--ignore-errors=format,mismatch", env={**os.environ, **variables}
+        )
+        results.append((result.stdout, result.stderr))
+    assert results[0] == results[1] == results[2]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

@@ -41,8 +41,34 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
     buffer_add(buffer, (struct span){ &c, 1 });
 }
 
-/* Writes `number` in decimal and returns its end. Needs room for MAX_DIGITS bytes. */
-char *put_number(char *at, uint64_t number);
+#define EIGHT_DIGITS 100000000
+#define ASCII_ZEROS 0x3030303030303030U
+
+/* A digit a byte, the first lowest. Each step splits every part in two, dividing by multiplying. */
+static inline uint64_t eight_digits(uint64_t number)
+{
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t high = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    uint64_t pairs = high | (fours - high * 100) << 16;
+
+    high = (pairs * 103 >> 10) & 0x000F000F000F000F;
+    return high | (pairs - high * 10) << 8;
+}
+
+char *put_long_number(char *at, uint64_t number);
+
+/* Writes `number` in decimal and returns its end. May write to all of MAX_DIGITS bytes. */
+static inline char *put_number(char *at, uint64_t number)
+{
+    if (number >= EIGHT_DIGITS)
+        return put_long_number(at, number);
+    uint64_t digits = eight_digits(number);
+    unsigned zeros = (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8;
+
+    digits = little_endian((digits + ASCII_ZEROS) >> 8 * zeros);
+    memcpy(at, &digits, sizeof digits);
+    return at + sizeof digits - zeros;
+}
 
 static inline void buffer_add_number(struct buffer *buffer, uint64_t number)
 {

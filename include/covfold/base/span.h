@@ -69,6 +69,20 @@ static inline bool span_take_char(struct span *rest, char wanted)
     return span_take_prefix(rest, (struct span){ &wanted, 1 });
 }
 
+/* Eight bytes as one number, with the first byte lowest on any processor. */
+static inline uint64_t little_endian(uint64_t word)
+{
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+}
+
+static inline uint64_t load_word(const char *at)
+{
+    uint64_t word;
+
+    memcpy(&word, at, sizeof word);
+    return little_endian(word);
+}
+
 /* The <ctype.h> tests, for any byte and whatever the locale. */
 static inline bool is_digit(char c)
 {

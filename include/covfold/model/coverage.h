@@ -23,6 +23,7 @@ struct file {
     pthread_mutex_t lock;
     struct section merged;
     struct name_set tests, names;
+    struct interned *first_function;
     struct arena arena;
     const char **demangled;
 };

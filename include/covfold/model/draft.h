@@ -13,7 +13,7 @@ struct draft {
     struct buffer spelling, path, test; /* scratch space for coverage_add() */
 };
 
-/* Copies `text` for a record of this draft. */
+/* Copies `text` for a record of this draft. The name has no hash. */
 struct name *draft_name(struct draft *draft, struct span text);
 
 /* An MD5 in hex or padded base64 is stored as lcov writes it, in base64 without padding. */

@@ -16,7 +16,23 @@ static inline struct span name_span(const struct name *name)
 
 /* A key to look `text` up by. It borrows the bytes, so no NUL need follow them. */
 struct name name_key(struct span text);
-struct name *name_copy(struct arena *arena, const struct name *key);
+
+/* Makes `name` a copy of `key`, with its text in `storage`, which has room for a NUL too. */
+static inline void name_init(struct name *name, struct name key, char *storage)
+{
+    if (key.size > 0)
+        memcpy(storage, key.text, key.size);
+    storage[key.size] = '\0';
+    *name = (struct name){ storage, key.size, key.hash };
+}
+
+static inline struct name *name_copy(struct arena *arena, const struct name *key)
+{
+    struct name *name = arena_alloc(arena, sizeof *name + key->size + 1);
+
+    name_init(name, *key, (char *)(name + 1));
+    return name;
+}
 
 /* Holds pointers, so a struct that begins with a name can be found by it. All zeros is empty. */
 struct name_set {

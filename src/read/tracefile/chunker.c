@@ -5,15 +5,12 @@
 /* A chunk stays in the processor's cache from the read to the end of the parse. */
 enum { READ_SIZE = 128 << 10, LONGEST_RECORD = 16 << 20 };
 
-void chunker_start(struct chunker *chunker, struct stream *stream, const char *input,
-                   bool tracks_tests)
+void chunker_start(struct chunker *chunker, struct stream *stream, const char *input)
 {
-    *chunker = (struct chunker){ stream,
-                                 input,
-                                 tracks_tests,
-                                 .next_line = 1,
-                                 .carried = chunker->carried,
-                                 .test = chunker->test };
+    chunker->stream = stream;
+    chunker->input = input;
+    chunker->after_cr = chunker->seen_nul = false;
+    chunker->next_line = 1;
     chunker->carried.size = chunker->test.size = 0;
 }
 
@@ -28,35 +25,7 @@ void chunk_free(struct chunk *chunk)
 {
     buffer_free(&chunk->memory);
     buffer_free(&chunk->test);
-}
-
-struct survey {
-    uint64_t line_feeds;
-    uint64_t controls; /* bytes up to CR, line feeds included */
-};
-
-/* Blocks of a fixed size with counters of one byte are what compilers turn into vector code. */
-static struct survey survey_of(struct span text)
-{
-    enum { BLOCK = 224 };
-    const unsigned char *bytes = (const unsigned char *)text.data;
-    struct survey survey = { 0 };
-    size_t at = 0;
-
-    for (; at + BLOCK <= text.size; at += BLOCK) {
-        unsigned char line_feeds = 0, controls = 0;
-        for (size_t i = 0; i < BLOCK; i++) {
-            line_feeds += bytes[at + i] == '\n';
-            controls += bytes[at + i] <= '\r';
-        }
-        survey.line_feeds += line_feeds;
-        survey.controls += controls;
-    }
-    for (; at < text.size; at++) {
-        survey.line_feeds += bytes[at] == '\n';
-        survey.controls += bytes[at] <= '\r';
-    }
-    return survey;
+    free(chunk->starts.items);
 }
 
 /* Turns CR LF and CR into LF, and returns the new size. */
@@ -75,47 +44,66 @@ static size_t unify_line_ends(struct chunker *chunker, char *text, size_t size)
     return kept;
 }
 
-/* Returns false at the end of the input. */
-static bool read_more(struct chunker *chunker, struct buffer *memory)
+/* Indexes the chunk's memory from `from` on. Returns whether that may have a CR or NUL. */
+static bool index_lines(const struct scanner *scanner, struct chunk *chunk, size_t from)
 {
-    char *fresh = buffer_room(memory, READ_SIZE + CHUNK_PADDING);
-    size_t got = stream_read(chunker->stream, fresh, READ_SIZE), size = got;
-    struct survey survey = survey_of((struct span){ fresh, size });
+    size_t room = chunk->starts.count + chunk->memory.size - from + SCANNER_PADDING;
+    bool is_odd;
 
-    if (survey.controls > survey.line_feeds || chunker->after_cr) {
-        size = unify_line_ends(chunker, fresh, size);
-        survey = survey_of((struct span){ fresh, size });
-        chunker->seen_nul |= memchr(fresh, '\0', size) != NULL;
+    if (chunk->starts.capacity < room) {
+        chunk->starts.capacity = room + room / 2;
+        chunk->starts.items =
+            xreallocarray(chunk->starts.items, chunk->starts.capacity, sizeof(uint32_t));
     }
-    chunker->lines_read += survey.line_feeds;
-    memory->size += size;
-    memset(fresh + size, 0, CHUNK_PADDING);
+    memset(buffer_room(&chunk->memory, SCANNER_PADDING), ' ', SCANNER_PADDING);
+    chunk->starts.count += scanner->index(chunk->memory.data, from, chunk->memory.size,
+                                          chunk->starts.items + chunk->starts.count, &is_odd);
+    chunk->lines =
+        (struct lines){ chunk->memory.data, chunk->starts.items, chunk->starts.count - 1 };
+    return is_odd;
+}
+
+/* Returns false at the end of the input. */
+static bool read_more(struct chunker *chunker, struct chunk *chunk)
+{
+    struct buffer *memory = &chunk->memory;
+    size_t from = memory->size, known_lines = chunk->starts.count;
+    size_t got =
+        stream_read(chunker->stream, buffer_room(memory, READ_SIZE + SCANNER_PADDING), READ_SIZE);
+
+    memory->size += got;
+    if (index_lines(chunker->scanner, chunk, from) || chunker->after_cr) {
+        chunker->seen_nul |= memchr(memory->data + from, '\0', got) != NULL;
+        memory->size = from + unify_line_ends(chunker, memory->data + from, got);
+        chunk->starts.count = known_lines;
+        index_lines(chunker->scanner, chunk, from);
+    }
     return got == READ_SIZE;
 }
 
-/* What follows the last `mark` in `text`, or NULL. */
-static const char *after_last(struct span text, struct span mark)
+/* Keeps the lines up to the last end of a section, if there is one. */
+static void cut_after_section(struct chunk *chunk)
 {
-    const char *at = span_find_last(text, mark);
+    size_t count = chunk->lines.count;
 
-    return at ? at + mark.size : NULL;
+    while (count > 0 && !span_equal(line_at(chunk->lines, count - 1), END_OF_RECORD))
+        count--;
+    chunk->continues = count == 0;
+    if (count > 0)
+        chunk->lines.count = count;
 }
 
 /* The next chunk must start with the test name that the parser of this one will end with. */
-static void track_test(struct chunker *chunker, struct span text)
+static void track_test(struct chunker *chunker, struct lines lines)
 {
-    struct span before = text, line;
-
-    for (const char *tag; (tag = span_find_last(before, SPAN("TN:")));) {
-        const char *start = after_last(span_between(text.data, tag), SPAN("\n"));
-        before = span_between(text.data, start ? start : text.data);
-        struct span rest = span_after(text, before.size);
-        span_take_field(&rest, '\n', &line);
-        bool is_text = !memchr(line.data, '\0', line.size);
+    for (size_t i = lines.count; i-- > 0;) {
+        struct span whole = line_at(lines, i), line = whole;
+        if (LIKELY(whole.data[0] >= 'A' && whole.data[0] < 'T'))
+            continue;
         do
             line = skip_to_record(line);
         while (span_take_prefix(&line, END_OF_RECORD));
-        if (is_text && span_take_prefix(&line, SPAN("TN:"))) {
+        if (span_take_prefix(&line, SPAN("TN:")) && !memchr(whole.data, '\0', whole.size)) {
             chunker->test.size = 0;
             buffer_add(&chunker->test, line);
             return;
@@ -123,48 +111,38 @@ static void track_test(struct chunker *chunker, struct span text)
     }
 }
 
-/* Reads until there is a place to cut, and returns it. */
-static const char *fill(struct chunker *chunker, struct chunk *chunk)
+/* Reads until the chunk has a whole line, or is the last. */
+static void fill(struct chunker *chunker, struct chunk *chunk)
 {
-    for (size_t searched = 0;; searched = chunk->memory.size) {
-        chunk->is_last = !read_more(chunker, &chunk->memory);
-        struct span all = buffer_span(&chunk->memory);
-        const char *line_end = after_last(span_after(all, searched), SPAN("\n"));
-        if (chunk->is_last) {
-            chunk->failure = stream_failure(chunker->stream);
-            return line_end ? line_end : all.data;
-        }
-        if (line_end) {
-            /* Searching for the rarer letter skips most lines. */
-            const char *end = after_last(all, SPAN("_record\n"));
-            chunk->continues =
-                !end || !span_ends_with(span_between(all.data, end), SPAN("\nend_of_record\n"));
-            return chunk->continues ? line_end : end;
-        }
-        if (all.size > LONGEST_RECORD) {
+    buffer_add(&chunk->memory, buffer_span(&chunker->carried));
+    VEC_PUSH(chunk->starts, 0);
+    index_lines(chunker->scanner, chunk, 0);
+    do {
+        chunk->is_last = !read_more(chunker, chunk);
+        chunk->failure = stream_failure(chunker->stream);
+        if (chunk->lines.count == 0 && chunk->memory.size > LONGEST_RECORD) {
             chunk->is_last = true;
             chunk->failure = "a record is longer than 16 MiB";
-            return all.data;
         }
-    }
+    } while (chunk->lines.count == 0 && !chunk->is_last);
 }
 
 bool chunker_next(struct chunker *chunker, struct chunk *chunk)
 {
     if (!chunker->stream)
         return false;
-    *chunk = (struct chunk){ .input = chunker->input,
-                             .first_line = chunker->next_line,
-                             .test = chunk->test,
-                             .memory = chunk->memory };
-    chunk->test.size = chunk->memory.size = 0;
+    chunk->input = chunker->input;
+    chunk->first_line = chunker->next_line;
+    chunk->test.size = chunk->memory.size = chunk->starts.count = 0;
     buffer_add(&chunk->test, buffer_span(&chunker->test));
-    buffer_add(&chunk->memory, buffer_span(&chunker->carried));
-
-    const char *cut = fill(chunker, chunk);
-    struct span rest = span_between(cut, span_end(buffer_span(&chunk->memory)));
-    chunk->text = span_between(chunk->memory.data, cut);
+    fill(chunker, chunk);
     chunk->may_hold_nul = chunker->seen_nul;
+    chunk->continues = false;
+    if (!chunk->is_last)
+        cut_after_section(chunk);
+
+    struct span rest =
+        span_after(buffer_span(&chunk->memory), chunk->starts.items[chunk->lines.count]);
     if (chunk->is_last) {
         chunk->stub = rest;
         stream_close(chunker->stream);
@@ -173,8 +151,8 @@ bool chunker_next(struct chunker *chunker, struct chunk *chunk)
     }
     chunker->carried.size = 0;
     buffer_add(&chunker->carried, rest);
-    chunker->next_line = 1 + chunker->lines_read - survey_of(rest).line_feeds;
+    chunker->next_line += chunk->lines.count;
     if (chunker->tracks_tests)
-        track_test(chunker, chunk->text);
+        track_test(chunker, chunk->lines);
     return true;
 }

@@ -2,13 +2,11 @@
 #pragma once
 
 #include "covfold/base/stream.h"
-
-/* Readable bytes after a chunk's text, so that the parser can load whole words. */
-enum { CHUNK_PADDING = 32 };
+#include "scanner.h"
 
 /* All zeros is ready for use. Reuse one, to reuse its memory. */
 struct chunk {
-    struct span text;    /* whole lines, each ending with LF; there is no CR */
+    struct lines lines;  /* each ends with LF, and there is no CR */
     struct span stub;    /* in the last chunk, what follows the last LF */
     const char *input;   /* its name in messages */
     uint64_t first_line; /* from 1 */
@@ -17,26 +15,34 @@ struct chunk {
     bool continues; /* a section may be open at its end */
     bool is_last;
     const char *failure; /* in the last chunk, why the input ended early */
+
     struct buffer memory;
+    VEC(uint32_t) starts;
 };
 
-/* One thread at a time. All zeros has nothing to give. */
+/* One thread at a time. Set the first two fields, and leave the rest zero. */
 struct chunker {
-    struct stream *stream;
+    const struct scanner *scanner;
+    bool tracks_tests;
+
+    struct stream *stream; /* NULL when there is nothing to give */
     const char *input;
-    bool tracks_tests, after_cr, seen_nul;
-    uint64_t lines_read;
+    bool after_cr, seen_nul;
     uint64_t next_line;
     struct buffer carried, test;
 };
 
 /* Takes over `stream`, and borrows its name. */
-void chunker_start(struct chunker *chunker, struct stream *stream, const char *input,
-                   bool tracks_tests);
+void chunker_start(struct chunker *chunker, struct stream *stream, const char *input);
 /* Returns false after the last chunk. */
 bool chunker_next(struct chunker *chunker, struct chunk *chunk);
 void chunker_free(struct chunker *chunker);
 void chunk_free(struct chunk *chunk);
+
+static inline struct span line_at(struct lines lines, size_t index)
+{
+    return span_between(lines.text + lines.starts[index], lines.text + lines.starts[index + 1] - 1);
+}
 
 #define END_OF_RECORD SPAN("end_of_record")
 

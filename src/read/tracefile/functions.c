@@ -96,7 +96,7 @@ void functions_alias(struct function_records *records, struct draft *draft, uint
 /* Any order that brings equal names together will do. */
 static int compare_names(const struct name *a, const struct name *b)
 {
-    return a->hash != b->hash ? COMPARE(a->hash, b->hash) : strcmp(a->text, b->text);
+    return a->size != b->size ? COMPARE(a->size, b->size) : memcmp(a->text, b->text, a->size);
 }
 
 static int compare_tally_names(const void *a, const void *b)

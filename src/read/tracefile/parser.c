@@ -9,13 +9,13 @@
 #include "parser.h"
 
 #include "functions.h"
-#include "plain_records.h"
 
 enum { LONGEST_PATH = 4096, LONGEST_QUOTE = 80 };
 
 struct parser {
     struct diag *diag;
     struct coverage *coverage;
+    const struct scanner *scanner;
     struct place place;
     struct buffer test, path;
     bool in_section, began_section, may_hold_nul;
@@ -23,12 +23,14 @@ struct parser {
     struct function_records functions;
 };
 
-struct parser *parser_new(struct diag *diag, struct coverage *coverage)
+struct parser *parser_new(struct diag *diag, struct coverage *coverage,
+                          const struct scanner *scanner)
 {
     struct parser *parser = xcalloc(1, sizeof *parser);
 
     parser->diag = diag;
     parser->coverage = coverage;
+    parser->scanner = scanner;
     return parser;
 }
 
@@ -356,24 +358,67 @@ static void read_record(struct parser *parser, struct span record)
     }
 }
 
-static void read_text(struct parser *parser, struct span text)
+/* FN and FNDA with a short number and nothing to trim. */
+static bool read_plain_function(struct parser *parser, struct span record)
 {
-    struct section *records = &parser->draft.records;
-    const char *at = text.data, *end = span_end(text);
+    const char *end = span_end(record);
+    bool is_declaration = span_take_prefix(&record, SPAN("FN:"));
+    uint32_t number;
 
-    while (at < end) {
-        if (parser->in_section && (*at == 'D' || *at == 'B')) {
-            size_t before = records->lines.count + records->branches.count;
-            const char *start = at;
-            at = (*at == 'D' ? read_plain_lines : read_plain_branches)(at, end, records);
-            parser->place.line += records->lines.count + records->branches.count - before;
-            if (at > start)
-                continue;
-        }
-        const char *line_end = memchr(at, '\n', (size_t)(end - at));
-        read_record(parser, span_between(at, line_end));
-        parser->place.line++;
-        at = line_end + 1;
+    if (!(is_declaration || span_take_prefix(&record, SPAN("FNDA:"))) || parser->may_hold_nul ||
+        is_space(end[-1]) || !scan_number(&record.data, ',', &number) ||
+        (is_declaration && number == 0))
+        return false;
+    record = span_between(record.data, end);
+    if (is_declaration)
+        functions_declare(&parser->functions, &parser->draft, number, record);
+    else
+        functions_tally(&parser->functions, &parser->draft, number, record, parser->place.line);
+    return true;
+}
+
+/* Shortens `lines` to what fits into `table`, which grows if it is full. */
+static struct lines fit(struct lines lines, struct table *table, size_t record_size)
+{
+    if (table->count == table->capacity)
+        table->items = vec_grow(table->items, &table->capacity, record_size);
+    lines.count = MIN(lines.count, table->capacity - table->count);
+    return lines;
+}
+
+/* Returns how many of the first lines the fast path has read. */
+static size_t read_plain(struct parser *parser, struct lines lines)
+{
+    const struct scanner *scanner = parser->scanner;
+    struct section *records = &parser->draft.records;
+    size_t count = 0;
+
+    switch (lines.text[lines.starts[0]]) {
+    case 'D':
+        lines = fit(lines, &records->lines.table, sizeof(struct line));
+        count = scanner->read_lines(scanner, lines, records->lines.items + records->lines.count);
+        records->lines.count += count;
+        return count;
+    case 'B':
+        lines = fit(lines, &records->branches.table, sizeof(struct branch));
+        count = scanner->read_branches(scanner, lines,
+                                       records->branches.items + records->branches.count);
+        records->branches.count += count;
+        return count;
+    default:
+        return read_plain_function(parser, line_at(lines, 0));
+    }
+}
+
+static void read_lines(struct parser *parser, struct lines lines)
+{
+    while (lines.count > 0) {
+        size_t count = parser->in_section ? read_plain(parser, lines) : 0;
+        if (count == 0)
+            read_record(parser, line_at(lines, count++));
+        parser->place.line += count;
+        lines.starts += count;
+        lines.count -= count;
     }
 }
 
@@ -402,7 +447,7 @@ bool parser_read(struct parser *parser, const struct chunk *chunk)
     parser->may_hold_nul = chunk->may_hold_nul;
     parser->began_section = false;
     read_test(parser, buffer_span(&chunk->test));
-    read_text(parser, chunk->text);
+    read_lines(parser, chunk->lines);
     if (chunk->is_last)
         end_input(parser, chunk);
     else

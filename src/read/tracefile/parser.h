@@ -6,7 +6,8 @@
 
 struct parser;
 
-struct parser *parser_new(struct diag *diag, struct coverage *coverage);
+struct parser *parser_new(struct diag *diag, struct coverage *coverage,
+                          const struct scanner *scanner);
 void parser_free(struct parser *parser);
 
 /* After a chunk that `continues`, the next must be the one that follows it in the input.

@@ -1,0 +1,95 @@
+/* scanner.h - the fast path: finds the lines of a tracefile, and reads runs of the records that
+ * make up most of it. It reports nothing: parser.c reads whatever it leaves, by the full grammar.
+ * The portable scanner and the AVX2 one leave different records, but never disagree on one. */
+#pragma once
+
+#include "covfold/model/records.h"
+
+/* A scanner may read this many bytes past a text, and write this many entries past an index. */
+enum { SCANNER_PADDING = 64 };
+
+/* Line i is from text + starts[i] up to the LF before text + starts[i + 1]. With every line known
+ * beforehand, the processor can work on several records at once. */
+struct lines {
+    const char *text;
+    const uint32_t *starts;
+    size_t count;
+};
+
+struct scanner;
+
+/* Appends the records from lines.starts[0] on, for as long as they have their plainest form.
+ * Returns how many it read. `out` has room for lines.count of them. */
+typedef size_t line_reader_fn(const struct scanner *scanner, struct lines lines, struct line *out);
+typedef size_t branch_reader_fn(const struct scanner *scanner, struct lines lines,
+                                struct branch *out);
+
+struct scanner {
+    /* Writes the offset after each LF from text[from] up to text[size], and returns how many.
+     * Sets `is_odd` if it may have seen a CR or NUL. The text is padded with spaces. */
+    size_t (*index)(const char *text, size_t from, size_t size, uint32_t *starts, bool *is_odd);
+    line_reader_fn *read_lines;      /* DA:LINE,COUNT */
+    branch_reader_fn *read_branches; /* BRDA:LINE,[e|f]BLOCK,ID,COUNT with a number for ID */
+    uint8_t shuffles[17][32][16];    /* for AVX2 */
+};
+
+/* The fastest that the processor has, unless $COVFOLD_PORTABLE is set. free() ends it. */
+struct scanner *scanner_new(void);
+/* Leaves `scanner` alone where there is no AVX2. */
+void scanner_use_avx2(struct scanner *scanner);
+
+#define EACH_BYTE(value) (0x0101010101010101U * (value))
+
+/* Takes 1 to 7 digits and then `terminator`, reading 8 bytes. There is no branch on the number of
+ * digits, which the processor could not predict for a count. */
+static ALWAYS_INLINE bool scan_number(const char **at, char terminator, uint32_t *number)
+{
+    uint64_t digits = load_word(*at) ^ EACH_BYTE('0');
+    /* The top bit of each byte that is above 9; a carry can only spoil bytes after the first. */
+    uint64_t others = (digits | (digits + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+    unsigned size = (unsigned)__builtin_ctzll(others | 1ULL << 63) / 8;
+
+    if (size == 0 || (*at)[size] != terminator)
+        return false;
+    digits <<= 64 - 8 * size;
+    /* Each step joins neighbours: to pairs, to fours, to all eight. */
+    digits = (digits * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+    digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+    *number = (uint32_t)((digits * (10000ULL << 32 | 1)) >> 32);
+    *at += size + 1;
+    return true;
+}
+
+/* The same for a block or id, which usually has one digit. A leading zero makes an id text. */
+static ALWAYS_INLINE bool scan_small_number(const char **at, uint32_t *number)
+{
+    if (LIKELY((*at)[1] == ',')) {
+        *number = (uint32_t)(**at - '0');
+        *at += 2;
+        return *number < 10;
+    }
+    return **at != '0' && scan_number(at, ',', number);
+}
+
+/* Reads one plain BRDA record. */
+static ALWAYS_INLINE bool scan_branch(const char *at, struct branch *branch)
+{
+    uint32_t line, block, id, hits = 0;
+    unsigned flags = 0;
+
+    if (memcmp(at, "BRDA:", 5) != 0)
+        return false;
+    at += 5;
+    if (!scan_number(&at, ',', &line) || line == 0)
+        return false;
+    if (*at == 'e' || *at == 'f')
+        flags = *at++ == 'e' ? BRANCH_EXCEPTION : BRANCH_FALLTHROUGH;
+    if (!scan_small_number(&at, &block) || !scan_small_number(&at, &id))
+        return false;
+    if (scan_number(&at, '\n', &hits))
+        flags |= BRANCH_EVALUATED;
+    else if (memcmp(at, "-\n", 2) != 0)
+        return false;
+    *branch = (struct branch){ hits, NULL, block, line, id, flags };
+    return true;
+}
