@@ -107,6 +107,7 @@ def test_dialect_decides_on_end_lines_and_flags(dialect, function, blocks):
     assert {record.split(",")[1] for record in records(result.stdout, "BRDA")} == blocks
 
 
+@pytest.mark.slow
 @needs_lcov
 @pytest.mark.parametrize("mode", [(), ("--initial",), ("--no-external", "-b", "src")])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -136,13 +137,20 @@ def test_a_gcov_with_only_the_annotated_format_gives_the_records_of_lcov():
     assert ours == capture_with_lcov(*arguments)
 
 
+@pytest.mark.slow
 @needs_lcov
-@pytest.mark.parametrize("version", [7, 8, 14])
+@pytest.mark.parametrize("version", [7, 8, 9, 14])
 def test_other_releases_of_gcc_give_the_records_of_lcov(version):
     build_templates(other_gcc(version, "g++"))
     tool = ("--gcov-tool", other_gcc(version, "gcov"))
     for mode in ((), ("--initial",)):
         assert capture("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}
+
+
+def test_large_counts_of_gcc_9_are_exact():
+    text = "int main(void)\n{\n    for (int i = 0; i < 12345678; i++)\n        ;\n}\n"
+    build(compiler=other_gcc(9, "gcc"), text=text)
+    assert capture(".", "--gcov-tool", other_gcc(9, "gcov"))["p.c"].lines[3] == 12345679
 
 
 def test_conditions_of_gcc_14():

@@ -124,7 +124,9 @@ static void take_code_point(struct json_scanner *json)
     ucs4_t code_point;
 
     if ((units[0] & SURROGATE_MASK) == HIGH_SURROGATE) {
-        if (take_byte(json) != '\\' || take_byte(json) != 'u')
+        int backslash = take_byte(json), letter = take_byte(json);
+
+        if (backslash != '\\' || letter != 'u')
             json_fail(json, "bad escape in a JSON string");
         units[count++] = take_code_unit(json);
     }

@@ -74,9 +74,10 @@ bool gcov_process_start(struct gcov_process *process, const struct runtime *rt,
     if (!error)
         return true;
     free(process->log);
-    return diag_fail(rt->diag, NOWHERE, "cannot run %s: %s", tool->name,
-                     error == ENOEXEC ? "it is not a program, nor a script that starts with #!"
-                                      : strerror(error));
+    diag_fail(rt->diag, NOWHERE, "cannot run %s: %s", tool->name,
+              error == ENOEXEC ? "it is not a program, nor a script that starts with #!"
+                               : strerror(error));
+    return false;
 }
 
 int gcov_process_wait(struct gcov_process *process, const struct runtime *rt, struct buffer *log)
