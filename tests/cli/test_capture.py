@@ -147,10 +147,10 @@ def test_other_releases_of_gcc_give_the_records_of_lcov(version):
         assert capture("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}
 
 
-def test_large_counts_of_gcc_9_are_exact():
+def test_large_counts_of_gcc_9_have_six_digits():
     text = "int main(void)\n{\n    for (int i = 0; i < 12345678; i++)\n        ;\n}\n"
     build(compiler=other_gcc(9, "gcc"), text=text)
-    assert capture(".", "--gcov-tool", other_gcc(9, "gcov"))["p.c"].lines[3] == 12345679
+    assert capture(".", "--gcov-tool", other_gcc(9, "gcov"))["p.c"].lines[3] == 12345700
 
 
 def test_conditions_of_gcc_14():

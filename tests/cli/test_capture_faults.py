@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -152,12 +153,18 @@ def test_a_gcov_that_misbehaves_on_one_object(kind):
     assert survivors("gcov", "--gcov-tool", tool) == {"a.c": 3, "z.c": 3}
 
 
-def test_what_else_gcov_says_is_a_warning():
+@pytest.mark.parametrize("mode", [(), ("--initial",)])
+def test_what_else_gcov_says_is_a_warning(mode):
     build()
-    tool = fake_gcov('echo "0-p.gcno:graph is unsolvable" >&2; exec gcov "$@"')
-    result = covfold("capture", ".", "--gcov-tool", tool)
-    assert "p.gcda: ./fake-gcov says: graph is unsolvable" in result.stderr
-    assert parse(result.stdout)["p.c"].lines == LINES
+    tool = fake_gcov('for f; do :; done; echo "$f:graph is unsolvable" >&2; exec gcov "$@"')
+    result = covfold("capture", ".", "--gcov-tool", tool, *mode)
+    assert re.search(r"/p\.gc..: \./fake-gcov says: graph is unsolvable", result.stderr)
+    assert parse(result.stdout)["p.c"].lines.keys() == LINES.keys()
+
+
+def test_blanks_around_a_function_name_are_dropped():
+    source = {"file": "/a.c", "functions": [{"name": " f ", "start_line": 1}]}
+    assert records(capture_json(json.dumps({"files": [source]})).stdout, "FN") == ["FN:1,f"]
 
 
 def capture_json(text, **options):

@@ -1,6 +1,6 @@
 /* gcov.c - one run of gcov reads a batch of objects, in a scratch directory of its own.
- * It is given links to their files. That keeps odd names from being taken for options, brings
- * notes and counters together or keeps them apart, and gives each object's output its own name. */
+ * Where it can, it is given the files' absolute paths. Otherwise it is given links, which bring
+ * notes and counters together, keep them apart, or give each object's text a name of its own. */
 #include "gcov.h"
 
 #include <errno.h>
@@ -68,11 +68,11 @@ static bool link_file(const struct batch *batch, const char *target, const char 
 
 static bool link_object(struct batch *batch, const struct object *object)
 {
-    struct span stem = path_base_name(span_of(object->notes));
+    struct span stem = path_base_name(object_stem(object));
     char *alias, *argument;
     bool linked;
 
-    stem.size = MIN(stem.size - strlen(".gcno"), MAX_ALIAS_STEM);
+    stem.size = MIN(stem.size, MAX_ALIAS_STEM);
     alias = xformat("%zu-%.*s", object->number, SPAN_ARG(stem));
     for (char *c = alias; *c; c++)
         if (!is_word_char(*c) && *c != '-' && *c != '.')
@@ -86,12 +86,29 @@ static bool link_object(struct batch *batch, const struct object *object)
     return linked;
 }
 
+/* Whether gcov, which looks beside the notes, would find just the counters that are meant. */
+static bool reads_in_place(const struct object *object)
+{
+    char *beside = xformat("%.*s.gcda", SPAN_ARG(object_stem(object)));
+    bool right =
+        object->counters ? strcmp(beside, object->counters) == 0 : access(beside, F_OK) != 0;
+
+    free(beside);
+    return right;
+}
+
 static bool prepare_directory(struct batch *batch)
 {
     bool ready = mkdir(batch->directory, 0700) == 0;
 
-    for (size_t i = 0; ready && i < batch->count; i++)
-        ready = link_object(batch, &batch->objects[i]);
+    for (size_t i = 0; ready && i < batch->count; i++) {
+        const struct object *object = &batch->objects[i];
+
+        if (batch->gcov->tool.format == GCOV_JSON && reads_in_place(object))
+            strings_add(&batch->arguments, object_place(object).file);
+        else
+            ready = link_object(batch, object);
+    }
     return ready || diag_fail(batch->gcov->rt->diag, (struct place){ .file = batch->gcov->scratch },
                               "cannot make temporary files: %s; set TMPDIR to another directory",
                               strerror(errno));
@@ -139,7 +156,8 @@ static void read_text_files(struct batch *batch)
     outcome->answers = batch->count == 1 ? MIN(files.count, 1) : files.count;
     for (size_t i = 0; i < files.count && !outcome->fault; i++) {
         struct span name = path_base_name(span_of(files.items[i]));
-        size_t index = batch->count == 1 ? 0 : find_by_alias(batch->objects, batch->count, name);
+        size_t index =
+            batch->count == 1 ? 0 : find_named_object(batch->objects, batch->count, name);
 
         outcome->fault = index < batch->count ? read_text_file(files.items[i], &text)
                                               : "a file belongs to no object";

@@ -60,7 +60,7 @@ static void take_function(struct parser *p)
 
     for (json_open(p->json, '{'); json_next_member(p->json, &key);) {
         if (IS("name"))
-            function.name = draft_name(p->draft, take_name(p));
+            function.name = draft_name(p->draft, span_trim(take_name(p)));
         else if (IS("start_line"))
             function.line = take_at_most(p, UINT32_MAX);
         else if (IS("end_line") && p->rules->end_lines)

@@ -32,6 +32,6 @@ void readout_free(struct readout *readout)
 
 bool fits_tracefile(struct span text)
 {
-    return text.size > 0 && !memchr(text.data, '\0', text.size) &&
+    return span_trim(text).size > 0 && !memchr(text.data, '\0', text.size) &&
            !memchr(text.data, '\n', text.size) && !memchr(text.data, '\r', text.size);
 }

@@ -25,6 +25,12 @@ static inline struct place object_place(const struct object *object)
     return (struct place){ .file = object->counters ? object->counters : object->notes };
 }
 
+/* The path of the notes without ".gcno". */
+static inline struct span object_stem(const struct object *object)
+{
+    return (struct span){ object->notes, strlen(object->notes) - strlen(".gcno") };
+}
+
 /* What is wanted besides lines. */
 struct record_rules {
     bool functions, end_lines, branches, conditions;

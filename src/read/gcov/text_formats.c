@@ -46,7 +46,7 @@ static bool add_function(struct parser *p, struct function function, struct span
     if (!fits_tracefile(name))
         return false;
     if (p->rules->functions) {
-        function.name = draft_name(p->draft, name);
+        function.name = draft_name(p->draft, span_trim(name));
         VEC_PUSH(p->draft->records.functions, function);
     }
     return true;

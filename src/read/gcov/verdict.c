@@ -70,24 +70,38 @@ bool outcome_is_sound(const struct outcome *outcome, size_t objects)
            gravest_remark(outcome, &words) == REMARK_UNKNOWN;
 }
 
-size_t find_by_alias(const struct object *objects, size_t count, struct span text)
+/* Takes an object's name up to a point before the end of its suffix. */
+static bool take_object_name(struct span *rest, const struct object *object)
 {
+    struct span path = *rest, link = *rest;
     uint64_t number;
 
-    if (span_take_u64(&text, &number) && span_take_char(&text, '-'))
-        for (size_t i = 0; i < count; i++)
-            if (objects[i].number == number)
-                return i;
-    return count;
+    if (span_take_prefix(&path, object_stem(object)) && span_take_prefix(&path, SPAN(".gc")))
+        *rest = path;
+    else if (span_take_u64(&link, &number) && number == object->number &&
+             span_take_char(&link, '-'))
+        *rest = link;
+    else
+        return false;
+    return true;
 }
 
-/* A line of the log without the alias, which would mean nothing to the user. */
+size_t find_named_object(const struct object *objects, size_t count, struct span text)
+{
+    size_t index = 0;
+
+    while (index < count && !take_object_name(&text, &objects[index]))
+        index++;
+    return index;
+}
+
+/* A line of the log without the object's name, which the message gives anyway. */
 static struct span quote(const struct object *object, struct span line)
 {
-    struct span alias;
+    struct span name_end;
 
-    if (find_by_alias(object, 1, line) == 0 && span_find(line, SPAN(":")))
-        span_take_field(&line, ':', &alias);
+    if (span_find(line, SPAN(":")) && take_object_name(&line, object))
+        span_take_field(&line, ':', &name_end);
     line = span_trim(line);
     line.size = MIN(line.size, MAX_QUOTE);
     return line;
@@ -166,7 +180,7 @@ void outcome_report_remarks(const struct outcome *outcome, struct diag *diag,
     struct span rest = buffer_span(&outcome->log), line;
 
     while (span_take_line(&rest, &line)) {
-        size_t index = find_by_alias(objects, count, line);
+        size_t index = find_named_object(objects, count, line);
         bool named = index < count;
 
         if (classify(line) == REMARK_UNKNOWN)

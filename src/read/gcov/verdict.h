@@ -23,6 +23,6 @@ void outcome_report_remarks(const struct outcome *outcome, struct diag *diag,
                             const struct gcov_tool *tool, const struct object *objects,
                             size_t count);
 
-/* gcov knows an object by an alias that starts with its number and '-'. Returns the index of the
- * object whose alias `text` starts with, or `count`. */
-size_t find_by_alias(const struct object *objects, size_t count, struct span text);
+/* gcov knows an object by its path, or by a link whose name starts with its number and '-'.
+ * Returns the index of the object whose name `text` starts with, or `count`. */
+size_t find_named_object(const struct object *objects, size_t count, struct span text);
