@@ -277,7 +277,7 @@ def wait_until(condition):
 def interrupt(number, tool, ready):
     """Sends a signal to a capture once `ready` holds."""
     write("out.info", "earlier")
-    command = [COVFOLD, "capture", ".", "-j4", "-o", "out.info", "--gcov-tool", tool]
+    command = [COVFOLD, "capture", ".", "-i", "-j4", "-o", "out.info", "--gcov-tool", tool]
     with subprocess.Popen(command, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as job:
         wait_until(ready)
         job.send_signal(number)
