@@ -62,3 +62,7 @@ endif
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+.PHONY: coverage
+coverage: covfold$(EXEEXT)
+	COVFOLD=$(abs_builddir)/covfold$(EXEEXT) $(srcdir)/scripts/coverage

@@ -39,3 +39,9 @@ build_in() {
   fi
   make -s -C "$directory" -j "$jobs" >/dev/null
 }
+
+need_test_packages() {
+  need python3-pytest python3-pytest-xdist python3-selenium chromium chromium-driver \
+    fonts-dejavu-core g++ clang llvm libclang-rt-dev binutils git parallel lcov googletest \
+    meson ninja-build libtool autoconf-archive libxml2-utils bash-completion
+}
