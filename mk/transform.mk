@@ -30,5 +30,5 @@ EXTRA_PROGRAMS = \
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/covfold
 
-EXTRA_DIST += scripts/check-install scripts/fuzz \
+EXTRA_DIST += \
 	debian/changelog debian/control debian/copyright debian/docs debian/rules debian/source/format
