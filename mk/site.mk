@@ -66,7 +66,7 @@ dist_template_DATA = \
 
 nodist_libcovfold_a_SOURCES = embedded_templates.c
 CLEANFILES += embedded_templates.c
-EXTRA_DIST += scripts/embed-templates
+EXTRA_DIST += scripts/embed-templates html-templates/.eslintrc.json html-templates/tsconfig.json
 
 embedded_templates.c: $(dist_template_DATA) scripts/embed-templates src/write/site/embedded.h
 	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) scripts/embed-templates \

@@ -32,9 +32,19 @@ static bool option_rate_limits(struct job *job, const char *value)
     free(medium);
     if (!ok)
         return diag_fail(job->diag, NOWHERE,
-                         "--rate-limits needs two rising percentages, such as 75,90, not '%s'", value);
+                         "--rate-limits needs two rising percentages, such as 75,90, not '%s'",
+                         value);
     for (size_t i = 0; i < METRICS; i++)
         job->site.limits[i] = limits;
+    return true;
+}
+
+static bool option_precision(struct job *job, const char *value)
+{
+    if (strlen(value) != 1 || !strchr("0123456", value[0]))
+        return diag_fail(job->diag, NOWHERE, "--precision allows at most 6 decimals, not '%s'",
+                         value);
+    job->site.precision = (unsigned)(value[0] - '0');
     return true;
 }
 
@@ -49,7 +59,8 @@ const struct option_spec site_option_table[] = {
     { "legend", 0, FLAG(site.legend), .help = "explain the colours on every page" },
     { "dark-mode", 0, FLAG(site.dark), .help = "be dark whatever the reader's system prefers" },
     { "tab-size", 0, NUMBER(site.tab_size), .help = "put tab stops N columns apart (8)" },
-    { "precision", 0, NUMBER(site.precision), .help = "show the site's rates with N decimals (1)" },
+    { "precision", 0, CALL(option_precision, "N"),
+      .help = "show the site's rates with N decimals (1)" },
     { "rate-limits", 0, CALL(option_rate_limits, "LOW,HIGH"),
       .help = "where rates turn amber and green (75,90)" },
     { "css-file", 0, TEXT(site.css_file, "FILE"), .help = "add a style sheet to the site's own" },

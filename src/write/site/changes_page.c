@@ -194,11 +194,7 @@ static void fill_patch(struct page *page, const void *items, size_t index)
     set_text(page, V_text, span_of(no_rate ? no_rate : ""));
 }
 
-static double rate_of(struct ratio ratio)
-{
-    return 100.0 * (double)ratio.hit / (double)ratio.found;
-}
-
+/* The difference is that of the rates as they are shown, so that the three figures agree. */
 static void fill_comparison(struct page *page, const void *items, size_t index)
 {
     enum metric metric = page->site->metrics[index];
@@ -208,9 +204,14 @@ static void fill_comparison(struct page *page, const void *items, size_t index)
     struct buffer *difference = set_html(page, V_difference);
 
     set_ratio(page, metric, now);
-    set_text(page, V_before, before.found ? span_of(ratio_percent(before, precision).text) : SPAN(""));
-    if (before.found > 0 && now.found > 0)
-        buffer_format(difference, "%+.*f", (int)precision, rate_of(now) - rate_of(before));
+    if (before.found > 0 && now.found > 0) {
+        struct percent old_rate = ratio_percent(before, precision);
+        struct percent new_rate = ratio_percent(now, precision);
+
+        set_text(page, V_before, span_of(old_rate.text));
+        buffer_format(difference, "%+.*f", (int)precision,
+                      strtod(new_rate.text, NULL) - strtod(old_rate.text, NULL));
+    }
 }
 
 void changes_page_write(const struct site *site)

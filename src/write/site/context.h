@@ -26,6 +26,7 @@ struct site {
 
     enum metric metrics[METRICS]; /* those that are shown */
     size_t metric_count;
+    bool shows_tests; /* it was asked for, and there are several */
 
     struct template_files template_files;
     struct program templates[TEMPLATE_COUNT];

@@ -33,19 +33,51 @@ void html_add_excerpt(struct buffer *out, struct span text, size_t limit)
     buffer_add(out, SPAN("…"));
 }
 
+static bool stands_for_itself(char c)
+{
+    return ((c >= ' ') & (c <= '~') & (c != '<') & (c != '&')) | (c == '\n') | (c == '\t') |
+           (c == '\r');
+}
+
+/* Nearly every byte of a site's input comes through here, so plain ones are tested in blocks,
+ * which compilers turn into vector instructions. */
+static size_t count_plain_bytes(struct span text)
+{
+    enum { BLOCK = 16 };
+    size_t count = 0;
+
+    for (; count + BLOCK <= text.size; count += BLOCK) {
+        unsigned char others = 0;
+
+        for (size_t i = 0; i < BLOCK; i++)
+            others |= !stands_for_itself(text.data[count + i]);
+        if (others)
+            break;
+    }
+    while (count < text.size && stands_for_itself(text.data[count]))
+        count++;
+    return count;
+}
+
 void html_add_source(struct buffer *out, struct span text)
 {
     static const struct escapes escapes = { {
         ['&'] = "&amp;",
         ['<'] = "&lt;",
-        ['\t'] = "\t",
-        ['\n'] = "\n",
-        ['\r'] = "\r",
         ['\f'] = " ",
         ['\v'] = " ",
     } };
 
-    text_append(out, text, &escapes);
+    while (text.size > 0) {
+        size_t plain = count_plain_bytes(text);
+        size_t end = plain;
+
+        while (end < text.size && !stands_for_itself(text.data[end]))
+            end++;
+        buffer_add(out, (struct span){ text.data, plain });
+        text_append(out, span_between(text.data + plain, text.data + end), &escapes);
+        text = span_after(text, end);
+    }
 }
 
 void html_add_address(struct buffer *out, struct span path)

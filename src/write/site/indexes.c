@@ -2,6 +2,7 @@
 
 #include "covfold/base/parallel.h"
 #include "page.h"
+#include "test_pages.h"
 
 enum { MOST_MISSED_FILES = 10 };
 
@@ -100,10 +101,22 @@ static bool is_complete(const struct totals *totals)
     return true;
 }
 
+static void fill_test(struct page *page, const void *items, size_t index)
+{
+    const struct file *file = items;
+    const struct section *section = file->sections.items[index];
+    uint64_t hit = section_totals(section, false).of[METRIC_LINES].hit;
+
+    set_test_name(page, name_span(&section->test));
+    set_ratio(page, METRIC_LINES, (struct ratio){ hit, file->totals.of[METRIC_LINES].found });
+}
+
 static void fill_row(struct page *page, const void *items, size_t index)
 {
     const struct entry *entry = ((const struct row *)items)[index].entry;
+    bool lists_tests = entry->file && page->values[V_detailed].text.size > 0;
 
+    set_list(page, V_tests, entry->file, lists_tests ? entry->file->sections.count : 0, fill_test);
     set_path(page, span_after(entry->path, page->entry->path.size));
     set_flag(page, V_is_directory, !entry->file);
     set_flag(page, V_complete, is_complete(&entry->totals));
@@ -179,14 +192,11 @@ static struct row *set_overview(struct page *page)
     return worst;
 }
 
-static void write_directory(const struct site *site, unsigned worker, const struct entry *directory)
+static void save_children(struct page *page, const struct entry *directory, const char *name)
 {
-    const struct entry *listed =
-        site->options->layout == LAYOUT_TREE ? end_of_chain(directory) : directory;
-    struct entry *const *entries = listed->children.items;
-    struct index index = { "index", BY_NAME, .count = listed->children.count };
-    struct page *page = page_begin(site, worker, directory, NULL);
-    struct row *worst = directory == site->tree.top ? set_overview(page) : NULL;
+    const struct site *site = page->site;
+    struct entry *const *entries = directory->children.items;
+    struct index index = { name, BY_NAME, .count = directory->children.count };
 
     add_order(site, &index, entries, BY_NAME);
     if (!site->options->no_sort) {
@@ -195,6 +205,36 @@ static void write_directory(const struct site *site, unsigned worker, const stru
             add_order(site, &index, entries, (enum order)site->metrics[i]);
     }
     save_index(page, &index);
+}
+
+/* Whether the directory has a second index, with the tests of each file. */
+static bool has_details(const struct site *site, const struct entry *directory)
+{
+    const struct site_options *options = site->options;
+
+    if (!site->shows_tests && !(options->show_tests && options->genhtml_titles))
+        return false;
+    for (size_t i = 0; i < directory->children.count; i++)
+        if (directory->children.items[i]->file)
+            return true;
+    return false;
+}
+
+static void write_directory(const struct site *site, unsigned worker, const struct entry *directory)
+{
+    const struct entry *listed =
+        site->options->layout == LAYOUT_TREE ? end_of_chain(directory) : directory;
+    struct page *page = page_begin(site, worker, directory, NULL);
+    struct row *worst = directory == site->tree.top ? set_overview(page) : NULL;
+
+    if (has_details(site, listed)) {
+        set_flag(page, V_detailed, true);
+        set_link(page, V_details_href, directory, "index");
+        save_children(page, listed, "index-detail");
+        set_flag(page, V_detailed, false);
+        set_link(page, V_details_href, directory, "index-detail");
+    }
+    save_children(page, listed, "index");
     free(worst);
 }
 

@@ -97,7 +97,8 @@ static void add_branch(struct buffer *out, const struct branch *branch, bool nam
     if (name_block) {
         if (branch->block < 0)
             buffer_add_char(out, '-');
-        buffer_add_number(out, branch->block < 0 ? -(uint64_t)branch->block : (uint64_t)branch->block);
+        buffer_add_number(out,
+                          branch->block < 0 ? -(uint64_t)branch->block : (uint64_t)branch->block);
         buffer_add_char(out, '.');
     }
     if (branch->label)
@@ -108,7 +109,8 @@ static void add_branch(struct buffer *out, const struct branch *branch, bool nam
     if (branch->count > 0)
         buffer_add_number(out, branch->count);
     else
-        buffer_add(out, branch->flags & BRANCH_EVALUATED ? SPAN("not taken") : SPAN("never reached"));
+        buffer_add(out,
+                   branch->flags & BRANCH_EVALUATED ? SPAN("not taken") : SPAN("never reached"));
     if (branch->flags & BRANCH_EXCEPTION)
         buffer_add(out, SPAN(" (exception)"));
     if (branch->flags & BRANCH_UNREACHABLE)
@@ -131,7 +133,8 @@ static void add_condition(struct buffer *out, const struct condition *condition)
 
 static void add_outcomes(struct buffer *out, const struct annotation *a)
 {
-    buffer_add(out, a->conditions ? SPAN("<details class=mcdc><summary>") : SPAN("<details><summary>"));
+    buffer_add(out,
+               a->conditions ? SPAN("<details class=mcdc><summary>") : SPAN("<details><summary>"));
     if (a->branches)
         add_ratio(out, a->branches_taken);
     if (a->conditions) {

@@ -111,7 +111,8 @@ struct span *shorten_paths(struct arena *arena, const struct site_options *optio
     struct file *const *files = subject->coverage->files.items;
     struct span root = span_of(sources_root(subject->sources));
     struct span *paths = arena_alloc(arena, (count + 1) * sizeof *paths);
-    /* Otherwise relative paths stay as they are, so that the site is the same wherever it is made. */
+    /* Otherwise relative paths stay as they are, so that the site is the same wherever it is made.
+     */
     bool resolve = options->genhtml_titles || (options->prefixes.count > 0 && !options->no_prefix);
     struct ancestors ancestors = { 0 };
     struct buffer resolved = { 0 };

@@ -92,7 +92,8 @@ static void write_piece(void *context, size_t piece, unsigned worker)
         page_save_piece(page, TEMPLATE_FUNCTIONS, "functions", piece);
     } else {
         set_list(page, V_rows, rankings, uncalled, fill_uncalled);
-        page_save_piece(page, TEMPLATE_FUNCTIONS, "functions-uncalled", piece - pieces_for(hottest));
+        page_save_piece(page, TEMPLATE_FUNCTIONS, "functions-uncalled",
+                        piece - pieces_for(hottest));
     }
 }
 

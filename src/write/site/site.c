@@ -10,13 +10,12 @@
 #include "changes_page.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/stream.h"
-#include "covfold/model/path.h"
 #include "function_pages.h"
 #include "indexes.h"
 #include "source_page.h"
 #include "test_pages.h"
 
-enum { LONGEST_EXTENSION = 32, MAX_PRECISION = 6 };
+enum { LONGEST_EXTENSION = 32 };
 
 struct worker {
     struct source_scratch source;
@@ -42,19 +41,17 @@ struct site_options site_defaults(void)
     return options;
 }
 
-static bool check_options(struct diag *diag, const struct site_options *options)
+static bool check_extension(struct diag *diag, const struct site_options *options)
 {
     struct span extension = span_of(options->extension);
     bool plain = extension.size > 0 && extension.size <= LONGEST_EXTENSION;
 
     for (size_t i = 0; i < extension.size; i++)
         plain &= is_word_char(extension.data[i]) || strchr(".-", extension.data[i]);
-    if (!plain)
-        return diag_fail(diag, NOWHERE,
-                         "'%s' cannot be the pages' extension: use up to %d letters and digits",
-                         options->extension, LONGEST_EXTENSION);
-    return options->precision <= MAX_PRECISION ||
-           diag_fail(diag, NOWHERE, "rates can have at most %d decimals", MAX_PRECISION);
+    return plain ||
+           diag_fail(diag, NOWHERE,
+                     "'%s' cannot be the pages' extension: use up to %d letters and digits",
+                     options->extension, LONGEST_EXTENSION);
 }
 
 static void choose_metrics(struct site *site)
@@ -71,17 +68,6 @@ static void choose_metrics(struct site *site)
     }
 }
 
-static struct span title_of(const struct site *site)
-{
-    const struct strings *inputs = site->subject->inputs;
-
-    if (site->options->title && *site->options->title)
-        return span_of(site->options->title);
-    if (!site->options->genhtml_titles)
-        return SPAN("Coverage");
-    return inputs->count == 1 ? path_base_name(span_of(inputs->items[0])) : SPAN("unnamed");
-}
-
 static void add_date(struct buffer *out, const struct site *site)
 {
     time_t when = (time_t)site->subject->timestamp;
@@ -94,7 +80,7 @@ static void add_date(struct buffer *out, const struct site *site)
         buffer_add_string(out, text);
 }
 
-static void set_constants(struct site *site, bool shows_tests)
+static void set_constants(struct site *site)
 {
     const struct site_options *options = site->options;
     struct buffer *constants = site->constants;
@@ -106,14 +92,15 @@ static void set_constants(struct site *site, bool shows_tests)
         { V_sortable, !options->no_sort },
         { V_simple_colors, options->simplified_colors },
         { V_has_functions, site->subject->coverage->totals.of[METRIC_FUNCTIONS].found > 0 },
-        { V_has_tests, shows_tests },
+        { V_has_tests, site->shows_tests },
         { V_has_changes, site->subject->changes != NULL },
         { V_has_descriptions, options->description_file != NULL },
     };
 
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         buffer_add_string(&constants[flags[i].id], flags[i].is_set ? "1" : "");
-    html_add_text(&constants[V_title], title_of(site));
+    html_add_text(&constants[V_title],
+                  span_of(options->title && *options->title ? options->title : "Coverage"));
     add_date(&constants[V_date], site);
     buffer_add_string(&constants[V_version], PACKAGE_VERSION);
     buffer_format(&constants[V_ext], ".%s", options->extension);
@@ -187,13 +174,12 @@ static void write_files(const struct site *site, const struct tests *tests)
 
 static void write_pages(struct site *site, const struct tests *tests)
 {
-    bool shows_tests = site->options->show_tests && tests->with_coverage > 1;
-
+    site->shows_tests = site->options->show_tests && tests->with_coverage > 1;
     choose_metrics(site);
-    set_constants(site, shows_tests);
-    write_files(site, shows_tests ? tests : NULL);
+    set_constants(site);
+    write_files(site, site->shows_tests ? tests : NULL);
     indexes_write(site);
-    if (shows_tests)
+    if (site->shows_tests)
         tests_page_write(site, tests);
     if (site->options->description_file)
         descriptions_page_write(site, tests);
@@ -225,7 +211,7 @@ bool site_write(const struct runtime *rt, const struct site_options *options,
     struct site site = { rt, options, subject, .directory = -1 };
     struct tests tests = { 0 };
 
-    if (!check_options(rt->diag, options))
+    if (!check_extension(rt->diag, options))
         return false;
     site.pages = xcalloc(rt->threads, sizeof *site.pages);
     tree_build(&site.tree, options, subject);

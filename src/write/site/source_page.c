@@ -96,10 +96,11 @@ static void check_source(struct page *page, const struct source_scratch *scratch
         diag_warn(diag, FAULT_RANGE, place_of(page, 0),
                   "there is coverage for line %" PRIu32 ", but the source ends at line %zu", last,
                   lines);
-        buffer_format(set_html(page, V_banner),
-                      "The source ends at line %zu, but there are counts up to line %" PRIu32
-                      ". If it has changed since it was measured, counts may be on the wrong lines.",
-                      lines, last);
+        buffer_format(
+            set_html(page, V_banner),
+            "The source ends at line %zu, but there are counts up to line %" PRIu32
+            ". If it has changed since it was measured, counts may be on the wrong lines.",
+            lines, last);
     } else if (changed > 0) {
         diag_warn(diag, FAULT_SOURCE, place_of(page, changed),
                   "the source has changed since it was measured: this line's checksum differs");

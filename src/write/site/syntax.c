@@ -127,7 +127,8 @@ static struct token continue_token(struct lexer *lexer, struct span rest)
     for (size_t i = 0; i < rest.size; i++) {
         if (rest.data[i] == '\\' && lexer->escapes) {
             i++;
-        } else if (rest.data[i] == closer.data[0] && span_starts_with(span_after(rest, i), closer)) {
+        } else if (rest.data[i] == closer.data[0] &&
+                   span_starts_with(span_after(rest, i), closer)) {
             token.end = rest.data + i + closer.size;
             lexer->tag = '\0';
             break;
@@ -251,7 +252,8 @@ void lexer_add_line(struct lexer *lexer, struct buffer *out, struct span line)
             continue;
         }
         if (class == BYTE_SPECIAL) {
-            token = scan_special(lexer, span_between(at, end), (char)(at > line.data ? at[-1] : ' '));
+            token =
+                scan_special(lexer, span_between(at, end), (char)(at > line.data ? at[-1] : ' '));
         } else {
             token.end = skip_word(grammar, at + 1, end);
             if (is_keyword(grammar, span_between(at, token.end)))

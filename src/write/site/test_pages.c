@@ -92,7 +92,7 @@ void tests_free(struct tests *tests)
     arena_free(&tests->arena);
 }
 
-static void set_test_name(struct page *page, struct span name)
+void set_test_name(struct page *page, struct span name)
 {
     set_text(page, V_name, name.size > 0 ? name : SPAN("(unnamed)"));
 }

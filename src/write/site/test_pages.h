@@ -28,6 +28,8 @@ void tests_describe(struct tests *tests, struct diag *diag, const char *path, st
 void tests_add_scores(const struct tests *tests, const struct test_sets *sets);
 void tests_free(struct tests *tests);
 
+/* Sets `name`, also for the test that has none. */
+void set_test_name(struct page *page, struct span name);
 /* Sets the values of a source page that list tests. */
 void set_file_tests(struct page *page, const struct test_sets *sets);
 

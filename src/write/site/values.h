@@ -12,6 +12,7 @@
     X(rows) X(columns) X(pages) X(totals) X(most_missed) X(file_count) X(name_order) \
     X(name_order_href) X(missed_order) X(missed_order_href) X(calls_order_href) X(hottest) \
     X(hottest_count) X(uncalled_count) X(by_calls) X(proportions) X(hot_lines) \
+    X(detailed) X(details_href) \
     /* Source pages. */ \
     X(code) X(gap_marks) X(first_gap) X(gap_count) X(source_href) X(functions_href) \
     X(previous_href) X(next_href) X(banner) X(wide_numbers) X(tests) X(test_count) X(test_sets) \
