@@ -42,7 +42,10 @@
 
   // Theme
 
-  /** Returns the stored theme, after storing any new one. @param {string} [theme] */
+  /**
+   * Returns the stored theme, after storing any new one.
+   * @param {string} [theme]
+   */
   function remember(theme) {
     try {
       if (theme) localStorage.setItem("covfold-theme", theme);
@@ -69,7 +72,12 @@
     /** @type {Item[]} */
     const items = [];
     for (const [path, href, functions] of index) {
-      items.push({ name: path.slice(path.lastIndexOf("/") + 1), key: path.toLowerCase(), path, href });
+      items.push({
+        name: path.slice(path.lastIndexOf("/") + 1),
+        key: path.toLowerCase(),
+        path,
+        href,
+      });
       for (let i = 0; i < functions.length; i += 2) {
         const name = String(functions[i]);
         items.push({ name, key: name.toLowerCase(), path, href, line: Number(functions[i + 1]) });
@@ -78,7 +86,11 @@
     return items;
   }
 
-  /** Lower is better: whole words, then names before parameters, then short. @param {Item} item @param {string} word */
+  /**
+   * Lower is better: whole words, then names before parameters, then short.
+   * @param {Item} item
+   * @param {string} word
+   */
   function rank({ key, line }, word) {
     const at = line === undefined ? key.lastIndexOf(word) : key.indexOf(word);
     const edges = (key[at - 1] || "") + (key[at + word.length] || "");
@@ -107,7 +119,12 @@
   function makeHit({ name, path, href, line }, number) {
     const url = new URL(line === undefined ? href : `${href}#L${line}`, script.src).href;
     const place = make("small", {}, line === undefined ? path : `${path}:${line}`);
-    return make("a", { href: url, role: "option", id: `hit-${number}` }, make("code", {}, name), place);
+    return make(
+      "a",
+      { href: url, role: "option", id: `hit-${number}` },
+      make("code", {}, name),
+      place,
+    );
   }
 
   /** @param {string} text */
@@ -115,7 +132,14 @@
 
   function makeSearch() {
     const label = "Search files and functions";
-    const input = make("input", { type: "search", placeholder: label, "aria-label": label, role: "combobox", "aria-controls": "hits", "aria-expanded": "true" });
+    const input = make("input", {
+      type: "search",
+      placeholder: label,
+      "aria-label": label,
+      role: "combobox",
+      "aria-controls": "hits",
+      "aria-expanded": "true",
+    });
     const hits = make("div", { id: "hits", role: "listbox", "aria-label": "Matches" });
     const status = make("p", { role: "status" }, "Loading…");
     const dialog = makeDialog(label, input, hits, status);
@@ -138,7 +162,9 @@
       const words = wordsOf(input.value);
       const { best, total } = words.length ? bestMatches(items, words) : { best: [], total: 0 };
       hits.replaceChildren(...best.map(makeHit));
-      status.textContent = words.length ? `${best.length} of ${total} matches` : `${items.length} files and functions`;
+      status.textContent = words.length
+        ? `${best.length} of ${total} matches`
+        : `${items.length} files and functions`;
       select(0);
     }
 
@@ -174,7 +200,10 @@
 
   // Tables
 
-  /** Hit and found, from "3/4" or, where misses are shown, "-1/4". @param {Element} cell */
+  /**
+   * Hit and found, from "3/4" or, where misses are shown, "-1/4".
+   * @param {Element} cell
+   */
   function ratioOf(cell) {
     const [, minus, count, found] = /(-?)(\d+)\/(\d+)/.exec(textOf(cell)) || ["", "", 0, 0];
     return [minus ? Number(found) - Number(count) : Number(count), Number(found)];
@@ -182,8 +211,10 @@
 
   /** @param {HTMLTableCellElement} cell @returns {string | number | bigint} */
   function sortKey(cell) {
-    if (cell.cellIndex === 0) return (cell.matches(".folder") ? "0" : "1") + textOf(cell.firstChild);
-    if (!cell.matches(".rate")) return /^\d*$/.test(textOf(cell)) ? BigInt(textOf(cell)) : parseFloat(textOf(cell));
+    if (cell.cellIndex === 0)
+      return (cell.matches(".folder") ? "0" : "1") + textOf(cell.firstChild);
+    if (!cell.matches(".rate"))
+      return /^\d*$/.test(textOf(cell)) ? BigInt(textOf(cell)) : parseFloat(textOf(cell));
     const [hit, found] = ratioOf(cell);
     return found ? hit / found : 2;
   }
@@ -191,8 +222,13 @@
   /** @param {HTMLTableElement} table @param {HTMLElement} head @param {number} column */
   function sortBy(table, head, column) {
     const order = head.getAttribute("aria-sort");
-    const rising = order ? order === "descending" : column === 0 || head.matches(".rate, [data-rising]");
-    const rows = Array.from(table.tBodies[0].rows, (row) => ({ row, key: sortKey(row.cells[column]) }));
+    const rising = order
+      ? order === "descending"
+      : column === 0 || head.matches(".rate, [data-rising]");
+    const rows = Array.from(table.tBodies[0].rows, (row) => ({
+      row,
+      key: sortKey(row.cells[column]),
+    }));
     rows.sort((a, b) => (Number(a.key > b.key) - Number(a.key < b.key)) * (rising ? 1 : -1));
     table.tBodies[0].replaceChildren();
     for (const { row } of rows) table.tBodies[0].append(row);
@@ -200,11 +236,17 @@
     head.setAttribute("aria-sort", rising ? "ascending" : "descending");
   }
 
-  /** Shows the rate as the program does: 0 and 100 only when exact. @param {Element} cell @param {number} hit @param {number} found */
+  /**
+   * Shows the rate as the program does: 0 and 100 only when exact.
+   * @param {Element} cell
+   * @param {number} hit
+   * @param {number} found
+   */
   function showRatio(cell, hit, found) {
     const [meter, rate, ratio] = ["meter", "b", "small"].map((tag) => find(tag, cell));
     if (!rate || !ratio || !textOf(ratio)) return;
-    rate.dataset.decimals = rate.dataset.decimals || String((textOf(rate).split(".")[1] || "%").length - 1);
+    rate.dataset.decimals =
+      rate.dataset.decimals || String((textOf(rate).split(".")[1] || "%").length - 1);
     const decimals = Number(rate.dataset.decimals);
     const step = hit > 0 && hit < found ? 10 ** -decimals : 0;
     const percent = Math.min(Math.max((100 * hit) / found, step), 100 - step);
@@ -221,7 +263,12 @@
       const cells = rows.map((row) => row.cells[cell.cellIndex]);
       /** @param {(cell: Element) => number} part */
       const sum = (part) => cells.reduce((sum, each) => sum + part(each), 0);
-      if (cell.matches(".rate")) showRatio(cell, sum((c) => ratioOf(c)[0]), sum((c) => ratioOf(c)[1]));
+      if (cell.matches(".rate"))
+        showRatio(
+          cell,
+          sum((c) => ratioOf(c)[0]),
+          sum((c) => ratioOf(c)[1]),
+        );
       else cell.textContent = String(sum((c) => Number(textOf(c))) || "");
     }
   }
@@ -240,7 +287,11 @@
       if (!total || !table.tFoot) return;
       const shown = words.length ? /** @type {typeof total} */ (total.cloneNode(true)) : total;
       table.tFoot.replaceChildren(shown);
-      if (words.length) showTotals(shown, rows.filter((row) => !row.hidden));
+      if (words.length)
+        showTotals(
+          shown,
+          rows.filter((row) => !row.hidden),
+        );
     });
     tools.insertBefore(input, find("label", tools));
   }
@@ -278,9 +329,14 @@
     return row ? lineOf(row) - (row === target ? 0 : 0.5) : -1;
   }
 
-  /** Goes to the next or previous gap, or row of a table. @param {1 | -1} step */
+  /**
+   * Goes to the next or previous gap, or row of a table.
+   * @param {1 | -1} step
+   */
   function move(step) {
-    const gaps = findAll("main.code var a").map((link) => lineOf(/** @type {Element} */ (link.closest("li"))));
+    const gaps = findAll("main.code var a").map((link) =>
+      lineOf(/** @type {Element} */ (link.closest("li"))),
+    );
     if (gaps.length) {
       const line = currentLine();
       if (step < 0) gaps.reverse();
@@ -288,7 +344,9 @@
       location.replace(`#L${next === undefined ? gaps[0] : next}`);
       return;
     }
-    const links = findAll("main tbody td > a[href]:first-child").filter((link) => link.offsetParent);
+    const links = findAll("main tbody td > a[href]:first-child").filter(
+      (link) => link.offsetParent,
+    );
     const next = links[links.findIndex((link) => link === document.activeElement) + step];
     if (next) next.focus();
   }
@@ -302,9 +360,7 @@
       const start = starts.find((row) => lineOf(row) <= line && line <= Number(row.dataset.end));
       label.textContent = (start && start.dataset.fn) || "";
     };
-    addEventListener("scroll", update, { passive: true });
-    addEventListener("hashchange", update);
-    update();
+    for (const event of ["load", "scroll", "hashchange"]) addEventListener(event, update);
   }
 
   function revealTarget() {
@@ -339,7 +395,8 @@
 
   addEventListener("keydown", (event) => {
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
-    if (isShortcut || !KEYS[event.key] || find("dialog[open], input[type=search]:focus")) return;
+    if (isShortcut || !KEYS[event.key] || find("dialog[open], main input[type=search]:focus"))
+      return;
     event.preventDefault();
     KEYS[event.key][1]();
   });
@@ -347,7 +404,11 @@
   const views = find(".views");
   if (views) {
     const searchButton = make("button", { class: "search" }, "Search", make("kbd", {}, "/"));
-    const themeButton = make("button", { title: "Light or dark", "aria-label": "Light or dark" }, "◐");
+    const themeButton = make(
+      "button",
+      { title: "Light or dark", "aria-label": "Light or dark" },
+      "◐",
+    );
     searchButton.addEventListener("click", openSearch);
     themeButton.addEventListener("click", switchTheme);
     views.append(searchButton, themeButton);

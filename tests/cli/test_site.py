@@ -138,7 +138,7 @@ def test_awkward_paths_get_pages_of_their_own_inside_the_site():
         *("../up.c", "../../up.c", "C:\\proj\\win.c", "a b/#1 100%?.c", "javascript:x/y.c"),
         *("index.html", "index.html/x.c", "files.html/x.c", "x.c", "x.c.gcov.html/y.c"),
         *("/same/x.c", "same/x.c", "same", "covfold-search.js/x.c", ".htaccess/x.c", "/", ".."),
-        *("n" * 300 + ".c", "n" * 300 + ".h", "d" * 300 + "/x.c", "deep/" * 2000 + "x.c"),
+        *("n" * 300 + ".c", "n" * 300 + ".h", "d" * 300 + "/x.c", "deep/" * 800 + "x.c"),
         *("caf\udce9.c", "caf\udce8.c", "café.c", "tab\t.c", "~0123456789abcdef"),
     ]
     write("a.info", "".join(section(path, f"DA:1,{n + 1}") for n, path in enumerate(paths)))

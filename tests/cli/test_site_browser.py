@@ -213,10 +213,9 @@ def test_calls_sort_exactly_beyond_53_bits(visitor):
 def test_keys(visitor):
     report(write_project())
     visitor.open("src/core/parse.c.gcov.html")
-    for key, ending in zip(
-        "jjjjk][uu",
-        "#L6 #L7 #L11 #L6 #L11 main.c.gcov.html parse.c.gcov.html core/index.html src/index.html".split(),
-    ):
+    gaps = ["#L6", "#L7", "#L11", "#L6", "#L11"]
+    pages = ["main.c.gcov.html", "parse.c.gcov.html", "core/index.html", "src/index.html"]
+    for key, ending in zip("jjjjk][uu", gaps + pages):
         visitor.press(key)
         visitor.arrive(ending)
     visitor.press("?")
