@@ -198,13 +198,13 @@ static bool take_range(struct span *rest, uint32_t *first, uint32_t *end)
 static void add_edited_line(struct parser *parser, bool is_old)
 {
     struct diff_file *file = &parser->file;
-    struct edit *last = file->edits.count > 0 ? &file->edits.items[file->edits.count - 1] : NULL;
+    size_t count = file->edits.count;
+    uint32_t old = parser->old_line, new = parser->new_line;
 
-    if (!last || last->old_end != parser->old_line || last->new_end != parser->new_line) {
-        VEC_PUSH(file->edits, (struct edit){ parser->old_line, parser->old_line, parser->new_line,
-                                             parser->new_line });
-        last = &file->edits.items[file->edits.count - 1];
-    }
+    if (count == 0 || file->edits.items[count - 1].old_end != old ||
+        file->edits.items[count - 1].new_end != new)
+        VEC_PUSH(file->edits, (struct edit){ old, old, new, new });
+    struct edit *last = &file->edits.items[file->edits.count - 1];
     if (is_old)
         last->old_end = ++parser->old_line;
     else

@@ -18,11 +18,21 @@ struct work {
     const struct runtime *rt;
     const struct comparison *comparison;
     struct changes *changes;
-    VEC(struct file_comparison) pairs; /* begins with today's files, in their order */
+    struct file_comparison *pairs; /* begins with today's files, in their order */
+    size_t pair_count;
     struct old_file *old_files;
     size_t *old_file_of_entry;
     struct coverage *moved;
 };
+
+static struct file_comparison *add_pair(struct work *work, const char *path)
+{
+    struct file_comparison *pair = &work->pairs[work->pair_count++];
+
+    pair->changes.path = path;
+    pair->fold_aliases = work->comparison->today->fold_aliases;
+    return pair;
+}
 
 static void pair_with_diff(struct work *work)
 {
@@ -31,15 +41,15 @@ static void pair_with_diff(struct work *work)
 
     for (size_t i = 0; i < diff->files.count; i++)
         if (matches.files[i] != NO_FILE)
-            work->pairs.items[matches.files[i]].edits = &diff->files.items[i];
+            work->pairs[matches.files[i]].edits = &diff->files.items[i];
     work->changes->diff_files = matches.named;
     work->changes->diff_files_found = matches.found;
     work->changes->paths_in_doubt = matches.found == 0 && matches.doubtful;
-    if (work->changes->paths_in_doubt && work->pairs.count > 0)
+    if (work->changes->paths_in_doubt && work->pair_count > 0)
         diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
                   "no file of the diff (such as %s) matches a file of the coverage data (such as "
                   "%s); --source-root or --substitute can line the paths up",
-                  matches.doubtful, work->pairs.items[0].changes.path);
+                  matches.doubtful, work->pairs[0].changes.path);
     free(matches.files);
 }
 
@@ -78,13 +88,14 @@ static size_t find_same_path(const struct work *work, const char *path)
 
 static size_t find_predecessor(const struct work *work, const struct file_comparison *pair)
 {
-    const struct diff_file *edits = pair->edits;
+    const struct diff *diff = work->comparison->diff;
 
-    if (edits && !edits->path[DIFF_OLD])
-        return NO_FILE;
-    size_t named =
-        edits ? work->old_file_of_entry[edits - work->comparison->diff->files.items] : NO_FILE;
-    return named != NO_FILE ? named : find_same_path(work, pair->changes.path);
+    if (diff && pair->edits) {
+        size_t named = work->old_file_of_entry[pair->edits - diff->files.items];
+        if (named != NO_FILE || !pair->edits->path[DIFF_OLD])
+            return named;
+    }
+    return find_same_path(work, pair->changes.path);
 }
 
 static void find_edits_of_old_files(struct work *work)
@@ -106,10 +117,10 @@ static void pair_with_baseline(struct work *work)
     if (work->comparison->diff)
         find_edits_of_old_files(work);
     for (size_t i = 0; i < today->files.count; i++) {
-        size_t index = find_predecessor(work, &work->pairs.items[i]);
+        size_t index = find_predecessor(work, &work->pairs[i]);
         if (index == NO_FILE)
             continue;
-        work->pairs.items[i].old = baseline->files.items[index];
+        work->pairs[i].old = baseline->files.items[index];
         work->old_files[index].paired = any = true;
     }
     for (size_t i = 0; i < baseline->files.count; i++) {
@@ -118,12 +129,10 @@ static void pair_with_baseline(struct work *work)
         /* Where another file has taken its path, there is no place to list it. */
         if (work->old_files[i].paired || coverage_find(today, name_span(&old->path)))
             continue;
-        VEC_PUSH(work->pairs,
-                 (struct file_comparison){
-                     .changes.path = arena_copy(&work->changes->paths, name_span(&old->path)),
-                     .old = old,
-                     .edits = work->old_files[i].edits,
-                     .fold_aliases = today->fold_aliases });
+        struct file_comparison *pair =
+            add_pair(work, arena_copy(&work->changes->paths, name_span(&old->path)));
+        pair->old = old;
+        pair->edits = work->old_files[i].edits;
     }
     if (!any && baseline->files.count > 0 && today->files.count > 0)
         diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
@@ -135,7 +144,7 @@ static void pair_with_baseline(struct work *work)
 static void move_file(void *context, size_t index, unsigned worker)
 {
     struct work *work = context;
-    struct file_comparison *pair = &work->pairs.items[index];
+    struct file_comparison *pair = &work->pairs[index];
     struct draft draft = { 0 };
 
     (void)worker;
@@ -167,7 +176,7 @@ static bool move_baseline(struct work *work)
 {
     work->moved = coverage_new(&(struct intake){ 0 });
     work->moved->fold_aliases = work->comparison->today->fold_aliases;
-    parallel_for(work->rt, "Comparing", work->pairs.count, move_file, work);
+    parallel_for(work->rt, "Comparing", work->pair_count, move_file, work);
     return coverage_finish(work->moved, work->rt) && filter_silently(work);
 }
 
@@ -175,7 +184,7 @@ static void classify_file(void *context, size_t index, unsigned worker)
 {
     static const struct section nothing;
     const struct work *work = context;
-    struct file_comparison *pair = &work->pairs.items[index];
+    struct file_comparison *pair = &work->pairs[index];
     const struct file *today = pair->changes.file;
     const struct file *before =
         work->moved ? coverage_find(work->moved, span_of(pair->changes.path)) : NULL;
@@ -209,13 +218,13 @@ static void collect_files(const struct work *work)
 {
     struct changes *changes = work->changes;
 
-    for (size_t i = 0; i < work->pairs.count; i++) {
-        const struct file_changes *file = &work->pairs.items[i].changes;
+    for (size_t i = 0; i < work->pair_count; i++) {
+        const struct file_changes *file = &work->pairs[i].changes;
 
         if (file->file || file_has_changes(file))
             VEC_PUSH(changes->files, *file);
         add_to_sum(&changes->counts, file);
-        section_free_records(&work->pairs.items[i].reshaped);
+        section_free_records(&work->pairs[i].reshaped);
     }
     VEC_SORT(changes->files, compare_by_path);
 }
@@ -224,27 +233,28 @@ struct changes *compare(const struct runtime *rt, const struct comparison *compa
 {
     struct changes *changes = xcalloc(1, sizeof *changes);
     struct work work = { .rt = rt, .comparison = comparison, .changes = changes };
+    size_t most_pairs = comparison->today->files.count +
+                        (comparison->baseline ? comparison->baseline->files.count : 0);
 
     changes->has_diff = comparison->diff;
     changes->has_baseline = comparison->baseline;
+    work.pairs = xcalloc(most_pairs + 1, sizeof *work.pairs);
     for (size_t i = 0; i < comparison->today->files.count; i++) {
         const struct file *file = comparison->today->files.items[i];
-        VEC_PUSH(work.pairs,
-                 (struct file_comparison){ .changes = { .path = file->path.text, .file = file },
-                                           .fold_aliases = comparison->today->fold_aliases });
+        add_pair(&work, file->path.text)->changes.file = file;
     }
     if (changes->has_diff)
         pair_with_diff(&work);
     if (changes->has_baseline)
         pair_with_baseline(&work);
     if (!changes->has_baseline || move_baseline(&work))
-        parallel_for(rt, "Comparing", work.pairs.count, classify_file, &work);
+        parallel_for(rt, "Comparing", work.pair_count, classify_file, &work);
     collect_files(&work);
 
     coverage_free(work.moved);
     free(work.old_files);
     free(work.old_file_of_entry);
-    free(work.pairs.items);
+    free(work.pairs);
     if (!diag_stopped(rt->diag))
         return changes;
     changes_free(changes);

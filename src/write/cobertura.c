@@ -36,11 +36,11 @@ struct document {
     size_t *cuts; /* class i goes into the frame at cuts[i + 1]; cuts[0] is 0 */
 };
 
-static struct totals sum_classes(const struct class *classes, size_t count)
+static struct totals sum_classes(const struct class *classes, size_t first, size_t end)
 {
     struct totals sum = { 0 };
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = first; i < end; i++)
         totals_add(
             &sum,
             &(struct totals){
@@ -52,7 +52,7 @@ static struct totals sum_classes(const struct class *classes, size_t count)
 static void frame_package(struct document *document, xmlTextWriter *xml, const char *name,
                           size_t first, size_t end)
 {
-    struct totals sum = sum_classes(document->classes + first, end - first);
+    struct totals sum = sum_classes(document->classes, first, end);
 
     xml_start(xml, "package");
     xml_attribute(xml, "name", span_of(name));
@@ -69,7 +69,7 @@ static void frame_package(struct document *document, xmlTextWriter *xml, const c
 static void frame_document(struct document *document)
 {
     const struct class *classes = document->classes;
-    struct totals sum = sum_classes(classes, document->count);
+    struct totals sum = sum_classes(classes, 0, document->count);
     xmlTextWriter *xml = xml_open(&document->frame);
 
     xml_declaration(xml);
@@ -119,14 +119,14 @@ static void render_part(void *context, size_t part, unsigned worker, struct buff
     render_class(text, document->report, &document->classes[part]);
 }
 
-static bool write_document(const struct report *report, const char *path, size_t first,
-                           size_t count)
+static bool write_document(const struct report *report, const char *path,
+                           const struct class *classes, size_t count)
 {
     struct outfile *out = outfile_open(report->rt, path);
 
     if (!out)
         return false;
-    struct document document = { report, report->classes.items + first, count,
+    struct document document = { report, classes, count,
                                  .cuts = xcalloc(count + 1, sizeof *document.cuts) };
     frame_document(&document);
     outfile_write_parts(out, count, render_part, &document);
@@ -170,16 +170,16 @@ static size_t count_fitting(const struct report *report, size_t first)
     return 1;
 }
 
-/* The number goes before ".xml", or whatever else ends the name. */
+/* The number goes before ".xml", or else at the end. */
 static char *numbered_path(const char *path, size_t number)
 {
     struct span base_name = path_base_name(span_of(path));
     const char *suffix = span_find_last(base_name, SPAN(".xml"));
 
+    if (number == 1)
+        return xstrdup(path);
     if (!suffix)
-        suffix = span_find_last(base_name, SPAN("."));
-    if (!suffix || number == 1)
-        return number == 1 ? xstrdup(path) : xformat("%s-%zu", path, number);
+        suffix = span_end(base_name);
     return xformat("%.*s-%zu%s", SPAN_ARG(span_between(path, suffix)), number, suffix);
 }
 
@@ -193,7 +193,7 @@ static bool write_split(struct report *report, const char *path)
         size_t count = count_fitting(report, first);
         char *part = numbered_path(path, number++);
 
-        write_document(report, part, first, count);
+        write_document(report, part, &report->classes.items[first], count);
         free(part);
         first += count;
     }
@@ -244,7 +244,7 @@ bool cobertura_write(const struct runtime *rt, const char *path,
     if (going && options->max_size > 0 && report.classes.count > 0)
         going = write_split(&report, path);
     else if (going)
-        going = write_document(&report, path, 0, report.classes.count);
+        going = write_document(&report, path, report.classes.items, report.classes.count);
 
     free(report.classes.items);
     buffer_free(&report.source);

@@ -31,6 +31,19 @@ static void dump(struct buffer *out, const char *before, json_t *value)
     json_decref(value);
 }
 
+/* Appends `before` and all of `object` but its end, and starts its member "files". */
+static void open_files(struct buffer *out, const char *before, json_t *object)
+{
+    dump(out, before, object);
+    out->size--;
+    buffer_add_string(out, ", \"files\": [");
+}
+
+static void add_file(struct buffer *out, json_t *file)
+{
+    dump(out, span_ends_with(buffer_span(out), SPAN("[")) ? "\n  " : ",\n  ", file);
+}
+
 static json_t *new_ratio(struct ratio ratio)
 {
     return json_pack("{sIsI}", "hit", (json_int_t)ratio.hit, "found", (json_int_t)ratio.found);
@@ -66,12 +79,13 @@ static json_t *new_ranges(const struct file_changes *file, enum change change)
     return ranges;
 }
 
-static json_t *new_patch(const struct changes *changes)
+static void add_patch(struct buffer *out, const struct changes *changes)
 {
-    json_t *patch = new_ratio(changes->counts.patch), *files = json_array();
+    json_t *patch = new_ratio(changes->counts.patch);
 
     set(patch, "diff_files", json_integer((json_int_t)changes->diff_files));
     set(patch, "diff_files_found", json_integer((json_int_t)changes->diff_files_found));
+    open_files(out, ",\n \"patch\": ", patch);
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
         if (file->counts.patch.found == 0)
@@ -79,10 +93,9 @@ static json_t *new_patch(const struct changes *changes)
         json_t *entry = new_file(file->path);
         check(json_object_update_new(entry, new_ratio(file->counts.patch)));
         set(entry, "missed", new_ranges(file, CHANGE_NEW_MISSED));
-        check(json_array_append_new(files, entry));
+        add_file(out, entry);
     }
-    set(patch, "files", files);
-    return patch;
+    buffer_add_string(out, "]}");
 }
 
 /* Categories that are empty are left out. */
@@ -101,10 +114,9 @@ static json_t *with_categories(json_t *object, const struct change_counts *count
     return object;
 }
 
-static json_t *new_changes(const struct changes *changes)
+static void add_changes(struct buffer *out, const struct changes *changes)
 {
-    json_t *all = with_categories(json_object(), &changes->counts), *files = json_array();
-
+    open_files(out, ",\n \"changes\": ", with_categories(json_object(), &changes->counts));
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
         if (!file_has_changes(file))
@@ -112,10 +124,9 @@ static json_t *new_changes(const struct changes *changes)
         json_t *entry = with_categories(new_file(file->path), &file->counts);
         set(entry, "gained", new_ranges(file, CHANGE_GAINED));
         set(entry, "lost", new_ranges(file, CHANGE_LOST));
-        check(json_array_append_new(files, entry));
+        add_file(out, entry);
     }
-    set(all, "files", files);
-    return all;
+    buffer_add_string(out, "]}");
 }
 
 void json_summary(struct buffer *out, const struct coverage *coverage,
@@ -125,12 +136,12 @@ void json_summary(struct buffer *out, const struct coverage *coverage,
     buffer_add_string(out, ",\n \"files\": [");
     for (size_t i = 0; i < coverage->files.count; i++) {
         const struct file *file = coverage->files.items[i];
-        dump(out, i == 0 ? "\n  " : ",\n  ", with_totals(new_file(file->path.text), &file->totals));
+        add_file(out, with_totals(new_file(file->path.text), &file->totals));
     }
     buffer_add_char(out, ']');
     if (changes && changes->has_diff)
-        dump(out, ",\n \"patch\": ", new_patch(changes));
+        add_patch(out, changes);
     if (changes && changes->has_baseline)
-        dump(out, ",\n \"changes\": ", new_changes(changes));
+        add_changes(out, changes);
     buffer_add_string(out, "}\n");
 }
