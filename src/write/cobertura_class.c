@@ -16,7 +16,7 @@ struct method_writer {
 };
 
 /* <line> rows hold only numbers and are most of a document, so they are spelt out here: through
- * the writer's calls they take ten times as long. */
+ * the writer's calls, the whole report takes three times as long. */
 static ALWAYS_INLINE void add_row(struct buffer *out, uint32_t number, uint64_t hits,
                                   struct ratio branches)
 {
