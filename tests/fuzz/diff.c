@@ -14,8 +14,7 @@ static void assert_edits_ascend(const struct diff_file *file)
         assert(before.new_end <= edit.new_start && edit.new_start <= edit.new_end);
         assert(edit.old_start == edit.old_end ||
                !diff_move_line(file, &(uint32_t){ edit.old_start }));
-        assert(edit.new_start == edit.new_end ||
-               diff_touches(file, edit.new_start, edit.new_start));
+        assert(edit.new_start == edit.new_end || diff_adds_line(file, edit.new_start));
         before = edit;
     }
 }
