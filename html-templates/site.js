@@ -364,7 +364,8 @@
   }
 
   function revealTarget() {
-    if (/^#\d+$/.test(location.hash)) location.replace(`#L${location.hash.slice(1)}`); // as lcov 1 links
+    // lcov 1's links to lines have no "L".
+    if (/^#\d+$/.test(location.hash)) location.replace(`#L${location.hash.slice(1)}`);
     const instances = find("tr:target details");
     if (instances) instances.setAttribute("open", "");
   }

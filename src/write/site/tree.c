@@ -110,7 +110,7 @@ static void adopt(struct entry *parent, struct entry *child)
 /* Opens the directories of `path`, and returns the rest of it. */
 static struct span open_directories(struct builder *b, struct span path)
 {
-    while (!span_starts_with(path, b->open[b->depth]->path))
+    while (b->depth > 0 && !span_starts_with(path, b->open[b->depth]->path))
         b->depth--;
     for (;;) {
         struct span rest = span_after(path, b->open[b->depth]->path.size);
