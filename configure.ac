@@ -6,6 +6,7 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
+AS_IF([test -z "${CFLAGS+set}"], [default_cflags=yes])
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
@@ -44,8 +45,18 @@ AS_IF([test "$with_isal" != no],
     [AS_IF([test "$with_isal" = yes], [COVFOLD_MISSING([ISA-L], [libisal-dev], [isa-l-devel])])])])
 
 AC_CHECK_FUNCS([sched_getaffinity])
-AC_CHECK_FUNCS([memmem mempcpy memrchr mkostemp pipe2 posix_spawn_file_actions_addchdir_np], [],
+AC_CHECK_FUNCS([memmem memrchr mkostemp pipe2 posix_spawn_file_actions_addchdir_np], [],
   [AC_MSG_ERROR([the C library lacks $ac_func; glibc 2.29 and musl 1.1.24 have it])])
+
+# With the default CFLAGS, optimise across files if the compiler, archiver and linker all can.
+AS_IF([test "$default_cflags" = yes],
+  [AC_CACHE_CHECK([whether link-time optimisation works], [covfold_cv_lto],
+    [echo 'int main(void) { return 0; }' >conftest.c
+     AS_IF([{ $CC -Werror -flto=auto -c conftest.c && $AR cr conftest.a conftest.o &&
+              $RANLIB conftest.a && $CC -flto=auto $LDFLAGS -o conftest conftest.a
+            } >&AS_MESSAGE_LOG_FD 2>&1], [covfold_cv_lto=yes], [covfold_cv_lto=no])
+     rm -f conftest conftest.*])
+   AS_IF([test "$covfold_cv_lto" = yes], [CFLAGS="$CFLAGS -flto=auto"])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -19,6 +19,8 @@ libcovfold_a_SOURCES += \
 	src/cli/own.c \
 	src/cli/own_commands.c \
 	src/cli/own_commands.h \
+	src/model/anonymous_branches.c \
+	src/model/anonymous_branches.h \
 	src/model/checksum.c \
 	src/model/coverage.c \
 	src/model/draft.c \

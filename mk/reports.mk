@@ -3,7 +3,6 @@ libcovfold_a_SOURCES += \
 	src/read/cobertura.c \
 	src/read/diff.c \
 	src/read/diff_lines.c \
-	src/transform/anonymous_branches.c \
 	src/transform/compare.c \
 	src/transform/compare_paths.c src/transform/compare_paths.h \
 	src/transform/compare_records.c src/transform/compare_records.h \

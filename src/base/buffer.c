@@ -20,7 +20,9 @@ char *put_long_number(char *at, uint64_t number)
 {
     uint64_t last = little_endian(eight_digits(number % EIGHT_DIGITS) + ASCII_ZEROS);
 
-    return mempcpy(put_number(at, number / EIGHT_DIGITS), &last, sizeof last);
+    at = put_number(at, number / EIGHT_DIGITS);
+    memcpy(at, &last, sizeof last);
+    return at + sizeof last;
 }
 
 void buffer_repeat(struct buffer *buffer, char c, size_t times)

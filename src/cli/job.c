@@ -8,7 +8,6 @@
 #include "covfold/base/progress.h"
 #include "covfold/base/staging.h"
 #include "covfold/read/inputs.h"
-#include "covfold/transform/anonymous_branches.h"
 #include "covfold/transform/sets.h"
 
 enum { MOST_THREADS = 1024 };
@@ -61,20 +60,13 @@ static struct coverage *new_coverage(const struct run *run)
     return coverage_new(&intake);
 }
 
-static bool read_and_finish(const struct run *run, const struct strings *inputs,
-                            struct coverage *coverage)
-{
-    return inputs_read(&run->rt, inputs, coverage) && coverage_finish(coverage, &run->rt) &&
-           anonymous_branches_yield(&run->rt, coverage);
-}
-
 struct coverage *run_load(const struct run *run, const struct strings *operands)
 {
     struct coverage *coverage = new_coverage(run);
     struct strings inputs = { 0 };
 
     bool loaded = inputs_find(run->rt.diag, operands, run->job->input_pattern, &inputs) &&
-                  read_and_finish(run, &inputs, coverage);
+                  inputs_read(&run->rt, &inputs, coverage) && coverage_finish(coverage, &run->rt);
     strings_free(&inputs);
     if (loaded)
         return coverage;
@@ -101,7 +93,8 @@ static bool read_coverage(struct run *run)
            narrate(run, job->narrator.found) &&
            (!is_capture(job) ||
             capture_read(&run->rt, &job->capture, job->dialect, run->coverage)) &&
-           read_and_finish(run, &run->inputs, run->coverage);
+           inputs_read(&run->rt, &run->inputs, run->coverage) &&
+           coverage_finish(run->coverage, &run->rt);
 }
 
 static bool apply_set_operation(const struct run *run, enum set_operation operation,
@@ -172,7 +165,9 @@ static bool write_outputs(const struct run *run)
 {
     const struct job *job = run->job;
 
-    if (job->site.directory || job->reports.cobertura)
+    bool xml_has_names =
+        job->reports.cobertura && !job->reports.xml.no_methods && !job->reports.xml.mangled;
+    if (job->site.directory || xml_has_names)
         coverage_demangle(run->coverage, &run->rt);
     /* The site is first, so that other outputs can be put in its directory. */
     return (!job->site.directory || write_site(run)) &&
@@ -210,7 +205,7 @@ static bool run_stages(struct run *run)
            narrate(run, job->narrator.finished) && run_passes_gates(run);
 }
 
-bool job_run(const struct job *job)
+bool job_run(const struct job *job, struct coverage **result)
 {
     struct run run = {
         .job = job,
@@ -227,7 +222,10 @@ bool job_run(const struct job *job)
     progress_free(run.rt.progress);
     staging_free(run.rt.staging);
     changes_free(run.changes);
-    coverage_free(run.coverage);
+    if (result)
+        *result = run.coverage;
+    else
+        coverage_free(run.coverage);
     strings_free(&run.inputs);
     sources_free(run.sources);
     selection_free(run.selection);

@@ -27,17 +27,18 @@ int main(int argc, char **argv)
     }
     front_end_fn *drop_in = drop_in_front_end(name);
     struct job job;
+    struct coverage *model = NULL;
     int status = STATUS_DONE;
 
     job_init(&job, drop_in ? name : "covfold");
     enum request request = (drop_in ? drop_in : own_front_end)(&job, argc, argv);
     if (request == REQUEST_WRONG)
         status = drop_in ? STATUS_FAILED : STATUS_WRONG_USAGE;
-    else if (request == REQUEST_JOB ? !job_run(&job) : diag_failed(job.diag))
+    else if (request == REQUEST_JOB ? !job_run(&job, &model) : diag_failed(job.diag))
         status = STATUS_FAILED;
     if (!flush_console(job.diag) && status == STATUS_DONE)
         status = STATUS_FAILED;
     diag_flush(job.diag);
     job_free(&job);
-    return status;
+    exit(status); /* The system takes `model` back faster than it could be freed piece by piece. */
 }

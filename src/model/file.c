@@ -1,5 +1,6 @@
 #include "file.h"
 
+#include "anonymous_branches.h"
 #include "covfold/base/demangle.h"
 #include "stamps.h"
 
@@ -109,6 +110,7 @@ static void reserve_names(struct file *file, const struct draft *draft)
         size += sizeof(struct interned) +
                 roundup(draft->records.functions.items[i].name->size + 1, sizeof(void *));
     arena_reserve(&file->arena, size);
+    name_set_reserve(&file->names, draft->records.functions.count);
 }
 
 void file_add(struct file *file, struct draft *draft, const char *input)
@@ -130,7 +132,7 @@ static int compare_tests(const void *a, const void *b)
     return strcmp((*left)->test.text, (*right)->test.text);
 }
 
-void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
+static void finish_sections(struct file *file)
 {
     size_t kept = 0;
 
@@ -154,6 +156,13 @@ void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
         section_merge(&file->merged, file->sections.items[i]);
     section_finish(&file->merged);
     file->all = kept == 1 ? file->sections.items[0] : &file->merged;
+}
+
+void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
+{
+    finish_sections(file);
+    if (file_drop_anonymous_branches(file))
+        finish_sections(file);
     file->totals = section_totals(file->all, fold_aliases);
     file->demangled = NULL;
     file_finish_stamps(file, diag);

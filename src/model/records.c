@@ -56,9 +56,9 @@ static ALWAYS_INLINE int compare_branches(const void *a, const void *b)
     const struct branch *left = a, *right = b;
 
     if (left->line != right->line)
-        return COMPARE(left->line, right->line);
+        return left->line < right->line ? -1 : 1;
     if (left->block != right->block)
-        return COMPARE(left->block, right->block);
+        return left->block < right->block ? -1 : 1;
     if (LIKELY(left->label == right->label))
         return (int)left->id - (int)right->id;
     if (!left->label || !right->label)
@@ -120,10 +120,10 @@ void section_merge(struct section *into, const struct section *from)
 
 void section_finish(struct section *section)
 {
-    table_sort(&section->lines.table, LINES);
+    table_settle(&section->lines.table, LINES);
     table_sort(&section->functions.table, KIND(function, function_compare));
-    table_sort(&section->branches.table, BRANCHES);
-    table_sort(&section->conditions.table, CONDITIONS);
+    table_settle(&section->branches.table, BRANCHES);
+    table_settle(&section->conditions.table, CONDITIONS);
     section->functions.table.sorted = 0; /* It is not in the order that merging uses. */
 }
 

@@ -20,49 +20,81 @@ static ALWAYS_INLINE void *record_at(const void *items, size_t index, struct rec
     return (char *)items + index * kind.size;
 }
 
-/* Appends `record` to a sorted run of `count`, or combines it with the last. Returns the count. */
-static ALWAYS_INLINE size_t run_append(void *run, size_t count, const void *record,
+/* Merges two sorted runs into `out`. Returns how many records are left. */
+static ALWAYS_INLINE size_t runs_merge(char *out, const char *left, size_t left_count,
+                                       const char *right, size_t right_count,
                                        struct record_kind kind)
 {
-    if (count > 0 && kind.compare(record_at(run, count - 1, kind), record) == 0) {
-        kind.combine(record_at(run, count - 1, kind), record);
-        return count;
+    const char *left_end = left + left_count * kind.size,
+               *right_end = right + right_count * kind.size;
+    size_t count = left_count + right_count;
+
+    for (; left < left_end && right < right_end; out += kind.size) {
+        int order = kind.compare(left, right);
+        memcpy(out, order <= 0 ? left : right, kind.size);
+        if (order == 0) {
+            kind.combine(out, right);
+            count--;
+        }
+        left += order <= 0 ? kind.size : 0;
+        right += order >= 0 ? kind.size : 0;
     }
-    memcpy(record_at(run, count, kind), record, kind.size);
-    return count + 1;
+    memcpy(out, left, (size_t)(left_end - left));
+    memcpy(out + (left_end - left), right, (size_t)(right_end - right));
+    return count;
 }
 
-/* Merges two sorted runs into `out`. Returns how many records are left. */
-static ALWAYS_INLINE size_t runs_merge(void *out, const void *left, size_t left_count,
-                                       const void *right, size_t right_count,
-                                       struct record_kind kind)
+/* Where the run that is known to reach `end` stops ascending. */
+static ALWAYS_INLINE size_t run_end(const struct table *table, size_t end, struct record_kind kind)
 {
-    size_t count = 0;
+    while (end < table->count && kind.compare(record_at(table->items, end - 1, kind),
+                                              record_at(table->items, end, kind)) < 0)
+        end++;
+    return end;
+}
 
-    for (size_t l = 0, r = 0; l < left_count || r < right_count;) {
-        bool left_first = r == right_count ||
-                          (l < left_count &&
-                           kind.compare(record_at(left, l, kind), record_at(right, r, kind)) <= 0);
-        count =
-            run_append(out, count,
-                       left_first ? record_at(left, l++, kind) : record_at(right, r++, kind), kind);
+/* Sorts the records from `first` on, and returns how many are left. It merges the runs that are
+ * there, since a tail is mostly a few sections, each in order. `spare` has room for the table. */
+static ALWAYS_INLINE size_t sort_tail(const struct table *table, size_t first, void *spare,
+                                      struct record_kind kind)
+{
+    VEC(size_t) sizes = { 0 };
+    void *tail = record_at(table->items, first, kind), *from = tail, *to = spare;
+    size_t count = table->count - first;
+
+    for (size_t end; first < table->count; first = end) {
+        end = run_end(table, first + 1, kind);
+        VEC_PUSH(sizes, end - first);
     }
+    for (; sizes.count > 1; sizes.count = (sizes.count + 1) / 2) {
+        count = 0;
+        for (size_t run = 0, at = 0; run < sizes.count; run += 2) {
+            size_t left = sizes.items[run],
+                   right = run + 1 < sizes.count ? sizes.items[run + 1] : 0;
+            count += sizes.items[run / 2] =
+                runs_merge(record_at(to, count, kind), record_at(from, at, kind), left,
+                           record_at(from, at + left, kind), right, kind);
+            at += left + right;
+        }
+        to = from;
+        from = from == tail ? spare : tail;
+    }
+    if (from != tail)
+        memcpy(tail, from, count * kind.size);
+    free(sizes.items);
     return count;
 }
 
 /* Makes the whole table one sorted run. */
 static ALWAYS_INLINE void table_settle(struct table *table, struct record_kind kind)
 {
-    size_t sorted = MIN(MAX(table->sorted, 1), table->count);
+    size_t sorted = run_end(table, MIN(MAX(table->sorted, 1), table->count), kind);
 
-    while (sorted < table->count && kind.compare(record_at(table->items, sorted - 1, kind),
-                                                 record_at(table->items, sorted, kind)) < 0)
-        sorted++;
     if (sorted < table->count) {
-        void *tail = record_at(table->items, sorted, kind);
         void *merged = xreallocarray(NULL, table->count, kind.size);
-        qsort(tail, table->count - sorted, kind.size, kind.compare);
-        sorted = runs_merge(merged, table->items, sorted, tail, table->count - sorted, kind);
+        size_t newcomers = sort_tail(table, sorted, merged, kind);
+        sorted = runs_merge(merged, table->items, sorted, record_at(table->items, sorted, kind),
+                            newcomers, kind);
         free(table->items);
         table->items = xreallocarray(merged, sorted, kind.size);
         table->count = table->capacity = sorted;
@@ -108,33 +140,43 @@ static ALWAYS_INLINE bool table_has_at(const struct table *table, size_t index, 
     return index < table->sorted && kind.compare(record_at(table->items, index, kind), record) == 0;
 }
 
-static ALWAYS_INLINE void table_merge(struct table *table, const struct table *from,
+/* Combines pair after pair for as long as their keys agree, and returns how many did. */
+static ALWAYS_INLINE size_t combine_alike(char *into, const char *from, size_t most,
+                                          struct record_kind kind)
+{
+    size_t at = 0;
+
+    for (; at < most * kind.size && LIKELY(kind.compare(into + at, from + at) == 0);
+         at += kind.size)
+        kind.combine(into + at, from + at);
+    return at / kind.size;
+}
+
+static ALWAYS_INLINE void table_merge(struct table *into, const struct table *from,
                                       struct record_kind kind)
 {
-    struct table into = *table; /* A copy stays in registers. */
+    size_t done = 0;
 
-    if (into.count == 0 && from->count > 0) {
-        into.items = xreallocarray(into.items, from->count, kind.size);
-        into.count = into.capacity = from->count;
-        memcpy(into.items, from->items, from->count * kind.size);
-    } else {
-        /* Runs of one build list their records in one order, so try the next before searching. */
-        for (size_t i = 0, count = from->count, next = 0; i < count; i++) {
-            const void *record = record_at(from->items, i, kind);
-            if (LIKELY(table_has_at(&into, next, record, kind)) ||
-                table_has_at(&into, next = table_seek(&into, record, next, kind), record, kind)) {
-                kind.combine(record_at(into.items, next++, kind), record);
-                continue;
-            }
-            if (into.count == into.capacity) {
-                size_t capacity = into.capacity;
-                into.items = vec_grow(into.items, &capacity, kind.size);
-                into.capacity = capacity;
-            }
-            memcpy(record_at(into.items, into.count++, kind), record, kind.size);
-        }
+    if (into->count == 0 && from->count > 0) {
+        into->items = xreallocarray(into->items, from->count, kind.size);
+        into->count = into->capacity = done = from->count;
+        into->sorted = 0;
+        memcpy(into->items, from->items, from->count * kind.size);
     }
-    *table = into;
-    if (into.count - into.sorted > into.sorted / 4)
-        table_settle(table, kind);
+    /* Runs of one build list their records in one order, so one search usually serves them all. */
+    for (size_t next = 0; done < from->count;) {
+        const void *record = record_at(from->items, done, kind);
+        next = table_seek(into, record, next, kind);
+        size_t alike = combine_alike(record_at(into->items, next, kind), record,
+                                     MIN(into->sorted - next, from->count - done), kind);
+        next += alike;
+        done += MAX(alike, 1);
+        if (alike > 0)
+            continue;
+        if (into->count == into->capacity)
+            into->items = vec_grow(into->items, &into->capacity, kind.size);
+        memcpy(record_at(into->items, into->count++, kind), record, kind.size);
+    }
+    if (into->count - into->sorted > into->sorted / 4)
+        table_settle(into, kind);
 }

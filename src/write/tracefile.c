@@ -43,22 +43,27 @@ static bool is_before_2_5(const struct writer *writer)
     return writer->dialect == DIALECT_1_16 || writer->dialect == DIALECT_2_0;
 }
 
-/* Records are written through a cursor, with one check for room each. */
-static char *begin(struct buffer *out, struct span tag, size_t text_size)
+static ALWAYS_INLINE char *put_bytes(char *at, const char *bytes, size_t size)
 {
-    return mempcpy(buffer_room(out, RECORD_ROOM + text_size), tag.data, tag.size);
+    return (char *)memcpy(at, bytes, size) + size;
 }
 
-static char *put_field(char *at, uint64_t number)
+/* Records are written through a cursor, with one check for room each. */
+static ALWAYS_INLINE char *begin(struct buffer *out, struct span tag, size_t text_size)
 {
-    at = put_number(at, number);
+    return put_bytes(buffer_room(out, RECORD_ROOM + text_size), tag.data, tag.size);
+}
+
+static ALWAYS_INLINE char *put_field(char *at, uint64_t number)
+{
+    at = put_small_number(at, number);
     *at = ',';
     return at + 1;
 }
 
 static char *put_name(char *at, const struct name *name)
 {
-    return mempcpy(at, name->text, name->size);
+    return put_bytes(at, name->text, name->size);
 }
 
 static void end(struct buffer *out, char *at)
@@ -69,7 +74,7 @@ static void end(struct buffer *out, char *at)
 
 static void write_text(struct buffer *out, struct span tag, struct span text)
 {
-    end(out, mempcpy(begin(out, tag, text.size), text.data, text.size));
+    end(out, put_bytes(begin(out, tag, text.size), text.data, text.size));
 }
 
 static void write_totals(struct buffer *out, struct span found, struct span hit, struct ratio ratio)
@@ -160,7 +165,7 @@ static void write_branches(struct writer *writer, struct buffer *out, const stru
         }
         char *at = put_field(begin(out, SPAN("BRDA:"), label ? label->size : 0), branch->line);
         at = put_block(writer, at, branch);
-        at = label ? put_name(at, label) : put_number(at, id);
+        at = label ? put_name(at, label) : put_small_number(at, id);
         *at++ = ',';
         if (branch->flags & BRANCH_EVALUATED)
             at = put_number(at, branch->count);
@@ -177,7 +182,7 @@ static void write_conditions(struct buffer *out, const struct section *section)
         char *at = put_field(begin(out, SPAN("MCDC:"), condition->text->size), condition->line);
         if (condition->unreachable)
             *at++ = 'U';
-        at = mempcpy(put_field(at, condition->group_size), condition->sense ? "t," : "f,", 2);
+        at = put_bytes(put_field(at, condition->group_size), condition->sense ? "t," : "f,", 2);
         at = put_field(put_field(at, condition->count), condition->index);
         end(out, put_name(at, condition->text));
     }

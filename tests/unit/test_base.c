@@ -46,6 +46,7 @@ static void check_number(uint64_t number)
 
     snprintf(expected, sizeof expected, "%" PRIu64, number);
     assert_span(span_between(digits, put_number(digits, number)), expected);
+    assert_span(span_between(digits, put_small_number(digits, number)), expected);
 }
 
 TEST(numbers_are_written_as_printf_does)
@@ -56,8 +57,11 @@ TEST(numbers_are_written_as_printf_does)
         check_number(power - 1);
         check_number(power);
     }
-    for (int i = 0; i < 100000; i++)
-        check_number(seed >> random_below(&seed, 64));
+    for (uint64_t i = 0; i < 20000; i++) {
+        uint32_t shift = random_below(&seed, 64);
+        check_number(seed >> shift);
+        check_number(i);
+    }
     check_number(UINT64_MAX);
 }
 

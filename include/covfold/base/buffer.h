@@ -70,6 +70,26 @@ static inline char *put_number(char *at, uint64_t number)
     return at + sizeof digits - zeros;
 }
 
+/* The same, and faster where the size of the number is predictable, as a line number's is. */
+static ALWAYS_INLINE char *put_small_number(char *at, uint64_t number)
+{
+    static const char pairs[] = "000102030405060708091011121314151617181920212223242526272829303132"
+                                "3334353637383940414243444546474849"
+                                "505152535455565758596061626364656667686970717273747576777879808182"
+                                "8384858687888990919293949596979899";
+
+    if (number < 10) {
+        *at = (char)('0' + number);
+        return at + 1;
+    }
+    if (number >= 10000)
+        return put_number(at, number);
+    size_t high = (uint32_t)number / 100, size = (high > 0) + (high > 9);
+    memcpy(at, pairs + 2 * high + 2 - size, 2);
+    memcpy(at + size, pairs + 2 * (number - 100 * high), 2);
+    return at + size + 2;
+}
+
 static inline void buffer_add_number(struct buffer *buffer, uint64_t number)
 {
     buffer->size = (size_t)(put_number(buffer_room(buffer, MAX_DIGITS), number) - buffer->data);
@@ -81,7 +101,7 @@ PRINTF_LIKE(2, 0) void buffer_vformat(struct buffer *buffer, const char *format,
 
 static inline struct span buffer_span(const struct buffer *buffer)
 {
-    return (struct span){ buffer->data ? buffer->data : "", buffer->size };
+    return buffer->data ? (struct span){ buffer->data, buffer->size } : SPAN("");
 }
 
 /* The contents with a NUL after them, valid until the next change. */

@@ -65,8 +65,9 @@ struct run {
 void job_init(struct job *job, const char *program);
 void job_free(struct job *job);
 
-/* Returns whether the work was done and every threshold met. */
-MUST_CHECK bool job_run(const struct job *job);
+/* Returns whether the work was done and every threshold met. The model is handed to the caller in
+ * `result`, or freed if that is NULL. */
+MUST_CHECK bool job_run(const struct job *job, struct coverage **result);
 
 /* Reads more inputs, such as a baseline, under the job's intake and selection, but not its
  * filters. The caller frees the finished result. Returns NULL if the run has stopped. */

@@ -43,4 +43,6 @@ struct name_set {
 struct name *name_set_find(const struct name_set *set, const struct name *key);
 /* `name` must not be in the set, and must outlive it. */
 void name_set_add(struct name_set *set, struct name *name);
+/* Makes room for `count` names in all. */
+void name_set_reserve(struct name_set *set, size_t count);
 void name_set_free(struct name_set *set);

@@ -26,6 +26,10 @@ enum branch_flag {
 
 enum { MAX_BRANCH_ID = 99999999 };
 
+/* Cobertura tells how many of a line's branches were taken, but not which. They are stored under
+ * this block number, which no producer uses and every tracefile dialect can hold. */
+enum { ANONYMOUS_BLOCK = 2000000000 };
+
 /* Key: line, block, and id or label. */
 struct branch {
     uint64_t count;
@@ -52,7 +56,8 @@ struct stamp {
     uint32_t line;
 };
 
-/* An array of records whose first `sorted` are in order and unique (see src/model/table.h). */
+/* An array of records whose first `sorted` are in order and unique (see src/model/table.h).
+ * Whoever removes records or changes their keys lowers `sorted` to match. */
 struct table {
     void *items;
     size_t count, capacity, sorted;

@@ -11,7 +11,3 @@ void cobertura_read(struct diag *diag, struct stream *stream, const char *name,
 /* The same for a document in memory. */
 void cobertura_parse(struct diag *diag, struct span document, const char *name,
                      struct coverage *coverage);
-
-/* Cobertura tells how many of a line's branches were taken, but not which. They are stored under
- * this block number, which no producer uses and every tracefile dialect can hold. */
-enum { ANONYMOUS_BLOCK = 2000000000 };

@@ -74,7 +74,7 @@ static bool capture_beside(struct job *job, const char *path)
     strings_add(&job->capture.directories, path);
     job->tracefile.path = output;
 
-    bool carry_on = job_run(job) || !diag_stopped(job->diag);
+    bool carry_on = job_run(job, NULL) || !diag_stopped(job->diag);
 
     job->tracefile.path = NULL;
     strings_free(&job->capture.directories);

@@ -39,11 +39,6 @@ bool chunker_next(struct chunker *chunker, struct chunk *chunk);
 void chunker_free(struct chunker *chunker);
 void chunk_free(struct chunk *chunk);
 
-static inline struct span line_at(struct lines lines, size_t index)
-{
-    return span_between(lines.text + lines.starts[index], lines.text + lines.starts[index + 1] - 1);
-}
-
 #define END_OF_RECORD SPAN("end_of_record")
 
 /* Passes the spaces and byte-order marks before a record, which `cat` can leave anywhere. */

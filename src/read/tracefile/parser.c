@@ -358,23 +358,27 @@ static void read_record(struct parser *parser, struct span record)
     }
 }
 
-/* FN and FNDA with a short number and nothing to trim. */
-static bool read_plain_function(struct parser *parser, struct span record)
+/* Reads the FN and FNDA that have a short number and nothing to trim, and returns how many. */
+static size_t read_plain_functions(struct parser *parser, struct lines lines)
 {
-    const char *end = span_end(record);
-    bool is_declaration = span_take_prefix(&record, SPAN("FN:"));
-    uint32_t number;
+    size_t i = 0;
 
-    if (!(is_declaration || span_take_prefix(&record, SPAN("FNDA:"))) || parser->may_hold_nul ||
-        is_space(end[-1]) || !scan_number(&record.data, ',', &number) ||
-        (is_declaration && number == 0))
-        return false;
-    record = span_between(record.data, end);
-    if (is_declaration)
-        functions_declare(&parser->functions, &parser->draft, number, record);
-    else
-        functions_tally(&parser->functions, &parser->draft, number, record, parser->place.line);
-    return true;
+    for (; i < lines.count; i++) {
+        struct span record = line_at(lines, i);
+        const char *end = span_end(record);
+        bool is_declaration = span_take_prefix(&record, SPAN("FN:"));
+        uint32_t number;
+        if (!(is_declaration || span_take_prefix(&record, SPAN("FNDA:"))) || is_space(end[-1]) ||
+            !scan_number(&record.data, ',', &number) || (is_declaration && number == 0))
+            break;
+        record = span_between(record.data, end);
+        if (is_declaration)
+            functions_declare(&parser->functions, &parser->draft, number, record);
+        else
+            functions_tally(&parser->functions, &parser->draft, number, record,
+                            parser->place.line + i);
+    }
+    return i;
 }
 
 /* Shortens `lines` to what fits into `table`, which grows if it is full. */
@@ -406,7 +410,7 @@ static size_t read_plain(struct parser *parser, struct lines lines)
         records->branches.count += count;
         return count;
     default:
-        return read_plain_function(parser, line_at(lines, 0));
+        return parser->may_hold_nul ? 0 : read_plain_functions(parser, lines);
     }
 }
 

@@ -16,13 +16,8 @@ static size_t read_lines(const struct scanner *scanner, struct lines lines, stru
     size_t i = 0;
 
     (void)scanner;
-    for (; i < lines.count && memcmp(lines.text + lines.starts[i], "DA:", 3) == 0; i++) {
-        const char *at = lines.text + lines.starts[i] + 3;
-        uint32_t number, hits;
-        if (!scan_number(&at, ',', &number) || !scan_number(&at, '\n', &hits) || number == 0)
-            break;
-        out[i] = (struct line){ hits, number };
-    }
+    while (i < lines.count && scan_line(lines.text + lines.starts[i], &out[i]))
+        i++;
     return i;
 }
 

@@ -16,6 +16,22 @@ struct lines {
     size_t count;
 };
 
+static inline struct span line_at(struct lines lines, size_t index)
+{
+    return (struct span){ lines.text + lines.starts[index],
+                          lines.starts[index + 1] - lines.starts[index] - 1 };
+}
+
+/* For AVX2: what 16 bytes of a record must be, given its kind, its size and where its first comma
+ * is. Byte i must be from least[i] to least[i] + range[i]. */
+struct shape {
+    uint8_t least[16], range[16];
+    uint8_t shuffle[16]; /* moves the line number and the count to the ends of the two halves */
+};
+
+enum shape_kind { SHAPE_LINE, SHAPE_BRANCH, SHAPE_UNREACHED_BRANCH, SHAPE_KINDS };
+enum { SHAPE_SIZES = 18 };
+
 struct scanner;
 
 /* Appends the records from lines.starts[0] on, for as long as they have their plainest form.
@@ -30,7 +46,7 @@ struct scanner {
     size_t (*index)(const char *text, size_t from, size_t size, uint32_t *starts, bool *is_odd);
     line_reader_fn *read_lines;      /* DA:LINE,COUNT */
     branch_reader_fn *read_branches; /* BRDA:LINE,[e|f]BLOCK,ID,COUNT with a number for ID */
-    uint8_t shuffles[17][32][16];    /* for AVX2 */
+    struct shape shapes[SHAPE_KINDS][SHAPE_SIZES][SHAPE_SIZES]; /* for AVX2 */
 };
 
 /* The fastest that the processor has, unless $COVFOLD_PORTABLE is set. free() ends it. */
@@ -69,6 +85,20 @@ static ALWAYS_INLINE bool scan_small_number(const char **at, uint32_t *number)
         return *number < 10;
     }
     return **at != '0' && scan_number(at, ',', number);
+}
+
+/* Reads one plain DA record. */
+static ALWAYS_INLINE bool scan_line(const char *at, struct line *line)
+{
+    uint32_t number, hits;
+
+    if (memcmp(at, "DA:", 3) != 0)
+        return false;
+    at += 3;
+    if (!scan_number(&at, ',', &number) || !scan_number(&at, '\n', &hits) || number == 0)
+        return false;
+    *line = (struct line){ hits, number };
+    return true;
 }
 
 /* Reads one plain BRDA record. */

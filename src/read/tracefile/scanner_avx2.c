@@ -4,11 +4,28 @@
 #ifdef __x86_64__
 
 #include <immintrin.h>
+#include <stdio.h>
 
 /* NOLINTBEGIN(portability-simd-intrinsics) */
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
-enum { BLOCK = 64, WINDOW = 16, HALF = 8, ZERO_BYTE = 0x80 };
+enum { BLOCK = 64, WINDOW = 16, HALF = 8, NO_BYTE = 0x80 /* in a shuffle, gives 0 */ };
+
+/* Writes the position of the lowest bit, and returns the other bits. */
+static AVX2 ALWAYS_INLINE uint64_t put_bit(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    uint32_t position = base + (uint32_t)_tzcnt_u64(bits);
+
+    __asm__("" : "+r"(position)); /* or gcc gathers the positions in a vector, slowly */
+    *out = position;
+    return _blsr_u64(bits);
+}
+
+static AVX2 ALWAYS_INLINE uint64_t put_four_bits(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    bits = put_bit(out + 1, base, put_bit(out, base, bits));
+    return put_bit(out + 3, base, put_bit(out + 2, base, bits));
+}
 
 static AVX2 size_t index_text(const char *text, size_t from, size_t size, uint32_t *starts,
                               bool *is_odd)
@@ -30,116 +47,112 @@ static AVX2 size_t index_text(const char *text, size_t from, size_t size, uint32
         }
         /* Writing eight entries, needed or not, is cheaper than a branch on their number. */
         uint32_t *end = out + _mm_popcnt_u64(line_feeds);
-        while (line_feeds) {
-#pragma GCC unroll 8
-            for (int i = 0; i < 8; i++) {
-                *out++ = (uint32_t)(at + 1 + _tzcnt_u64(line_feeds));
-                line_feeds = _blsr_u64(line_feeds);
-                __asm__("" : "+r"(line_feeds)); /* or gcc gathers the entries in a vector, slowly */
-            }
-        }
+        for (uint32_t base = (uint32_t)at + 1; line_feeds; out += 8)
+            line_feeds = put_four_bits(out + 4, base, put_four_bits(out, base, line_feeds));
         out = end;
     }
     *is_odd = _mm256_movemask_epi8(odd) != 0;
     return (size_t)(out - starts);
 }
 
-/* Up to 16 bytes of a record, less '0' each. */
-struct window {
-    __m128i digits;
-    unsigned others; /* a bit for each byte that is no digit, and for the end */
-};
-
-static AVX2 ALWAYS_INLINE struct window window_at(const char *at)
+static AVX2 ALWAYS_INLINE __m128i load(const void *at)
 {
-    __m128i digits = _mm_sub_epi8(_mm_loadu_si128((const __m128i *)at), _mm_set1_epi8('0'));
-    unsigned others = (unsigned)_mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(0x80 - 10)));
-
-    return (struct window){ digits, others | 3U << WINDOW };
+    return _mm_loadu_si128(at);
 }
 
-/* The two numbers that `shuffle` puts at the ends of the two halves: the first in the low word. */
-static AVX2 ALWAYS_INLINE uint64_t two_numbers(__m128i digits, const uint8_t shuffle[WINDOW])
+/* Checks the `size` bytes at `at` against their shape. Returns the line number in the low half and
+ * the count in the high one; the line number is 0 if they do not fit. */
+static AVX2 ALWAYS_INLINE uint64_t read_shape(const struct shape shapes[][SHAPE_SIZES],
+                                              const char *at, size_t size, size_t *comma)
 {
-    digits = _mm_shuffle_epi8(digits, _mm_loadu_si128((const __m128i *)shuffle));
-    digits = _mm_maddubs_epi16(digits, _mm_set1_epi16(1 << 8 | 10));
-    digits = _mm_madd_epi16(digits, _mm_set1_epi32(1 << 16 | 100));
-    digits = _mm_madd_epi16(_mm_packs_epi32(digits, digits), _mm_set1_epi32(1 << 16 | 10000));
-    return (uint64_t)_mm_cvtsi128_si64(digits);
+    __m128i bytes = load(at);
+
+    *comma = _tzcnt_u32((unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(','))) |
+                        1U << WINDOW);
+    const struct shape *shape = &shapes[MIN(size, WINDOW + 1)][*comma];
+    bytes = _mm_sub_epi8(bytes, load(shape->least));
+    __m128i excess = _mm_subs_epu8(bytes, load(shape->range));
+    if (!_mm_testz_si128(excess, excess))
+        return 0;
+    /* Each step joins neighbours: to pairs, to fours, to all eight. */
+    bytes = _mm_maddubs_epi16(_mm_shuffle_epi8(bytes, load(shape->shuffle)),
+                              _mm_set1_epi16(1 << 8 | 10));
+    bytes = _mm_madd_epi16(bytes, _mm_set1_epi32(1 << 16 | 100));
+    bytes = _mm_madd_epi16(_mm_packs_epi32(bytes, bytes), _mm_set1_epi32(1 << 16 | 10000));
+    return (uint64_t)_mm_cvtsi128_si64(bytes);
 }
 
 static AVX2 size_t read_lines(const struct scanner *scanner, struct lines lines, struct line *out)
 {
-    size_t i = 0;
+    size_t i = 0, comma;
 
     for (; i < lines.count; i++) {
-        const char *at = lines.text + lines.starts[i];
-        struct window window = window_at(at + 3);
-        size_t comma = _tzcnt_u32(window.others), end = _tzcnt_u32(_blsr_u32(window.others));
-        uint64_t numbers = two_numbers(window.digits, scanner->shuffles[comma][end]);
-        if ((load_word(at) & 0xFFFFFF) != ('D' | 'A' << 8 | ':' << 16) || at[3 + comma] != ',' ||
-            at[3 + end] != '\n' || (uint32_t)numbers == 0)
+        struct span record = line_at(lines, i);
+        uint64_t numbers =
+            read_shape(scanner->shapes[SHAPE_LINE], record.data, record.size, &comma);
+        if (LIKELY((uint32_t)numbers != 0))
+            out[i] = (struct line){ numbers >> 32, (uint32_t)numbers };
+        else if (!scan_line(record.data, &out[i]))
             break;
-        out[i] = (struct line){ numbers >> 32, (uint32_t)numbers };
     }
     return i;
-}
-
-/* BRDA:LINE,B,I,COUNT with one digit for B and for I. */
-static AVX2 ALWAYS_INLINE bool read_short_branch(const struct scanner *scanner, const char *at,
-                                                 struct branch *branch)
-{
-    static const uint64_t five_bytes = 0xFFFFFFFFFF;
-    struct window window = window_at(at + 5);
-    size_t comma = _tzcnt_u32(window.others);
-    uint64_t middle = load_word(at + 5 + comma);
-    uint64_t block = (middle >> 8 & 0xFF) - '0', id = (middle >> 24 & 0xFF) - '0';
-
-    if ((load_word(at) & five_bytes) != (load_word("BRDA:\0\0") & five_bytes) ||
-        (middle & 0xFF00FF00FF) != 0x2C002C002C /* commas */ || block > 9 || id > 9)
-        return false;
-    /* Without the four bytes ",B,I" the rest reads as a DA record does. A '-' reads as 0. */
-    __m128i after = window_at(at + 9).digits;
-    __m128i is_after =
-        _mm_cmpgt_epi8(_mm_setr_epi8(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16),
-                       _mm_set1_epi8((char)comma));
-    bool is_dash = (middle >> 40 & 0xFFFF) == ('-' | '\n' << 8);
-    size_t digits = _tzcnt_u32(window_at(at + 9).others >> (comma + 1));
-    size_t end = comma + 1 + digits + is_dash;
-    uint64_t numbers =
-        two_numbers(_mm_blendv_epi8(window.digits, after, is_after), scanner->shuffles[comma][end]);
-    *branch =
-        (struct branch){ (numbers >> 32) * !is_dash, NULL,         (int64_t)block,
-                         (uint32_t)numbers,          (unsigned)id, is_dash ? 0 : BRANCH_EVALUATED };
-    return at[9 + end] == '\n' && (uint32_t)numbers != 0;
 }
 
 static AVX2 size_t read_branches(const struct scanner *scanner, struct lines lines,
                                  struct branch *out)
 {
-    size_t i = 0;
+    size_t i = 0, comma;
 
     for (; i < lines.count; i++) {
-        const char *at = lines.text + lines.starts[i];
-        if (!LIKELY(read_short_branch(scanner, at, &out[i])) && !scan_branch(at, &out[i]))
+        struct span record = line_at(lines, i);
+        if (!span_take_prefix(&record, SPAN("BRDA:")))
+            break;
+        bool evaluated = span_end(record)[-1] != '-';
+        uint64_t numbers = read_shape(scanner->shapes[SHAPE_UNREACHED_BRANCH - evaluated],
+                                      record.data, record.size, &comma);
+        if (LIKELY((uint32_t)numbers != 0))
+            out[i] = (struct branch){ .count = numbers >> 32,
+                                      .block = record.data[comma + 1] & 0xF,
+                                      .line = (uint32_t)numbers,
+                                      .id = record.data[comma + 3] & 0xF,
+                                      .flags = evaluated * BRANCH_EVALUATED };
+        else if (!scan_branch(line_at(lines, i).data, &out[i]))
             break;
     }
     return i;
 }
 
-/* shuffles[comma][end] is for "FIRST,SECOND" with a comma and an end at those offsets. Where a
- * number is empty or too long, both come out as 0, which is no line number. */
-static void make_shuffles(struct scanner *scanner)
+/* In `form`, L and C stand for the digits of the line number and the count, and 9 for any other.
+ * A shape that is never made reads as line 0. */
+static void make_shape(struct shape shapes[][SHAPE_SIZES], const char *form)
 {
-    memset(scanner->shuffles, ZERO_BYTE, sizeof scanner->shuffles);
-    for (int comma = 1; comma <= HALF; comma++) {
-        for (int end = comma + 2; end <= MIN(comma + 1 + HALF, WINDOW - 1); end++) {
-            uint8_t *shuffle = scanner->shuffles[comma][end];
-            for (int at = 0; at < comma; at++)
-                shuffle[HALF - comma + at] = (uint8_t)at;
-            for (int at = comma + 1; at < end; at++)
-                shuffle[WINDOW - end + at] = (uint8_t)at;
+    size_t size = strlen(form), comma = strcspn(form, ",");
+    struct shape *shape = &shapes[size][comma];
+
+    for (size_t at = 0; at < WINDOW; at++) {
+        bool varies = at < size && strchr("LC9", form[at]);
+        shape->least[at] = at >= size ? 0 : varies ? '0' : form[at];
+        shape->range[at] = at >= size ? UINT8_MAX : varies ? 9 : 0;
+        if (varies && form[at] != '9')
+            shape->shuffle[form[at] == 'L' ? HALF - comma + at : WINDOW - size + at] = (uint8_t)at;
+    }
+}
+
+static void make_shapes(struct scanner *scanner)
+{
+    static const char line[] = "LLLLLLLL", count[] = "CCCCCCCC";
+    char form[32];
+
+    memset(scanner->shapes, NO_BYTE, sizeof scanner->shapes);
+    for (int digits = 1; digits <= HALF; digits++) {
+        for (int more = 1; more <= HALF; more++) {
+            if (snprintf(form, sizeof form, "DA:%.*s,%.*s", digits, line, more, count) <= WINDOW)
+                make_shape(scanner->shapes[SHAPE_LINE], form);
+            if (snprintf(form, sizeof form, "%.*s,9,9,%.*s", digits, line, more, count) <= WINDOW)
+                make_shape(scanner->shapes[SHAPE_BRANCH], form);
         }
+        snprintf(form, sizeof form, "%.*s,9,9,-", digits, line);
+        make_shape(scanner->shapes[SHAPE_UNREACHED_BRANCH], form);
     }
 }
 /* NOLINTEND(portability-simd-intrinsics) */
@@ -152,7 +165,7 @@ void scanner_use_avx2(struct scanner *scanner)
     scanner->index = index_text;
     scanner->read_lines = read_lines;
     scanner->read_branches = read_branches;
-    make_shuffles(scanner);
+    make_shapes(scanner);
 }
 
 #else

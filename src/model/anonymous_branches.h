@@ -5,5 +5,5 @@
 
 #include "covfold/model/coverage.h"
 
-/* Takes a finished coverage and leaves it finished. Returns whether the run goes on. */
-MUST_CHECK bool anonymous_branches_yield(const struct runtime *rt, struct coverage *coverage);
+/* Decides by file->all and drops from the sections. Returns whether anything was dropped. */
+bool file_drop_anonymous_branches(struct file *file);

@@ -1,6 +1,4 @@
-#include "covfold/transform/anonymous_branches.h"
-
-#include "covfold/read/cobertura.h"
+#include "anonymous_branches.h"
 
 typedef VEC(uint32_t) line_numbers;
 
@@ -35,20 +33,13 @@ static void drop_anonymous(struct section *section, const line_numbers *mixed)
     section->branches.count = section->branches.table.sorted = kept;
 }
 
-bool anonymous_branches_yield(const struct runtime *rt, struct coverage *coverage)
+bool file_drop_anonymous_branches(struct file *file)
 {
     line_numbers mixed = { 0 };
-    bool changed = false;
 
-    for (size_t i = 0; i < coverage->files.count; i++) {
-        struct file *file = coverage->files.items[i];
-
-        mixed.count = 0;
-        find_mixed_lines(file->all, &mixed);
-        for (size_t k = 0; mixed.count > 0 && k < file->sections.count; k++)
-            drop_anonymous(file->sections.items[k], &mixed);
-        changed |= mixed.count > 0;
-    }
+    find_mixed_lines(file->all, &mixed);
+    for (size_t i = 0; mixed.count > 0 && i < file->sections.count; i++)
+        drop_anonymous(file->sections.items[i], &mixed);
     free(mixed.items);
-    return !changed || coverage_finish(coverage, rt);
+    return mixed.count > 0;
 }
