@@ -2,7 +2,38 @@
 
 #include "covfold/base/text.h"
 
-void html_add_text(struct buffer *out, struct span text)
+enum setting { IN_TEXT, IN_SOURCE };
+
+static ALWAYS_INLINE bool stands_for_itself(char c, enum setting setting)
+{
+    bool plain = ((c >= ' ') & (c <= '~') & (c != '<') & (c != '&')) | (c == '\n');
+
+    if (setting == IN_SOURCE)
+        return plain | (c == '\t') | (c == '\r');
+    return plain & (c != '>') & (c != '"');
+}
+
+/* Nearly every byte of a site's input comes through here, so plain ones are tested in blocks and
+ * without branches, which compilers turn into vector instructions. */
+static ALWAYS_INLINE size_t count_plain_bytes(struct span text, enum setting setting)
+{
+    enum { BLOCK = 16 };
+    size_t count = 0;
+
+    for (; count + BLOCK <= text.size; count += BLOCK) {
+        unsigned char others = 0;
+
+        for (size_t i = 0; i < BLOCK; i++)
+            others |= !stands_for_itself(text.data[count + i], setting);
+        if (others)
+            break;
+    }
+    while (count < text.size && stands_for_itself(text.data[count], setting))
+        count++;
+    return count;
+}
+
+static ALWAYS_INLINE void add_escaped(struct buffer *out, struct span text, enum setting setting)
 {
     static const struct escapes escapes = { {
         ['&'] = "&amp;",
@@ -10,10 +41,35 @@ void html_add_text(struct buffer *out, struct span text)
         ['>'] = "&gt;",
         ['"'] = "&quot;",
         ['\t'] = " ",
-        ['\n'] = "\n",
+        ['\f'] = " ",
+        ['\v'] = " ",
     } };
 
-    text_append(out, text, &escapes);
+    while (text.size > 0) {
+        size_t size = count_plain_bytes(text, setting);
+
+        buffer_add(out, (struct span){ text.data, size });
+        text = span_after(text, size);
+        if (span_take_char(&text, '<')) { /* by far the most common in C++ */
+            buffer_add(out, SPAN("&lt;"));
+            continue;
+        }
+        for (size = 0; size < text.size && !stands_for_itself(text.data[size], setting);)
+            size++;
+        if (size > 0)
+            text_append(out, (struct span){ text.data, size }, &escapes);
+        text = span_after(text, size);
+    }
+}
+
+void html_add_text(struct buffer *out, struct span text)
+{
+    add_escaped(out, text, IN_TEXT);
+}
+
+void html_add_source(struct buffer *out, struct span text)
+{
+    add_escaped(out, text, IN_SOURCE);
 }
 
 static bool is_utf8_continuation(char c)
@@ -31,53 +87,6 @@ void html_add_excerpt(struct buffer *out, struct span text, size_t limit)
         limit--;
     html_add_text(out, (struct span){ text.data, limit });
     buffer_add(out, SPAN("…"));
-}
-
-static bool stands_for_itself(char c)
-{
-    return ((c >= ' ') & (c <= '~') & (c != '<') & (c != '&')) | (c == '\n') | (c == '\t') |
-           (c == '\r');
-}
-
-/* Nearly every byte of a site's input comes through here, so plain ones are tested in blocks,
- * which compilers turn into vector instructions. */
-static size_t count_plain_bytes(struct span text)
-{
-    enum { BLOCK = 16 };
-    size_t count = 0;
-
-    for (; count + BLOCK <= text.size; count += BLOCK) {
-        unsigned char others = 0;
-
-        for (size_t i = 0; i < BLOCK; i++)
-            others |= !stands_for_itself(text.data[count + i]);
-        if (others)
-            break;
-    }
-    while (count < text.size && stands_for_itself(text.data[count]))
-        count++;
-    return count;
-}
-
-void html_add_source(struct buffer *out, struct span text)
-{
-    static const struct escapes escapes = { {
-        ['&'] = "&amp;",
-        ['<'] = "&lt;",
-        ['\f'] = " ",
-        ['\v'] = " ",
-    } };
-
-    while (text.size > 0) {
-        size_t plain = count_plain_bytes(text);
-        size_t end = plain;
-
-        while (end < text.size && !stands_for_itself(text.data[end]))
-            end++;
-        buffer_add(out, (struct span){ text.data, plain });
-        text_append(out, span_between(text.data + plain, text.data + end), &escapes);
-        text = span_after(text, end);
-    }
 }
 
 void html_add_address(struct buffer *out, struct span path)

@@ -9,6 +9,7 @@ enum ranking { HOTTEST, UNCALLED, RANKINGS };
 
 struct rank {
     uint64_t weight; /* calls, or missed lines */
+    size_t position; /* by file and line; it settles ties */
     const struct catalogued *function;
 };
 
@@ -24,11 +25,8 @@ static int compare_ranks(const void *left, const void *right)
     const struct rank *a = left;
     const struct rank *b = right;
 
-    if (a->weight != b->weight)
-        return COMPARE(b->weight, a->weight);
-    if (a->function->file != b->function->file)
-        return COMPARE(a->function->file->number, b->function->file->number);
-    return COMPARE(a->function, b->function);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight)
+                                  : COMPARE(a->position, b->position);
 }
 
 static void sort_ranking(void *context, size_t ranking, unsigned worker)
@@ -100,15 +98,18 @@ static void write_piece(void *context, size_t piece, unsigned worker)
 void rankings_write(const struct site *site, const struct shelf *shelves)
 {
     struct rankings rankings = { site, .shelves = shelves };
+    size_t position = 0;
 
     for (size_t file = 0; file < site->tree.files.count; file++) {
-        for (size_t i = 0; i < shelves[file].count; i++) {
+        for (size_t i = 0; i < shelves[file].count; i++, position++) {
             const struct catalogued *function = &shelves[file].items[i];
 
             if (function->calls > 0)
-                VEC_PUSH(rankings.of[HOTTEST], (struct rank){ function->calls, function });
+                VEC_PUSH(rankings.of[HOTTEST],
+                         (struct rank){ function->calls, position, function });
             else
-                VEC_PUSH(rankings.of[UNCALLED], (struct rank){ function->missed_lines, function });
+                VEC_PUSH(rankings.of[UNCALLED],
+                         (struct rank){ function->missed_lines, position, function });
             rankings.all_calls = add_counts(rankings.all_calls, function->calls);
         }
     }

@@ -23,7 +23,7 @@ struct syntax {
 };
 
 /* Ignores letter case, and reads three bytes only. */
-static size_t keyword_slot(struct span word)
+static inline size_t keyword_slot(struct span word)
 {
     size_t first = word.data[0] & 31;
     size_t middle = word.data[word.size / 2] & 31;
