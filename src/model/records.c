@@ -71,6 +71,14 @@ int branch_compare(const void *a, const void *b)
     return compare_branches(a, b);
 }
 
+static bool branches_alike(const void *a, const void *b)
+{
+    const struct branch *left = a, *right = b;
+
+    return left->label == right->label && left->block == right->block &&
+           left->line == right->line && left->id == right->id;
+}
+
 static void branch_combine(void *into, const void *from)
 {
     struct branch *sum = into;
@@ -104,16 +112,18 @@ static void condition_combine(void *into, const void *from)
         sum->text = other->text;
 }
 
-#define KIND(type, compare) ((struct record_kind){ sizeof(struct type), compare, type##_combine })
-#define LINES KIND(line, line_compare)
-#define BRANCHES KIND(branch, compare_branches)
-#define CONDITIONS KIND(condition, condition_compare)
+#define KIND(type, ...)                                                                            \
+    ((struct record_kind){ sizeof(struct type), .combine = type##_combine, __VA_ARGS__ })
+#define LINES KIND(line, .compare = line_compare)
+#define FUNCTIONS KIND(function, .compare = function_compare)
+#define INTERNED_FUNCTIONS KIND(function, .compare = function_compare_interned)
+#define BRANCHES KIND(branch, .compare = compare_branches, .alike = branches_alike)
+#define CONDITIONS KIND(condition, .compare = condition_compare)
 
 void section_merge(struct section *into, const struct section *from)
 {
     table_merge(&into->lines.table, &from->lines.table, LINES);
-    table_merge(&into->functions.table, &from->functions.table,
-                KIND(function, function_compare_interned));
+    table_merge(&into->functions.table, &from->functions.table, INTERNED_FUNCTIONS);
     table_merge(&into->branches.table, &from->branches.table, BRANCHES);
     table_merge(&into->conditions.table, &from->conditions.table, CONDITIONS);
 }
@@ -121,7 +131,7 @@ void section_merge(struct section *into, const struct section *from)
 void section_finish(struct section *section)
 {
     table_settle(&section->lines.table, LINES);
-    table_sort(&section->functions.table, KIND(function, function_compare));
+    table_sort(&section->functions.table, FUNCTIONS);
     table_settle(&section->branches.table, BRANCHES);
     table_settle(&section->conditions.table, CONDITIONS);
     section->functions.table.sorted = 0; /* It is not in the order that merging uses. */

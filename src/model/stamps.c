@@ -23,7 +23,8 @@ static void stamp_combine(void *into, const void *from)
         *kept = *other;
 }
 
-#define STAMPS ((struct record_kind){ sizeof(struct stamp), stamp_compare, stamp_combine })
+#define STAMPS                                                                                     \
+    ((struct record_kind){ sizeof(struct stamp), stamp_compare, .combine = stamp_combine })
 
 static void merge(struct file *file, struct table *into, struct table *from, const char *input)
 {

@@ -13,6 +13,8 @@ struct record_kind {
     size_t size;
     int (*compare)(const void *a, const void *b);
     void (*combine)(void *into, const void *from);
+    /* Optional: a quicker test for equal keys, which may rely on names being interned. */
+    bool (*alike)(const void *a, const void *b);
 };
 
 static ALWAYS_INLINE void *record_at(const void *items, size_t index, struct record_kind kind)
@@ -146,9 +148,11 @@ static ALWAYS_INLINE size_t combine_alike(char *into, const char *from, size_t m
 {
     size_t at = 0;
 
-    for (; at < most * kind.size && LIKELY(kind.compare(into + at, from + at) == 0);
-         at += kind.size)
+    for (; at < most * kind.size; at += kind.size) {
+        if (kind.alike ? !kind.alike(into + at, from + at) : kind.compare(into + at, from + at))
+            break;
         kind.combine(into + at, from + at);
+    }
     return at / kind.size;
 }
 

@@ -24,7 +24,7 @@ enum branch_flag {
     BRANCH_UNREACHABLE = 8, /* kept, but not counted */
 };
 
-enum { MAX_BRANCH_ID = 99999999 };
+enum { MAX_BRANCH_ID = 9999999 };
 
 /* Cobertura tells how many of a line's branches were taken, but not which. They are stored under
  * this block number, which no producer uses and every tracefile dialect can hold. */
@@ -36,7 +36,8 @@ struct branch {
     const struct name *label; /* the id if it is not a plain number, with `id` 0; else NULL */
     int64_t block;
     uint32_t line;
-    unsigned id : 28, flags : 4;
+    uint8_t flags;
+    unsigned id : 24;
 };
 
 /* One sense of one MC/DC condition. Key: line, group_size, index, sense (true first). */

@@ -120,6 +120,6 @@ static ALWAYS_INLINE bool scan_branch(const char *at, struct branch *branch)
         flags |= BRANCH_EVALUATED;
     else if (memcmp(at, "-\n", 2) != 0)
         return false;
-    *branch = (struct branch){ hits, NULL, block, line, id, flags };
+    *branch = (struct branch){ hits, NULL, block, line, (uint8_t)flags, id };
     return true;
 }
