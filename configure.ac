@@ -35,7 +35,7 @@ AC_SEARCH_LIBS([u8_mbtouc], [unistring], [],
 AC_SEARCH_LIBS([cplus_demangle_v3_callback], [iberty], [],
   [COVFOLD_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
 AC_CHECK_HEADERS([libiberty/demangle.h])
-AC_SEARCH_LIBS([log10], [m])
+AC_SEARCH_LIBS([fma], [m])
 
 AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib even if ISA-L is there])],
   [], [with_isal=check])

@@ -41,7 +41,8 @@ build_in() {
 }
 
 need_test_packages() {
-  need python3-pytest python3-pytest-xdist python3-selenium chromium chromium-driver \
+  need python3-pytest python3-pytest-xdist python3-bs4 python3-html5lib python3-selenium \
+    chromium chromium-driver \
     fonts-dejavu-core g++ clang llvm libclang-rt-dev binutils git parallel lcov googletest \
     meson ninja-build libtool autoconf-archive libxml2-utils bash-completion
 }

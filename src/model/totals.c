@@ -1,6 +1,8 @@
 #include "covfold/model/totals.h"
 
-#include <stdio.h>
+#include <math.h>
+
+#include "covfold/base/buffer.h"
 
 const char *metric_name(enum metric metric)
 {
@@ -50,17 +52,29 @@ void totals_add(struct totals *sum, const struct totals *part)
 
 struct percent ratio_percent(struct ratio ratio, unsigned decimals)
 {
+    static const uint32_t scales[] = { 1, 10, 100, 1000, 10000, 100000, 1000000 };
     struct percent percent = { "-" };
-    double step = 1;
+    char digits[MAX_DIGITS];
 
     if (ratio.found == 0)
         return percent;
-    decimals = MIN(decimals, 6);
-    for (unsigned i = 0; i < decimals; i++)
-        step /= 10;
-    double rate = (double)ratio.hit * 100 / (double)ratio.found;
+    decimals = MIN(decimals, COUNT_OF(scales) - 1);
+    uint64_t scale = scales[decimals];
+    /* Rounds as lcov's printf does: the exact value of the double, with ties to even. fma() tells
+     * which way a product was rounded if it only looks like a tie. */
+    double rate = (double)MIN(ratio.hit, ratio.found) * 100 / (double)ratio.found;
+    double scaled = rate * (double)scale, error = fma(rate, (double)scale, -scaled);
+    bool false_tie = scaled - floor(scaled) == 0.5 && error != 0;
+    uint64_t steps = (uint64_t)(false_tie ? floor(scaled) + (error > 0) : rint(scaled));
     if (ratio.hit > 0 && ratio.hit < ratio.found)
-        rate = MIN(MAX(rate, step), 100 - step);
-    snprintf(percent.text, sizeof percent.text, "%.*f", (int)decimals, MIN(rate, 100));
+        steps = MIN(MAX(steps, 1), 100 * scale - 1);
+
+    size_t whole = (size_t)(put_number(digits, steps / scale) - digits);
+    memcpy(percent.text, digits, whole);
+    if (decimals > 0) {
+        put_number(digits, scale + steps % scale); /* The leading 1 keeps the zeros. */
+        digits[0] = '.';
+        memcpy(percent.text + whole, digits, decimals + 1);
+    }
     return percent;
 }

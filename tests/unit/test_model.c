@@ -1,5 +1,7 @@
 #include "unit.h"
 
+#include <stdio.h>
+
 #include "covfold/model/checksum.h"
 #include "covfold/model/path.h"
 #include "covfold/model/totals.h"
@@ -63,6 +65,20 @@ TEST(only_exact_rates_are_0_or_100)
     check_percent(5, 5, 1, "100.0");
 }
 
+TEST(rates_round_as_printf_does)
+{
+    char expected[32];
+
+    for (uint64_t found = 80; found <= 4000; found += 40) {
+        for (uint64_t hit = found / 50; hit < found - found / 50; hit++) {
+            int decimals = (int)(hit % 4);
+            snprintf(expected, sizeof expected, "%.*f", decimals,
+                     (double)hit * 100 / (double)found);
+            check_percent(hit, found, (unsigned)decimals, expected);
+        }
+    }
+}
+
 TEST(an_md5_has_one_form)
 {
     struct checksum computed = checksum_of(SPAN("abc")), parsed;
@@ -110,6 +126,7 @@ int main(void)
         cmocka_unit_test(below_means_whole_segments),
         cmocka_unit_test(patterns),
         cmocka_unit_test(only_exact_rates_are_0_or_100),
+        cmocka_unit_test(rates_round_as_printf_does),
         cmocka_unit_test(an_md5_has_one_form),
         cmocka_unit_test(merging_in_any_order_equals_counting_in_an_array),
     };
