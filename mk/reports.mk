@@ -1,8 +1,10 @@
 libcovfold_a_SOURCES += \
 	src/model/changes.c \
 	src/read/cobertura.c \
+	src/read/cobertura_branches.c src/read/cobertura_branches.h \
 	src/read/diff.c \
 	src/read/diff_lines.c \
+	src/read/xml_input.c src/read/xml_input.h \
 	src/transform/compare.c \
 	src/transform/compare_paths.c src/transform/compare_paths.h \
 	src/transform/compare_records.c src/transform/compare_records.h \

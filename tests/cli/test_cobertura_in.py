@@ -116,6 +116,20 @@ def test_two_reports_give_the_larger_count_of_branches_not_the_sum():
     assert totals("a.xml", "b.xml")["branches"] == (2, 4)
 
 
+def test_a_line_that_repeats_in_a_package_has_the_branches_of_all():
+    outer, inner = class_of(branch_line(2, 2)), class_of(branch_line(0, 2) + branch_line(1, 2))
+    write("a.xml", document(outer + class_of(branch_line(0, 1), "other.py") + inner))
+    assert totals("a.xml", "a.xml")["branches"] == (3, 6 + 1)
+    write("b.xml", document(outer + '</classes></package><package name="b"><classes>' + outer))
+    assert totals("b.xml")["branches"] == (2, 2)
+
+
+def test_an_empty_report_among_others_is_noticed():
+    write("good.xml", PLAIN)
+    assert "in.xml: this report is empty" in merged(document(""), "good.xml", status=1).stderr
+    assert "DA:1,2" in merged(document(""), "good.xml", "--ignore-errors=empty").stdout
+
+
 def test_grcov_lists_its_branches_as_conditions():
     conditions = "".join(f'<condition type="jump" coverage="{taken}"/>' for taken in (0, 1, 0))
     line = f'<line number="1" hits="1" branch="true"><conditions>{conditions}</conditions></line>'
@@ -176,7 +190,7 @@ def test_no_outer_dtd_or_entity_is_read():
         ('<line number="1" hits="NaN"/>', "'hits'"),
         (branch_line(3, 2), "'condition-coverage'"),
         (branch_line(0, 4000000000), "more branches"),
-        (branch_line(0, 100000) * 20, "more branches"),
+        ("".join(branch_line(0, 100000, n) for n in range(10, 30)), "more branches"),
     ],
     ids=["number", "hits", "fraction", "vast line", "vast sum"],
 )
