@@ -23,7 +23,7 @@ struct parser {
     struct place place;
     struct buffer unquoted, normalised;
     struct name_set new_paths;
-    bool recognised; /* something has shown that this is a diff */
+    bool has_header, has_other_text; /* without the first, the second shows that it is no diff */
 
     /* The file being read. */
     struct diff_file file;
@@ -32,12 +32,12 @@ struct parser {
     uint32_t old_line, new_line; /* where its last hunk ended */
 };
 
-/* A lone CR within a line is text, as it is for diff and git. */
+/* Drops the white space at its end. A lone CR within a line is text, as it is for diff and git. */
 static bool take_line(struct parser *parser, struct span *line)
 {
     if (!span_take_field(&parser->rest, parser->line_end, line))
         return false;
-    while (span_ends_with(*line, SPAN("\r")))
+    while (line->size > 0 && is_space(line->data[line->size - 1]))
         line->size--;
     parser->place.line++;
     return true;
@@ -214,6 +214,7 @@ static void add_edited_line(struct parser *parser, bool is_old)
 static bool read_hunk_lines(struct parser *parser, const struct edit *hunk)
 {
     struct place start = parser->place;
+    bool edits = false;
 
     parser->old_line = hunk->old_start;
     parser->new_line = hunk->new_start;
@@ -231,13 +232,19 @@ static bool read_hunk_lines(struct parser *parser, const struct edit *hunk)
             parser->new_line++;
         } else if ((mark == '-' && old_left) || (mark == '+' && new_left)) {
             add_edited_line(parser, mark == '-');
+            edits = true;
         } else if (mark != '\\') { /* "\ No newline at end of file" */
             return diag_fail(parser->diag, parser->place,
                              "this line does not fit the counts of its hunk; make the diff again, "
                              "without --word-diff");
         }
     }
-    return true;
+    if (span_starts_with(parser->rest, SPAN("+")))
+        return diag_fail(parser->diag, start, "this hunk has more lines than its counts say");
+    /* Indented lines of a word diff look like context. */
+    return edits ||
+           diag_fail(parser->diag, start,
+                     "this hunk changes no line; make the diff again, without --word-diff");
 }
 
 /* `header` is what follows "@@ -". */
@@ -258,18 +265,25 @@ static bool read_hunk(struct parser *parser, struct span header)
     return read_hunk_lines(parser, &hunk);
 }
 
+/* A diff may consist of these alone. */
+static bool is_remark(struct span line)
+{
+    return span_starts_with(line, SPAN("Binary files ")) ||
+           span_starts_with(line, SPAN("Only in ")) || span_starts_with(line, SPAN("=== "));
+}
+
 static bool read_line(struct parser *parser, struct span line)
 {
     struct span next = SPAN("");
 
     if (span_take_prefix(&line, SPAN("diff --git "))) {
-        parser->recognised = true;
+        parser->has_header = true;
         if (!finish_file(parser))
             return false;
         read_git_header(parser, line);
     } else if (span_starts_with(line, SPAN("--- ")) &&
                span_starts_with(parser->rest, SPAN("+++ "))) {
-        parser->recognised = true;
+        parser->has_header = true;
         return take_line(parser, &next) &&
                read_names(parser, span_after(line, 4), span_after(next, 4));
     } else if (span_take_prefix(&line, SPAN("@@ -"))) {
@@ -282,9 +296,8 @@ static bool read_line(struct parser *parser, struct span line)
                          "the diff is coloured; make it with --no-color");
     } else if (parser->in_git_header) {
         read_git_detail(parser, line);
-    } else if (span_starts_with(line, SPAN("Binary files ")) ||
-               span_starts_with(line, SPAN("Only in ")) || span_starts_with(line, SPAN("=== "))) {
-        parser->recognised = true; /* A diff may consist of such remarks alone. */
+    } else if (line.size > 0 && !is_remark(line)) {
+        parser->has_other_text = true;
     }
     return true;
 }
@@ -302,7 +315,7 @@ bool diff_parse(struct diag *diag, struct span text, const char *name, struct di
     while (going && take_line(&parser, &line))
         going = read_line(&parser, line);
     going = finish_file(&parser) && going;
-    if (going && !parser.recognised && span_trim(text).size > 0)
+    if (going && !parser.has_header && parser.has_other_text)
         going = diag_fail(diag, (struct place){ .file = name },
                           "not a unified diff; make one with `git diff` or `diff -u`");
 

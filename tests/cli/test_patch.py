@@ -58,6 +58,7 @@ FORMS = {
     "cr in a line": git_diff("src/a.c").replace("+z", "+z\rz"),
     "mark": "\ufeff" + git_diff("src/a.c"),
     "stripped": git_diff("src/a.c").replace("\n \n", "\n\n"),
+    "trailing spaces": git_diff("src/a.c").replace("\n", "  \n"),
     "mail": "Subject: x\n\n--- not a header\n---\n src/a.c | 6\n"
     + git_diff("src/a.c")
     + "-- \n2.39\n",
@@ -167,11 +168,12 @@ def test_paths_that_do_not_line_up_are_not_taken_for_full_coverage():
     "diff",
     [
         "",
+        "Only in new: notes\n\nBinary files old/x and new/x differ\n",
         git_diff("README.md"),
         git_diff("a.c"),
         "--- lib/a.c\n+++ lib/a.c\n@@ -4,0 +5 @@\n+// x\n",
     ],
-    ids=["empty", "document", "unmeasured namesake", "comment"],
+    ids=["empty", "remarks", "document", "unmeasured namesake", "comment"],
 )
 def test_a_change_with_nothing_to_cover_passes(diff):
     write("a.c", "")
@@ -184,6 +186,9 @@ def test_a_change_with_nothing_to_cover_passes(diff):
     "diff, cause",
     [
         ("2c2\n< a\n---\n> b\n", "not a unified diff"),
+        ("Only in new: b.c\ndiff -r old/a.c new/a.c\n2c2\n< a\n---\n> b\n", "not a unified diff"),
+        ("--- a.c\n+++ a.c\n@@ -1 +1 @@\n    return [-1-]{+2+};\n", "changes no line"),
+        ("--- a.c\n+++ a.c\n@@ -0,0 +1 @@\n+a\n+b\n", "more lines than"),
         (git_diff("a.c").partition("+z")[0], "cut off"),
         (git_diff("a.c").replace("-b", "[-b-]"), "does not fit"),
         (git_diff("a.c").replace("+1,7", "+1,99999999999"), "expected '@@"),
