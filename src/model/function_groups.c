@@ -128,29 +128,80 @@ static struct span label_of(const struct function_group *group, struct arena *ar
     return copy;
 }
 
-static void measure_lines(struct function_group *group, uint32_t next_start,
-                          const struct section *section)
-{
-    bool has_end = group->end_line >= group->line && group->end_line > 0;
-    uint32_t limit = has_end ? group->end_line : next_start - 1;
+/* What some lines come to. */
+struct digest {
+    uint64_t hit, max, sum;
+};
 
-    if (!has_end)
-        group->end_line = group->line;
-    for (size_t i = section_seek_line(section, group->line);
-         i < section->lines.count && section->lines.items[i].number <= limit; i++) {
-        struct line line = section->lines.items[i];
-        group->lines.found++;
-        group->lines.hit += line.count > 0;
-        group->max_line_count = MAX(group->max_line_count, line.count);
-        group->line_count_sum = add_counts(group->line_count_sum, line.count);
-        group->end_line = MAX(group->end_line, line.number);
+/* A segment tree over a section's lines, so that functions that overlap share the work. Node i
+ * joins nodes 2i and 2i + 1, and the nodes from `count` on are the lines themselves. */
+struct line_tree {
+    const struct line *lines;
+    size_t count;
+    struct digest *inner;
+};
+
+static struct digest join(struct digest a, struct digest b)
+{
+    return (struct digest){ a.hit + b.hit, MAX(a.max, b.max), add_counts(a.sum, b.sum) };
+}
+
+static struct digest node_at(const struct line_tree *tree, size_t node)
+{
+    if (node < tree->count)
+        return tree->inner[node];
+    uint64_t count = tree->lines[node - tree->count].count;
+    return (struct digest){ count > 0, count, count };
+}
+
+static struct line_tree line_tree_of(const struct section *section)
+{
+    struct line_tree tree = { section->lines.items, section->lines.count,
+                              xreallocarray(NULL, section->lines.count, sizeof *tree.inner) };
+
+    for (size_t node = tree.count; node-- > 1;)
+        tree.inner[node] = join(node_at(&tree, 2 * node), node_at(&tree, 2 * node + 1));
+    return tree;
+}
+
+/* Of the lines from index `first` up to `end`. */
+static struct digest digest_of(const struct line_tree *tree, size_t first, size_t end)
+{
+    struct digest digest = { 0 };
+
+    for (first += tree->count, end += tree->count; first < end; first /= 2, end /= 2) {
+        if (first % 2)
+            digest = join(digest, node_at(tree, first++));
+        if (end % 2)
+            digest = join(digest, node_at(tree, --end));
     }
+    return digest;
+}
+
+/* `limit` is the last line that a group without a recorded end may reach. */
+static void measure_lines(struct function_group *group, uint32_t limit,
+                          const struct section *section, const struct line_tree *tree)
+{
+    if (group->end_line >= group->line && group->end_line > 0)
+        limit = group->end_line;
+    else
+        group->end_line = group->line;
+    size_t first = section_seek_line(section, group->line);
+    size_t end = limit < UINT32_MAX ? section_seek_line(section, limit + 1) : tree->count;
+    struct digest digest = digest_of(tree, first, end);
+
+    group->lines = (struct ratio){ digest.hit, end - first };
+    group->max_line_count = digest.max;
+    group->line_count_sum = digest.sum;
+    if (end > first)
+        group->end_line = MAX(group->end_line, tree->lines[end - 1].number);
 }
 
 struct function_groups function_groups_of(const struct file *file)
 {
     size_t count = file->all->functions.count, distinct = 0;
     struct member *members = xcalloc(count, sizeof *members);
+    struct line_tree tree = line_tree_of(file->all);
     struct function_groups groups = { 0 };
 
     for (size_t i = 0; i < count; i++) {
@@ -175,9 +226,10 @@ struct function_groups function_groups_of(const struct file *file)
             group.end_line = MAX(group.end_line, record->end_line);
         }
         group.label = label_of(&group, &groups.arena);
-        measure_lines(&group, i < count ? members[i].line : 0, file->all);
+        measure_lines(&group, i < count ? members[i].line - 1 : UINT32_MAX, file->all, &tree);
         groups.items[groups.count++] = group;
     }
+    free(tree.inner);
     free(members);
     return groups;
 }

@@ -143,22 +143,36 @@ static void render_text(void *context, size_t index, unsigned worker, struct buf
     buffer_format(out, ":%" PRIu32 "\n", line_of(row));
 }
 
+static void add_closing_line(struct buffer *out, const struct listing *listing)
+{
+    const char *plural = listing->functions == 1 ? "" : "s";
+
+    if (listing->functions == 0)
+        buffer_add_string(out, "The coverage data has no functions.\n");
+    else if (listing->rows.count == 0)
+        buffer_format(out, "Of %zu function%s, none fits the options.\n", listing->functions,
+                      plural);
+    else if (listing->all_calls == 0)
+        buffer_format(out, "Of %zu function%s, none was called.\n", listing->functions, plural);
+    else
+        buffer_format(
+            out, "%zu of %zu function%s make%s 90%% of all %.0Lf calls, and %zu make%s 99%%.\n",
+            listing->making_90, listing->functions, plural, listing->making_90 == 1 ? "s" : "",
+            listing->all_calls, listing->making_99, listing->making_99 == 1 ? "s" : "");
+}
+
 static void write_text(struct outfile *out, struct listing *listing)
 {
     struct buffer text = { 0 };
 
-    buffer_format(&text, "%*s   share  running  %*s  %*s  function\n", listing->calls_width,
-                  "calls", listing->max_width, "max line", listing->sum_width, "all lines");
-    outfile_write(out, buffer_span(&text));
-    outfile_write_parts(out, listing->rows.count, render_text, listing);
-    text.size = 0;
-    if (listing->all_calls > 0)
-        buffer_format(&text,
-                      "%zu of %zu functions make%s 90%% of all %.0Lf calls, and %zu make%s 99%%.\n",
-                      listing->making_90, listing->functions, listing->making_90 == 1 ? "s" : "",
-                      listing->all_calls, listing->making_99, listing->making_99 == 1 ? "s" : "");
-    else
-        buffer_format(&text, "None of %zu functions was called.\n", listing->functions);
+    if (listing->rows.count > 0) {
+        buffer_format(&text, "%*s   share  running  %*s  %*s  function\n", listing->calls_width,
+                      "calls", listing->max_width, "max line", listing->sum_width, "all lines");
+        outfile_write(out, buffer_span(&text));
+        outfile_write_parts(out, listing->rows.count, render_text, listing);
+        text.size = 0;
+    }
+    add_closing_line(&text, listing);
     outfile_write(out, buffer_span(&text));
     buffer_free(&text);
 }

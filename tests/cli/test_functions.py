@@ -1,6 +1,8 @@
 """covfold functions."""
 
 import json
+import random
+import resource
 
 import pytest
 from support import CORPUS, covfold, needs_corpus, run, section, write
@@ -45,10 +47,48 @@ def test_choices(options, lines):
     assert [int(row.split(":")[-1]) for row in listing(*options.split())[1:-1]] == lines
 
 
+@pytest.mark.parametrize(
+    "trace, option, text",
+    [
+        (TRACE, "--match=absent", "Of 4 functions, none fits the options.\n"),
+        (section("a.c", "DA:1,1"), "--top=1", "The coverage data has no functions.\n"),
+    ],
+    ids=["no match", "no data"],
+)
+def test_an_empty_list_says_why(trace, option, text):
+    assert covfold("functions", write("a.info", trace), option).stdout == text
+
+
 def functions_json(*arguments):
     document = json.loads(covfold("functions", "--json", *arguments).stdout)
     assert document["schema"] == 1
     return document["functions"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_lines_of_functions_that_overlap(seed):
+    rng = random.Random(seed)
+    counts = {n: rng.choice([0, n, 2**62]) for n in rng.sample(range(1, 200), 37 + seed)}
+    ends = {n: n + rng.randrange(60) for n in rng.sample(range(1, 200), 50)} | {200: 2**32 - 1}
+    declarations = [f"FN:{start},{end},f{start}" for start, end in ends.items()]
+    trace = section("a", *declarations, *(f"DA:{n},{count}" for n, count in counts.items()))
+    entries = functions_json(write("a.info", trace))
+    assert len(entries) == len(ends)
+    for entry in entries:
+        within = [c for n, c in counts.items() if entry["line"] <= n <= ends[entry["line"]]]
+        assert entry["lines"] == {"hit": sum(map(bool, within)), "found": len(within)}
+        assert entry["max_line_count"] == max(within, default=0)
+        assert entry["line_count_sum"] == min(sum(within), 2**64 - 1)
+
+
+@pytest.mark.unsanitized
+def test_many_long_functions_are_not_quadratic():
+    trace = section("a", *(f"FN:{n},999999,f\nDA:{n},1" for n in range(1, 300001)))
+    result = covfold(
+        *("functions", write("a.info", trace), "--top=1"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (15, 15)),
+    )
+    assert " 300000  f  a:1\n" in result.stdout
 
 
 @pytest.mark.parametrize(
