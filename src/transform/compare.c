@@ -108,10 +108,30 @@ static void find_edits_of_old_files(struct work *work)
             work->old_files[work->old_file_of_entry[i]].edits = &diff->files.items[i];
 }
 
+/* A diff pairs the files that it names wherever they lie, so those prove nothing. */
+static void warn_of_other_directory(const struct work *work)
+{
+    size_t today_count = work->comparison->today->files.count;
+    const char *unpaired = NULL;
+
+    for (size_t i = 0; i < today_count; i++) {
+        const struct file_comparison *pair = &work->pairs[i];
+
+        if (find_same_path(work, pair->changes.path) != NO_FILE)
+            return;
+        if (!pair->old && !unpaired)
+            unpaired = pair->changes.path;
+    }
+    if (unpaired && work->pair_count > today_count)
+        diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
+                  "no path of the baseline (such as %s) is one of today's (such as %s); "
+                  "--substitute can line the paths up",
+                  work->pairs[today_count].changes.path, unpaired);
+}
+
 static void pair_with_baseline(struct work *work)
 {
     const struct coverage *baseline = work->comparison->baseline, *today = work->comparison->today;
-    bool any = false;
 
     work->old_files = xcalloc(baseline->files.count + 1, sizeof *work->old_files);
     if (work->comparison->diff)
@@ -121,7 +141,7 @@ static void pair_with_baseline(struct work *work)
         if (index == NO_FILE)
             continue;
         work->pairs[i].old = baseline->files.items[index];
-        work->old_files[index].paired = any = true;
+        work->old_files[index].paired = true;
     }
     for (size_t i = 0; i < baseline->files.count; i++) {
         const struct file *old = baseline->files.items[i];
@@ -134,11 +154,7 @@ static void pair_with_baseline(struct work *work)
         pair->old = old;
         pair->edits = work->old_files[i].edits;
     }
-    if (!any && baseline->files.count > 0 && today->files.count > 0)
-        diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
-                  "no file of the baseline (such as %s) matches one of today's (such as %s); "
-                  "--substitute can line the paths up",
-                  baseline->files.items[0]->path.text, today->files.items[0]->path.text);
+    warn_of_other_directory(work);
 }
 
 static void move_file(void *context, size_t index, unsigned worker)

@@ -127,6 +127,14 @@ def test_a_baseline_from_another_directory_is_pointed_out():
     assert changes("--substitute=s#^/main#/topic#")["lines"] == {"lost": 1}
 
 
+def test_a_diff_does_not_hide_that_the_baseline_is_from_another_directory():
+    for name, top in (("old.info", "/main"), ("new.info", "/topic")):
+        write(name, section(f"{top}/a.c", "DA:1,1") + section(f"{top}/b.c", "DA:1,1"))
+    write("diff", "--- a.c\n+++ a.c\n@@ -1 +1 @@\n-a\n+b\n")
+    message = summary("--diff=diff").stderr
+    assert "/main/b.c" in message and "/topic/b.c" in message
+
+
 def test_a_missing_baseline_is_an_error():
     write("new.info", section("a.c", "DA:1,0"))
     assert "old.info" in covfold("summary", "new.info", "--baseline=old.info", status=1).stderr
