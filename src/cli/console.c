@@ -18,17 +18,6 @@ void print_summary(const struct run *run)
     buffer_free(&text);
 }
 
-bool standard_output_is_taken(const struct job *job)
-{
-    const char *paths[] = { job->tracefile.path, job->reports.cobertura, job->reports.json,
-                            job->reports.markdown, job->reports.badge };
-
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (paths[i] && (strcmp(paths[i], "-") == 0 || strcmp(paths[i], "/dev/stdout") == 0))
-            return true;
-    return false;
-}
-
 void print_totals(const struct run *run)
 {
     struct buffer text = { 0 };

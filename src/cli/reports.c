@@ -3,6 +3,7 @@
 
 #include "covfold/base/outfile.h"
 #include "covfold/cli/commands.h"
+#include "covfold/model/path.h"
 #include "covfold/write/summaries.h"
 
 static bool option_max_size(struct job *job, const char *value)
@@ -37,12 +38,59 @@ const struct option_spec report_option_table[] = {
     { 0 },
 };
 
+static bool is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 static bool names_standard_input(const struct strings *operands)
 {
     for (size_t i = 0; i < operands->count; i++)
         if (strcmp(operands->items[i], "-") == 0)
             return true;
     return false;
+}
+
+enum { OUTPUT_FILES = 5 };
+
+/* NULL if that output is not wanted, and "-" for any name of standard output. */
+static const char *output_file(const struct job *job, size_t index)
+{
+    const char *paths[OUTPUT_FILES] = { job->tracefile.path, job->reports.cobertura,
+                                        job->reports.json, job->reports.markdown,
+                                        job->reports.badge };
+
+    return paths[index] && is_standard_output(paths[index]) ? "-" : paths[index];
+}
+
+bool standard_output_is_taken(const struct job *job)
+{
+    for (size_t i = 0; i < OUTPUT_FILES; i++)
+        if (output_file(job, i) && is_standard_output(output_file(job, i)))
+            return true;
+    return false;
+}
+
+/* Of two outputs with one name, the second would replace the first. */
+static bool outputs_differ(const struct job *job)
+{
+    struct buffer paths[OUTPUT_FILES] = { 0 };
+    const char *repeated = NULL;
+
+    for (size_t i = 0; i < OUTPUT_FILES; i++) {
+        const char *path = output_file(job, i);
+
+        if (!path || strcmp(path, "/dev/null") == 0)
+            continue;
+        path_normalise(&paths[i], span_of(path));
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (span_equal(buffer_span(&paths[earlier]), buffer_span(&paths[i])))
+                repeated = path;
+    }
+    for (size_t i = 0; i < OUTPUT_FILES; i++)
+        buffer_free(&paths[i]);
+    return !repeated || diag_fail(job->diag, NOWHERE,
+                                  "two outputs go to '%s'; give each its own file", repeated);
 }
 
 bool report_options_check(const struct job *job)
@@ -61,9 +109,9 @@ bool report_options_check(const struct job *job)
     if (!reports->cobertura && (reports->xml.no_methods || reports->xml.max_size > 0))
         return diag_fail(job->diag, NOWHERE,
                          "--cobertura-no-methods and --cobertura-max-size need --cobertura");
-    if (reports->xml.max_size > 0 && strcmp(reports->cobertura, "-") == 0)
+    if (reports->xml.max_size > 0 && is_standard_output(reports->cobertura))
         return diag_fail(job->diag, NOWHERE, "--cobertura-max-size needs a file name, not '-'");
-    return true;
+    return outputs_differ(job);
 }
 
 static void render_json(struct buffer *text, const struct run *run)
@@ -97,17 +145,54 @@ static bool save(const struct run *run, const char *path,
     return saved;
 }
 
+static bool has_file_below(const struct coverage *coverage, struct span directory)
+{
+    struct span relative;
+
+    for (size_t i = 0; i < coverage->files.count; i++)
+        if (path_is_below(name_span(&coverage->files.items[i]->path), directory, &relative))
+            return true;
+    return false;
+}
+
+/* The source root as the data spells it: a compiler records $PWD, which may lead through a link.
+ * The result may lie in `scratch`. */
+static const char *root_in_data(const struct run *run, struct buffer *scratch)
+{
+    const struct strings *roots = &run->job->sources.roots;
+    const char *real = sources_root(run->sources), *here = getenv("PWD");
+
+    path_resolve(scratch, span_of(here ? here : ""),
+                 span_of(roots->count > 0 ? roots->items[0] : "."));
+    char *target = realpath(buffer_string(scratch), NULL);
+    bool is_used = target && strcmp(target, real) == 0 &&
+                   !has_file_below(run->coverage, span_of(real)) &&
+                   path_is_absolute(buffer_span(scratch)) &&
+                   has_file_below(run->coverage, buffer_span(scratch));
+    free(target);
+    return is_used ? buffer_string(scratch) : real;
+}
+
+static bool save_cobertura(const struct run *run)
+{
+    const struct report_options *reports = &run->job->reports;
+    struct buffer scratch = { 0 };
+
+    if (!reports->cobertura)
+        return true;
+    struct cobertura_subject subject = { run->coverage, root_in_data(run, &scratch),
+                                         run->timestamp };
+    bool saved = cobertura_write(&run->rt, reports->cobertura, &reports->xml, &subject);
+    buffer_free(&scratch);
+    return saved;
+}
+
 bool run_write_reports(const struct run *run)
 {
     const struct report_options *reports = &run->job->reports;
-    const struct cobertura_subject subject = { run->coverage, sources_root(run->sources),
-                                               run->timestamp };
 
-    if (reports->cobertura &&
-        !cobertura_write(&run->rt, reports->cobertura, &reports->xml, &subject))
-        return false;
-    return save(run, reports->json, render_json) && save(run, reports->markdown, render_markdown) &&
-           save(run, reports->badge, render_badge);
+    return save_cobertura(run) && save(run, reports->json, render_json) &&
+           save(run, reports->markdown, render_markdown) && save(run, reports->badge, render_badge);
 }
 
 void report_options_free(struct job *job)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from cobertura_rules import checked
 from repository import commit, git
-from support import COVFOLD, ROOT, run, section, write
+from support import COVFOLD, ROOT, covfold, run, section, write
 
 RECIPES = (ROOT / "docs" / "ci.md").read_text("utf-8")
 
@@ -60,8 +60,8 @@ def test_github():
 
 @pytest.mark.parametrize("page, output", [("changes", "summary.md"), ("cobertura", "coverage.xml")])
 def test_examples(page, output):
-    write("python/coverage.xml", "<coverage/>")
-    write("web/cobertura-coverage.xml", "<coverage/>")
+    for path in ("python/coverage.xml", "web/cobertura-coverage.xml"):
+        write(path, covfold("report", "traces", "--cobertura=-").stdout)
     text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
     run("sh", "-ec", "".join(re.findall(r"```sh\n(.*?)```", text, re.S)))
     assert Path(output).exists()

@@ -272,3 +272,23 @@ def test_folded_methods_are_counted_as_on_the_console():
     root = convert(section("a.c", *records), "--filter=function")
     assert attributes(root, "method", "name") == ["f", "f.part.0", "void g<…>()"]
     assert totals_of(root) == totals("in.info", "--filter=function")
+
+
+def test_a_source_root_that_the_data_names_through_a_link(monkeypatch):
+    os.mkdir("real")
+    os.symlink("real", "link")
+    link = Path.cwd() / "link"
+    trace = section(link / "src/a.c", "DA:1,1")
+    assert attributes(convert(trace, "--source-root", link), "class", "filename") == ["src/a.c"]
+    monkeypatch.chdir(link)
+    monkeypatch.setenv("PWD", str(link))
+    root = convert(trace)
+    assert attributes(root, "class", "filename") == ["src/a.c"]
+    assert root.findtext("sources/source") == str(link)
+
+
+@pytest.mark.parametrize("first, second", [("out", "./out"), ("-", "/dev/stdout")])
+def test_two_outputs_cannot_share_a_file(first, second):
+    command = ("report", write("in.info", section("a.c", "DA:1,1")), "--cobertura")
+    assert "two outputs" in covfold(*command, first, "--json", second, status=2).stderr
+    covfold(*command, "/dev/null", "--json", "/dev/null")
