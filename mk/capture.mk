@@ -15,6 +15,8 @@ libcovfold_a_SOURCES += \
 	src/read/gcov/object.h \
 	src/read/gcov/paths.c \
 	src/read/gcov/paths.h \
+	src/read/gcov/process.c \
+	src/read/gcov/process.h \
 	src/read/gcov/text_formats.c \
 	src/read/gcov/tool.c \
 	src/read/gcov/tool.h \

@@ -8,9 +8,10 @@ libcovfold_a_SOURCES += \
 	src/cli/compat/geninfo.c \
 	src/cli/compat/keys.c \
 	src/cli/compat/lcov.c \
-	src/cli/compat/lcovrc.c src/cli/compat/lcovrc.h \
+	src/cli/compat/lcovrc.c src/cli/compat/lcovrc.h src/cli/compat/lcovrc_apply.c \
 	src/cli/compat/list.c src/cli/compat/list.h \
 	src/cli/compat/option_tables.c \
+	src/cli/compat/per_object.c src/cli/compat/per_object.h \
 	src/cli/compat/settings.h
 
 dist_man_MANS += man/covfold-lcov.1 man/covfold-geninfo.1 man/covfold-genhtml.1 \

@@ -244,3 +244,10 @@ def test_list_is_laid_out_as_the_peers(seed, old):
     }
     write("l.info", "".join(section(path, *A) for path in paths))
     assert lcov("-l", "l.info").stdout == run(peer("1.16", "lcov"), "-l", "l.info").stdout
+
+
+def test_a_glob_that_matches_nothing_is_of_class_empty():
+    words = ("-q", "-a", "a.info", "-a", "none*.info")
+    assert "(empty) no file matches 'none*.info'" in lcov(*words, status=1).stderr
+    assert lcov(*words, "--ignore-errors", "empty").stdout == lcov("-q", "-a", "a.info").stdout
+    assert lcov("-q", "-a", "none*.info", "--ignore-errors", "empty").stdout == ""

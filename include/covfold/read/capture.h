@@ -6,10 +6,9 @@
 
 /* All zeros is lcov's default for each. */
 struct capture_options {
-    struct strings directories;          /* or single .gcda and .gcno files */
-    struct strings build_directories;    /* where to look for a .gcno that is not by its .gcda */
-    struct strings internal_directories; /* not searched, but not external either */
-    struct strings gcov_tool;            /* the program, then its arguments */
+    struct strings directories;       /* or single .gcda and .gcno files */
+    struct strings build_directories; /* where to look for a .gcno that is not by its .gcda */
+    struct strings gcov_tool;         /* the program, then its arguments */
     const char *base_directory;
     const char *test_name;
     bool initial;     /* zero counts, from the .gcno files */
@@ -30,6 +29,14 @@ void capture_options_free(struct capture_options *options);
  * the sources, and are left to the transforms. Returns whether the run goes on. */
 MUST_CHECK bool capture_read(const struct runtime *rt, const struct capture_options *options,
                              enum dialect dialect, struct coverage *coverage);
+
+/* Borrows the unfinished coverage of one object, whose .gcda, or else .gcno, is `file`. */
+typedef void object_fn(void *context, const char *file, struct coverage *coverage);
+
+/* As capture_read(), but keeps the objects apart, and calls `take` for each, on any thread. */
+MUST_CHECK bool capture_read_each(const struct runtime *rt, const struct capture_options *options,
+                                  enum dialect dialect, const struct intake *intake,
+                                  object_fn *take, void *context);
 
 /* Deletes the .gcda files that a capture would read. Returns whether the run goes on. */
 MUST_CHECK bool capture_zero_counters(const struct runtime *rt,

@@ -148,3 +148,24 @@ void say_message_summary(const struct run *run)
     if (!any)
         say(job, "  no messages were reported");
 }
+
+static void say_capturing(const struct run *run)
+{
+    const struct strings *directories = &run->job->capture.directories;
+
+    for (size_t i = 0; i < directories->count; i++)
+        say(run->job, "Capturing coverage data from %s", directories->items[i]);
+}
+
+static void say_captured(const struct run *run)
+{
+    say(run->job, "Finished .info-file creation");
+    if (!speaks_1_16(run->job))
+        say_summary(run);
+    say_message_summary(run);
+}
+
+struct narrator capture_narrator(void)
+{
+    return (struct narrator){ .found = say_capturing, .finished = say_captured };
+}

@@ -24,3 +24,6 @@ void add_rate_rows(struct buffer *text, const struct run *run, unsigned decimals
 
 /* Prints `text` on standard output even if the job is quiet, and frees it. */
 void print_result(struct buffer *text);
+
+/* Tells of a capture as both lcov and geninfo do. */
+struct narrator capture_narrator(void);

@@ -58,6 +58,29 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
     return request;
 }
 
+/* lcov files most faults of a capture under gcov, and a missing .gcno under path. What gets a
+ * pipeline past them there must do so here. */
+static void widen_capture_classes(unsigned ignored[FAULT_CLASSES])
+{
+    static const enum fault of_gcov[] = { FAULT_GRAPH, FAULT_MISSING, FAULT_VERSION };
+
+    for (size_t i = 0; i < COUNT_OF(of_gcov); i++)
+        ignored[of_gcov[i]] = MAX(ignored[of_gcov[i]], ignored[FAULT_GCOV]);
+    ignored[FAULT_GRAPH] = MAX(ignored[FAULT_GRAPH], ignored[FAULT_PATH]);
+}
+
+/* lcov 1.16 takes the last --gcov-tool, where lcov 2 takes the later ones as arguments. */
+static void keep_last_gcov_tool(struct strings *words)
+{
+    if (words->count < 2)
+        return;
+
+    char *last = words->items[--words->count];
+
+    strings_free(words);
+    VEC_PUSH(*words, last);
+}
+
 bool invocation_configure(struct invocation *invocation, unsigned reader)
 {
     const struct command_line *line = &invocation->line;
@@ -66,6 +89,10 @@ bool invocation_configure(struct invocation *invocation, unsigned reader)
     if (!lcovrc_gather(&invocation->rc, line) || !lcovrc_apply(&invocation->rc, line, reader) ||
         !command_line_apply(line, job))
         return false;
+    if (reader & READER_CAPTURES)
+        widen_capture_classes(job->policy.ignored);
+    if (job->dialect == DIALECT_1_16)
+        keep_last_gcov_tool(&job->capture.gcov_tool);
     job->quiet = command_line_count(line, "quiet") > command_line_count(line, "verbose");
     job->intake.drop_checksums = !job->filters.checksums;
     lcovrc_warn(&invocation->rc);
@@ -82,6 +109,11 @@ bool invocation_has(const struct invocation *invocation, const char *option)
     return command_line_count(&invocation->line, option) > 0;
 }
 
+static bool is_glob(const char *operand)
+{
+    return strpbrk(operand, "*?[") && access(operand, F_OK) != 0;
+}
+
 void expand_globs(struct strings *operands)
 {
     struct strings expanded = { 0 };
@@ -90,8 +122,7 @@ void expand_globs(struct strings *operands)
         const char *operand = operands->items[i];
         glob_t matches = { 0 };
 
-        if (strpbrk(operand, "*?[") && access(operand, F_OK) != 0 &&
-            glob(operand, 0, NULL, &matches) == 0)
+        if (is_glob(operand) && glob(operand, 0, NULL, &matches) == 0)
             for (size_t k = 0; k < matches.gl_pathc; k++)
                 strings_add(&expanded, matches.gl_pathv[k]);
         else
@@ -100,6 +131,26 @@ void expand_globs(struct strings *operands)
     }
     strings_free(operands);
     *operands = expanded;
+}
+
+bool expand_tracefile_globs(struct job *job)
+{
+    struct strings *operands = &job->operands;
+    size_t kept = 0;
+
+    expand_globs(operands);
+    for (size_t i = 0; i < operands->count; i++) {
+        char *operand = operands->items[i];
+
+        if (operand[0] == '@' || !is_glob(operand)) {
+            operands->items[kept++] = operand;
+        } else {
+            diag_error(job->diag, FAULT_EMPTY, NOWHERE, "no file matches '%s'", operand);
+            free(operand);
+        }
+    }
+    operands->count = kept;
+    return !diag_stopped(job->diag);
 }
 
 void move_strings(struct strings *to, struct strings *from)

@@ -47,7 +47,7 @@ static bool choose_layout(struct invocation *invocation)
 
 static const char *default_title(struct job *job)
 {
-    if (job->operands.count > 1)
+    if (job->operands.count != 1)
         return "unnamed";
     return arena_copy(&job->arena, path_base_name(span_of(job->operands.items[0])));
 }
@@ -66,7 +66,8 @@ static enum request translate(struct invocation *invocation)
         diag_fail(job->diag, NOWHERE, "no tracefile given; see genhtml --help");
         return REQUEST_WRONG;
     }
-    expand_globs(&job->operands);
+    if (!expand_tracefile_globs(job))
+        return REQUEST_WRONG;
     expand_globs(&job->comparison.baselines);
     if (!job->site.title)
         job->site.title = default_title(job);

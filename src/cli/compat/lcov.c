@@ -299,9 +299,9 @@ static bool plan(struct invocation *invocation, const struct operation *operatio
     if (operation->reader & READER_CAPTURES)
         return true;
     strings_free(&job->capture.directories);
-    expand_globs(&job->operands);
-    return job->operands.count > 0 ||
-           diag_fail(job->diag, NOWHERE, "--%s needs a tracefile to read", operation->option);
+    if (job->operands.count == 0)
+        return diag_fail(job->diag, NOWHERE, "--%s needs a tracefile to read", operation->option);
+    return expand_tracefile_globs(job);
 }
 
 static enum request translate(struct invocation *invocation)

@@ -1,29 +1,12 @@
+/* lcovrc.c - finds and parses lcov's configuration. */
 #include "lcovrc.h"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include "covfold/base/stream.h"
-#include "settings.h"
 
 /* Ends a loop of files that include each other. */
 enum { MAX_FILES = 64 };
-
-/* An option replaces the list that its key has built. */
-static const struct {
-    const char *key, *option;
-} list_keys[] = {
-    { "build_directory", "build-directory" },
-    { "erase_functions", "erase-functions" },
-    { "exclude", "exclude" },
-    { "filter", "filter" },
-    { "geninfo_gcov_tool", "gcov-tool" },
-    { "ignore_errors", "ignore-errors" },
-    { "include", "include" },
-    { "omit_lines", "omit-lines" },
-    { "source_directory", "source-directory" },
-    { "substitute", "substitute" },
-};
 
 static bool read_file(struct lcovrc *rc, const char *path, enum lcovrc_origin origin,
                       struct place named_at)
@@ -161,116 +144,6 @@ bool lcovrc_gather(struct lcovrc *rc, const struct command_line *line)
             return false;
     }
     return true;
-}
-
-/* Settings are applied in rounds, so that the later origin wins and, within one, the key that is
- * newer or more particular. */
-enum standing { STANDING_OTHER_TOOL, STANDING_OLD, STANDING_CURRENT, STANDING_OWN_TOOL, STANDINGS };
-enum { NO_ROUND = -1, LAST_ROUND = (ORIGIN_COMMAND_LINE + 1) * STANDINGS };
-
-static int round_of(const struct lcovrc_entry *entry, unsigned reader, enum dialect dialect)
-{
-    const char *key = entry->key;
-    enum standing standing = key_successor(key) ? STANDING_OLD : STANDING_CURRENT;
-
-    if (fnmatch("genhtml_*_*_limit", key, 0) == 0)
-        return LAST_ROUND;
-    if (span_starts_with(span_of(key), SPAN("geninfo_")) && !(reader & READER_CAPTURES))
-        return NO_ROUND;
-    /* The releases that knew this key applied it to --summary alone. */
-    if (strcmp(key, "lcov_fail_under_lines") == 0 && !(reader & READER_SUMMARISES))
-        return NO_ROUND;
-    if (standing == STANDING_OLD && span_starts_with(span_of(key), SPAN("genhtml_"))) {
-        if (reader & READER_WRITES_SITE)
-            standing = STANDING_OWN_TOOL;
-        else if (dialect != DIALECT_1_16 && span_ends_with(span_of(key), SPAN("_coverage")))
-            standing = STANDING_OTHER_TOOL;
-        else
-            return NO_ROUND;
-    }
-    return (int)(entry->origin * STANDINGS + standing);
-}
-
-static bool is_replaced(const char *key, const struct command_line *line)
-{
-    for (size_t i = 0; i < COUNT_OF(list_keys); i++)
-        if (strcmp(key, list_keys[i].key) == 0)
-            return command_line_count(line, list_keys[i].option) > 0;
-    return false;
-}
-
-static bool apply_key(struct option_spec key, struct job *job, const char *value)
-{
-    if (option_is_noted(&key))
-        return true;
-    if (key.kind != OPTION_FLAG && key.kind != OPTION_UNFLAG)
-        return option_apply(&key, job, value);
-    if (!value_is_true(value))
-        key.kind = key.kind == OPTION_FLAG ? OPTION_UNFLAG : OPTION_FLAG;
-    return option_apply(&key, job, NULL);
-}
-
-static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
-{
-    const char *successor = key_successor(entry->key);
-    const char *name = successor ? successor : entry->key;
-
-    if (key_is_refused(name))
-        return diag_fail(job->diag, entry->place,
-                         "%s is not supported: covfold runs no Perl callbacks", entry->key);
-
-    const struct option_spec *key = lcovrc_keys;
-
-    while (key->name && strcmp(key->name, name) != 0)
-        key++;
-
-    enum setting_result result;
-
-    if (key->name)
-        result = apply_key(*key, job, entry->value) ? SETTING_TAKEN : SETTING_REFUSED;
-    else
-        result = filters_configure(&job->filters, name, entry->value, job->diag);
-    entry->unknown = result == SETTING_UNKNOWN && !key_has_no_effect(name);
-    if (result == SETTING_REFUSED && entry->place.file)
-        diag_fail(job->diag, entry->place, "cannot use %s = %s", entry->key, entry->value);
-    return result != SETTING_REFUSED;
-}
-
-bool lcovrc_apply(struct lcovrc *rc, const struct command_line *line, unsigned reader)
-{
-    int *rounds = xcalloc(rc->entries.count + 1, sizeof *rounds);
-    bool ok = true;
-
-    for (size_t i = 0; i < rc->entries.count; i++) {
-        const struct lcovrc_entry *entry = &rc->entries.items[i];
-
-        rounds[i] =
-            is_replaced(entry->key, line) ? NO_ROUND : round_of(entry, reader, rc->job->dialect);
-    }
-    for (int round = 0; round <= LAST_ROUND; round++)
-        for (size_t i = 0; ok && i < rc->entries.count; i++)
-            if (rounds[i] == round)
-                ok = apply_entry(&rc->entries.items[i], rc->job);
-    free(rounds);
-    return ok;
-}
-
-void lcovrc_warn(const struct lcovrc *rc)
-{
-    for (size_t i = 0; i < rc->entries.count; i++) {
-        const struct lcovrc_entry *entry = &rc->entries.items[i];
-        const char *successor = key_successor(entry->key);
-
-        if (entry->origin == ORIGIN_SYSTEM)
-            continue;
-        if (entry->unknown)
-            diag_warn(rc->job->diag, FAULT_USAGE, entry->place,
-                      "the lcovrc key '%s' is unknown, and has no effect", entry->key);
-        else if (successor && rc->job->dialect != DIALECT_1_16)
-            diag_warn(rc->job->diag, FAULT_DEPRECATED, entry->place,
-                      "the lcovrc key '%s' still works, but is now called '%s'", entry->key,
-                      successor);
-    }
 }
 
 const char *lcovrc_value(const struct lcovrc *rc, const char *key, const char *otherwise)

@@ -15,7 +15,10 @@ enum { MAX_BATCH_OBJECTS = 64, MAX_BATCH_BYTES = 2 << 20 };
 
 struct capture {
     struct diag *diag;
-    struct coverage *coverage;
+    const struct intake *intake;
+    struct coverage *coverage; /* NULL if each object has its own, which goes to `take` */
+    object_fn *take;
+    void *context;
     struct objects objects;
     VEC(size_t) batch_ends; /* indices into `objects` */
     struct source_locator locator;
@@ -76,7 +79,7 @@ static void plan_batches(struct capture *capture, unsigned threads)
 }
 
 static void add_readout(const struct capture *capture, const struct object *object,
-                        struct readout *readout)
+                        struct readout *readout, struct coverage *coverage)
 {
     struct section_origin origin = { .test = span_of(capture->test_name),
                                      .input = object_place(object).file };
@@ -92,11 +95,26 @@ static void add_readout(const struct capture *capture, const struct object *obje
 
         if (source_locator_place(&capture->locator, buffer_span(&base), source->path, &path)) {
             origin.path = buffer_span(&path);
-            coverage_add(capture->coverage, &source->draft, &origin);
+            coverage_add(coverage, &source->draft, &origin);
         }
     }
     buffer_free(&base);
     buffer_free(&path);
+}
+
+static void deliver(const struct capture *capture, const struct object *object,
+                    struct readout *readout)
+{
+    struct coverage *own;
+
+    if (capture->coverage) {
+        add_readout(capture, object, readout, capture->coverage);
+        return;
+    }
+    own = coverage_new(capture->intake);
+    add_readout(capture, object, readout, own);
+    capture->take(capture->context, object_place(object).file, own);
+    coverage_free(own);
 }
 
 static void read_batch(void *context, size_t batch, unsigned worker)
@@ -110,39 +128,58 @@ static void read_batch(void *context, size_t batch, unsigned worker)
     (void)worker;
     gcov_read(capture->gcov, objects, count, readouts);
     for (size_t i = 0; i < count; i++) {
-        add_readout(capture, &objects[i], &readouts[i]);
+        deliver(capture, &objects[i], &readouts[i]);
         readout_free(&readouts[i]);
     }
+}
+
+static bool read_objects(struct capture *capture, const struct runtime *rt,
+                         const struct capture_options *options, enum dialect dialect)
+{
+    const struct record_rules rules = rules_for(options, dialect, capture->intake);
+
+    if (objects_find(rt->diag, options, dialect, &capture->objects) &&
+        objects_drop_damaged(rt->diag, &capture->objects) && capture->objects.count > 0)
+        capture->gcov = gcov_open(rt, &options->gcov_tool, &rules, dialect);
+    if (capture->gcov) {
+        capture->locator = source_locator_make(options, capture->intake, &capture->objects);
+        capture->test_name = test_name_for(options);
+        plan_batches(capture, rt->threads);
+        parallel_for(rt, "capturing", capture->batch_ends.count, read_batch, capture);
+        free(capture->batch_ends.items);
+        free(capture->test_name);
+        source_locator_free(&capture->locator);
+        gcov_close(capture->gcov);
+    }
+    objects_free(&capture->objects);
+    return !diag_stopped(rt->diag);
 }
 
 bool capture_read(const struct runtime *rt, const struct capture_options *options,
                   enum dialect dialect, struct coverage *coverage)
 {
-    const struct record_rules rules = rules_for(options, dialect, &coverage->intake);
-    struct capture capture = { .diag = rt->diag, .coverage = coverage };
+    struct capture capture = { .diag = rt->diag,
+                               .intake = &coverage->intake,
+                               .coverage = coverage };
 
-    if (objects_find(rt->diag, options, dialect, &capture.objects) &&
-        objects_drop_damaged(rt->diag, &capture.objects) && capture.objects.count > 0)
-        capture.gcov = gcov_open(rt, &options->gcov_tool, &rules, dialect);
-    if (capture.gcov) {
-        capture.locator = source_locator_make(options, &capture.objects);
-        capture.test_name = test_name_for(options);
-        plan_batches(&capture, rt->threads);
-        parallel_for(rt, "capturing", capture.batch_ends.count, read_batch, &capture);
-        free(capture.batch_ends.items);
-        free(capture.test_name);
-        source_locator_free(&capture.locator);
-        gcov_close(capture.gcov);
-    }
-    objects_free(&capture.objects);
-    return !diag_stopped(rt->diag);
+    return read_objects(&capture, rt, options, dialect);
+}
+
+bool capture_read_each(const struct runtime *rt, const struct capture_options *options,
+                       enum dialect dialect, const struct intake *intake, object_fn *take,
+                       void *context)
+{
+    struct capture capture = {
+        .diag = rt->diag, .intake = intake, .take = take, .context = context
+    };
+
+    return read_objects(&capture, rt, options, dialect);
 }
 
 void capture_options_free(struct capture_options *options)
 {
     strings_free(&options->directories);
     strings_free(&options->build_directories);
-    strings_free(&options->internal_directories);
     strings_free(&options->gcov_tool);
 }
 

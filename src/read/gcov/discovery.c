@@ -71,10 +71,16 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
 bool counter_files_find(struct diag *diag, const struct capture_options *options,
                         struct strings *files)
 {
-    for (size_t i = 0; i < options->directories.count; i++)
-        if (!list_files(diag, options, options->directories.items[i], COUNTERS, files))
+    for (size_t i = 0; i < options->directories.count; i++) {
+        const char *operand = options->directories.items[i];
+
+        if (access(operand, F_OK) != 0 && errno == ENOENT)
+            diag_warn(diag, FAULT_MISSING, (struct place){ .file = operand },
+                      "there is no such directory, so it has no counters");
+        else if (!list_files(diag, options, operand, COUNTERS, files))
             return false;
-    return true;
+    }
+    return !diag_stopped(diag);
 }
 
 /* Returns false unless the notes exist. */
@@ -246,7 +252,7 @@ bool objects_find(struct diag *diag, const struct capture_options *options, enum
 
         if (wants_notes && !diag_stopped(diag))
             count += add_operand(&finder, operand, false);
-        if (count == 0)
+        if (count == 0 && access(operand, F_OK) == 0)
             strings_add(&empty, operand);
         total += count;
     }

@@ -12,6 +12,7 @@
 #include "covfold/base/staging.h"
 #include "covfold/model/path.h"
 #include "formats.h"
+#include "process.h"
 #include "verdict.h"
 
 enum { MAX_ALIAS_STEM = 100 };

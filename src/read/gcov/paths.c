@@ -79,9 +79,10 @@ static void add_followed_roots(struct strings *roots, const struct object *objec
 }
 
 struct source_locator source_locator_make(const struct capture_options *options,
+                                          const struct intake *intake,
                                           const struct objects *objects)
 {
-    struct source_locator locator = { .options = options };
+    struct source_locator locator = { .options = options, .intake = intake };
 
     if (options->base_directory)
         locator.base = absolute_lexically(options->base_directory);
@@ -91,8 +92,6 @@ struct source_locator source_locator_make(const struct capture_options *options,
         add_root(&locator.roots, locator.base);
     for (size_t i = 0; i < options->directories.count; i++)
         add_root(&locator.roots, options->directories.items[i]);
-    for (size_t i = 0; i < options->internal_directories.count; i++)
-        add_root(&locator.roots, options->internal_directories.items[i]);
     if (options->follow_links)
         for (size_t i = 0; i < objects->count; i++)
             add_followed_roots(&locator.roots, &objects->items[i]);
@@ -175,17 +174,36 @@ void source_locator_find_base(const struct source_locator *locator, const struct
     path_normalise(base, span_of(locator->base));
 }
 
-static bool admits(const struct source_locator *locator, const char *path)
+static bool is_internal(const struct source_locator *locator, const char *path)
 {
     char *real;
     bool internal;
 
-    if (!locator->options->no_external || is_below_root(&locator->roots, path))
+    if (is_below_root(&locator->roots, path))
         return true;
     /* The compiler may have reached the project through a link. */
     real = realpath(path, NULL);
     internal = real && is_below_root(&locator->roots, real);
     free(real);
+    return internal;
+}
+
+/* The sources of a build that has moved are internal only where a substitution puts them. */
+static bool is_internal_once_rewritten(const struct source_locator *locator, struct span path)
+{
+    const struct intake *intake = locator->intake;
+    struct buffer rewritten = { 0 }, normal = { 0 };
+    bool internal = false;
+
+    buffer_add(&rewritten, path);
+    if (intake->admit && intake->admit(intake->admit_context, &rewritten)) {
+        path_normalise(&normal, buffer_span(&rewritten));
+        internal = path_is_absolute(buffer_span(&normal)) &&
+                   !span_equal(buffer_span(&normal), path) &&
+                   is_internal(locator, buffer_string(&normal));
+    }
+    buffer_free(&rewritten);
+    buffer_free(&normal);
     return internal;
 }
 
@@ -199,5 +217,6 @@ bool source_locator_place(const struct source_locator *locator, struct span base
     if (real)
         path_normalise(path, span_of(real));
     free(real);
-    return admits(locator, buffer_string(path));
+    return !locator->options->no_external || is_internal(locator, buffer_string(path)) ||
+           is_internal_once_rewritten(locator, buffer_span(path));
 }
