@@ -14,6 +14,7 @@ libcovfold_a_SOURCES += \
 	src/base/staging.c \
 	src/base/stream.c \
 	src/base/text.c \
+	src/base/watchdog.c \
 	src/cli/job.c \
 	src/cli/options.c \
 	src/cli/own.c \
@@ -23,6 +24,7 @@ libcovfold_a_SOURCES += \
 	src/model/anonymous_branches.h \
 	src/model/checksum.c \
 	src/model/coverage.c \
+	src/model/demangling.c \
 	src/model/draft.c \
 	src/model/file.c \
 	src/model/file.h \

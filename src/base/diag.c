@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "covfold/base/text.h"
 
@@ -49,7 +50,8 @@ const char *fault_name(enum fault fault)
 bool fault_from_name(struct span name, enum fault *fault)
 {
     for (*fault = 0; *fault < FAULT_CLASSES; ++*fault)
-        if (span_equal(name, span_of(fault_names[*fault])))
+        if (name.size == strlen(fault_names[*fault]) &&
+            strncasecmp(name.data, fault_names[*fault], name.size) == 0)
             return true;
     return false;
 }

@@ -13,12 +13,17 @@ struct arena_block {
     char bytes[];
 };
 
+void abandon_run(void)
+{
+    kill(getpid(), ABANDON_SIGNAL);
+    sleep(CLEANUP_SECONDS); /* The thread that cleans up exits first, unless it is this one. */
+    _exit(EXIT_FAILURE);
+}
+
 void out_of_memory(void)
 {
     fputs("covfold: error: out of memory\n", stderr);
-    kill(getpid(), OUT_OF_MEMORY_SIGNAL);
-    sleep(CLEANUP_SECONDS); /* The thread that cleans up exits first, unless it is this one. */
-    _exit(EXIT_FAILURE);
+    abandon_run();
 }
 
 void *must_allocate(void *allocation)

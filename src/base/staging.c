@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -63,13 +64,13 @@ static void *watch_signals(void *argument)
 
     sigwait(&staging->signals, &received);
     pthread_mutex_lock(&staging->lock);
-    if (staging->closing && received == OUT_OF_MEMORY_SIGNAL) {
+    if (staging->closing && received == ABANDON_SIGNAL) {
         pthread_mutex_unlock(&staging->lock);
         return NULL;
     }
     free(staging->reserve);
     clean_up(staging);
-    if (received != OUT_OF_MEMORY_SIGNAL) {
+    if (received != ABANDON_SIGNAL) {
         pthread_sigmask(SIG_UNBLOCK, &staging->signals, NULL);
         raise(received);
     }
@@ -92,7 +93,7 @@ struct staging *staging_new(struct diag *diag)
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
     sigemptyset(&staging->signals);
-    sigaddset(&staging->signals, OUT_OF_MEMORY_SIGNAL);
+    sigaddset(&staging->signals, ABANDON_SIGNAL);
     for (size_t i = 0; i < COUNT_OF(interruptions); i++) {
         struct sigaction action;
         if (sigaction(interruptions[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
@@ -118,7 +119,7 @@ void staging_free(struct staging *staging)
     staging->closing = true;
     pthread_mutex_unlock(&staging->lock);
     if (staging->watching) {
-        pthread_kill(staging->watcher, OUT_OF_MEMORY_SIGNAL);
+        pthread_kill(staging->watcher, ABANDON_SIGNAL);
         pthread_join(staging->watcher, NULL);
     }
     pthread_sigmask(SIG_UNBLOCK, &staging->signals, NULL);
@@ -149,10 +150,29 @@ static int create(struct staging *staging, const char *directory, struct staged 
     return result;
 }
 
+/* A link stays, and what it names is replaced, or made. */
+static char *follow_links(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char *current = xstrdup(path), target[PATH_MAX];
+    ssize_t size;
+
+    for (int i = 0; i < MOST_LINKS && (size = readlink(current, target, sizeof target)) > 0; i++) {
+        char *next = target[0] == '/' ? xformat("%.*s", (int)size, target)
+                                      : xformat("%s/%.*s", dirname(current), (int)size, target);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
 int staging_file(struct staging *staging, const char *path)
 {
-    char *linked = realpath(path, NULL); /* A link stays, and what it names is replaced. */
-    struct staged entry = { .target = linked ? linked : xstrdup(path) };
+    if (!*path) {
+        diag_fail(staging->diag, NOWHERE, "the name of an output file is empty");
+        return -1;
+    }
+    struct staged entry = { .target = follow_links(path) };
     char *directory = xstrdup(entry.target);
     struct stat old;
     mode_t mode = stat(path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~staging->umask;

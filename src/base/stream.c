@@ -136,8 +136,22 @@ const char *stream_failure(const struct stream *stream)
     return stream->failure;
 }
 
+static bool is_archive(struct span start)
+{
+    enum { TAR_MAGIC_AT = 257 };
+
+    return span_starts_with(start, SPAN("PK\3\4")) ||
+           span_starts_with(start, SPAN("\xFD"
+                                        "7zXZ")) ||
+           span_starts_with(start, SPAN("\x28\xB5\x2F\xFD")) ||
+           (start.size > TAR_MAGIC_AT && start.data[TAR_MAGIC_AT - 1] == '\0' &&
+            span_starts_with(span_after(start, TAR_MAGIC_AT), SPAN("ustar")));
+}
+
 const char *text_encoding_fault(struct span start)
 {
+    if (is_archive(start))
+        return "this is a zip, tar, xz or zstd file; unpack it first";
     bool has_mark =
         span_starts_with(start, SPAN("\xFF\xFE")) || span_starts_with(start, SPAN("\xFE\xFF"));
     bool has_gaps = start.size >= 4 && !start.data[0] == !start.data[2] &&

@@ -37,17 +37,13 @@ static void drop_unwanted(struct draft *draft, const struct intake *intake)
         draft->checksums.count = 0;
 }
 
-/* Every character that lcov does not allow in a test name becomes one '_'. */
+/* As lcov does, except that names in other scripts stay whole, and so stay apart. */
 static void clean_test_name(struct buffer *out, struct span test)
 {
     out->size = 0;
     for (size_t i = 0; i < test.size && test.data[i] != ','; i++) {
-        bool continues_character =
-            i > 0 && (test.data[i] & 0xC0) == 0x80 && test.data[i - 1] & 0x80;
-        if (is_word_char(test.data[i]))
-            buffer_add_char(out, test.data[i]);
-        else if (!continues_character)
-            buffer_add_char(out, '_');
+        bool stays = is_word_char(test.data[i]) || test.data[i] & 0x80;
+        buffer_add(out, stays ? (struct span){ test.data + i, 1 } : SPAN("_"));
     }
 }
 
@@ -146,15 +142,4 @@ struct file *coverage_find(const struct coverage *coverage, struct span path)
     struct name key = name_key(path);
 
     return (struct file *)name_set_find(&coverage->paths, &key);
-}
-
-static void demangle_file(void *context, size_t index, unsigned worker)
-{
-    (void)worker;
-    file_demangle(((struct coverage *)context)->files.items[index]);
-}
-
-void coverage_demangle(struct coverage *coverage, const struct runtime *rt)
-{
-    parallel_for(rt, "Demangling", coverage->files.count, demangle_file, coverage);
 }

@@ -1,7 +1,6 @@
 #include "file.h"
 
 #include "anonymous_branches.h"
-#include "covfold/base/demangle.h"
 #include "stamps.h"
 
 struct file *file_new(const struct name *path)
@@ -166,31 +165,4 @@ void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
     file->totals = section_totals(file->all, fold_aliases);
     file->demangled = NULL;
     file_finish_stamps(file, diag);
-}
-
-void file_demangle(struct file *file)
-{
-    size_t count = file->all->functions.count;
-    struct buffer names = { 0 };
-
-    if (file->demangled)
-        return;
-    /* One string after another; an empty one where the symbol is to be shown as it is. */
-    for (size_t i = 0; i < count; i++) {
-        demangle(&names, file->all->functions.items[i].name->text);
-        buffer_add_char(&names, '\0');
-    }
-    arena_reserve(&file->arena, (count + 2) * sizeof(char *) + names.size);
-    const char *name = arena_copy(&file->arena, buffer_span(&names));
-    file->demangled = arena_alloc(&file->arena, count * sizeof(char *));
-    for (size_t i = 0; i < count; i++, name += strlen(name) + 1)
-        file->demangled[i] = name;
-    buffer_free(&names);
-}
-
-struct span file_function_name(const struct file *file, size_t index)
-{
-    if (file->demangled && *file->demangled[index])
-        return span_of(file->demangled[index]);
-    return name_span(file->all->functions.items[index].name);
 }

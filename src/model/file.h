@@ -10,4 +10,3 @@ void file_free(struct file *file);
 void file_add(struct file *file, struct draft *draft, const char *input);
 /* Leaves no sections if the file has no records. */
 void file_finish(struct file *file, bool fold_aliases, struct diag *diag);
-void file_demangle(struct file *file);

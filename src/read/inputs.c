@@ -29,7 +29,9 @@ static void add_path(struct diag *diag, const char *path, const char *pattern,
         strings_add(inputs, path);
         return;
     }
-    struct search search = { .wanted = is_tracefile_name, .context = pattern };
+    struct search search = { .wanted = is_tracefile_name,
+                             .context = pattern,
+                             .follow_links = true };
     if (find_files(diag, path, &search, inputs) && inputs->count == before)
         diag_error(diag, FAULT_EMPTY, (struct place){ .file = path },
                    "no file in this directory is called %s, with or without .gz",

@@ -48,8 +48,13 @@ def test_an_output_may_be_an_input_and_keeps_its_mode_and_link():
     covfold("merge", "link.info", "link.info", "-o", "link.info")
     assert os.path.islink("link.info") and "DA:1,2" in Path("real.info").read_text()
     assert os.stat("real.info").st_mode & 0o777 == 0o640
-    covfold("merge", "link.info", "-o", "new.info", umask=0o027)
+    os.symlink("new.info", "dangling.info")
+    covfold("merge", "link.info", "-o", "dangling.info", umask=0o027)
     assert os.stat("new.info").st_mode & 0o777 == 0o640
+
+
+def test_an_output_without_a_name():
+    assert "is empty" in covfold("merge", write_input(files=1), "-o", "", status=1).stderr
 
 
 def test_devices_are_written_directly():

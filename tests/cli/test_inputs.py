@@ -1,6 +1,7 @@
 """Where inputs come from, the forms that they take, and what is said when they are wrong."""
 
 import gzip
+import lzma
 import os
 import resource
 import threading
@@ -66,7 +67,8 @@ def test_directories_are_searched_for_the_usual_names():
     write("traces/x/other.dat", "no tracefile")
     os.symlink("..", "traces/x/up")
     os.symlink("a.info", "traces/link.info")
-    assert records(merged("traces"), "DA") == ["DA:1,6"]
+    os.symlink(write("elsewhere/e.info", section("a.c", "DA:1,1")).parent.resolve(), "traces/e")
+    assert records(merged("traces"), "DA") == ["DA:1,7"]
 
 
 def test_lists_as_people_save_them():
@@ -103,6 +105,8 @@ ERRORS = {
     "SF in a section": ("SF:b.c\nDA:1,1\n" + GOOD, "corrupt", "bad.info:4: the section of b.c", 2),
     "damaged gzip": (gzip.compress(GOOD.encode())[:-8] + bytes(8), "corrupt", "damaged", 1),
     "cut gzip": (gzip.compress(GOOD.encode())[:-1], "corrupt", "gzip data is cut off", 1),
+    "cut total": ("SF:a\nDA:1,1\nLF:1SF:b\nend_of_record\n", "format", "bad.info:3: 'LF:1SF", 1),
+    "xz": (lzma.compress(GOOD.encode()), "format", "unpack it first", 0),
     "no FN": (section("b.c", "FNDA:1,f", "DA:1,1"), "mismatch", "bad.info:3: FNDA", 1),
     "no FNL": (section("b.c", "FNA:0,1,f", "DA:1,1"), "mismatch", "bad.info:3: FNA", 1),
     "outside": ("DA:1,1\n" + GOOD, "format", "bad.info:1: a DA record is outside", 1),

@@ -82,6 +82,15 @@ def test_symbols_that_explode_or_nest_are_shown_as_they_are():
     assert sorted(entry["demangled"] for entry in entries) == sorted(symbols)
 
 
+@pytest.mark.parametrize("options", ["report --html site", "merge --demangle"])
+def test_a_symbol_that_makes_the_demangler_spin_ends_the_run(options):
+    levels = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    symbol = "_Z1f1ADp" + "S_I" * (len(levels) + 1) + "iiE" + "".join(f"S{c}_E" for c in levels)
+    write("in", section("a.c", f"FN:1,{symbol}"))
+    assert "a.c: one of this source's" in capped(*options.split(), "in", status=1).stderr
+    assert os.listdir() == ["in"]
+
+
 def site_text():
     return "".join(path.read_text() for path in Path("site").rglob("*.html"))
 

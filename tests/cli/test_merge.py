@@ -87,6 +87,11 @@ def test_tests_stay_apart_unless_forgotten():
     assert records(forgotten, "TN", "DA") == ["TN:", "DA:1,4"]
 
 
+def test_test_names_in_other_scripts_stay_apart():
+    texts = [section("a.c", "DA:1,1", test=name) for name in ("单元", "集成")]
+    assert records(merge(*texts).stdout, "TN") == ["TN:单元", "TN:集成"]
+
+
 def test_a_test_name_lasts_to_the_end_of_its_input():
     first = "TN:one\nSF:a.c\nDA:1,1\nend_of_record\nKF:b.c\nDA:1,1\nend_of_record\n"
     result = merge(first, "SF:c.c\nDA:1,1\nend_of_record\n", options=["-j1"]).stdout
@@ -118,7 +123,7 @@ def test_functions(lines, expected):
 
 def test_branches_keep_their_keys_and_join_their_flags():
     first = ["BRDA:1,f0,0,-", "BRDA:1,f0,1,-", "BRDA:1,7,a, b,2", "BRDA:1,-1,10,0", "BRDA:1,0,01,1"]
-    second = ["BRDA:1,e0,0,0", "BRDA:1,U0,1,-", "BRDA:1,7,a, b,3", "BRDA:1,-1,9,1"]
+    second = ["BRDA:1,e0,0,0", "BRDA:1,U0,1,-", "BRDA:1,7,a, b,3", "BRDA: 1, -1, 9, 1"]
     assert merged("BRDA BRF BRH", first, second) == [
         *("BRDA:1,-1,9,1", "BRDA:1,-1,10,0", "BRDA:1,e0,0,0", "BRDA:1,fU0,1,-", "BRDA:1,0,01,1"),
         *("BRDA:1,7,a, b,5", "BRF:5", "BRH:3"),

@@ -7,9 +7,11 @@
 
 #include "covfold/base/span.h"
 
-/* Says so, has the temporary files removed (see staging.h) and ends the process with status 1. */
+/* Has the temporary files removed (see staging.h) and ends the process with status 1. */
+_Noreturn void abandon_run(void);
+#define ABANDON_SIGNAL SIGUSR2
+/* Says so, and abandons the run. */
 _Noreturn void out_of_memory(void);
-#define OUT_OF_MEMORY_SIGNAL SIGUSR2
 
 /* Returns `allocation`, which a library made, unless it is NULL. */
 __attribute__((returns_nonnull)) void *must_allocate(void *allocation);

@@ -55,7 +55,7 @@ void coverage_free(struct coverage *coverage);
 
 struct section_origin {
     struct span path;  /* as written */
-    struct span test;  /* as written: it is cut at a comma, and only word characters stay */
+    struct span test;  /* as written: it is cut at a comma, and punctuation becomes '_' */
     const char *input; /* for messages */
 };
 

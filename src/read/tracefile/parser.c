@@ -143,11 +143,11 @@ static bool take_block(struct span *rest, struct branch *branch)
 
 static void set_branch_id(struct parser *parser, struct branch *branch, struct span text)
 {
-    struct span rest = text;
+    struct span digits = span_trim(text), rest = digits;
     uint32_t id;
 
     if (span_take_u32(&rest, &id) && rest.size == 0 && id <= MAX_BRANCH_ID &&
-        (text.data[0] != '0' || text.size == 1))
+        (digits.data[0] != '0' || digits.size == 1))
         branch->id = id;
     else
         branch->label = draft_name(&parser->draft, text);
@@ -247,10 +247,11 @@ static bool read_test(struct parser *parser, struct span rest)
     return true;
 }
 
+/* The value does not matter, but another record in it means that this one was cut off. */
 static bool read_total(struct parser *parser, struct span rest)
 {
-    (void)parser, (void)rest;
-    return true;
+    (void)parser;
+    return !span_find(rest, SPAN(":"));
 }
 
 static void close_section(struct parser *parser)
@@ -301,14 +302,14 @@ static const struct record_type {
     { TAG("MCDC"), read_condition, .form = "LINE,SIZE,t|f,COUNT,INDEX,TEXT" },
     { TAG("SF"), read_path, "PATH, of at most 4096 bytes", .stands_alone = true },
     { TAG("TN"), read_test, .stands_alone = true },
-    { TAG("LF"), read_total, .stands_alone = true },
-    { TAG("LH"), read_total, .stands_alone = true },
-    { TAG("FNF"), read_total, .stands_alone = true },
-    { TAG("FNH"), read_total, .stands_alone = true },
-    { TAG("BRF"), read_total, .stands_alone = true },
-    { TAG("BRH"), read_total, .stands_alone = true },
-    { TAG("MCF"), read_total, .stands_alone = true },
-    { TAG("MCH"), read_total, .stands_alone = true },
+    { TAG("LF"), read_total, "COUNT", .stands_alone = true },
+    { TAG("LH"), read_total, "COUNT", .stands_alone = true },
+    { TAG("FNF"), read_total, "COUNT", .stands_alone = true },
+    { TAG("FNH"), read_total, "COUNT", .stands_alone = true },
+    { TAG("BRF"), read_total, "COUNT", .stands_alone = true },
+    { TAG("BRH"), read_total, "COUNT", .stands_alone = true },
+    { TAG("MCF"), read_total, "COUNT", .stands_alone = true },
+    { TAG("MCH"), read_total, "COUNT", .stands_alone = true },
     { TAG("VER"), read_version, .form = "TEXT" },
     { TAG("KF"), read_path, "PATH, of at most 4096 bytes", .stands_alone = true },
 };
