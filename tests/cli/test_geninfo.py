@@ -37,20 +37,26 @@ def test_a_substitution_does_not_make_an_internal_source_external():
 
 @pytest.mark.parametrize(
     "damage, fault",
-    [("missing", "gcov"), ("missing", "path"), ("empty", "gcov"), ("operand", "gcov")],
+    [("missing", "gcov"), ("missing", "path"), ("empty", "gcov")],
 )
 def test_the_classes_that_get_lcov_past_a_bad_object(damage, fault):
     build("good")
-    build("bad", runs=damage != "operand")
+    build("bad")
     if damage == "missing":
         os.remove("bad.gcno")
-    elif damage == "empty":
+    else:
         write("bad.gcno", "")
-    words = ["-q", "-c", "-d", ".", *(["-d", "bad"] if damage == "operand" else [])]
+    words = ["-q", "-c", "-d", "."]
     lcov(*words, status=1)
     result = lcov(*words, "--ignore-errors", fault)
     assert list(parse(result.stdout)) == ["good.c"] and "bad" in result.stderr
     assert lcov(*words, "--ignore-errors", f"{fault},{fault}").stderr == ""
+
+
+def test_an_operand_that_does_not_exist_is_reported_once():
+    build()
+    result = lcov("-q", "-c", "-d", ".", "-d", "absent", "--ignore-errors", "missing")
+    assert list(parse(result.stdout)) == ["p.c"] and result.stderr.count("absent") == 1
 
 
 def test_the_last_gcov_tool_wins_in_1_16(monkeypatch):

@@ -62,11 +62,10 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
  * pipeline past them there must do so here. */
 static void widen_capture_classes(unsigned ignored[FAULT_CLASSES])
 {
-    static const enum fault of_gcov[] = { FAULT_GRAPH, FAULT_MISSING, FAULT_VERSION };
+    unsigned for_notes = MAX(ignored[FAULT_GCOV], ignored[FAULT_PATH]);
 
-    for (size_t i = 0; i < COUNT_OF(of_gcov); i++)
-        ignored[of_gcov[i]] = MAX(ignored[of_gcov[i]], ignored[FAULT_GCOV]);
-    ignored[FAULT_GRAPH] = MAX(ignored[FAULT_GRAPH], ignored[FAULT_PATH]);
+    ignored[FAULT_GRAPH] = MAX(ignored[FAULT_GRAPH], for_notes);
+    ignored[FAULT_VERSION] = MAX(ignored[FAULT_VERSION], ignored[FAULT_GCOV]);
 }
 
 /* lcov 1.16 takes the last --gcov-tool, where lcov 2 takes the later ones as arguments. */
