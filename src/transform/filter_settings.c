@@ -26,12 +26,17 @@ static bool refuse_filter(struct span name, struct diag *diag)
     return false;
 }
 
+static bool is_called(struct span name, const char *word)
+{
+    return name.size == strlen(word) && strncasecmp(name.data, word, name.size) == 0;
+}
+
 static bool enable_filter(struct filter_options *options, struct span name, struct diag *diag)
 {
-    if (span_equal(name, SPAN("line")))
+    if (is_called(name, "line"))
         return options->on[FILTER_BLANK] = options->on[FILTER_BRACE] = true;
     for (enum filter filter = 0; filter < FILTER_KINDS; filter++)
-        if (span_equal(name, span_of(filter_names[filter])))
+        if (is_called(name, filter_names[filter]))
             return options->on[filter] = true;
     return name.size == 0 || refuse_filter(name, diag);
 }

@@ -1,6 +1,5 @@
 #include "rewrite.h"
 
-#include "covfold/base/demangle.h"
 #include "covfold/base/parallel.h"
 
 struct rewrite {
@@ -27,17 +26,11 @@ static void demangle_functions(struct file *file)
 {
     const struct section *all = file->all;
     const struct name **names = xcalloc(all->functions.count, sizeof(struct name *));
-    struct buffer readable = { 0 };
 
-    for (size_t i = 0; i < all->functions.count; i++) {
-        names[i] = all->functions.items[i].name;
-        readable.size = 0;
-        if (demangle(&readable, names[i]->text))
-            names[i] = file_intern(file, buffer_span(&readable));
-    }
+    for (size_t i = 0; i < all->functions.count; i++)
+        names[i] = file_intern(file, file_function_name(file, i));
     for (size_t i = 0; i < file->sections.count; i++)
         rename_functions(file->sections.items[i], all, names);
-    buffer_free(&readable);
     free(names);
 }
 
@@ -69,6 +62,8 @@ bool rewrite_records(const struct runtime *rt, const struct filter_options *opti
 
     if (!options->demangle && !options->settings.ignore_unreachable_flag)
         return true;
+    if (options->demangle)
+        coverage_demangle(coverage, rt);
     parallel_for(rt, "Rewriting", coverage->files.count, rewrite_file, &rewrite);
     return coverage_finish(coverage, rt);
 }

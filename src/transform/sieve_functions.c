@@ -1,7 +1,6 @@
 /* The filters that drop whole functions. They go by file->all, so that a function's body is found
  * even if a marker took its first line. */
 #include "c_code.h"
-#include "covfold/base/demangle.h"
 #include "sieve.h"
 
 enum { DEFAULT_TRIVIAL_THRESHOLD = 5 };
@@ -17,30 +16,30 @@ struct definitions {
     VEC(struct definition) list;
 };
 
-static bool is_lambda(const struct function *function, struct buffer *scratch)
+/* Whether it is defined inside another function, as lambdas are. */
+static bool is_nested(const struct function *function)
 {
-    scratch->size = 0;
-    if (!demangle(scratch, function->name->text))
-        buffer_add(scratch, name_span(function->name));
+    struct span name = name_span(function->name);
 
-    /* gcc's and clang's spelling. A template that is merely passed one goes on differently. */
-    struct span name = buffer_span(scratch);
+    /* Mangled; llvm-cov may put "file.cpp:" first. */
+    if (span_starts_with(name, SPAN("_ZZ")) || span_find(name, SPAN(":_ZZ")))
+        return true;
+    /* A demangled lambda of gcc or clang, but not a template that is merely passed one. */
     return (span_find(name, SPAN("::{lambda(")) || span_find(name, SPAN("::$_"))) &&
            span_find(name, SPAN("::operator()"));
 }
 
-/* Ends each function on the last line of code before the next. A lambda lies inside another
- * function: it does not end that one, and its own end cannot be told. */
+/* Ends each function on the last line of code before the next. A nested function does not end the
+ * one around it, and its own end cannot be told. */
 static void derive_end_lines(const struct section *all, struct definitions *definitions)
 {
-    struct buffer scratch = { 0 };
     size_t lines_before_next = all->lines.count;
 
     for (size_t i = definitions->list.count; i-- > 0;) {
         struct line_range *lines = &definitions->list.items[i].lines;
         size_t lines_before = section_seek_line(all, lines->first);
 
-        if (is_lambda(definitions->list.items[i].aliases, &scratch))
+        if (is_nested(definitions->list.items[i].aliases))
             continue;
         if (lines->last == 0)
             lines->last = lines_before_next > lines_before
@@ -48,7 +47,6 @@ static void derive_end_lines(const struct section *all, struct definitions *defi
                               : lines->first;
         lines_before_next = lines_before;
     }
-    buffer_free(&scratch);
 }
 
 static struct definitions definitions_of(const struct sieve *sieve)

@@ -80,6 +80,10 @@ def test_line_is_brace_and_blank_and_keeps_lines_with_branches():
     check_lines("1| f();\n0-\n1- }\n1| }", "--filter", "line", extra=["BRDA:4,0,0,1"])
 
 
+def test_kinds_are_known_in_any_letter_case():
+    check_lines("1| f();\n1- }\n1- #endif", "--filter", "LINE,Directive")
+
+
 def test_directive():
     check_lines("1- #if A\n0-  #  define B\n1| f('#');\n1- #endif", "--filter", "directive")
 
