@@ -106,6 +106,8 @@ bool report_options_check(const struct job *job)
     for (size_t i = 0; i < job->gates.narrow.count; i++)
         if (job->gates.narrow.items[i].patch && !options->diff)
             return diag_fail(job->diag, NOWHERE, "--fail-under-patch needs --diff");
+    if (options->new_file_as_baseline && options->baselines.count == 0)
+        return diag_fail(job->diag, NOWHERE, "--new-file-as-baseline needs --baseline");
     if (!reports->cobertura && (reports->xml.no_methods || reports->xml.max_size > 0))
         return diag_fail(job->diag, NOWHERE,
                          "--cobertura-no-methods and --cobertura-max-size need --cobertura");

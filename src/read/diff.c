@@ -129,6 +129,9 @@ static void read_git_detail(struct parser *parser, struct span line)
         file->path[DIFF_OLD] = NULL;
     else if (span_starts_with(line, SPAN("deleted file mode ")))
         file->path[DIFF_NEW] = NULL;
+    else if (span_starts_with(line, SPAN("Binary files ")) ||
+             span_equal(line, SPAN("GIT binary patch")))
+        file->is_binary = true;
 }
 
 static bool file_is_named(const struct diff_file *file)

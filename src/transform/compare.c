@@ -39,9 +39,18 @@ static void pair_with_diff(struct work *work)
     const struct diff *diff = work->comparison->diff;
     struct path_matches matches = match_diff_paths(work->rt->diag, work->comparison, DIFF_NEW);
 
-    for (size_t i = 0; i < diff->files.count; i++)
-        if (matches.files[i] != NO_FILE)
-            work->pairs[matches.files[i]].edits = &diff->files.items[i];
+    for (size_t i = 0; i < diff->files.count; i++) {
+        const struct diff_file *entry = &diff->files.items[i];
+
+        if (matches.files[i] == NO_FILE)
+            continue;
+        work->pairs[matches.files[i]].edits = entry;
+        if (entry->is_binary)
+            diag_warn(work->rt->diag, FAULT_UNSUPPORTED, NOWHERE,
+                      "the diff takes %s for binary, so its changed lines are not counted; make "
+                      "the diff with --text",
+                      entry->path[DIFF_NEW]);
+    }
     work->changes->diff_files = matches.named;
     work->changes->diff_files_found = matches.found;
     work->changes->paths_in_doubt = matches.found == 0 && matches.doubtful;

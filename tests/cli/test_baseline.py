@@ -135,6 +135,10 @@ def test_a_diff_does_not_hide_that_the_baseline_is_from_another_directory():
     assert "/main/b.c" in message and "/topic/b.c" in message
 
 
+def test_an_option_of_the_baseline_needs_one():
+    assert "needs --baseline" in covfold("summary", "x", "--new-file-as-baseline", status=2).stderr
+
+
 def test_a_missing_baseline_is_an_error():
     write("new.info", section("a.c", "DA:1,0"))
     assert "old.info" in covfold("summary", "new.info", "--baseline=old.info", status=1).stderr

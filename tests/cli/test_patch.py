@@ -206,6 +206,13 @@ def test_a_bad_diff_is_an_error(diff, cause):
     assert cause in summary(diff, status=1).stderr
 
 
+def test_a_measured_file_that_git_takes_for_binary_is_pointed_out():
+    measure("a.c")
+    diff = "diff --git a/{0} b/{0}\nindex 1..2 100644\nBinary files a/{0} and b/{0} differ\n"
+    assert "--text" in summary(diff.format("a.c")).stderr
+    assert summary(diff.format("a.png")).stderr == ""
+
+
 def test_wrong_usage():
     measure("a.c")
     assert "--diff" in covfold("summary", "a.info", "--fail-under-patch=5", status=2).stderr

@@ -15,6 +15,7 @@ struct diff_file {
     /* Normalised, and without git's "a/" and "b/". NULL where the file does not exist. */
     const char *path[DIFF_SIDES];
     bool may_have_prefix;   /* the first directory may only name a tree, as after `diff -r a b` */
+    bool is_binary;         /* to git, which then lists no edits */
     VEC(struct edit) edits; /* in order */
 };
 
