@@ -16,6 +16,15 @@ struct draft {
 /* Copies `text` for a record of this draft. The name has no hash. */
 struct name *draft_name(struct draft *draft, struct span text);
 
+/* The same without the copy, or a NUL. `text` must last until the draft is added. */
+static inline struct name *draft_borrow_name(struct draft *draft, struct span text)
+{
+    struct name *name = arena_alloc(&draft->names, sizeof *name);
+
+    *name = (struct name){ .text = text.data, .size = (uint32_t)text.size };
+    return name;
+}
+
 /* An MD5 in hex or padded base64 is stored as lcov writes it, in base64 without padding. */
 void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, uint64_t input_line);
 void draft_add_version(struct draft *draft, struct span value, uint64_t input_line);

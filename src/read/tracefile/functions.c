@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+enum { LONGEST_QUOTE = 200 };
+
 struct declaration {
     struct function function; /* named by all that follows the start line, until that is settled */
     size_t order;
@@ -17,10 +19,16 @@ struct leader {
     uint32_t index, line, end_line;
 };
 
+static const struct name *hold_name(const struct function_records *records, struct draft *draft,
+                                    struct span text)
+{
+    return records->borrows ? draft_borrow_name(draft, text) : draft_name(draft, text);
+}
+
 void functions_declare(struct function_records *records, struct draft *draft, uint32_t line,
                        struct span rest)
 {
-    struct function function = { .name = draft_name(draft, rest), .line = line };
+    struct function function = { .name = hold_name(records, draft, rest), .line = line };
 
     VEC_PUSH(records->declarations, (struct declaration){ function, records->declarations.count });
 }
@@ -37,7 +45,7 @@ static void split_end_line(struct function *function, struct draft *draft)
     uint32_t end_line;
 
     if (take_end_line(&text, &end_line)) {
-        function->name = draft_name(draft, text);
+        function->name = draft_borrow_name(draft, text);
         function->end_line = end_line;
     }
 }
@@ -66,7 +74,8 @@ void functions_tally(struct function_records *records, struct draft *draft, uint
                      struct span name, uint64_t input_line)
 {
     if (!pair_with_next(records, draft, calls, name))
-        VEC_PUSH(records->tallies, (struct tally){ draft_name(draft, name), calls, input_line, 0 });
+        VEC_PUSH(records->tallies,
+                 (struct tally){ hold_name(records, draft, name), calls, input_line, 0 });
 }
 
 void functions_lead(struct function_records *records, uint32_t index, uint32_t line,
@@ -84,7 +93,7 @@ static void add_alias(struct draft *draft, const struct leader *leader, const st
 void functions_alias(struct function_records *records, struct draft *draft, uint32_t index,
                      uint64_t calls, struct span name, uint64_t input_line)
 {
-    struct tally alias = { draft_name(draft, name), calls, input_line, index };
+    struct tally alias = { hold_name(records, draft, name), calls, input_line, index };
     size_t leaders = records->leaders.count;
 
     if (leaders > 0 && records->leaders.items[leaders - 1].index == index)
@@ -140,7 +149,8 @@ static void pair_by_name(struct function_records *records, struct diag *diag, co
         }
         if (first == end) {
             diag_error(diag, FAULT_MISMATCH, (struct place){ input, tally->input_line },
-                       "FNDA: this section has no FN record for '%.200s'", tally->name->text);
+                       "FNDA: this section has no FN record for '%.*s'",
+                       (int)MIN(tally->name->size, LONGEST_QUOTE), tally->name->text);
             continue;
         }
         struct function *function = &declarations[first + turn % (end - first)].function;

@@ -8,6 +8,7 @@
 
 /* All zeros is empty. */
 struct function_records {
+    bool borrows;                         /* the text outlives the section, so names need no copy */
     VEC(struct declaration) declarations; /* FN */
     size_t paired;                        /* so many FNDA came in the order of their FN */
     VEC(struct tally) tallies;            /* the other FNDA */

@@ -451,6 +451,7 @@ bool parser_read(struct parser *parser, const struct chunk *chunk)
     parser->place = (struct place){ chunk->input, chunk->first_line };
     parser->may_hold_nul = chunk->may_hold_nul;
     parser->began_section = false;
+    parser->functions.borrows = !chunk->continues;
     read_test(parser, buffer_span(&chunk->test));
     read_lines(parser, chunk->lines);
     if (chunk->is_last)

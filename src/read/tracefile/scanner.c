@@ -33,7 +33,7 @@ static size_t read_branches(const struct scanner *scanner, struct lines lines, s
 
 struct scanner *scanner_new(void)
 {
-    struct scanner *scanner = xmalloc(sizeof *scanner);
+    struct scanner *scanner = xcalloc(1, sizeof *scanner);
 
     scanner->index = index_text;
     scanner->read_lines = read_lines;

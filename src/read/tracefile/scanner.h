@@ -27,10 +27,11 @@ static inline struct span line_at(struct lines lines, size_t index)
 struct shape {
     uint8_t least[16], range[16];
     uint8_t shuffle[16]; /* moves the line number and the count to the ends of the two halves */
+    uint8_t unused[16];  /* a power of two is cheaper to index */
 };
 
 enum shape_kind { SHAPE_LINE, SHAPE_BRANCH, SHAPE_UNREACHED_BRANCH, SHAPE_KINDS };
-enum { SHAPE_SIZES = 18 };
+enum { SHAPE_SIZES = 17, SHAPE_COMMAS = 16 };
 
 struct scanner;
 
@@ -46,7 +47,7 @@ struct scanner {
     size_t (*index)(const char *text, size_t from, size_t size, uint32_t *starts, bool *is_odd);
     line_reader_fn *read_lines;      /* DA:LINE,COUNT */
     branch_reader_fn *read_branches; /* BRDA:LINE,[e|f]BLOCK,ID,COUNT with a number for ID */
-    struct shape shapes[SHAPE_KINDS][SHAPE_SIZES][SHAPE_SIZES]; /* for AVX2 */
+    struct shape shapes[SHAPE_KINDS][SHAPE_SIZES][SHAPE_COMMAS]; /* for AVX2 */
 };
 
 /* The fastest that the processor has, unless $COVFOLD_PORTABLE is set. free() ends it. */

@@ -62,14 +62,16 @@ static AVX2 ALWAYS_INLINE __m128i load(const void *at)
 
 /* Checks the `size` bytes at `at` against their shape. Returns the line number in the low half and
  * the count in the high one; the line number is 0 if they do not fit. */
-static AVX2 ALWAYS_INLINE uint64_t read_shape(const struct shape shapes[][SHAPE_SIZES],
+static AVX2 ALWAYS_INLINE uint64_t read_shape(const struct shape shapes[][SHAPE_COMMAS],
                                               const char *at, size_t size, size_t *comma)
 {
     __m128i bytes = load(at);
+    unsigned commas = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(',')));
 
-    *comma = _tzcnt_u32((unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(','))) |
-                        1U << WINDOW);
-    const struct shape *shape = &shapes[MIN(size, WINDOW + 1)][*comma];
+    if (size > WINDOW)
+        return 0;
+    *comma = _tzcnt_u64(commas) % SHAPE_COMMAS;
+    const struct shape *shape = &shapes[size][*comma];
     bytes = _mm_sub_epi8(bytes, load(shape->least));
     __m128i excess = _mm_subs_epu8(bytes, load(shape->range));
     if (!_mm_testz_si128(excess, excess))
@@ -84,7 +86,7 @@ static AVX2 ALWAYS_INLINE uint64_t read_shape(const struct shape shapes[][SHAPE_
 
 static AVX2 size_t read_lines(const struct scanner *scanner, struct lines lines, struct line *out)
 {
-    size_t i = 0, comma;
+    size_t i = 0, comma = 0;
 
     for (; i < lines.count; i++) {
         struct span record = line_at(lines, i);
@@ -101,7 +103,7 @@ static AVX2 size_t read_lines(const struct scanner *scanner, struct lines lines,
 static AVX2 size_t read_branches(const struct scanner *scanner, struct lines lines,
                                  struct branch *out)
 {
-    size_t i = 0, comma;
+    size_t i = 0, comma = 0;
 
     for (; i < lines.count; i++) {
         struct span record = line_at(lines, i);
@@ -123,12 +125,13 @@ static AVX2 size_t read_branches(const struct scanner *scanner, struct lines lin
 }
 
 /* In `form`, L and C stand for the digits of the line number and the count, and 9 for any other.
- * A shape that is never made reads as line 0. */
-static void make_shape(struct shape shapes[][SHAPE_SIZES], const char *form)
+ * A shape that is never made fits only NULs, and reads them as line 0. */
+static void make_shape(struct shape shapes[][SHAPE_COMMAS], const char *form)
 {
     size_t size = strlen(form), comma = strcspn(form, ",");
     struct shape *shape = &shapes[size][comma];
 
+    memset(shape->shuffle, NO_BYTE, WINDOW);
     for (size_t at = 0; at < WINDOW; at++) {
         bool varies = at < size && strchr("LC9", form[at]);
         shape->least[at] = at >= size ? 0 : varies ? '0' : form[at];
@@ -143,7 +146,6 @@ static void make_shapes(struct scanner *scanner)
     static const char line[] = "LLLLLLLL", count[] = "CCCCCCCC";
     char form[32];
 
-    memset(scanner->shapes, NO_BYTE, sizeof scanner->shapes);
     for (int digits = 1; digits <= HALF; digits++) {
         for (int more = 1; more <= HALF; more++) {
             if (snprintf(form, sizeof form, "DA:%.*s,%.*s", digits, line, more, count) <= WINDOW)
