@@ -209,10 +209,19 @@
     return [minus ? Number(found) - Number(count) : Number(count), Number(found)];
   }
 
+  /**
+   * Directories come first, and names that are still mangled last.
+   * @param {Element} cell
+   */
+  function nameKey(cell) {
+    const name = textOf(cell.firstChild);
+    if (cell.matches(".folder")) return `0${name}`;
+    return (cell.closest(".functions") && name.startsWith("_Z") ? "2" : "1") + name;
+  }
+
   /** @param {HTMLTableCellElement} cell @returns {string | number | bigint} */
   function sortKey(cell) {
-    if (cell.cellIndex === 0)
-      return (cell.matches(".folder") ? "0" : "1") + textOf(cell.firstChild);
+    if (cell.cellIndex === 0) return nameKey(cell);
     if (!cell.matches(".rate"))
       return /^\d*$/.test(textOf(cell)) ? BigInt(textOf(cell)) : parseFloat(textOf(cell));
     const [hit, found] = ratioOf(cell);

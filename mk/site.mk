@@ -6,6 +6,7 @@ libcovfold_a_SOURCES += \
 	src/write/site/annotations.h \
 	src/write/site/assets.c \
 	src/write/site/assets.h \
+	src/write/site/blocks.h \
 	src/write/site/catalogue.c \
 	src/write/site/catalogue.h \
 	src/write/site/changes_page.c \

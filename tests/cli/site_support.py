@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup, Tag
 
 from support import covfold, section, write
 
-TAG = re.compile(r"<([a-zA-Z][^\s>]*)([^>]*)>")
+TAG = re.compile(r'<([a-zA-Z][^\s>]*)([^>"]*(?:"[^"]*"[^>"]*)*)>')
 ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:=(?:"([^"]*)"|(\S*)))?""")
 
 PARSE_C = """\

@@ -81,7 +81,7 @@ def test_sorted_copies_exist_only_where_the_order_differs():
 def test_chains_of_directories_take_one_row():
     report(write_paths("src/main/java/A.java", "src/main/java/B.java", "top.c"))
     assert column(page("index.html")) == ["src/main/java/", "top.c"]
-    crumbs = page("src/main/java/A.java.gcov.html").select(".crumbs > *")
+    crumbs = page("src/main/java/A.java.gcov.html").select(".crumbs :is(a, h1)")
     assert [words(crumb) for crumb in crumbs] == ["Coverage", "src", "main", "java", "A.java"]
 
 
@@ -173,6 +173,14 @@ def test_other_files_in_the_directory_stay():
     for _ in range(2):
         report(write_project())
     assert Path("site/notes.txt").read_text() == Path("site/src/keep.txt").read_text() == "mine"
+
+
+def test_a_second_run_after_files_and_directories_changed_places():
+    for paths in (["a", "b/x.c"], ["a/x.c", "b"], ["a", "b/x.c"]):
+        covfold("report", write_paths(*paths), "--html", "site")
+        links = [a["href"] for a in page("files.html").select("tbody a")]
+        assert sorted(links) == [f"{path}.gcov.html" for path in paths]
+        assert all(page(link).select("#L1 var") for link in links)
 
 
 @pytest.mark.threads

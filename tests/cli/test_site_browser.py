@@ -254,6 +254,18 @@ def test_the_theme_follows_the_system_until_it_is_switched(visitor):
     )
 
 
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_header_shows_a_whole_path_and_one_row_of_views(visitor, width):
+    path = write("component/include/component/internal/generated-matchers.h", "x\n")
+    write("b.info", section(path, "DA:1,1", test="other"))
+    report(write_project(), "b.info", "--show-details", "--baseline", "b.info")
+    visitor.emulate(width)
+    visitor.open(f"{path}.gcov.html")
+    for crumb in visitor.visible(".crumbs a, h1"):
+        assert crumb.get_property("scrollWidth") <= crumb.get_property("clientWidth")
+    assert visitor.find(".views").size["height"] < 40
+
+
 @pytest.mark.parametrize("width, scheme", [(390, "light"), (1024, "dark")])
 def test_every_page_fits_and_is_legible(visitor, width, scheme):
     visitor.emulate(width, scheme)

@@ -84,3 +84,8 @@ def test_published_tables(case):
     assert sorted(shown) == sorted(zip(names, (str(function["calls"]) for function in listed)))
     if case == "llvm-block-frequency":
         assert "79.3% Functions 23/29" in words(soup.select_one(".rates"))
+
+
+def test_names_that_stay_mangled_come_last():
+    report(write("a.info", section("a.c", "FN:1,_Zrefused", "FN:2,zebra", "FN:3,_Z3antv")))
+    assert [a.text for a in page("a.c.func.html").select("td a")] == ["ant()", "zebra", "_Zrefused"]

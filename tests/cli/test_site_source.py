@@ -69,6 +69,23 @@ def test_branches_and_conditions_open_under_the_line():
     assert "25.0% Branches 1/4" in words(soup.select_one(".rates"))
 
 
+def test_cobertura_branches_get_no_invented_names_or_counts():
+    lines = "".join(
+        f'<line number="{n + 1}" hits="9" branch="true" condition-coverage="{n * 50}% ({n}/2)"/>'
+        for n in range(3)
+    )
+    classes = f'<classes><class name="a" filename="a.c"><lines>{lines}</lines></class></classes>'
+    write("a.c", "a\nb\nc\n")
+    report(
+        write("a.xml", f"<coverage><packages><package>{classes}</package></packages></coverage>")
+    )
+    assert [(p.text, p.get("class")) for p in page("a.c.gcov.html").select("main p")] == [
+        ("0 of 2 taken", ["m"]),
+        ("1 of 2 taken; the input does not say which", ["m"]),
+        ("2 of 2 taken", None),
+    ]
+
+
 def test_the_strip_has_at_most_200_marks():
     soup, _ = source_page("x\n" * 3000, *(f"DA:{n},{n % 2}" for n in range(1, 3001)))
     assert len(soup.select(".map a")) == 200
@@ -98,6 +115,22 @@ def test_syntax_colour(name, text, tokens):
     soup, _ = source_page(text, name=name)
     assert [f"{tag.name} {tag.text}" for tag in soup.select("main li > :is(b, i, q)")] == tokens
     assert code_lines(soup) == text.split("\n")
+
+
+def test_keywords_are_whole_words_in_any_column():
+    code = (
+        "reinterpret_cast reinterpret_casts xif if_ $if éif if2 if(a_very_long_name_that_ends_if)do"
+    )
+    soup, _ = source_page("".join(" " * n + code + "\n" for n in range(40)), name="a.cc")
+    assert [b.text for b in soup.select("main b")] == ["reinterpret_cast", "if", "do"] * 40
+
+
+def test_names_are_escaped_at_any_length_and_place():
+    names = [f"{'a' * n}{odd}{'z' * m}" for odd in '<&"é' for n in range(36) for m in (1, 15, 17)]
+    soup, _ = source_page("x\n", *(f"BRDA:1,0,{name},1" for name in names))
+    assert sorted(p.text for p in soup.select("main p")) == sorted(f"{n}: 1" for n in names)
+    text = Path("site/a.c.gcov.html").read_text(encoding="utf-8")
+    assert [text.count(f"{entity}z") for entity in ("&lt;", "&amp;", "&quot;")] == [108] * 3
 
 
 @pytest.mark.parametrize("extension", ["cc", "py", "js", "rs", "lua", "adb"])

@@ -30,10 +30,10 @@ static uint64_t next_number(const struct cursor *at)
     return first;
 }
 
-static void count_outcome(struct ratio *ratio, uint64_t count, bool excluded)
+static void count_outcome(struct outcomes *outcomes, uint64_t count, bool excluded)
 {
-    ratio->found += !excluded;
-    ratio->hit += !excluded && count > 0;
+    outcomes->found += !excluded;
+    outcomes->hit += !excluded && count > 0;
 }
 
 static void take_records(struct cursor *at, struct annotation *a)
@@ -49,16 +49,16 @@ static void take_records(struct cursor *at, struct annotation *a)
     while (UPCOMING(section->branches, at->branch, line) == a->number) {
         const struct branch *branch = &section->branches.items[at->branch++];
 
-        if (a->branch_count++ == 0)
+        if (a->of_branches.records++ == 0)
             a->branches = branch;
-        count_outcome(&a->branches_taken, branch->count, branch->flags & BRANCH_UNREACHABLE);
+        count_outcome(&a->of_branches, branch->count, branch->flags & BRANCH_UNREACHABLE);
     }
     while (UPCOMING(section->conditions, at->condition, line) == a->number) {
         const struct condition *condition = &section->conditions.items[at->condition++];
 
-        if (a->condition_count++ == 0)
+        if (a->of_conditions.records++ == 0)
             a->conditions = condition;
-        count_outcome(&a->conditions_met, condition->count, condition->unreachable);
+        count_outcome(&a->of_conditions, condition->count, condition->unreachable);
     }
 }
 
@@ -66,8 +66,7 @@ static enum line_state state_of(const struct annotation *a)
 {
     if (a->line && a->line->count == 0)
         return LINE_MISSED;
-    if (a->branches_taken.hit < a->branches_taken.found ||
-        a->conditions_met.hit < a->conditions_met.found)
+    if (a->of_branches.hit < a->of_branches.found || a->of_conditions.hit < a->of_conditions.found)
         return LINE_PARTIAL;
     return LINE_FINE;
 }
@@ -81,12 +80,15 @@ void annotate(struct annotations *annotations, const struct section *section,
               const struct function_groups *functions, const struct file_changes *changes)
 {
     static const struct file_changes unchanged;
+    unsigned char heat_of_log2[64];
     struct cursor at = { section, functions, .changes = changes ? changes : &unchanged };
     enum line_state previous = LINE_FINE;
     unsigned hottest = HEAT_LEVELS - 1; /* so that a count of 2 is never the hottest colour */
 
     for (size_t i = 0; i < section->lines.count; i++)
         hottest = MAX(hottest, log2_of(section->lines.items[i].count));
+    for (unsigned log2 = 0; log2 <= hottest; log2++)
+        heat_of_log2[log2] = (unsigned char)(log2 * HEAT_LEVELS / (hottest + 1));
     annotations->lines.count = annotations->gaps.count = 0;
     for (uint64_t number; (number = next_number(&at)) != NO_MORE_LINES;) {
         size_t index = annotations->lines.count;
@@ -97,7 +99,7 @@ void annotate(struct annotations *annotations, const struct section *section,
         take_records(&at, a);
         a->state = state_of(a);
         if (a->line)
-            a->heat = log2_of(a->line->count) * HEAT_LEVELS / (hottest + 1);
+            a->heat = heat_of_log2[log2_of(a->line->count)];
         if (a->state != LINE_FINE && a->state != previous)
             VEC_PUSH(annotations->gaps, (struct gap){ index, index });
         else if (a->state != LINE_FINE)

@@ -8,6 +8,12 @@ enum line_state { LINE_FINE, LINE_PARTIAL, LINE_MISSED };
 
 enum { HEAT_LEVELS = 5 };
 
+/* Of one line's branches or conditions. */
+struct outcomes {
+    uint32_t records;
+    uint32_t hit, found; /* without those that are excluded */
+};
+
 struct annotation {
     uint32_t number;
     enum line_state state;
@@ -17,8 +23,7 @@ struct annotation {
     const struct line_change *change;
     const struct branch *branches;
     const struct condition *conditions;
-    size_t branch_count, condition_count;
-    struct ratio branches_taken, conditions_met;
+    struct outcomes of_branches, of_conditions;
 };
 
 /* A run of missed lines, or of partial ones. Lines that are not code do not end it. */

@@ -77,12 +77,20 @@ static void fill_function(struct page *page, const void *items, size_t index)
         set_html(page, V_mangled);
 }
 
+static bool is_mangled(const struct function_group *group)
+{
+    return span_starts_with(group->label, SPAN("_Z"));
+}
+
+/* Names that the demangler refused go last, where they hide nothing readable. */
 static int compare_names(const void *left, const void *right)
 {
     const struct function_group *a = *(const struct function_group *const *)left;
     const struct function_group *b = *(const struct function_group *const *)right;
-    int order = span_compare(a->label, b->label);
+    int order = COMPARE(is_mangled(a), is_mangled(b));
 
+    if (order == 0)
+        order = span_compare(a->label, b->label);
     return order ? order : COMPARE(a, b);
 }
 

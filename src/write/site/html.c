@@ -1,64 +1,80 @@
 #include "html.h"
 
+#include "blocks.h"
 #include "covfold/base/text.h"
 
 enum setting { IN_TEXT, IN_SOURCE };
 
-static ALWAYS_INLINE bool stands_for_itself(char c, enum setting setting)
+/* A bit for each byte that may not stand for itself. */
+static ALWAYS_INLINE unsigned doubtful_bits(block bytes, enum setting setting)
 {
-    bool plain = ((c >= ' ') & (c <= '~') & (c != '<') & (c != '&')) | (c == '\n');
+    block_test plain = is_between(bytes, ' ', '~') | (bytes == '\n');
+    block_test markup = (bytes == '<') | (bytes == '&');
 
     if (setting == IN_SOURCE)
-        return plain | (c == '\t') | (c == '\r');
-    return plain & (c != '>') & (c != '"');
+        return bits_of(markup | ~(plain | (bytes == '\t')));
+    return bits_of(markup | ~plain | (bytes == '"'));
 }
 
-/* Nearly every byte of a site's input comes through here, so plain ones are tested in blocks and
- * without branches, which compilers turn into vector instructions. */
-static ALWAYS_INLINE size_t count_plain_bytes(struct span text, enum setting setting)
+/* Moves the bytes before the first doubtful one from `rest`, which is the end of `whole`. */
+static ALWAYS_INLINE void move_plain_bytes(struct buffer *out, struct span *rest, struct span whole,
+                                           enum setting setting)
 {
-    enum { BLOCK = 16 };
-    size_t count = 0;
+    char *at = buffer_room(out, rest->size);
+    unsigned doubtful = 0;
 
-    for (; count + BLOCK <= text.size; count += BLOCK) {
-        unsigned char others = 0;
+    for (; rest->size >= BLOCK; at += BLOCK, *rest = span_after(*rest, BLOCK)) {
+        block bytes = load_block(rest->data);
 
-        for (size_t i = 0; i < BLOCK; i++)
-            others |= !stands_for_itself(text.data[count + i], setting);
-        if (others)
+        memcpy(at, &bytes, BLOCK);
+        doubtful = doubtful_bits(bytes, setting);
+        if (doubtful)
             break;
     }
-    while (count < text.size && stands_for_itself(text.data[count], setting))
-        count++;
-    return count;
+    if (!doubtful) {
+        block last = { 0 };
+
+        if (whole.size >= BLOCK)
+            last = load_block(span_end(whole) - BLOCK);
+        else
+            put_span((char *)&last + BLOCK - rest->size, *rest);
+        put_span(at, *rest);
+        doubtful = (doubtful_bits(last, setting) | 1U << BLOCK) >> (BLOCK - rest->size);
+    }
+    size_t size = (size_t)__builtin_ctz(doubtful);
+
+    *rest = span_after(*rest, size);
+    keep_until(out, at + size);
+}
+
+/* Moves one control character, or a run of bytes that are not ASCII. */
+static void move_unusual_bytes(struct buffer *out, struct span *rest)
+{
+    static const struct escapes spaces = { { ['\t'] = " ", ['\f'] = " ", ['\v'] = " " } };
+    size_t size = 1;
+
+    while (size < rest->size && rest->data[size] & 0x80)
+        size++;
+    text_append(out, (struct span){ rest->data, size }, &spaces);
+    *rest = span_after(*rest, size);
 }
 
 static ALWAYS_INLINE void add_escaped(struct buffer *out, struct span text, enum setting setting)
 {
-    static const struct escapes escapes = { {
-        ['&'] = "&amp;",
-        ['<'] = "&lt;",
-        ['>'] = "&gt;",
-        ['"'] = "&quot;",
-        ['\t'] = " ",
-        ['\f'] = " ",
-        ['\v'] = " ",
-    } };
-
-    while (text.size > 0) {
-        size_t size = count_plain_bytes(text, setting);
-
-        buffer_add(out, (struct span){ text.data, size });
-        text = span_after(text, size);
-        if (span_take_char(&text, '<')) { /* by far the most common in C++ */
+    for (struct span rest = text; rest.size > 0;) {
+        move_plain_bytes(out, &rest, text, setting);
+        if (span_take_char(&rest, '<')) {
             buffer_add(out, SPAN("&lt;"));
-            continue;
+        } else if (span_take_char(&rest, '&')) {
+            buffer_add(out, SPAN("&amp;"));
+        } else if (span_take_char(&rest, '"')) {
+            buffer_add(out, SPAN("&quot;"));
+        } else if (setting == IN_SOURCE && span_take_char(&rest, '\r')) {
+            span_take_char(&rest, '\n');
+            buffer_add_char(out, '\n');
+        } else if (rest.size > 0) {
+            move_unusual_bytes(out, &rest);
         }
-        for (size = 0; size < text.size && !stands_for_itself(text.data[size], setting);)
-            size++;
-        if (size > 0)
-            text_append(out, (struct span){ text.data, size }, &escapes);
-        text = span_after(text, size);
     }
 }
 

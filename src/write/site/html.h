@@ -7,7 +7,7 @@
 void html_add_text(struct buffer *out, struct span text);
 /* The same, with an ellipsis for what is past `limit` bytes. */
 void html_add_excerpt(struct buffer *out, struct span text, size_t limit);
-/* Safe between tags only. Tabs and line ends stay. */
+/* Safe between tags only. Tabs stay, and every line end becomes LF. */
 void html_add_source(struct buffer *out, struct span text);
 /* Percent-encodes all but letters, digits and "/-._~". */
 void html_add_address(struct buffer *out, struct span path);

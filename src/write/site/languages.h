@@ -12,6 +12,9 @@ enum language_habit {
     HABIT_NO_ESCAPES = 32,   /* a backslash in a string is itself */
 };
 
+/* How many different bytes may start a language's comments, strings and directives. */
+enum { MAX_OPENERS = 4 };
+
 struct language {
     const char *extensions; /* with spaces between them, as are the keywords; NULL ends the list */
     const char *line_comment;

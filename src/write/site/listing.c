@@ -1,5 +1,6 @@
 #include "listing.h"
 
+#include "blocks.h"
 #include "html.h"
 
 enum {
@@ -9,6 +10,7 @@ enum {
     FEWEST_ROWS_TO_MAP = 40,
     MAP_HEIGHT = 1000,
     MAX_MARKS = 200,
+    MARKUP_ROOM = 256, /* enough for any one stretch of tags and numbers below */
 };
 
 struct writer {
@@ -19,19 +21,20 @@ struct writer {
 };
 
 /* Such as "340k" and "1.2M". Rounds down, so a count is never overstated. */
-static void add_short_count(struct buffer *out, uint64_t count)
+static char *put_short_count(char *at, uint64_t count)
 {
     const char *unit = "kMGTPE";
     uint64_t tenths = count / 100;
 
     for (; tenths >= 10000; unit++)
         tenths /= 1000;
-    buffer_add_number(out, tenths / 10);
+    at = put_small_number(at, tenths / 10);
     if (tenths < 100) {
-        buffer_add_char(out, '.');
-        buffer_add_number(out, tenths % 10);
+        *at++ = '.';
+        *at++ = (char)('0' + tenths % 10);
     }
-    buffer_add_char(out, *unit);
+    *at++ = *unit;
+    return at;
 }
 
 /* If the annotation starts a gap, returns the start of the one to go to next. */
@@ -46,80 +49,109 @@ static const struct annotation *take_gap(struct writer *w, const struct annotati
     return &all->lines.items[all->gaps.items[w->next_gap % all->gaps.count].first];
 }
 
-static void add_count(struct writer *w, const struct annotation *a)
+static char *put_count(char *at, const struct annotation *a, const struct annotation *next_gap)
 {
-    struct buffer *out = w->out;
-    const struct annotation *next_gap = take_gap(w, a);
     uint64_t count = a->line ? a->line->count : 0;
 
-    buffer_add(out, SPAN("<var"));
+    at = put_span(at, SPAN("<var"));
     if (a->heat > 0) {
-        buffer_add(out, SPAN(" class="));
-        buffer_add_char(out, (char)('a' + a->heat - 1));
-    }
-    if (count > LARGEST_EXACT_COUNT) {
-        buffer_add(out, SPAN(" title="));
-        buffer_add_number(out, count);
-    }
-    buffer_add_char(out, '>');
-    if (next_gap) {
-        buffer_add(out, SPAN("<a href=#L"));
-        buffer_add_number(out, next_gap->number);
-        buffer_add_char(out, '>');
+        at = put_span(at, SPAN(" class="));
+        *at++ = (char)('a' + a->heat - 1);
     }
     if (count > LARGEST_EXACT_COUNT)
-        add_short_count(out, count);
+        at = put_number(put_span(at, SPAN(" title=")), count);
+    *at++ = '>';
+    if (next_gap) {
+        at = put_small_number(put_span(at, SPAN("<a href=#L")), next_gap->number);
+        *at++ = '>';
+    }
+    if (count > LARGEST_EXACT_COUNT)
+        at = put_short_count(at, count);
     else if (a->line)
-        buffer_add_number(out, count);
+        at = put_number(at, count);
     else
-        buffer_add_char(out, '-');
+        *at++ = '-';
     if (next_gap)
-        buffer_add(out, SPAN("</a>"));
-    buffer_add(out, SPAN("</var>"));
+        at = put_span(at, SPAN("</a>"));
+    return put_span(at, SPAN("</var>"));
 }
 
-static void add_ratio(struct buffer *out, struct ratio ratio)
+static void add_ratio(struct buffer *out, struct outcomes ratio)
 {
-    buffer_add_number(out, ratio.hit);
-    buffer_add_char(out, '/');
-    buffer_add_number(out, ratio.found);
+    char *at = put_small_number(buffer_room(out, MARKUP_ROOM), ratio.hit);
+
+    *at++ = '/';
+    keep_until(out, put_small_number(at, ratio.found));
 }
 
 /* An outcome is a <p>, which the next one ends. */
-static void start_outcome(struct buffer *out, uint64_t count, bool excluded)
+static ALWAYS_INLINE char *put_outcome_tag(char *at, bool is_missed)
 {
-    buffer_add(out, count == 0 && !excluded ? SPAN("<p class=m>") : SPAN("<p>"));
+    return is_missed ? put_span(at, SPAN("<p class=m>")) : put_span(at, SPAN("<p>"));
 }
 
 static void add_branch(struct buffer *out, const struct branch *branch, bool name_block)
 {
-    start_outcome(out, branch->count, branch->flags & BRANCH_UNREACHABLE);
+    char *at = buffer_room(out, MARKUP_ROOM);
+
+    at = put_outcome_tag(at, branch->count == 0 && !(branch->flags & BRANCH_UNREACHABLE));
     if (name_block) {
         if (branch->block < 0)
-            buffer_add_char(out, '-');
-        buffer_add_number(out,
-                          branch->block < 0 ? -(uint64_t)branch->block : (uint64_t)branch->block);
-        buffer_add_char(out, '.');
+            *at++ = '-';
+        at = put_number(at, branch->block < 0 ? -(uint64_t)branch->block : (uint64_t)branch->block);
+        *at++ = '.';
     }
-    if (branch->label)
+    if (branch->label) {
+        keep_until(out, at);
         html_add_text(out, name_span(branch->label));
-    else
-        buffer_add_number(out, branch->id);
-    buffer_add(out, SPAN(": "));
+        at = buffer_room(out, MARKUP_ROOM);
+    } else {
+        at = put_small_number(at, branch->id);
+    }
+    at = put_span(at, SPAN(": "));
     if (branch->count > 0)
-        buffer_add_number(out, branch->count);
+        at = put_number(at, branch->count);
+    else if (branch->flags & BRANCH_EVALUATED)
+        at = put_span(at, SPAN("not taken"));
     else
-        buffer_add(out,
-                   branch->flags & BRANCH_EVALUATED ? SPAN("not taken") : SPAN("never reached"));
+        at = put_span(at, SPAN("never reached"));
     if (branch->flags & BRANCH_EXCEPTION)
-        buffer_add(out, SPAN(" (exception)"));
+        at = put_span(at, SPAN(" (exception)"));
     if (branch->flags & BRANCH_UNREACHABLE)
-        buffer_add(out, SPAN(" (excluded)"));
+        at = put_span(at, SPAN(" (excluded)"));
+    keep_until(out, at);
+}
+
+/* Such branches have neither names nor counts of their own. */
+static void add_anonymous_branches(struct buffer *out, struct outcomes taken)
+{
+    keep_until(out, put_outcome_tag(buffer_room(out, MARKUP_ROOM), taken.hit < taken.found));
+    buffer_add_number(out, taken.hit);
+    buffer_add(out, SPAN(" of "));
+    buffer_add_number(out, taken.found);
+    buffer_add(out, SPAN(" taken"));
+    if (taken.hit > 0 && taken.hit < taken.found)
+        buffer_add(out, SPAN("; the input does not say which"));
+}
+
+static void add_branches(struct buffer *out, const struct annotation *a)
+{
+    int64_t first_block = a->branches[0].block;
+    bool has_blocks = first_block != a->branches[a->of_branches.records - 1].block;
+
+    if (first_block == ANONYMOUS_BLOCK && !has_blocks) {
+        add_anonymous_branches(out, a->of_branches);
+        return;
+    }
+    for (size_t i = 0; i < a->of_branches.records; i++)
+        add_branch(out, &a->branches[i], has_blocks);
 }
 
 static void add_condition(struct buffer *out, const struct condition *condition)
 {
-    start_outcome(out, condition->count, condition->unreachable);
+    bool is_missed = condition->count == 0 && !condition->unreachable;
+
+    keep_until(out, put_outcome_tag(buffer_room(out, MARKUP_ROOM), is_missed));
     buffer_add(out, SPAN("condition "));
     html_add_text(out, name_span(condition->text));
     buffer_add(out, condition->sense ? SPAN(" true: ") : SPAN(" false: "));
@@ -133,19 +165,20 @@ static void add_condition(struct buffer *out, const struct condition *condition)
 
 static void add_outcomes(struct buffer *out, const struct annotation *a)
 {
-    buffer_add(out,
-               a->conditions ? SPAN("<details class=mcdc><summary>") : SPAN("<details><summary>"));
+    if (a->conditions)
+        buffer_add(out, SPAN("<details class=mcdc><summary>"));
+    else
+        buffer_add(out, SPAN("<details><summary>"));
     if (a->branches)
-        add_ratio(out, a->branches_taken);
+        add_ratio(out, a->of_branches);
     if (a->conditions) {
         buffer_add(out, a->branches ? SPAN(" · MC/DC ") : SPAN("MC/DC "));
-        add_ratio(out, a->conditions_met);
+        add_ratio(out, a->of_conditions);
     }
     buffer_add(out, SPAN("</summary>"));
-    for (size_t i = 0; a->branches && i < a->branch_count; i++)
-        add_branch(out, &a->branches[i],
-                   a->branches[0].block != a->branches[a->branch_count - 1].block);
-    for (size_t i = 0; a->conditions && i < a->condition_count; i++)
+    if (a->branches)
+        add_branches(out, a);
+    for (size_t i = 0; a->conditions && i < a->of_conditions.records; i++)
         add_condition(out, &a->conditions[i]);
     buffer_add(out, SPAN("</details>"));
 }
@@ -194,17 +227,38 @@ static struct span without_parameters(struct span name)
     return name;
 }
 
-static void add_attributes(struct buffer *out, const struct annotation *a)
+static void add_function_attributes(struct buffer *out, const struct function_group *function)
 {
-    if (a->state != LINE_FINE)
-        buffer_add(out, a->state == LINE_MISSED ? SPAN(" class=m") : SPAN(" class=p"));
-    if (a->function) {
-        buffer_add(out, SPAN(" data-end="));
-        buffer_add_number(out, a->function->end_line);
-        buffer_add(out, SPAN(" data-fn=\""));
-        html_add_excerpt(out, without_parameters(a->function->label), LONGEST_FUNCTION_NAME);
-        buffer_add_char(out, '"');
+    buffer_add(out, SPAN(" data-end="));
+    buffer_add_number(out, function->end_line);
+    buffer_add(out, SPAN(" data-fn=\""));
+    html_add_excerpt(out, without_parameters(function->label), LONGEST_FUNCTION_NAME);
+    buffer_add_char(out, '"');
+}
+
+/* Opens the row, and appends its number and count. */
+static void add_gutter(struct writer *w, uint64_t number, const struct annotation *a, bool is_blank)
+{
+    char *at = buffer_room(w->out, MARKUP_ROOM);
+
+    at = put_small_number(put_span(at, SPAN("<li id=L")), number);
+    if (a && a->state != LINE_FINE) {
+        at = put_span(at, SPAN(" class="));
+        *at++ = a->state == LINE_MISSED ? 'm' : 'p';
     }
+    if (a && a->function) {
+        keep_until(w->out, at);
+        add_function_attributes(w->out, a->function);
+        at = buffer_room(w->out, MARKUP_ROOM);
+    }
+    at = put_span(at, SPAN("><a"));
+    if (a || !is_blank)
+        at = put_small_number(put_span(at, SPAN(" href=#L")), number);
+    *at++ = '>';
+    at = put_span(put_small_number(at, number), SPAN("</a>"));
+    if (a && (a->line || a->state != LINE_FINE))
+        at = put_count(at, a, take_gap(w, a));
+    keep_until(w->out, at);
 }
 
 static const struct annotation *peek_annotation(const struct writer *w)
@@ -218,8 +272,6 @@ static void add_row(struct writer *w, uint64_t number, struct span text)
 {
     struct buffer *out = w->out;
     const struct annotation *a = peek_annotation(w);
-    char digits[MAX_DIGITS];
-    struct span label = span_between(digits, put_number(digits, number));
 
     if (a && a->number == number)
         w->next_annotation++;
@@ -228,25 +280,13 @@ static void add_row(struct writer *w, uint64_t number, struct span text)
     if (w->rows > 0 && w->rows % ROWS_PER_BLOCK == 0)
         buffer_add(out, SPAN("</ol><ol>"));
     w->rows++;
-    buffer_add(out, SPAN("<li id=L"));
-    buffer_add(out, label);
-    if (a)
-        add_attributes(out, a);
-    buffer_add(out, SPAN("><a"));
-    if (a || text.size > 0) {
-        buffer_add(out, SPAN(" href=#L"));
-        buffer_add(out, label);
-    }
-    buffer_add_char(out, '>');
-    buffer_add(out, label);
-    buffer_add(out, SPAN("</a>"));
-    if (a && (a->line || a->state != LINE_FINE))
-        add_count(w, a);
+    add_gutter(w, number, a, text.size == 0);
     if (a && a->line && w->listing->tests)
         add_tests(out, w->listing, a->line);
     if (a && a->change)
         add_change(out, a->change->change, w->listing->has_baseline);
-    lexer_add_line(&w->lexer, out, text);
+    if (text.size > 0)
+        lexer_add_line(&w->lexer, out, text);
     buffer_add_char(out, '\n');
     if (a && (a->branches || a->conditions))
         add_outcomes(out, a);
@@ -262,7 +302,7 @@ size_t listing_add_rows(struct buffer *out, const struct listing *listing)
     buffer_add(out, SPAN("<ol>"));
     if (a && a->number == 0)
         add_row(&w, 0, SPAN(""));
-    for (struct span text; span_take_line(&rest, &text);)
+    for (struct span text; span_take_field(&rest, '\n', &text);)
         add_row(&w, ++lines, text);
     while ((a = peek_annotation(&w)))
         add_row(&w, a->number, SPAN(""));
@@ -277,15 +317,15 @@ struct mark {
 
 static void add_mark(struct buffer *out, struct mark mark)
 {
-    buffer_add(out, SPAN("<a href=#L"));
-    buffer_add_number(out, mark.target->number);
+    char *at = buffer_room(out, MARKUP_ROOM);
+
+    at = put_small_number(put_span(at, SPAN("<a href=#L")), mark.target->number);
     if (mark.target->state == LINE_MISSED)
-        buffer_add(out, SPAN(" class=m"));
-    buffer_add(out, SPAN(" tabindex=-1><path d=\"M0 "));
-    buffer_add_number(out, mark.top);
-    buffer_add_char(out, 'v');
-    buffer_add_number(out, MAX(mark.bottom - mark.top, 3));
-    buffer_add(out, SPAN("\"/></a>"));
+        at = put_span(at, SPAN(" class=m"));
+    at = put_small_number(put_span(at, SPAN(" tabindex=-1><path d=\"M0 ")), mark.top);
+    *at++ = 'v';
+    at = put_small_number(at, MAX(mark.bottom - mark.top, 3));
+    keep_until(out, put_span(at, SPAN("\"/></a>")));
 }
 
 /* The row of an annotation, from 1. Past the source's end, only annotated lines have rows. */

@@ -17,7 +17,7 @@ struct listing {
     const struct test_sets *tests; /* may be NULL */
     bool has_baseline;
     struct lexer lexer;
-    struct span source; /* from html_add_source() */
+    struct span source; /* a padded_span() from html_add_source() */
 };
 
 /* Appends a row for each line of the source, and for each annotation that is not on one.

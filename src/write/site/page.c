@@ -76,7 +76,13 @@ void set_metric(struct page *page, enum metric metric)
 /* Judges the rate as it is shown, so that two equal figures have one colour. */
 static const char *level_of(const struct percent *percent, struct rate_limits limits)
 {
-    double rate = strtod(percent->text, NULL);
+    double digits = 0, scale = 0;
+
+    for (const char *c = percent->text; *c; c++) {
+        digits = *c == '.' ? digits : digits * 10 + (*c - '0');
+        scale = *c == '.' ? 1 : scale * 10;
+    }
+    double rate = digits / MAX(scale, 1);
 
     if (rate >= limits.high)
         return "Hi";

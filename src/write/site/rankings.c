@@ -37,11 +37,27 @@ static void sort_ranking(void *context, size_t ranking, unsigned worker)
     VEC_SORT(rankings->of[ranking], compare_ranks);
 }
 
-static void set_ranked(struct page *page, const struct rankings *rankings,
-                       const struct catalogued *function)
+/* Neighbours in rank are far apart in memory. Each step needs what the one before it fetched. */
+static void prefetch_ranks(const struct rank *ranks, size_t count)
 {
+    if (count <= 12)
+        return;
+    __builtin_prefetch(ranks[12].function);
+    __builtin_prefetch(ranks[8].function->label);
+    __builtin_prefetch(span_end(catalogued_label(ranks[8].function)));
+    __builtin_prefetch(&ranks[8].function->file->href);
+    __builtin_prefetch(ranks[4].function->file->href.data);
+    __builtin_prefetch(ranks[4].function->file->path.data);
+}
+
+static void set_ranked(struct page *page, const struct rankings *rankings, enum ranking ranking,
+                       size_t index)
+{
+    const struct rank *rank = &rankings->of[ranking].items[index];
+    const struct catalogued *function = rank->function;
     const struct entry *file = function->file;
 
+    prefetch_ranks(rank, rankings->of[ranking].count - index);
     html_add_excerpt(set_html(page, V_name), catalogued_label(function), LONGEST_RANKED_NAME);
     if (page->site->options->no_source)
         set_link(page, V_href, file, FUNCTIONS_PAGE);
@@ -61,7 +77,7 @@ static void fill_hottest(struct page *page, const void *items, size_t index)
     const struct rank *ranks = rankings->of[HOTTEST].items;
     struct ratio share = { ranks[index].weight, rankings->all_calls };
 
-    set_ranked(page, rankings, ranks[index].function);
+    set_ranked(page, rankings, HOTTEST, index);
     buffer_add_string(set_html(page, V_share),
                       ratio_percent(share, page->site->options->precision).text);
     set_number(page, V_bar, (uint64_t)(100 * ((double)share.hit / (double)ranks[0].weight)));
@@ -69,9 +85,7 @@ static void fill_hottest(struct page *page, const void *items, size_t index)
 
 static void fill_uncalled(struct page *page, const void *items, size_t index)
 {
-    const struct rankings *rankings = items;
-
-    set_ranked(page, rankings, rankings->of[UNCALLED].items[index].function);
+    set_ranked(page, items, UNCALLED, index);
 }
 
 static void write_piece(void *context, size_t piece, unsigned worker)

@@ -15,7 +15,7 @@
 #include "source_page.h"
 #include "test_pages.h"
 
-enum { LONGEST_EXTENSION = 32 };
+enum { LONGEST_EXTENSION = 32, LONGEST_RUN = 256, RUNS_PER_WORKER = 32 };
 
 struct worker {
     struct source_scratch source;
@@ -30,6 +30,7 @@ struct pass {
     const struct tests *tests; /* NULL unless they are shown */
     struct shelf *shelves;     /* one for each file */
     struct worker *workers;
+    size_t run_size; /* Workers take files in runs, or they would queue for one directory. */
 };
 
 struct site_options site_defaults(void)
@@ -125,11 +126,10 @@ static bool load_tests(struct tests *tests, const struct site *site)
     return !failure;
 }
 
-static void write_file_pages(void *context, size_t task, unsigned worker)
+static void write_file_pages(const struct pass *pass, size_t file, unsigned worker)
 {
-    const struct pass *pass = context;
     const struct site *site = pass->site;
-    const struct entry *entry = site->tree.files.items[task];
+    const struct entry *entry = site->tree.files.items[file];
     struct worker *own = &pass->workers[worker];
     struct function_groups functions = function_groups_of(entry->file);
 
@@ -142,9 +142,18 @@ static void write_file_pages(void *context, size_t task, unsigned worker)
                           &functions, pass->tests ? &own->test_sets : NULL);
     if (functions.count > 0) {
         function_pages_write(page_begin(site, worker, entry, NULL), &functions);
-        pass->shelves[task] = catalogue_file(&own->catalogue, entry, &functions);
+        pass->shelves[file] = catalogue_file(&own->catalogue, entry, &functions);
     }
     function_groups_free(&functions);
+}
+
+static void write_run(void *context, size_t run, unsigned worker)
+{
+    const struct pass *pass = context;
+    size_t end = MIN((run + 1) * pass->run_size, pass->site->tree.files.count);
+
+    for (size_t file = run * pass->run_size; file < end; file++)
+        write_file_pages(pass, file, worker);
 }
 
 /* Writes the pages of each file, and those that need its functions. */
@@ -156,9 +165,12 @@ static void write_files(const struct site *site, const struct tests *tests)
         .tests = tests,
         .shelves = xcalloc(site->tree.files.count + 1, sizeof *pass.shelves),
         .workers = xcalloc(site->rt->threads, sizeof *pass.workers),
+        .run_size =
+            MIN(site->tree.files.count / site->rt->threads / RUNS_PER_WORKER + 1, LONGEST_RUN),
     };
 
-    parallel_for(site->rt, "writing pages", site->tree.files.count, write_file_pages, &pass);
+    parallel_for(site->rt, "writing pages", howmany(site->tree.files.count, pass.run_size),
+                 write_run, &pass);
     search_index_write(site, pass.shelves);
     if (site->constants[V_has_functions].size > 0)
         rankings_write(site, pass.shelves);

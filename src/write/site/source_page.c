@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "blocks.h"
 #include "covfold/base/stream.h"
 #include "covfold/model/checksum.h"
 #include "test_pages.h"
@@ -147,7 +148,7 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
         .tests = tests,
         .has_baseline = changes && changes->has_baseline,
         .lexer = lexer_for(syntax, name_span(&file->path)),
-        .source = buffer_span(&scratch->escaped),
+        .source = padded_span(&scratch->escaped),
     };
     size_t lines = listing_add_rows(set_html(page, V_code), &listing);
 

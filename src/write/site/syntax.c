@@ -2,16 +2,18 @@
 
 #include <strings.h>
 
+#include "blocks.h"
 #include "covfold/base/memory.h"
 #include "languages.h"
 
 enum { KEYWORD_SLOTS = 1024, LONGEST_CHARACTER = 12 /* '\u{10FFFF}' */ };
 
-enum byte_class { BYTE_PLAIN, BYTE_WORD, BYTE_SPECIAL };
-
 struct grammar {
     const struct language *language;
-    unsigned char classes[256];
+    /* The first bytes of comments, strings and directives: a block of each. */
+    char openers[MAX_OPENERS][BLOCK];
+    /* By first byte, a bit for each size of word at which a token may start. No word is size 0. */
+    uint64_t token_sizes[256];
     struct keyword {
         uint16_t start, size; /* in the language's list */
     } keywords[KEYWORD_SLOTS];
@@ -49,25 +51,35 @@ static bool is_keyword(const struct grammar *grammar, struct span word)
     }
 }
 
+static void add_opener(struct grammar *grammar, char c)
+{
+    size_t i = 0;
+
+    while (i + 1 < MAX_OPENERS && grammar->openers[i][0] && grammar->openers[i][0] != c)
+        i++;
+    memset(grammar->openers[i], c, BLOCK);
+    grammar->token_sizes[(unsigned char)c] = 1;
+}
+
 static void build_grammar(struct grammar *grammar, const struct language *language)
 {
     struct span rest = span_of(language->keywords);
 
     grammar->language = language;
-    for (int c = 0; c < 256; c++)
-        if (is_word_char((char)c) || c == '$' || c >= 128)
-            grammar->classes[c] = BYTE_WORD;
     for (const char *quote = language->quotes; *quote; quote++)
-        grammar->classes[(unsigned char)*quote] = BYTE_SPECIAL;
-    grammar->classes[(unsigned char)language->line_comment[0]] = BYTE_SPECIAL;
+        add_opener(grammar, *quote);
+    add_opener(grammar, language->line_comment[0]);
     if (language->comment_start)
-        grammar->classes[(unsigned char)language->comment_start[0]] = BYTE_SPECIAL;
+        add_opener(grammar, language->comment_start[0]);
     if (language->habits & HABIT_DIRECTIVES)
-        grammar->classes['#'] = BYTE_SPECIAL;
+        add_opener(grammar, '#');
 
     for (struct span word; span_take_field(&rest, ' ', &word);) {
         size_t slot = keyword_slot(word);
 
+        grammar->token_sizes[(unsigned char)word.data[0]] |= 1ULL << word.size;
+        if (language->habits & HABIT_ANY_CASE)
+            grammar->token_sizes[word.data[0] - 'a' + 'A'] |= 1ULL << word.size;
         while (grammar->keywords[slot].size > 0)
             slot = (slot + 1) % KEYWORD_SLOTS;
         grammar->keywords[slot] =
@@ -197,9 +209,9 @@ static struct token scan_string(struct lexer *lexer, struct span rest, char prev
     return token;
 }
 
-static const char *skip_word(const struct grammar *grammar, const char *at, const char *end)
+static const char *skip_word(const char *at, const char *end)
 {
-    while (at < end && grammar->classes[(unsigned char)*at] == BYTE_WORD)
+    while (at < end && is_word_char(*at))
         at++;
     return at;
 }
@@ -217,54 +229,101 @@ static struct token scan_special(struct lexer *lexer, struct span rest, char pre
     if (strchr(language->quotes, rest.data[0]))
         return scan_string(lexer, rest, previous);
     if (rest.data[0] == '#' && language->habits & HABIT_DIRECTIVES && is_space(previous))
-        return (struct token){ 'b', skip_word(lexer->grammar, rest.data + 1, span_end(rest)) };
+        return (struct token){ 'b', skip_word(rest.data + 1, span_end(rest)) };
     return (struct token){ '\0', rest.data + 1 };
 }
 
-static void add_token(struct buffer *out, const char *start, struct token token)
+/* Appends the plain text from `written` to `start`, and the token after it. */
+static void add_token(struct buffer *out, const char *written, const char *start,
+                      struct token token)
 {
-    const char open[] = { '<', token.tag, '>' };
-    const char close[] = { '<', '/', token.tag, '>' };
+    char *at = buffer_room(out, (size_t)(token.end - written) + sizeof "<b></b>" + PADDING);
 
-    buffer_add(out, (struct span){ open, sizeof open });
-    buffer_add(out, span_between(start, token.end));
-    buffer_add(out, (struct span){ close, sizeof close });
+    at = put_padded(at, span_between(written, start));
+    at = put_span(at, SPAN("<b>"));
+    at[-2] = token.tag;
+    at = put_padded(at, span_between(start, token.end));
+    at = put_span(at, SPAN("</b>"));
+    at[-2] = token.tag;
+    keep_until(out, at);
+}
+
+static inline unsigned word_bits(block bytes)
+{
+    return bits_of(is_between(bytes | ' ', 'a', 'z') | is_between(bytes, '0', '9') |
+                   (bytes == '_') | (bytes == '$') | (bytes >= 128));
+}
+
+static inline unsigned opener_bits(const struct grammar *grammar, block bytes)
+{
+    const char(*openers)[BLOCK] = grammar->openers;
+
+    return bits_of((bytes == load_block(openers[0])) | (bytes == load_block(openers[1])) |
+                   (bytes == load_block(openers[2])) | (bytes == load_block(openers[3])));
+}
+
+/* Returns the first keyword or opener in `rest`, or NULL. An opener's `size` is 0. */
+static const char *find_token(const struct grammar *grammar, struct span rest, size_t *size)
+{
+    unsigned words = word_bits(load_block(rest.data));
+    unsigned after_word = 0;
+
+    for (size_t offset = 0; offset < rest.size; offset += BLOCK) {
+        const char *first = rest.data + offset;
+        unsigned starts =
+            (words & ~(words << 1 | after_word)) | opener_bits(grammar, load_block(first));
+        /* No keyword is longer than a block, so each ends in this one or the next. */
+        unsigned next_words = 0;
+
+        if (rest.size - offset > BLOCK)
+            next_words = word_bits(load_block(first + BLOCK));
+        else
+            starts &= (1U << (rest.size - offset)) - 1;
+        uint64_t others = ~(uint64_t)(words | next_words << BLOCK);
+
+        for (; starts; starts &= starts - 1) {
+            int place = __builtin_ctz(starts);
+            struct span word = { first + place, (size_t)__builtin_ctzll(others >> place) };
+
+            if (grammar->token_sizes[(unsigned char)word.data[0]] >> word.size & 1 &&
+                (word.size == 0 || is_keyword(grammar, word))) {
+                *size = word.size;
+                return word.data;
+            }
+        }
+        after_word = words >> (BLOCK - 1);
+        words = next_words;
+    }
+    return NULL;
 }
 
 void lexer_add_line(struct lexer *lexer, struct buffer *out, struct span line)
 {
-    const struct grammar *grammar = lexer->grammar;
     const char *end = span_end(line);
     const char *written = line.data;
 
     if (lexer->tag && line.size > 0) {
         struct token token = continue_token(lexer, line);
 
-        add_token(out, line.data, token);
+        add_token(out, written, written, token);
         written = token.end;
     }
-    for (const char *at = written; grammar && at < end;) {
-        enum byte_class class = grammar->classes[(unsigned char)*at];
-        struct token token = { 0 };
+    for (const char *at = written; lexer->grammar && at < end;) {
+        size_t size;
+        const char *start = find_token(lexer->grammar, span_between(at, end), &size);
 
-        if (class == BYTE_PLAIN) {
-            at++;
-            continue;
-        }
-        if (class == BYTE_SPECIAL) {
-            token =
-                scan_special(lexer, span_between(at, end), (char)(at > line.data ? at[-1] : ' '));
-        } else {
-            token.end = skip_word(grammar, at + 1, end);
-            if (is_keyword(grammar, span_between(at, token.end)))
-                token.tag = 'b';
-        }
+        if (!start)
+            break;
+        struct token token = { 'b', start + size };
+
+        if (size == 0)
+            token = scan_special(lexer, span_between(start, end),
+                                 (char)(start > line.data ? start[-1] : ' '));
         if (token.tag) {
-            buffer_add(out, span_between(written, at));
-            add_token(out, at, token);
+            add_token(out, written, start, token);
             written = token.end;
         }
         at = token.end;
     }
-    buffer_add(out, span_between(written, end));
+    add_padded(out, span_between(written, end));
 }

@@ -20,5 +20,6 @@ struct lexer {
 };
 
 struct lexer lexer_for(const struct syntax *syntax, struct span path);
-/* Appends the next line, which has been through html_add_source(). No tag is left open. */
+/* Appends the next line, which has been through html_add_source() and is part of a
+ * padded_span(). No tag is left open. */
 void lexer_add_line(struct lexer *lexer, struct buffer *out, struct span line);

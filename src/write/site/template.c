@@ -2,16 +2,18 @@
 
 #include <unistd.h>
 
+#include "blocks.h"
 #include "covfold/base/stream.h"
 #include "embedded.h"
 
-enum { MAX_NESTING = 32, MAX_STEPS = 100000 };
+enum { MAX_NESTING = 32, MAX_STEPS = 100000, MAX_TEXT = 64 << 20 };
 
+/* Text, and the tag that follows it. */
 struct step {
+    size_t text_start, text_size; /* in the program's text */
     enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_UNLESS } kind;
-    struct span text; /* of STEP_TEXT */
-    size_t value;     /* of the others */
-    size_t body;      /* how many of the following steps a section holds */
+    size_t value; /* unless it is only text */
+    size_t body;  /* how many of the following steps a section holds */
 };
 
 struct compiler {
@@ -81,7 +83,18 @@ static void compile_text(struct compiler *c)
         text.size++;
     }
     c->place.line += c->at_line_start;
-    VEC_PUSH(c->program->steps, (struct step){ .kind = STEP_TEXT, .text = text });
+    buffer_add(&c->program->text, text);
+}
+
+/* Gives the step all the text since the last one. */
+static void add_step(struct program *program, enum step_kind kind, size_t value)
+{
+    size_t size = program->text.size - program->text_in_steps;
+
+    if (kind != STEP_TEXT || size > 0)
+        VEC_PUSH(program->steps,
+                 (struct step){ program->text_in_steps, size, kind, .value = value });
+    program->text_in_steps = program->text.size;
 }
 
 /* Takes "{{...}}". `sigil` is 0 for a plain value. */
@@ -110,7 +123,7 @@ static bool add_value_step(struct compiler *c, enum step_kind kind, struct span 
 {
     for (size_t i = 0; c->names[i]; i++) {
         if (span_equal(name, span_of(c->names[i]))) {
-            VEC_PUSH(c->program->steps, (struct step){ .kind = kind, .value = i });
+            add_step(c->program, kind, i);
             return true;
         }
     }
@@ -128,6 +141,7 @@ static bool compile_section(struct compiler *c, enum step_kind kind, struct span
     if (!add_value_step(c, kind, name) || !compile_until(c, &name))
         return false;
     c->nesting--;
+    add_step(c->program, STEP_TEXT, 0);
     c->program->steps.items[first].body = c->program->steps.count - first - 1;
     return true;
 }
@@ -170,7 +184,8 @@ static bool compile_until(struct compiler *c, const struct span *section)
 {
     struct place start = c->place;
 
-    if (c->nesting > MAX_NESTING || c->program->steps.count > MAX_STEPS)
+    if (c->nesting > MAX_NESTING || c->program->steps.count > MAX_STEPS ||
+        c->program->text.size > MAX_TEXT)
         return diag_fail(c->files->diag, start, "sections and inclusions are nested too deeply");
     while (c->rest.size > 0) {
         char sigil = '\0';
@@ -198,35 +213,42 @@ bool template_compile(struct program *program, struct template_files *files,
 {
     struct compiler c = { program, files, names, { file, 1 }, text, .at_line_start = true };
 
-    return compile_until(&c, NULL);
+    if (!compile_until(&c, NULL))
+        return false;
+    add_step(program, STEP_TEXT, 0);
+    padded_span(&program->text);
+    return true;
 }
 
 void template_free(struct program *program)
 {
+    buffer_free(&program->text);
     free(program->steps.items);
 }
 
-static void run_steps(const struct step *steps, size_t count, const struct value *values,
-                      struct page *page, struct buffer *out)
+static void run_steps(const struct step *step, const struct step *end, const char *text,
+                      const struct value *values, struct page *page, struct buffer *out)
 {
-    for (size_t i = 0; i < count; i++) {
-        const struct step *step = &steps[i];
+    for (; step < end; step++) {
         const struct value *value = &values[step->value];
 
-        if (step->kind == STEP_TEXT) {
-            buffer_add(out, step->text);
-        } else if (step->kind == STEP_VALUE) {
-            buffer_add(out, buffer_span(&value->text));
+        if (step->text_size > 0)
+            add_padded(out, (struct span){ text + step->text_start, step->text_size });
+        if (step->kind == STEP_VALUE) {
+            if (value->text.capacity >= PADDING)
+                add_padded(out, (struct span){ value->text.data, value->text.size });
+            else
+                buffer_add(out, buffer_span(&value->text));
         } else if (step->kind == STEP_EACH) {
             struct list list = value->list;
 
             for (size_t item = 0; item < list.count; item++) {
                 list.fill(page, list.items, item);
-                run_steps(step + 1, step->body, values, page, out);
+                run_steps(step + 1, step + 1 + step->body, text, values, page, out);
             }
-            i += step->body;
+            step += step->body;
         } else if ((value->text.size > 0 || value->list.count > 0) != (step->kind == STEP_IF)) {
-            i += step->body;
+            step += step->body;
         }
     }
 }
@@ -234,5 +256,8 @@ static void run_steps(const struct step *steps, size_t count, const struct value
 void template_render(const struct program *program, const struct value *values, struct page *page,
                      struct buffer *out)
 {
-    run_steps(program->steps.items, program->steps.count, values, page, out);
+    const struct step *steps = program->steps.items;
+
+    if (steps)
+        run_steps(steps, steps + program->steps.count, program->text.data, values, page, out);
 }

@@ -34,7 +34,7 @@ struct template_files {
     struct diag *diag;
     const char *directory; /* may be NULL */
     unsigned replaced;     /* how many were read from it */
-    struct arena arena;    /* holds their text, which templates borrow */
+    struct arena arena;    /* holds their text */
 };
 
 /* Reports a failure. */
@@ -44,9 +44,11 @@ MUST_CHECK bool template_file_read(struct template_files *files, struct span nam
 /* A compiled template. All zeros is an empty one. */
 struct program {
     VEC(struct step) steps;
+    struct buffer text; /* all that is not a tag */
+    size_t text_in_steps;
 };
 
-/* Appends to `program`, and borrows `text`. `names` ends with NULL, and gives the order of the
+/* Appends to `program`. `names` ends with NULL, and gives the order of the
  * values that template_render() will get. Reports a failure, calling the text `file`. */
 MUST_CHECK bool template_compile(struct program *program, struct template_files *files,
                                  const char *const *names, const char *file, struct span text);

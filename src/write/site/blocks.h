@@ -1,0 +1,71 @@
+/* blocks.h - tests and copies of many bytes at once. Nearly every byte of a site's input is
+ * scanned and then copied in short pieces, where a branch for each byte or size would take most
+ * of the time. Compilers turn these vectors into whatever the processor has. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+
+enum { BLOCK = 16, PADDING = 64 };
+
+typedef unsigned char block __attribute__((vector_size(BLOCK)));
+/* What comparing blocks gives: -1 where it holds, else 0. */
+typedef signed char block_test __attribute__((vector_size(BLOCK)));
+
+static inline block load_block(const char *at)
+{
+    block bytes;
+
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+static inline block_test is_between(block bytes, unsigned char first, unsigned char last)
+{
+    return (block)(bytes - first) <= (unsigned char)(last - first);
+}
+
+/* A bit for each byte, the first lowest. */
+static inline unsigned bits_of(block_test test)
+{
+    const uint64_t add_bytes = 0x0101010101010101;
+    uint64_t halves[2];
+
+    test &= (block_test){ 1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128 };
+    memcpy(halves, &test, sizeof halves);
+    return (unsigned)(halves[0] * add_bytes >> 56 | halves[1] * add_bytes >> 56 << 8);
+}
+
+/* Lets PADDING bytes be read past the end of any part of the contents, until they change. */
+static inline struct span padded_span(struct buffer *buffer)
+{
+    memset(buffer_room(buffer, PADDING), 0, PADDING);
+    return buffer_span(buffer);
+}
+
+/* The put_*() functions return the end of what they wrote. */
+static ALWAYS_INLINE char *put_span(char *at, struct span text)
+{
+    memcpy(at, text.data, text.size);
+    return at + text.size;
+}
+
+/* Reads and writes at least PADDING bytes. */
+static ALWAYS_INLINE char *put_padded(char *at, struct span text)
+{
+    if (LIKELY(text.size <= PADDING))
+        memcpy(at, text.data, PADDING);
+    else
+        memcpy(at, text.data, text.size);
+    return at + text.size;
+}
+
+/* Keeps what was put in the buffer's room, up to `end`. */
+static inline void keep_until(struct buffer *out, const char *end)
+{
+    out->size = (size_t)(end - out->data);
+}
+
+static ALWAYS_INLINE void add_padded(struct buffer *out, struct span text)
+{
+    keep_until(out, put_padded(buffer_room(out, text.size + PADDING), text));
+}
