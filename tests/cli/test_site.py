@@ -175,6 +175,18 @@ def test_other_files_in_the_directory_stay():
     assert Path("site/notes.txt").read_text() == Path("site/src/keep.txt").read_text() == "mine"
 
 
+def test_links_in_the_directory_are_not_written_through():
+    write("elsewhere/notes.txt", "mine")
+    Path("site").mkdir()
+    Path("site/index.html").symlink_to("../elsewhere/notes.txt")
+    report(write_project())
+    Path("site/new").symlink_to("../elsewhere")
+    result = covfold("report", write_paths("new/a.c", "b.c"), "--html", "site", status=1)
+    assert "site/new: " in result.stderr and "cannot replace" in result.stderr
+    assert page_names("elsewhere") == ["notes.txt"]
+    assert Path("elsewhere/notes.txt").read_text() == "mine"
+
+
 def test_a_second_run_after_files_and_directories_changed_places():
     for paths in (["a", "b/x.c"], ["a/x.c", "b"], ["a", "b/x.c"]):
         covfold("report", write_paths(*paths), "--html", "site")

@@ -264,6 +264,8 @@ def test_the_header_shows_a_whole_path_and_one_row_of_views(visitor, width):
     for crumb in visitor.visible(".crumbs a, h1"):
         assert crumb.get_property("scrollWidth") <= crumb.get_property("clientWidth")
     assert visitor.find(".views").size["height"] < 40
+    label = visitor.find("#function").value_of_css_property("visibility")
+    assert label == ("hidden" if width == 390 else "visible")
 
 
 @pytest.mark.parametrize("width, scheme", [(390, "light"), (1024, "dark")])

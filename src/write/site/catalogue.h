@@ -28,8 +28,11 @@ struct shelf catalogue_file(struct arena *arena, const struct entry *file,
                             const struct function_groups *groups);
 
 /* Both take a shelf for each of the tree's files. */
-void rankings_write(const struct site *site, const struct shelf *shelves);
+struct rankings *rankings_new(const struct site *site, const struct shelf *shelves);
 void search_index_write(const struct site *site, const struct shelf *shelves);
+
+void rankings_write(const struct rankings *rankings);
+void rankings_free(struct rankings *rankings); /* accepts NULL */
 
 /* Appends the index's address, which changes with its content although its name does not: a site
  * that is written again and again does not collect old indexes. */

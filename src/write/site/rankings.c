@@ -29,14 +29,6 @@ static int compare_ranks(const void *left, const void *right)
                                   : COMPARE(a->position, b->position);
 }
 
-static void sort_ranking(void *context, size_t ranking, unsigned worker)
-{
-    struct rankings *rankings = context;
-
-    (void)worker;
-    VEC_SORT(rankings->of[ranking], compare_ranks);
-}
-
 /* Neighbours in rank are far apart in memory. Each step needs what the one before it fetched. */
 static void prefetch_ranks(const struct rank *ranks, size_t count)
 {
@@ -109,28 +101,43 @@ static void write_piece(void *context, size_t piece, unsigned worker)
     }
 }
 
-void rankings_write(const struct site *site, const struct shelf *shelves)
+struct rankings *rankings_new(const struct site *site, const struct shelf *shelves)
 {
-    struct rankings rankings = { site, .shelves = shelves };
+    struct rankings *rankings = xcalloc(1, sizeof *rankings);
     size_t position = 0;
 
+    rankings->site = site;
+    rankings->shelves = shelves;
     for (size_t file = 0; file < site->tree.files.count; file++) {
         for (size_t i = 0; i < shelves[file].count; i++, position++) {
             const struct catalogued *function = &shelves[file].items[i];
 
             if (function->calls > 0)
-                VEC_PUSH(rankings.of[HOTTEST],
+                VEC_PUSH(rankings->of[HOTTEST],
                          (struct rank){ function->calls, position, function });
             else
-                VEC_PUSH(rankings.of[UNCALLED],
+                VEC_PUSH(rankings->of[UNCALLED],
                          (struct rank){ function->missed_lines, position, function });
-            rankings.all_calls = add_counts(rankings.all_calls, function->calls);
+            rankings->all_calls = add_counts(rankings->all_calls, function->calls);
         }
     }
-    parallel_for(site->rt, NULL, RANKINGS, sort_ranking, &rankings);
-    parallel_for(site->rt, "writing function lists",
-                 pieces_for(rankings.of[HOTTEST].count) + pieces_for(rankings.of[UNCALLED].count),
-                 write_piece, &rankings);
-    free(rankings.of[HOTTEST].items);
-    free(rankings.of[UNCALLED].items);
+    VEC_SORT(rankings->of[HOTTEST], compare_ranks);
+    VEC_SORT(rankings->of[UNCALLED], compare_ranks);
+    return rankings;
+}
+
+void rankings_write(const struct rankings *rankings)
+{
+    parallel_for(rankings->site->rt, "writing function lists",
+                 pieces_for(rankings->of[HOTTEST].count) + pieces_for(rankings->of[UNCALLED].count),
+                 write_piece, (void *)rankings);
+}
+
+void rankings_free(struct rankings *rankings)
+{
+    if (!rankings)
+        return;
+    free(rankings->of[HOTTEST].items);
+    free(rankings->of[UNCALLED].items);
+    free(rankings);
 }

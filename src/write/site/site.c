@@ -29,6 +29,7 @@ struct pass {
     struct syntax *syntax;
     const struct tests *tests; /* NULL unless they are shown */
     struct shelf *shelves;     /* one for each file */
+    struct rankings *rankings; /* NULL if there are no functions */
     struct worker *workers;
     size_t run_size; /* Workers take files in runs, or they would queue for one directory. */
 };
@@ -156,6 +157,18 @@ static void write_run(void *context, size_t run, unsigned worker)
         write_file_pages(pass, file, worker);
 }
 
+/* The two long jobs that need every file's functions, side by side. */
+static void read_shelves(void *context, size_t task, unsigned worker)
+{
+    struct pass *pass = context;
+
+    (void)worker;
+    if (task == 0)
+        search_index_write(pass->site, pass->shelves);
+    else if (pass->site->constants[V_has_functions].size > 0)
+        pass->rankings = rankings_new(pass->site, pass->shelves);
+}
+
 /* Writes the pages of each file, and those that need its functions. */
 static void write_files(const struct site *site, const struct tests *tests)
 {
@@ -171,9 +184,10 @@ static void write_files(const struct site *site, const struct tests *tests)
 
     parallel_for(site->rt, "writing pages", howmany(site->tree.files.count, pass.run_size),
                  write_run, &pass);
-    search_index_write(site, pass.shelves);
-    if (site->constants[V_has_functions].size > 0)
-        rankings_write(site, pass.shelves);
+    parallel_for(site->rt, NULL, 2, read_shelves, &pass);
+    if (pass.rankings)
+        rankings_write(pass.rankings);
+    rankings_free(pass.rankings);
     for (unsigned i = 0; i < site->rt->threads; i++) {
         source_scratch_free(&pass.workers[i].source);
         test_sets_free(&pass.workers[i].test_sets);
