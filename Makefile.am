@@ -10,16 +10,107 @@ bin_PROGRAMS = covfold
 covfold_SOURCES = src/cli/main.c
 
 noinst_LIBRARIES = libcovfold.a
-libcovfold_a_SOURCES =
-unit_sources =
-BUILT_SOURCES =
-CLEANFILES =
-EXTRA_DIST =
-dist_man_MANS =
+include src/sources.mk
 
-include mk/core.mk
-include mk/compat.mk
-include mk/capture.mk
-include mk/transform.mk
-include mk/site.mk
-include mk/reports.mk
+dist_man_MANS = \
+	man/covfold-gendesc.1 \
+	man/covfold-genhtml.1 \
+	man/covfold-geninfo.1 \
+	man/covfold-lcov.1 \
+	man/covfold-lcov_cobertura.1 \
+	man/covfold.1
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = completion/covfold
+
+EXTRA_DIST = LICENSE README.md .clang-format .clang-tidy setup.cfg \
+	bench docs examples html-templates include scripts tests \
+	debian/changelog debian/control debian/copyright debian/docs debian/rules debian/source/format
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+## The site's templates
+
+# They are built in; the installed copies are a starting point for --template-dir.
+templatedir = $(pkgdatadir)/html-templates
+dist_template_DATA = \
+	html-templates/about.html \
+	html-templates/changes.html \
+	html-templates/descriptions.html \
+	html-templates/file-functions.html \
+	html-templates/footer.html \
+	html-templates/functions.html \
+	html-templates/header.html \
+	html-templates/icon.svg \
+	html-templates/index.html \
+	html-templates/legend.html \
+	html-templates/pages.html \
+	html-templates/rate.html \
+	html-templates/site.css \
+	html-templates/site.js \
+	html-templates/source.html \
+	html-templates/tests.html
+
+nodist_libcovfold_a_SOURCES = embedded_templates.c
+CLEANFILES = embedded_templates.c
+
+embedded_templates.c: $(dist_template_DATA) scripts/embed-templates src/write/site/embedded.h
+	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) scripts/embed-templates \
+		$(dist_template_DATA)) >$@.tmp && mv $@.tmp $@
+
+## The drop-ins
+
+# The drop-ins are links to covfold. They get a directory of their own, to be put first on PATH,
+# so that installing them overwrites no lcov.
+drop_ins = lcov geninfo genhtml gendesc lcov_cobertura
+
+all-local: compat/lcov
+
+compat/lcov:
+	$(AM_V_GEN)rm -rf compat && $(MKDIR_P) compat && \
+	for name in $(drop_ins); do $(LN_S) ../covfold$(EXEEXT) compat/$$name || exit; done
+
+clean-local:
+	rm -rf compat
+
+# The links are relative, so the installed tree may be staged or moved.
+install-exec-hook:
+	$(MKDIR_P) "$(DESTDIR)$(pkglibexecdir)"
+	top=`cd "$(DESTDIR)$(pkglibexecdir)" && pwd -P` && bin=`cd "$(DESTDIR)$(bindir)" && pwd -P` && \
+	up= && while test "$${bin#"$$top"/}" = "$$bin"; do top=$${top%/*} up=../$$up; done && \
+	program=`echo covfold | sed '$(transform)'`$(EXEEXT) && \
+	cd "$(DESTDIR)$(pkglibexecdir)" && rm -f $(drop_ins) && \
+	for name in $(drop_ins); do $(LN_S) "$$up$${bin#"$$top"/}/$$program" $$name || exit; done
+
+uninstall-hook:
+	for name in $(drop_ins); do rm -f "$(DESTDIR)$(pkglibexecdir)/$$name"; done
+	-rmdir "$(DESTDIR)$(pkglibexecdir)"
+
+## Tests; scripts/check runs those of the command line too
+
+if HAVE_CMOCKA
+check_PROGRAMS = test_base test_model
+test_base_SOURCES = tests/unit/test_base.c
+test_base_LDADD = $(LDADD) $(CMOCKA_LIBS)
+test_model_SOURCES = tests/unit/test_model.c
+test_model_LDADD = $(LDADD) $(CMOCKA_LIBS)
+TESTS = $(check_PROGRAMS)
+endif
+
+# scripts/fuzz builds these, with clang.
+EXTRA_PROGRAMS = \
+	tests/fuzz/cobertura \
+	tests/fuzz/diff \
+	tests/fuzz/gcov_json \
+	tests/fuzz/gcov_text \
+	tests/fuzz/lcovrc \
+	tests/fuzz/source \
+	tests/fuzz/substitution \
+	tests/fuzz/syntax \
+	tests/fuzz/template \
+	tests/fuzz/tracefile
+
+.PHONY: coverage
+coverage: covfold$(EXEEXT)
+	COVFOLD=$(abs_builddir)/covfold$(EXEEXT) $(srcdir)/scripts/coverage

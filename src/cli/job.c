@@ -190,6 +190,33 @@ static bool read_timestamp(struct run *run)
     return true;
 }
 
+bool run_begin(struct run *run, const struct job *job)
+{
+    xmlInitParser(); /* before any worker uses libxml2 */
+    *run = (struct run){
+        .job = job,
+        .rt = {
+            .diag = job->diag,
+            .staging = staging_new(job->diag),
+            .progress = job->quiet ? NULL : progress_new(),
+            .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
+        },
+        .selection = selection_new(&job->selection, job->diag),
+        .sources = sources_new(&job->sources, job->diag),
+    };
+    return !diag_stopped(job->diag) && read_timestamp(run);
+}
+
+void run_end(struct run *run)
+{
+    progress_free(run->rt.progress);
+    staging_free(run->rt.staging);
+    changes_free(run->changes);
+    strings_free(&run->inputs);
+    sources_free(run->sources);
+    selection_free(run->selection);
+}
+
 static bool run_stages(struct run *run)
 {
     const struct job *job = run->job;
@@ -198,36 +225,16 @@ static bool run_stages(struct run *run)
         return narrate(run, job->narrator.found) &&
                capture_zero_counters(&run->rt, &job->capture) &&
                narrate(run, job->narrator.finished);
-    run->selection = selection_new(&job->selection, job->diag);
-    run->sources = sources_new(&job->sources, job->diag);
-    return run->selection && run->sources && read_timestamp(run) && read_coverage(run) &&
-           transform(run) && narrate(run, job->narrator.loaded) && write_outputs(run) &&
-           narrate(run, job->narrator.finished) && run_passes_gates(run);
+    return read_coverage(run) && transform(run) && narrate(run, job->narrator.loaded) &&
+           write_outputs(run) && narrate(run, job->narrator.finished) && run_passes_gates(run);
 }
 
-bool job_run(const struct job *job, struct coverage **result)
+bool job_run(const struct job *job, struct coverage **model)
 {
-    struct run run = {
-        .job = job,
-        .rt = {
-            .diag = job->diag,
-            .staging = staging_new(job->diag),
-            .progress = job->quiet ? NULL : progress_new(),
-            .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
-        },
-    };
+    struct run run;
+    bool passed = run_begin(&run, job) && run_stages(&run) && !diag_failed(job->diag);
 
-    xmlInitParser(); /* before any worker uses libxml2 */
-    bool passed = run_stages(&run) && !diag_failed(job->diag);
-    progress_free(run.rt.progress);
-    staging_free(run.rt.staging);
-    changes_free(run.changes);
-    if (result)
-        *result = run.coverage;
-    else
-        coverage_free(run.coverage);
-    strings_free(&run.inputs);
-    sources_free(run.sources);
-    selection_free(run.selection);
+    run_end(&run);
+    *model = run.coverage;
     return passed;
 }

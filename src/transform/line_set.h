@@ -1,7 +1,7 @@
 /* line_set.h - line numbers, held as ranges. All zeros is an empty set. */
 #pragma once
 
-#include "covfold/model/changes.h" /* struct line_range */
+#include "covfold/model/records.h"
 
 struct line_set {
     VEC(struct line_range) ranges; /* ascending and disjoint */

@@ -65,9 +65,13 @@ struct run {
 void job_init(struct job *job, const char *program);
 void job_free(struct job *job);
 
-/* Returns whether the work was done and every threshold met. The model is handed to the caller in
- * `result`, or freed if that is NULL. */
-MUST_CHECK bool job_run(const struct job *job, struct coverage **result);
+/* Returns whether the work was done and every threshold met. `model` is then the caller's. */
+MUST_CHECK bool job_run(const struct job *job, struct coverage **model);
+
+/* The start and end of job_run(), for the one command with other stages: geninfo without -o.
+ * run_end() follows even a failure, and frees all but the coverage. */
+MUST_CHECK bool run_begin(struct run *run, const struct job *job);
+void run_end(struct run *run);
 
 /* Reads more inputs, such as a baseline, under the job's intake and selection, but not its
  * filters. The caller frees the finished result. Returns NULL if the run has stopped. */

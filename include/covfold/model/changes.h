@@ -68,10 +68,6 @@ const char *changes_why_no_patch(const struct changes *changes);
 /* Whether the diff or the baseline made any difference to the file's records. */
 bool file_has_changes(const struct file_changes *file);
 
-struct line_range {
-    uint32_t first, last;
-};
-
 /* Finds the next run of adjacent lines of one kind. `*cursor` starts at 0. */
 bool next_changed_range(const struct file_changes *file, enum change change, size_t *cursor,
                         struct line_range *range);

@@ -9,6 +9,10 @@ struct __attribute__((packed, aligned(4))) line {
     uint32_t number;
 };
 
+struct line_range {
+    uint32_t first, last;
+};
+
 /* Key: line, name. */
 struct function {
     uint64_t calls;

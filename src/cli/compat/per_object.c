@@ -1,7 +1,6 @@
 #include "per_object.h"
 
 #include "console.h"
-#include "covfold/base/parallel.h"
 #include "covfold/base/staging.h"
 
 static void write_beside(void *context, const char *file, struct coverage *coverage)
@@ -36,24 +35,15 @@ static bool capture_and_publish(struct run *run)
 
 bool write_tracefile_per_object(struct job *job)
 {
-    struct run run = {
-        .job = job,
-        .rt = { .diag = job->diag,
-                .staging = staging_new(job->diag),
-                .threads = job->threads ? job->threads : usable_cpus() },
-        .selection = selection_new(&job->selection, job->diag),
-        .sources = sources_new(&job->sources, job->diag),
-    };
+    struct run run;
 
     /* One object rarely has a match for every pattern. */
     job->policy.ignored[FAULT_UNUSED] = 2;
     if (!job->filters.no_markers)
         job->filters.on[FILTER_REGION] = job->filters.on[FILTER_BRANCH_REGION] = true;
 
-    bool written = run.selection && run.sources && capture_and_publish(&run);
+    bool written = run_begin(&run, job) && capture_and_publish(&run);
 
-    staging_free(run.rt.staging);
-    sources_free(run.sources);
-    selection_free(run.selection);
+    run_end(&run);
     return written;
 }

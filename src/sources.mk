@@ -1,0 +1,141 @@
+# Everything but main(), by layer. Makefile.am includes this.
+libcovfold_a_SOURCES = \
+	src/base/buffer.c \
+	src/base/deflate.c \
+	src/base/demangle.c \
+	src/base/diag.c \
+	src/base/files.c \
+	src/base/inflate.c \
+	src/base/memory.c \
+	src/base/outfile.c \
+	src/base/parallel.c \
+	src/base/progress.c \
+	src/base/regex.c \
+	src/base/span.c \
+	src/base/staging.c \
+	src/base/stream.c \
+	src/base/text.c \
+	src/base/watchdog.c \
+	src/model/anonymous_branches.c src/model/anonymous_branches.h \
+	src/model/changes.c \
+	src/model/checksum.c \
+	src/model/coverage.c \
+	src/model/demangling.c \
+	src/model/draft.c \
+	src/model/file.c src/model/file.h \
+	src/model/function_groups.c \
+	src/model/name.c \
+	src/model/path.c \
+	src/model/records.c \
+	src/model/sources.c \
+	src/model/stamps.c src/model/stamps.h \
+	src/model/table.h \
+	src/model/totals.c \
+	src/read/cobertura.c \
+	src/read/cobertura_branches.c src/read/cobertura_branches.h \
+	src/read/diff.c \
+	src/read/diff_lines.c \
+	src/read/inputs.c \
+	src/read/loader.c \
+	src/read/xml_input.c src/read/xml_input.h \
+	src/read/gcov/capture.c \
+	src/read/gcov/discovery.c src/read/gcov/discovery.h \
+	src/read/gcov/formats.h \
+	src/read/gcov/gcov.c src/read/gcov/gcov.h \
+	src/read/gcov/integrity.c src/read/gcov/integrity.h \
+	src/read/gcov/json_format.c \
+	src/read/gcov/json_scanner.c src/read/gcov/json_scanner.h \
+	src/read/gcov/object.c src/read/gcov/object.h \
+	src/read/gcov/paths.c src/read/gcov/paths.h \
+	src/read/gcov/process.c src/read/gcov/process.h \
+	src/read/gcov/text_formats.c \
+	src/read/gcov/tool.c src/read/gcov/tool.h \
+	src/read/gcov/verdict.c src/read/gcov/verdict.h \
+	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \
+	src/read/tracefile/functions.c src/read/tracefile/functions.h \
+	src/read/tracefile/parser.c src/read/tracefile/parser.h \
+	src/read/tracefile/scanner.c src/read/tracefile/scanner.h \
+	src/read/tracefile/scanner_avx2.c \
+	src/transform/c_code.c src/transform/c_code.h \
+	src/transform/checks.c src/transform/checks.h \
+	src/transform/compare.c \
+	src/transform/compare_paths.c src/transform/compare_paths.h \
+	src/transform/compare_records.c src/transform/compare_records.h \
+	src/transform/filter_settings.c \
+	src/transform/filters.c \
+	src/transform/line_set.c src/transform/line_set.h \
+	src/transform/markers.c src/transform/markers.h \
+	src/transform/patterns.c src/transform/patterns.h \
+	src/transform/prune.c src/transform/prune.h \
+	src/transform/rewrite.c src/transform/rewrite.h \
+	src/transform/selection.c \
+	src/transform/sets.c \
+	src/transform/sieve.h \
+	src/transform/sieve_branches.c \
+	src/transform/sieve_functions.c \
+	src/transform/sieve_lines.c \
+	src/transform/source_text.c src/transform/source_text.h \
+	src/write/badge.c \
+	src/write/cobertura.c \
+	src/write/cobertura_class.c src/write/cobertura_class.h \
+	src/write/cobertura_names.c \
+	src/write/cobertura_xml.c src/write/cobertura_xml.h \
+	src/write/function_list.c \
+	src/write/json.c \
+	src/write/markdown.c \
+	src/write/text.c \
+	src/write/tracefile.c \
+	src/write/wording.c src/write/wording.h \
+	src/write/site/about_page.c src/write/site/about_page.h \
+	src/write/site/annotations.c src/write/site/annotations.h \
+	src/write/site/assets.c src/write/site/assets.h \
+	src/write/site/blocks.h \
+	src/write/site/catalogue.c src/write/site/catalogue.h \
+	src/write/site/changes_page.c src/write/site/changes_page.h \
+	src/write/site/context.h \
+	src/write/site/embedded.h \
+	src/write/site/function_pages.c src/write/site/function_pages.h \
+	src/write/site/html.c src/write/site/html.h \
+	src/write/site/indexes.c src/write/site/indexes.h \
+	src/write/site/languages.c src/write/site/languages.h \
+	src/write/site/listing.c src/write/site/listing.h \
+	src/write/site/output.c \
+	src/write/site/page.c src/write/site/page.h \
+	src/write/site/prefix.c src/write/site/prefix.h \
+	src/write/site/rankings.c \
+	src/write/site/search_index.c \
+	src/write/site/site.c \
+	src/write/site/source_page.c src/write/site/source_page.h \
+	src/write/site/syntax.c src/write/site/syntax.h \
+	src/write/site/template.c src/write/site/template.h \
+	src/write/site/test_pages.c src/write/site/test_pages.h \
+	src/write/site/test_sets.c src/write/site/test_sets.h \
+	src/write/site/tree.c src/write/site/tree.h \
+	src/write/site/values.h \
+	src/cli/capture_options.c \
+	src/cli/comparison.c \
+	src/cli/console.c \
+	src/cli/filter_options.c \
+	src/cli/gates.c \
+	src/cli/job.c \
+	src/cli/options.c \
+	src/cli/own.c \
+	src/cli/own_commands.c src/cli/own_commands.h \
+	src/cli/reports.c \
+	src/cli/site_options.c \
+	src/cli/compat/command_line.c src/cli/compat/command_line.h \
+	src/cli/compat/console.c src/cli/compat/console.h \
+	src/cli/compat/contributions.c src/cli/compat/contributions.h \
+	src/cli/compat/drop_in.c src/cli/compat/drop_in.h \
+	src/cli/compat/gendesc.c \
+	src/cli/compat/genhtml.c \
+	src/cli/compat/geninfo.c \
+	src/cli/compat/keys.c \
+	src/cli/compat/lcov.c \
+	src/cli/compat/lcov_cobertura.c \
+	src/cli/compat/lcovrc.c src/cli/compat/lcovrc.h \
+	src/cli/compat/lcovrc_apply.c \
+	src/cli/compat/list.c src/cli/compat/list.h \
+	src/cli/compat/option_tables.c \
+	src/cli/compat/per_object.c src/cli/compat/per_object.h \
+	src/cli/compat/settings.h
