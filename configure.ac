@@ -36,6 +36,7 @@ AC_SEARCH_LIBS([cplus_demangle_v3_callback], [iberty], [],
   [COVFOLD_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
 AC_CHECK_HEADERS([libiberty/demangle.h])
 AC_SEARCH_LIBS([fma], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
 
 AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib even if ISA-L is there])],
   [], [with_isal=check])
@@ -44,7 +45,7 @@ AS_IF([test "$with_isal" != no],
     [AC_DEFINE([HAVE_ISAL], [1], [Inflate with ISA-L.])],
     [AS_IF([test "$with_isal" = yes], [COVFOLD_MISSING([ISA-L], [libisal-dev], [isa-l-devel])])])])
 
-AC_CHECK_FUNCS([sched_getaffinity])
+AC_CHECK_FUNCS([mallopt sched_getaffinity])
 AC_CHECK_FUNCS([memmem memrchr mkostemp pipe2 posix_spawn_file_actions_addchdir_np], [],
   [AC_MSG_ERROR([the C library lacks $ac_func; glibc 2.29 and musl 1.1.24 have it])])
 

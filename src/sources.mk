@@ -6,6 +6,7 @@ libcovfold_a_SOURCES = \
 	src/base/diag.c \
 	src/base/files.c \
 	src/base/inflate.c \
+	src/base/libxml.c \
 	src/base/memory.c \
 	src/base/outfile.c \
 	src/base/parallel.c \

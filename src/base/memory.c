@@ -1,8 +1,13 @@
 #include "covfold/base/memory.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
+#ifdef HAVE_MALLOPT
+#include <malloc.h>
+#endif
 
 #include "covfold/base/buffer.h"
 
@@ -55,6 +60,35 @@ void *xreallocarray(void *old, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes))
         out_of_memory();
     return xrealloc(old, bytes);
+}
+
+/* Taking memory from the system 4 kB at a time costs more than filling it. So this grows the
+ * thread's heap at once, asks for huge pages there, and leaves it to malloc() untouched. */
+void memory_expect(size_t size)
+{
+#if defined(HAVE_MALLOPT) && defined(MADV_HUGEPAGE)
+    enum {
+        HUGE_PAGE = 2 << 20,
+        STEP = 15 * HUGE_PAGE,
+        STEPS = 2
+    }; /* what one heap of glibc holds */
+    char *blocks[STEPS] = { 0 };
+
+    if (size < 4 * (size_t)HUGE_PAGE)
+        return;
+    mallopt(M_MMAP_THRESHOLD, STEP + HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    for (size_t i = 0; i < STEPS && size > i * STEP; i++) {
+        size_t step = MIN(size - i * STEP, STEP);
+        blocks[i] = malloc(step);
+        if (blocks[i])
+            madvise(blocks[i] - (uintptr_t)blocks[i] % (size_t)getpagesize(), step, MADV_HUGEPAGE);
+    }
+    for (size_t i = 0; i < STEPS; i++)
+        free(blocks[i]);
+#else
+    (void)size;
+#endif
 }
 
 static char *copy_terminated(char *to, struct span text)

@@ -1,6 +1,5 @@
 #include "covfold/cli/job.h"
 
-#include <libxml/parser.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -10,7 +9,7 @@
 #include "covfold/read/inputs.h"
 #include "covfold/transform/sets.h"
 
-enum { MOST_THREADS = 1024 };
+enum { MOST_THREADS = 1024, SMALL_INPUT = 128 << 10 };
 
 void job_init(struct job *job, const char *program)
 {
@@ -89,8 +88,13 @@ static bool read_coverage(struct run *run)
     const struct job *job = run->job;
 
     run->coverage = new_coverage(run);
-    return inputs_find(run->rt.diag, &job->operands, job->input_pattern, &run->inputs) &&
-           narrate(run, job->narrator.found) &&
+    if (!inputs_find(run->rt.diag, &job->operands, job->input_pattern, &run->inputs))
+        return false;
+    /* Pipelines call lcov in loops, on files that are read before a thread would have started. */
+    if (!job->threads && !is_capture(job) && !job->site.directory &&
+        inputs_size(&run->inputs, SMALL_INPUT) < SMALL_INPUT)
+        run->rt.threads = 1;
+    return narrate(run, job->narrator.found) &&
            (!is_capture(job) ||
             capture_read(&run->rt, &job->capture, job->dialect, run->coverage)) &&
            inputs_read(&run->rt, &run->inputs, run->coverage) &&
@@ -192,7 +196,6 @@ static bool read_timestamp(struct run *run)
 
 bool run_begin(struct run *run, const struct job *job)
 {
-    xmlInitParser(); /* before any worker uses libxml2 */
     *run = (struct run){
         .job = job,
         .rt = {

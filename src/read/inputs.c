@@ -2,6 +2,7 @@
 #include "covfold/read/inputs.h"
 
 #include <fnmatch.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "covfold/base/files.h"
@@ -91,4 +92,16 @@ bool inputs_find(struct diag *diag, const struct strings *operands, const char *
     if (from_standard_input > 1)
         diag_fail(diag, NOWHERE, "standard input (-) can be read only once");
     return !diag_stopped(diag);
+}
+
+uint64_t inputs_size(const struct strings *inputs, uint64_t unknown)
+{
+    uint64_t size = 0;
+
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct stat status;
+        bool is_file = stat(inputs->items[i], &status) == 0 && S_ISREG(status.st_mode);
+        size = add_counts(size, is_file ? (uint64_t)status.st_size : unknown);
+    }
+    return size;
 }

@@ -29,6 +29,7 @@ struct loader {
     atomic_bool *accounted; /* for each input: it had a section, or its fault is reported */
     struct desk *desks;
     size_t desk_count;
+    size_t share; /* a guess at how much of the model each thread will allocate */
 };
 
 static bool is_xml(struct span head)
@@ -103,6 +104,7 @@ static void read_inputs(void *context, size_t own, unsigned worker)
     struct chunk chunk = { 0 };
 
     (void)worker;
+    memory_expect(loader->share);
     while (open_next(loader, &loader->desks[own]))
         read_desk(loader, &loader->desks[own], &chunk, parser);
     for (size_t i = 1; i < loader->desk_count; i++)
@@ -122,6 +124,9 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
         .desk_count = MIN(rt->threads, MOST_READERS),
     };
 
+    /* Shards overlap, and a model takes half as much again as its tracefile. */
+    uint64_t size = inputs_size(inputs, 0);
+    loader.share = MAX(size / MAX(inputs->count, 1) * 3 / 2, size / 4) / loader.desk_count;
     loader.desks = xcalloc(loader.desk_count, sizeof *loader.desks);
     for (size_t i = 0; i < loader.desk_count; i++) {
         pthread_mutex_init(&loader.desks[i].lock, NULL);

@@ -8,10 +8,9 @@ struct operands {
     const struct coverage *other;
 };
 
-static void adopt_name(struct file *file, const struct name **name)
+static const struct name *adopted(struct file *file, const struct name *name)
 {
-    if (*name)
-        *name = file_intern(file, name_span(*name));
+    return name ? file_intern(file, name_span(name)) : NULL;
 }
 
 /* Adds the part of another file's section that is in `common`, under its own test name. */
@@ -21,11 +20,11 @@ static void add_common(struct file *file, const struct section *from, const stru
 
     section_keep_common(&part, common);
     for (size_t i = 0; i < part.functions.count; i++)
-        adopt_name(file, &part.functions.items[i].name);
+        part.functions.items[i].name = adopted(file, part.functions.items[i].name);
     for (size_t i = 0; i < part.branches.count; i++)
-        adopt_name(file, &part.branches.items[i].label);
+        part.branches.items[i].label = adopted(file, part.branches.items[i].label);
     for (size_t i = 0; i < part.conditions.count; i++)
-        adopt_name(file, &part.conditions.items[i].text);
+        part.conditions.items[i].text = adopted(file, part.conditions.items[i].text);
     section_merge(file_section(file, name_span(&from->test)), &part);
     section_free_records(&part);
 }

@@ -34,14 +34,13 @@ enum { MAX_BRANCH_ID = 9999999 };
  * this block number, which no producer uses and every tracefile dialect can hold. */
 enum { ANONYMOUS_BLOCK = 2000000000 };
 
-/* Key: line, block, and id or label. */
-struct branch {
+/* Key: line, block, and id or label. Packed, as lines are. */
+struct __attribute__((packed, aligned(4))) branch {
     uint64_t count;
     const struct name *label; /* the id if it is not a plain number, with `id` 0; else NULL */
-    int64_t block;
     uint32_t line;
-    uint8_t flags;
-    unsigned id : 24;
+    uint64_t flags : 4, id : 24;
+    int64_t block : 36; /* from -UINT32_MAX to UINT32_MAX */
 };
 
 /* One sense of one MC/DC condition. Key: line, group_size, index, sense (true first). */

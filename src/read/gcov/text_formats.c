@@ -174,14 +174,16 @@ static bool read_function_note(struct parser *p, struct span rest)
 static bool read_branch_note(struct parser *p, struct span rest)
 {
     struct branch branch = { .line = p->line, .block = p->block };
+    uint64_t count = 0;
     uint32_t id;
 
     if (!span_take_u32(&rest, &id))
         return false;
-    if (take_word(&rest, SPAN("taken")) && take_count(p, &rest, &branch.count))
+    if (take_word(&rest, SPAN("taken")) && take_count(p, &rest, &count))
         branch.flags = BRANCH_EVALUATED;
     else if (!take_word(&rest, SPAN("never executed")))
         return false;
+    branch.count = count;
     if (take_word(&rest, SPAN("(throw)")))
         branch.flags |= BRANCH_EXCEPTION;
     if (take_word(&rest, SPAN("(fallthrough)")))

@@ -122,7 +122,7 @@ static bool read_line(struct parser *parser, struct span rest)
 
 static bool take_block(struct span *rest, struct branch *branch)
 {
-    uint64_t block;
+    uint32_t block;
 
     for (skip_spaces(rest);;) {
         if (span_take_char(rest, 'e'))
@@ -135,7 +135,7 @@ static bool take_block(struct span *rest, struct branch *branch)
             break;
     }
     bool negative = span_take_char(rest, '-');
-    if (!span_take_u64(rest, &block) || block > INT64_MAX)
+    if (!span_take_u32(rest, &block))
         return false;
     branch->block = negative ? -(int64_t)block : (int64_t)block;
     return end_field(rest);
@@ -156,16 +156,20 @@ static void set_branch_id(struct parser *parser, struct branch *branch, struct s
 static bool read_branch(struct parser *parser, struct span rest)
 {
     struct branch branch = { 0 };
+    uint32_t line;
 
-    if (!take_line_number(parser, &rest, &branch.line) || !take_block(&rest, &branch))
+    if (!take_line_number(parser, &rest, &line) || !take_block(&rest, &branch))
         return false;
+    branch.line = line;
     const char *comma = span_find_last(rest, SPAN(","));
     if (!comma)
         return false;
     struct span count = span_trim(span_between(comma + 1, span_end(rest)));
     if (!span_equal(count, SPAN("-"))) {
-        if (!take_count(parser, &count, &branch.count))
+        uint64_t taken;
+        if (!take_count(parser, &count, &taken))
             return false;
+        branch.count = taken;
         branch.flags |= BRANCH_EVALUATED;
     }
     set_branch_id(parser, &branch, span_between(rest.data, comma));

@@ -121,6 +121,7 @@ static ALWAYS_INLINE bool scan_branch(const char *at, struct branch *branch)
         flags |= BRANCH_EVALUATED;
     else if (memcmp(at, "-\n", 2) != 0)
         return false;
-    *branch = (struct branch){ hits, NULL, block, line, (uint8_t)flags, id };
+    *branch =
+        (struct branch){ .count = hits, .line = line, .flags = flags, .id = id, .block = block };
     return true;
 }
