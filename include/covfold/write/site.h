@@ -46,7 +46,7 @@ struct site_options site_defaults(void);
 
 /* What the site is about. */
 struct site_subject {
-    const struct coverage *coverage; /* finished and demangled; its intake says which kinds are on */
+    const struct coverage *coverage; /* finished and demangled; its intake says what is on */
     const struct changes *changes;   /* NULL without a diff or baseline */
     const struct sources *sources;
     const struct strings *inputs;
