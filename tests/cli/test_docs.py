@@ -1,4 +1,4 @@
-"""The commands of the README and the manual's pages run as written, and their links lead somewhere."""
+"""The commands of the README and the manual run as written, and their links lead somewhere."""
 
 import os
 import re

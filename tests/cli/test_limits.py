@@ -1,4 +1,4 @@
-"""Hostile sizes and shapes, under caps on memory and CPU time that anything quadratic would pass."""
+"""Hostile sizes and shapes, under caps on memory and CPU time that nothing quadratic fits."""
 
 import gzip
 import json
