@@ -7,9 +7,8 @@
 
 #define LIBRARY (LIBXML_VERSION >= 21400 ? "libxml2.so.16" : "libxml2.so.2")
 
-/* NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): set once, as a linker would
- */
-static struct libxml functions;
+/* Filled once, as a linker would. */
+static struct libxml functions; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
 static void *loaded(void *address)
 {

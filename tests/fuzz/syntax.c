@@ -1,6 +1,7 @@
 /* Syntax colour, which must add whole tags to a line and change nothing else. */
 #include "../../src/write/site/syntax.h"
 
+#include "../../src/write/site/blocks.h"
 #include "../../src/write/site/html.h"
 #include "../../src/write/site/languages.h"
 #include "fuzz.h"
@@ -67,6 +68,6 @@ static void fuzz(struct span input, const struct runtime *rt)
         syntax = syntax_new();
     html_add_source(&escaped, input);
     for (const struct language *language = languages; language->extensions; language++)
-        colour(syntax, language, buffer_span(&escaped));
+        colour(syntax, language, padded_span(&escaped));
     buffer_free(&escaped);
 }

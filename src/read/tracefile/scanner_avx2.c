@@ -117,7 +117,7 @@ static AVX2 size_t read_branches(const struct scanner *scanner, struct lines lin
                                       .block = record.data[comma + 1] & 0xF,
                                       .line = (uint32_t)numbers,
                                       .id = record.data[comma + 3] & 0xF,
-                                      .flags = evaluated * BRANCH_EVALUATED };
+                                      .flags = evaluated ? BRANCH_EVALUATED : 0 };
         else if (!scan_branch(line_at(lines, i).data, &out[i]))
             break;
     }
