@@ -13,7 +13,7 @@
 #include "covfold/base/staging.h"
 
 /* Parts are written in batches, sized by their number alone so that gzip's bytes are too. */
-enum { FEWEST_BATCHES = 256, LARGEST_BATCH = 32 };
+enum { FEWEST_BATCHES = 256, LARGEST_BATCH = 32, PARKING_SIZE = 2 << 20 };
 
 struct outfile {
     const struct runtime *rt;
@@ -30,15 +30,26 @@ struct piece {
     struct gzip_sum sum;
 };
 
+/* A batch that was ready before its turn. */
+struct parked {
+    struct buffer bytes;
+    struct gzip_sum sum;
+    bool is_there;
+};
+
 struct relay {
     struct outfile *out;
     size_t parts, batch_size;
     render_fn *render;
     void *context;
     struct piece *pieces; /* one for each worker */
-    pthread_mutex_t lock;
+
+    pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t turn_passed;
-    size_t turn; /* the batch to write next */
+    size_t turn;           /* the batch to write next */
+    struct parked *parked; /* one for each batch, and one more */
+    size_t parked_size;
+    size_t parking_size; /* as much as the largest batch, so memory stays in proportion */
 };
 
 static void report_failure(struct outfile *out)
@@ -109,10 +120,10 @@ static struct span pack(const struct outfile *out, struct piece *piece, struct s
     return buffer_span(&piece->packed);
 }
 
-static void put_piece(struct outfile *out, const struct piece *piece, struct span bytes)
+static void put_piece(struct outfile *out, struct span bytes, struct gzip_sum sum)
 {
     if (out->is_gzip)
-        out->sum = gzip_sum_join(out->sum, piece->sum);
+        out->sum = gzip_sum_join(out->sum, sum);
     put(out, bytes);
 }
 
@@ -120,8 +131,43 @@ void outfile_write(struct outfile *out, struct span bytes)
 {
     struct piece piece = { 0 };
 
-    put_piece(out, &piece, pack(out, &piece, bytes));
+    bytes = pack(out, &piece, bytes);
+    put_piece(out, bytes, piece.sum);
     buffer_free(&piece.packed);
+}
+
+/* Writes the batch whose turn it is, and those parked behind it. The lock is held but for that. */
+static void take_turn(struct relay *relay, struct span bytes, struct gzip_sum sum)
+{
+    struct parked next = { 0 };
+
+    do {
+        pthread_mutex_unlock(&relay->lock);
+        put_piece(relay->out, next.is_there ? buffer_span(&next.bytes) : bytes,
+                  next.is_there ? next.sum : sum);
+        pthread_mutex_lock(&relay->lock);
+        relay->parked_size -= next.bytes.size;
+        buffer_free(&next.bytes);
+        next = relay->parked[++relay->turn];
+        pthread_cond_broadcast(&relay->turn_passed);
+    } while (next.is_there);
+}
+
+/* Batches differ much in size, so a thread that is early leaves a copy and goes on. */
+static void hand_over(struct relay *relay, size_t batch, struct span bytes, struct gzip_sum sum)
+{
+    pthread_mutex_lock(&relay->lock);
+    relay->parking_size = MAX(relay->parking_size, bytes.size);
+    while (relay->turn != batch && relay->parked_size + bytes.size > relay->parking_size)
+        pthread_cond_wait(&relay->turn_passed, &relay->lock);
+    if (relay->turn == batch) {
+        take_turn(relay, bytes, sum);
+    } else {
+        relay->parked[batch] = (struct parked){ .sum = sum, .is_there = true };
+        buffer_add(&relay->parked[batch].bytes, bytes);
+        relay->parked_size += bytes.size;
+    }
+    pthread_mutex_unlock(&relay->lock);
 }
 
 static void write_batch(void *context, size_t batch, unsigned worker)
@@ -135,13 +181,7 @@ static void write_batch(void *context, size_t batch, unsigned worker)
         relay->render(relay->context, part, worker, &piece.text);
     struct span bytes = pack(relay->out, &piece, buffer_span(&piece.text));
 
-    pthread_mutex_lock(&relay->lock);
-    while (relay->turn != batch)
-        pthread_cond_wait(&relay->turn_passed, &relay->lock);
-    put_piece(relay->out, &piece, bytes);
-    relay->turn++;
-    pthread_cond_broadcast(&relay->turn_passed);
-    pthread_mutex_unlock(&relay->lock);
+    hand_over(relay, batch, bytes, piece.sum);
     relay->pieces[worker] = piece;
 }
 
@@ -156,10 +196,14 @@ void outfile_write_parts(struct outfile *out, size_t parts, render_fn *render, v
         .pieces = xcalloc(out->rt->threads, sizeof *relay.pieces),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_passed = PTHREAD_COND_INITIALIZER,
+        .parking_size = PARKING_SIZE,
     };
     const char *activity = isatty(out->descriptor) ? NULL : "Writing";
+    size_t batches = howmany(parts, relay.batch_size);
 
-    parallel_for(out->rt, activity, howmany(parts, relay.batch_size), write_batch, &relay);
+    relay.parked = xcalloc(batches + 1, sizeof *relay.parked);
+    parallel_for(out->rt, activity, batches, write_batch, &relay);
+    free(relay.parked);
     for (unsigned i = 0; i < out->rt->threads; i++) {
         buffer_free(&relay.pieces[i].text);
         buffer_free(&relay.pieces[i].packed);

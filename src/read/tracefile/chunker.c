@@ -3,7 +3,7 @@
 #include "covfold/base/memory.h"
 
 /* A chunk stays in the processor's cache from the read to the end of the parse. */
-enum { READ_SIZE = 64 << 10, LONGEST_RECORD = 16 << 20 };
+enum { READ_SIZE = 256 << 10, LONGEST_RECORD = 16 << 20 };
 
 void chunker_start(struct chunker *chunker, struct stream *stream, const char *input)
 {
