@@ -287,8 +287,10 @@ static bool read_line(struct parser *parser, struct span line)
     } else if (span_starts_with(line, SPAN("--- ")) &&
                span_starts_with(parser->rest, SPAN("+++ "))) {
         parser->has_header = true;
-        return take_line(parser, &next) &&
-               read_names(parser, span_after(line, 4), span_after(next, 4));
+        take_line(parser, &next);
+        if (!span_take_prefix(&line, SPAN("--- ")) || !span_take_prefix(&next, SPAN("+++ ")))
+            return diag_fail(parser->diag, parser->place, "the diff is cut off: +++ names no file");
+        return read_names(parser, line, next);
     } else if (span_take_prefix(&line, SPAN("@@ -"))) {
         return read_hunk(parser, line);
     } else if (span_starts_with(line, SPAN("@@@"))) {

@@ -53,6 +53,12 @@ def test_an_output_may_be_an_input_and_keeps_its_mode_and_link():
     assert os.stat("new.info").st_mode & 0o777 == 0o640
 
 
+@pytest.mark.parametrize("root, cause", [("absent", "No such"), ("in.info", "Not a directory")])
+def test_a_source_root_must_be_a_directory(root, cause):
+    result = covfold("summary", write_input(files=1), "--source-root", root, status=1)
+    assert f"{root}: cannot look for sources here: {cause}" in result.stderr
+
+
 def test_an_output_without_a_name():
     assert "is empty" in covfold("merge", write_input(files=1), "-o", "", status=1).stderr
 
@@ -64,11 +70,11 @@ def test_devices_are_written_directly():
     assert "SF:src/0.c" in covfold("merge", path, "-o", "/dev/stdout").stdout
 
 
-@pytest.mark.parametrize("command", ["merge", "summary", "functions"])
+@pytest.mark.parametrize("command", ["merge", "summary", "functions", "lcov --summary"])
 def test_a_full_standard_output_fails(command):
     with open("/dev/full", "w") as full:
         result = subprocess.run(
-            [COVFOLD, command, write_input(files=1)], stdout=full, stderr=subprocess.PIPE
+            [COVFOLD, *command.split(), write_input(files=1)], stdout=full, stderr=subprocess.PIPE
         )
     assert result.returncode == 1 and b"No space left" in result.stderr
 
