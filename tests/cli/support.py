@@ -16,6 +16,11 @@ CACHE = Path.home() / ".cache"
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is not here")
 
 
+def corpus_files(pattern):
+    """Names within the corpus, to parametrize a test with."""
+    return sorted(str(path.relative_to(CORPUS)) for path in CORPUS.glob(pattern))
+
+
 def run(*command, status=0, **options):
     """Runs a program and checks its exit status, unless `status` is None."""
     result = subprocess.run(

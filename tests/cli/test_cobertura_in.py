@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 import pytest
-from support import CORPUS, covfold, needs_corpus, records, section, totals, write
+from support import CORPUS, corpus_files, covfold, needs_corpus, records, section, totals, write
 
 
 def document(classes, sources=(".",), prolog='<?xml version="1.0" ?>\n'):
@@ -231,10 +231,9 @@ def line_hits(tracefile):
 
 
 @needs_corpus
-@pytest.mark.parametrize(
-    "report", sorted(CORPUS.glob("producers/*/run1.xml")), ids=lambda report: report.parent.name
-)
-def test_real_reports(report):
+@pytest.mark.parametrize("name", corpus_files("producers/*/run1.xml"))
+def test_real_reports(name):
+    report = CORPUS / name
     root = ElementTree.parse(report).getroot()
     assert line_hits(covfold("merge", report).stdout) == {
         (element.get("filename"), int(line.get("number"))): int(line.get("hits"))

@@ -4,7 +4,7 @@ import gzip
 import json
 
 import pytest
-from support import CORPUS, covfold, needs_corpus, records, section, totals, write
+from support import CORPUS, corpus_files, covfold, needs_corpus, records, section, totals, write
 
 MD5_HEX = "900150983cd24fb0d6963f7d28e17f72"
 MD5_BASE64 = "kAFQmDzST7DWlj99KOF/cg"
@@ -207,8 +207,9 @@ def test_gzip_output_is_one_member_with_the_same_text():
 
 
 @needs_corpus
-@pytest.mark.parametrize("case", sorted(CORPUS.rglob("case.json")), ids=lambda c: c.parent.name)
-def test_corpus_totals(case):
+@pytest.mark.parametrize("name", corpus_files("*/*/case.json"))
+def test_corpus_totals(name):
+    case = CORPUS / name
     expected = json.loads(case.read_text())["expect"]
     del expected["files"]
     inputs = [*case.parent.glob("run?.info"), *case.parent.glob("shard*")]

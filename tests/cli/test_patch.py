@@ -194,6 +194,7 @@ def test_a_change_with_nothing_to_cover_passes(diff):
         (git_diff("a.c").replace("+1,7", "+1,99999999999"), "expected '@@"),
         (git_diff("a.c") + HUNK, "before the last one ends"),
         (git_diff("a.c", "a.c"), "a second time"),
+        ("--- a.c\n+++ ", "names no file"),
         (HUNK, "without '---'"),
         ("\x1b[1m" + git_diff("a.c"), "--no-color"),
         ("diff --cc a.c\n--- a/a.c\n+++ b/a.c\n@@@ -1 -1 +1 @@@\n", "combined diff"),
