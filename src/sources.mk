@@ -28,10 +28,10 @@ libcovfold_a_SOURCES = \
 	src/model/name.c \
 	src/model/path.c \
 	src/model/records.c \
-	src/model/sources.c \
 	src/model/stamps.c src/model/stamps.h \
 	src/model/table.h \
 	src/model/totals.c \
+	src/project/sources.c \
 	src/read/cobertura.c \
 	src/read/cobertura_branches.c src/read/cobertura_branches.h \
 	src/read/diff.c \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "covfold/model/coverage.h"
-#include "covfold/model/sources.h"
+#include "covfold/project/sources.h"
 
 /* The kinds of --filter. */
 enum filter {

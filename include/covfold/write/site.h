@@ -2,7 +2,7 @@
 #pragma once
 
 #include "covfold/model/changes.h"
-#include "covfold/model/sources.h"
+#include "covfold/project/sources.h"
 
 /* Rates from `high` up are good, and those below `medium` are poor. */
 struct rate_limits {

@@ -1,4 +1,4 @@
-#include "covfold/model/sources.h"
+#include "covfold/project/sources.h"
 
 #include <errno.h>
 #include <fcntl.h>
