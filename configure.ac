@@ -36,7 +36,6 @@ AC_SEARCH_LIBS([cplus_demangle_v3_callback], [iberty], [],
   [COVFOLD_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
 AC_CHECK_HEADERS([libiberty/demangle.h])
 AC_SEARCH_LIBS([fma], [m])
-AC_SEARCH_LIBS([dlopen], [dl])
 
 AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib even if ISA-L is there])],
   [], [with_isal=check])

@@ -6,7 +6,6 @@ libcovfold_a_SOURCES = \
 	src/base/diag.c \
 	src/base/files.c \
 	src/base/inflate.c \
-	src/base/libxml.c \
 	src/base/memory.c \
 	src/base/outfile.c \
 	src/base/parallel.c \
@@ -37,6 +36,7 @@ libcovfold_a_SOURCES = \
 	src/read/diff.c \
 	src/read/diff_lines.c \
 	src/read/inputs.c \
+	src/read/json_scanner.c src/read/json_scanner.h \
 	src/read/loader.c \
 	src/read/xml_input.c src/read/xml_input.h \
 	src/read/gcov/capture.c \
@@ -45,7 +45,6 @@ libcovfold_a_SOURCES = \
 	src/read/gcov/gcov.c src/read/gcov/gcov.h \
 	src/read/gcov/integrity.c src/read/gcov/integrity.h \
 	src/read/gcov/json_format.c \
-	src/read/gcov/json_scanner.c src/read/gcov/json_scanner.h \
 	src/read/gcov/object.c src/read/gcov/object.h \
 	src/read/gcov/paths.c src/read/gcov/paths.h \
 	src/read/gcov/process.c src/read/gcov/process.h \

@@ -1,5 +1,6 @@
 /* Picks the front end, runs its job, and chooses the exit status. */
 #include <errno.h>
+#include <libxml/parser.h>
 
 #include "covfold/cli/commands.h"
 #include "covfold/model/path.h"
@@ -30,6 +31,7 @@ int main(int argc, char **argv)
     struct coverage *model = NULL;
     int status = STATUS_DONE;
 
+    xmlInitParser(); /* before there are threads */
     job_init(&job, drop_in ? name : "covfold");
     enum request request = (drop_in ? drop_in : own_front_end)(&job, argc, argv);
     if (request == REQUEST_WRONG)

@@ -4,11 +4,11 @@ enum { MAX_DEPTH = 32, MAX_ATTRIBUTES = 1000 };
 
 struct place xml_input_place(const struct xml_input *input)
 {
-    long line = libxml()->xmlGetLineNo(libxml()->xmlTextReaderCurrentNode(input->xml));
+    long line = xmlGetLineNo(xmlTextReaderCurrentNode(input->xml));
 
     /* libxml2 keeps an element's line in 16 bits. Past that, the parser's own is close. */
     if (line <= 0 || line >= UINT16_MAX)
-        line = libxml()->xmlTextReaderGetParserLineNumber(input->xml);
+        line = xmlTextReaderGetParserLineNumber(input->xml);
     return (struct place){ input->name, input->skipped_lines + (uint64_t)line };
 }
 
@@ -72,10 +72,9 @@ static void report_xml_error(void *context, const char *message, xmlParserSeveri
     if (severity != XML_PARSER_SEVERITY_ERROR || input->failed)
         return;
     input->failed = true;
-    struct place place = {
-        input->name,
-        input->skipped_lines + (uint64_t)MAX(libxml()->xmlTextReaderLocatorLineNumber(locator), 0)
-    };
+    struct place place = { input->name,
+                           input->skipped_lines +
+                               (uint64_t)MAX(xmlTextReaderLocatorLineNumber(locator), 0) };
     if (failure)
         diag_error(input->diag, FAULT_CORRUPT, place, "%s", failure);
     else
@@ -86,7 +85,7 @@ static void report_xml_error(void *context, const char *message, xmlParserSeveri
 /* Without declarations there is nothing to expand or to fetch. An outer DTD is never loaded. */
 static void check_doctype(struct xml_input *input)
 {
-    const xmlNode *doctype = libxml()->xmlTextReaderCurrentNode(input->xml);
+    const xmlNode *doctype = xmlTextReaderCurrentNode(input->xml);
 
     if (doctype && doctype->children)
         xml_input_refuse(input, "XML that declares entities or a DTD of its own");
@@ -99,37 +98,36 @@ void xml_input_attributes(struct xml_input *input, const char *const names[],
         values[i].is_present = false;
         values[i].text.size = 0;
     }
-    while (libxml()->xmlTextReaderMoveToNextAttribute(input->xml) == 1) {
-        const char *name = (const char *)libxml()->xmlTextReaderConstName(input->xml);
+    while (xmlTextReaderMoveToNextAttribute(input->xml) == 1) {
+        const char *name = (const char *)xmlTextReaderConstName(input->xml);
         size_t i = 0;
 
         while (name && i < count && strcmp(name, names[i]) != 0)
             i++;
-        const xmlChar *value =
-            name && i < count ? libxml()->xmlTextReaderConstValue(input->xml) : NULL;
+        const xmlChar *value = name && i < count ? xmlTextReaderConstValue(input->xml) : NULL;
         if (value) {
             values[i].is_present = true;
             buffer_add_string(&values[i].text, (const char *)value);
         }
     }
-    libxml()->xmlTextReaderMoveToElement(input->xml);
+    xmlTextReaderMoveToElement(input->xml);
 }
 
 static void visit_node(struct xml_input *input, const struct xml_handlers *handlers, void *context)
 {
-    const xmlNode *node = libxml()->xmlTextReaderCurrentNode(input->xml);
-    int depth = libxml()->xmlTextReaderDepth(input->xml);
+    const xmlNode *node = xmlTextReaderCurrentNode(input->xml);
+    int depth = xmlTextReaderDepth(input->xml);
 
     if (node->type == XML_DTD_NODE) {
         check_doctype(input);
     } else if (node->type == XML_ELEMENT_NODE && depth > MAX_DEPTH) {
         xml_input_refuse(input, "XML that is nested more than 32 deep");
     } else if (node->type == XML_ELEMENT_NODE) {
-        bool starts = libxml()->xmlTextReaderNodeType(input->xml) == XML_READER_TYPE_ELEMENT;
+        bool starts = xmlTextReaderNodeType(input->xml) == XML_READER_TYPE_ELEMENT;
 
         if (starts)
             handlers->start(context, (const char *)node->name, depth);
-        if (!starts || libxml()->xmlTextReaderIsEmptyElement(input->xml) == 1)
+        if (!starts || xmlTextReaderIsEmptyElement(input->xml) == 1)
             handlers->end(context, (const char *)node->name);
     } else if ((node->type == XML_TEXT_NODE || node->type == XML_CDATA_SECTION_NODE) &&
                node->content) {
@@ -141,11 +139,11 @@ void xml_input_walk(struct xml_input *input, const struct xml_handlers *handlers
 {
     int status = 1;
 
-    input->xml = must_allocate(libxml()->xmlReaderForIO(
+    input->xml = must_allocate(xmlReaderForIO(
         supply, NULL, input, NULL, NULL, XML_PARSE_NONET | XML_PARSE_COMPACT | XML_PARSE_NOBLANKS));
-    libxml()->xmlTextReaderSetErrorHandler(input->xml, report_xml_error, input);
+    xmlTextReaderSetErrorHandler(input->xml, report_xml_error, input);
     while (!input->failed && !diag_stopped(input->diag) &&
-           (status = libxml()->xmlTextReaderRead(input->xml)) == 1)
+           (status = xmlTextReaderRead(input->xml)) == 1)
         visit_node(input, handlers, context);
 
     const char *failure = input->stream ? stream_failure(input->stream) : NULL;
@@ -154,6 +152,6 @@ void xml_input_walk(struct xml_input *input, const struct xml_handlers *handlers
                    failure ? failure : "the XML is not well-formed");
         input->failed = true;
     }
-    libxml()->xmlFreeTextReader(input->xml);
+    xmlFreeTextReader(input->xml);
     input->xml = NULL;
 }

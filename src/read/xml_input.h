@@ -1,8 +1,9 @@
 /* xml_input.h - walks an XML document as a stream, within limits, and with no DTD or entity. */
 #pragma once
 
+#include <libxml/xmlreader.h>
+
 #include "covfold/base/diag.h"
-#include "covfold/base/libxml.h"
 #include "covfold/base/stream.h"
 
 struct xml_input {

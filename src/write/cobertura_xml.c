@@ -32,50 +32,48 @@ static int append_written(void *out, const char *bytes, int size)
 
 xmlTextWriter *xml_open(struct buffer *out)
 {
-    xmlOutputBuffer *sink =
-        must_allocate(libxml()->xmlOutputBufferCreateIO(append_written, NULL, out, NULL));
+    xmlOutputBuffer *sink = must_allocate(xmlOutputBufferCreateIO(append_written, NULL, out, NULL));
 
-    return must_allocate(libxml()->xmlNewTextWriter(sink));
+    return must_allocate(xmlNewTextWriter(sink));
 }
 
 void xml_flush(xmlTextWriter *xml)
 {
-    check(libxml()->xmlTextWriterFlush(xml));
+    check(xmlTextWriterFlush(xml));
 }
 
 void xml_close(xmlTextWriter *xml)
 {
     xml_flush(xml);
-    libxml()->xmlFreeTextWriter(xml);
+    xmlFreeTextWriter(xml);
 }
 
 void xml_declaration(xmlTextWriter *xml)
 {
-    check(libxml()->xmlTextWriterStartDocument(xml, NULL, "UTF-8", NULL));
+    check(xmlTextWriterStartDocument(xml, NULL, "UTF-8", NULL));
 }
 
 void xml_start(xmlTextWriter *xml, const char *element)
 {
-    check(libxml()->xmlTextWriterStartElement(xml, (const xmlChar *)element));
+    check(xmlTextWriterStartElement(xml, (const xmlChar *)element));
 }
 
 void xml_end(xmlTextWriter *xml)
 {
-    check(libxml()->xmlTextWriterEndElement(xml));
+    check(xmlTextWriterEndElement(xml));
     xml_raw(xml, SPAN("\n"));
 }
 
 void xml_raw(xmlTextWriter *xml, struct span escaped)
 {
-    check(
-        libxml()->xmlTextWriterWriteRawLen(xml, (const xmlChar *)escaped.data, (int)escaped.size));
+    check(xmlTextWriterWriteRawLen(xml, (const xmlChar *)escaped.data, (int)escaped.size));
 }
 
 void xml_attribute(xmlTextWriter *xml, const char *name, struct span escaped)
 {
-    check(libxml()->xmlTextWriterStartAttribute(xml, (const xmlChar *)name));
+    check(xmlTextWriterStartAttribute(xml, (const xmlChar *)name));
     xml_raw(xml, escaped);
-    check(libxml()->xmlTextWriterEndAttribute(xml));
+    check(xmlTextWriterEndAttribute(xml));
 }
 
 void xml_number(xmlTextWriter *xml, const char *name, uint64_t number)

@@ -4,8 +4,9 @@
  * refuses a document with more than 100,000 of those. */
 #pragma once
 
+#include <libxml/xmlwriter.h>
+
 #include "covfold/base/buffer.h"
-#include "covfold/base/libxml.h"
 #include "covfold/model/totals.h"
 
 /* Appends `bytes` as text that is fit for an attribute or an element. */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "json_scanner.h"
+#include "../json_scanner.h"
 #include "object.h"
 
 /* Reads one document of `gcov --json-format`. A fault is left in `json`. */
