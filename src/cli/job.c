@@ -95,8 +95,7 @@ static bool read_coverage(struct run *run)
         inputs_size(&run->inputs, SMALL_INPUT) < SMALL_INPUT)
         run->rt.threads = 1;
     return narrate(run, job->narrator.found) &&
-           (!is_capture(job) ||
-            capture_read(&run->rt, &job->capture, job->dialect, run->coverage)) &&
+           (!is_capture(job) || capture_read(&run->rt, &job->capture, run->coverage)) &&
            inputs_read(&run->rt, &run->inputs, run->coverage) &&
            coverage_finish(run->coverage, &run->rt);
 }
@@ -117,7 +116,7 @@ static bool check_result(const struct run *run)
     selection_warn_unused(run->selection);
     if (run->coverage->files.count == 0) {
         static const char message[] = "the result is empty: no source file has a record left";
-        if (run->job->dialect == DIALECT_1_16)
+        if (run->job->result_may_be_empty)
             diag_warn(run->rt.diag, FAULT_EMPTY, NOWHERE, message);
         else
             diag_error(run->rt.diag, FAULT_EMPTY, NOWHERE, message);
@@ -175,8 +174,7 @@ static bool write_outputs(const struct run *run)
         coverage_demangle(run->coverage, &run->rt);
     /* The site is first, so that other outputs can be put in its directory. */
     return (!job->site.directory || write_site(run)) &&
-           (!job->tracefile.path ||
-            tracefile_write(&run->rt, &job->tracefile, job->dialect, run->coverage)) &&
+           (!job->tracefile.path || tracefile_write(&run->rt, &job->tracefile, run->coverage)) &&
            run_write_reports(run) && !diag_stopped(run->rt.diag) &&
            staging_publish(run->rt.staging);
 }

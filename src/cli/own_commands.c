@@ -2,8 +2,9 @@
 
 static bool option_dialect(struct job *job, const char *name)
 {
-    for (job->dialect = DIALECT_1_16; job->dialect <= DIALECT_2_5; job->dialect++)
-        if (strcmp(name, dialect_name(job->dialect)) == 0)
+    for (job->tracefile.dialect = DIALECT_1_16; job->tracefile.dialect <= DIALECT_2_5;
+         job->tracefile.dialect++)
+        if (strcmp(name, dialect_name(job->tracefile.dialect)) == 0)
             return true;
     return diag_fail(job->diag, NOWHERE, "--dialect needs 1.16, 2.0 or 2.5, not '%s'", name);
 }
@@ -122,6 +123,7 @@ static bool complete_capture(struct job *job)
     for (size_t i = 0; i < job->operands.count; i++)
         strings_add(&job->capture.directories, job->operands.items[i]);
     strings_free(&job->operands);
+    job->tracefile.of_capture = true;
     if (!job->tracefile.path)
         job->tracefile.path = "-";
     return true;

@@ -38,20 +38,22 @@ struct writer {
     atomic_bool lost[LOSS_KINDS];
 };
 
+const char *dialect_name(enum dialect dialect)
+{
+    static const char *const names[] = { NULL, "1.16", "2.0", "2.5" };
+
+    return names[dialect];
+}
+
 static bool is_before_2_5(const struct writer *writer)
 {
     return writer->dialect == DIALECT_1_16 || writer->dialect == DIALECT_2_0;
 }
 
-static ALWAYS_INLINE char *put_bytes(char *at, const char *bytes, size_t size)
-{
-    return (char *)memcpy(at, bytes, size) + size;
-}
-
 /* Records are written through a cursor, with one check for room each. */
 static ALWAYS_INLINE char *begin(struct buffer *out, struct span tag, size_t text_size)
 {
-    return put_bytes(buffer_room(out, RECORD_ROOM + text_size), tag.data, tag.size);
+    return put_span(buffer_room(out, RECORD_ROOM + text_size), tag);
 }
 
 static ALWAYS_INLINE char *put_field(char *at, uint64_t number)
@@ -63,7 +65,7 @@ static ALWAYS_INLINE char *put_field(char *at, uint64_t number)
 
 static char *put_name(char *at, const struct name *name)
 {
-    return put_bytes(at, name->text, name->size);
+    return put_span(at, name_span(name));
 }
 
 static void end(struct buffer *out, char *at)
@@ -74,7 +76,7 @@ static void end(struct buffer *out, char *at)
 
 static void write_text(struct buffer *out, struct span tag, struct span text)
 {
-    end(out, put_bytes(begin(out, tag, text.size), text.data, text.size));
+    end(out, put_span(begin(out, tag, text.size), text));
 }
 
 static void write_totals(struct buffer *out, struct span found, struct span hit, struct ratio ratio)
@@ -132,6 +134,8 @@ static char *put_block(struct writer *writer, char *at, const struct branch *bra
             writer->lost[LOSS_FLAGS] = true;
         else
             *at++ = is_exception ? 'e' : 'f';
+    } else if (branch->flags & BRANCH_CAPTURED_FALLTHROUGH && writer->dialect == DIALECT_2_5) {
+        *at++ = 'f';
     }
     if (branch->flags & BRANCH_UNREACHABLE)
         *at++ = 'U';
@@ -182,7 +186,8 @@ static void write_conditions(struct buffer *out, const struct section *section)
         char *at = put_field(begin(out, SPAN("MCDC:"), condition->text->size), condition->line);
         if (condition->unreachable)
             *at++ = 'U';
-        at = put_bytes(put_field(at, condition->group_size), condition->sense ? "t," : "f,", 2);
+        at = put_span(put_field(at, condition->group_size),
+                      condition->sense ? SPAN("t,") : SPAN("f,"));
         at = put_field(put_field(at, condition->count), condition->index);
         end(out, put_name(at, condition->text));
     }
@@ -263,8 +268,9 @@ static void write_comments(struct outfile *out, const struct strings *comments)
 }
 
 bool tracefile_write(const struct runtime *rt, const struct tracefile_options *options,
-                     enum dialect dialect, const struct coverage *coverage)
+                     const struct coverage *coverage)
 {
+    enum dialect dialect = options->dialect;
     struct writer writer = { .coverage = coverage, .dialect = dialect };
     struct outfile *out = outfile_open(rt, options->path);
 
@@ -273,6 +279,8 @@ bool tracefile_write(const struct runtime *rt, const struct tracefile_options *o
     if (dialect != DIALECT_2_0) /* It takes a comment for a broken record. */
         write_comments(out, &options->comments);
     outfile_write_parts(out, coverage->files.count, write_file, &writer);
+    if (options->of_capture)
+        writer.lost[LOSS_END_LINES] = writer.lost[LOSS_FLAGS] = false;
     for (enum loss loss = 0; loss < LOSS_KINDS; loss++)
         if (writer.lost[loss])
             diag_warn(rt->diag, FAULT_UNSUPPORTED, NOWHERE, "for the sake of lcov %s, %s",

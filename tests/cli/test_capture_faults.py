@@ -102,15 +102,14 @@ def test_the_wrong_gcov(tool, bad, cure, kept):
     message = refused(".", "--gcov-tool", tool)
     assert f"{bad}.gcda" in message and "wrong version" in message and cure in message
     assert survivors("version", "--gcov-tool", tool) == {kept: 3}
-    assert survivors("gcov", "--gcov-tool", tool, "--dialect", "1.16") == {kept: 3}
 
 
 def test_nothing_to_capture():
     assert "no .gcda files found" in refused(".")
     assert "no .gcno files found" in refused(".", "--initial")
     assert "absent: cannot read" in refused("absent")
-    for way_past in (("--ignore-errors", "empty"), ("--dialect", "1.16")):
-        assert "no .gcda files found" in covfold("capture", ".", *way_past).stderr
+    assert "no .gcda files found" in refused(".", "--dialect", "1.16")
+    assert "no .gcda files found" in covfold("capture", ".", "--ignore-errors", "empty").stderr
 
 
 def test_counters_that_are_a_pipe_do_not_hang():

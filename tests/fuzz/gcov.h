@@ -6,10 +6,8 @@
 
 static const struct record_rules every_record = {
     .functions = true,
-    .end_lines = true,
     .branches = true,
     .conditions = true,
-    .branch_flags = BRANCH_EXCEPTION | BRANCH_FALLTHROUGH,
     .unexecuted_blocks = true,
 };
 

@@ -24,8 +24,8 @@ static inline struct buffer write_bytes(const struct runtime *rt, const struct c
     struct memory_file file = memory_file_of(SPAN(""));
     struct buffer text = { 0 };
 
-    assert(
-        tracefile_write(rt, &(struct tracefile_options){ .path = file.path }, dialect, coverage));
+    assert(tracefile_write(rt, &(struct tracefile_options){ .path = file.path, .dialect = dialect },
+                           coverage));
     assert(!read_text_file(file.path, &text));
     close(file.descriptor);
     return text;

@@ -41,6 +41,13 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
     buffer_add(buffer, (struct span){ &c, 1 });
 }
 
+/* The put_*() functions write into room that is there already, and return their end. */
+static ALWAYS_INLINE char *put_span(char *at, struct span text)
+{
+    memcpy(at, text.data, text.size);
+    return at + text.size;
+}
+
 #define EIGHT_DIGITS 100000000
 #define ASCII_ZEROS 0x3030303030303030U
 

@@ -22,8 +22,8 @@ struct job {
     struct diag_policy policy;
     struct diag *diag;
     struct arena arena;
-    unsigned threads; /* 0 for every usable CPU */
-    enum dialect dialect;
+    unsigned threads;  /* 0 for every usable CPU */
+    bool acts_as_1_16; /* a drop-in follows lcov 1.16, not 2.5 */
     bool quiet;
 
     /* Read. */
@@ -38,6 +38,7 @@ struct job {
     /* Transform. */
     struct strings intersect, subtract; /* operands */
     struct filter_options filters;
+    bool result_may_be_empty; /* which is then only a warning */
     struct comparison_options comparison;
 
     /* Write: each output is made if it has a path. */

@@ -26,6 +26,9 @@ enum branch_flag {
     BRANCH_EXCEPTION = 2,
     BRANCH_FALLTHROUGH = 4, /* means nothing beside BRANCH_EXCEPTION */
     BRANCH_UNREACHABLE = 8, /* kept, but not counted */
+    /* A fall-through that a capture saw. Only lcov 2.5's dialect writes it, as older readers fail
+       on it. */
+    BRANCH_CAPTURED_FALLTHROUGH = 16,
 };
 
 enum { MAX_BRANCH_ID = 9999999 };
@@ -39,8 +42,8 @@ struct __attribute__((packed, aligned(4))) branch {
     uint64_t count;
     const struct name *label; /* the id if it is not a plain number, with `id` 0; else NULL */
     uint32_t line;
-    uint64_t flags : 4, id : 24;
-    int64_t block : 36; /* from -UINT32_MAX to UINT32_MAX */
+    uint64_t flags : 6, id : 24;
+    int64_t block : 34; /* from -UINT32_MAX to UINT32_MAX */
 };
 
 /* One sense of one MC/DC condition. Key: line, group_size, index, sense (true first). */

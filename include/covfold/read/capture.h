@@ -2,7 +2,6 @@
 #pragma once
 
 #include "covfold/model/coverage.h"
-#include "covfold/model/dialect.h"
 
 /* All zeros is lcov's default for each. */
 struct capture_options {
@@ -11,9 +10,10 @@ struct capture_options {
     struct strings gcov_tool;         /* the program, then its arguments */
     const char *base_directory;
     const char *test_name;
-    bool initial;     /* zero counts, from the .gcno files */
-    bool all;         /* add the objects that never ran */
-    bool no_external; /* only sources below `directories` and `base_directory` */
+    bool initial;      /* zero counts, from the .gcno files */
+    bool all;          /* add the objects that never ran */
+    bool no_external;  /* only sources below `directories` and `base_directory` */
+    bool may_be_empty; /* finding no counters is only a warning */
     bool follow_links;
     bool no_recursion;
     bool no_libtool;           /* do not treat ".libs" specially */
@@ -25,18 +25,17 @@ struct capture_options {
 
 void capture_options_free(struct capture_options *options);
 
-/* Adds the counters. `dialect` decides on end lines and branch flags. Markers and checksums need
- * the sources, and are left to the transforms. Returns whether the run goes on. */
+/* Adds the counters. Markers and checksums need the sources, and are left to the transforms.
+ * Returns whether the run goes on. */
 MUST_CHECK bool capture_read(const struct runtime *rt, const struct capture_options *options,
-                             enum dialect dialect, struct coverage *coverage);
+                             struct coverage *coverage);
 
 /* Borrows the unfinished coverage of one object, whose .gcda, or else .gcno, is `file`. */
 typedef void object_fn(void *context, const char *file, struct coverage *coverage);
 
 /* As capture_read(), but keeps the objects apart, and calls `take` for each, on any thread. */
 MUST_CHECK bool capture_read_each(const struct runtime *rt, const struct capture_options *options,
-                                  enum dialect dialect, const struct intake *intake,
-                                  object_fn *take, void *context);
+                                  const struct intake *intake, object_fn *take, void *context);
 
 /* Deletes the .gcda files that a capture would read. Returns whether the run goes on. */
 MUST_CHECK bool capture_zero_counters(const struct runtime *rt,

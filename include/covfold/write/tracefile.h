@@ -2,13 +2,25 @@
 #pragma once
 
 #include "covfold/model/coverage.h"
-#include "covfold/model/dialect.h"
+
+/* The syntax: covfold's own, or what a release of lcov reads. */
+enum dialect {
+    DIALECT_OWN, /* FN and FNDA, and whatever else the inputs had */
+    DIALECT_1_16,
+    DIALECT_2_0,
+    DIALECT_2_5,
+};
+
+/* The release's number; NULL for covfold's own. */
+const char *dialect_name(enum dialect dialect);
 
 struct tracefile_options {
     const char *path;
     struct strings comments;
+    enum dialect dialect;
+    bool of_capture; /* end lines and flags are in no input, so leaving them out loses nothing */
 };
 
-/* Warns of what `dialect` cannot hold. Returns whether the run goes on. */
+/* Warns of what the dialect cannot hold. Returns whether the run goes on. */
 MUST_CHECK bool tracefile_write(const struct runtime *rt, const struct tracefile_options *options,
-                                enum dialect dialect, const struct coverage *coverage);
+                                const struct coverage *coverage);

@@ -51,11 +51,11 @@ static enum fit fit_of(struct span word, const struct option_spec *option)
     return word_is_among(option->name, names_of_2_0) ? FIT_PREFIX_OF_2_0 : FIT_PREFIX_OF_1_16;
 }
 
-static struct span without_alias(struct span word, enum dialect dialect)
+static struct span without_alias(struct span word, bool acts_as_1_16)
 {
     if (span_equal(word, SPAN("?")))
         return SPAN("help");
-    if (dialect == DIALECT_1_16 && word.size == 1 && (word.data[0] | ' ') == 'v')
+    if (acts_as_1_16 && word.size == 1 && (word.data[0] | ' ') == 'v')
         return SPAN("version");
     return word;
 }
@@ -117,7 +117,7 @@ static bool read_option(struct command_line *line, const struct syntax *syntax,
     const char *name = word + (word[1] == '-' ? 2 : 1);
     struct span written = { name, strcspn(name, "=") };
     const char *value = name[written.size] == '=' ? name + written.size + 1 : NULL;
-    struct match match = find_option(syntax, without_alias(written, job->dialect));
+    struct match match = find_option(syntax, without_alias(written, job->acts_as_1_16));
     const struct option_spec *option = match.option;
 
     if (!option)
@@ -178,8 +178,7 @@ enum request command_line_read(struct command_line *line, const struct syntax *s
     }
     /* A lone -v can only be meant as in 1.16. */
     if (command_line_count(line, "version") || (argc == 2 && strcmp(argv[1], "-v") == 0)) {
-        printf("%s: LCOV version %s\n", syntax->program,
-               job->dialect == DIALECT_1_16 ? "1.16" : "2.5");
+        printf("%s: LCOV version %s\n", syntax->program, job->acts_as_1_16 ? "1.16" : "2.5");
         return REQUEST_ANSWERED;
     }
     return REQUEST_JOB;

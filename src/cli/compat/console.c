@@ -2,11 +2,6 @@
 
 #include <inttypes.h>
 
-bool speaks_1_16(const struct job *job)
-{
-    return job->dialect == DIALECT_1_16;
-}
-
 static FILE *console_of(const struct job *job)
 {
     const char *path = job->tracefile.path;
@@ -37,7 +32,7 @@ void say_inputs(const struct run *run)
     const struct job *job = run->job;
     const struct strings *inputs = &run->inputs;
 
-    if (speaks_1_16(job)) {
+    if (job->acts_as_1_16) {
         for (size_t i = 0; i < inputs->count; i++)
             say(job, "Reading tracefile %s", inputs->items[i]);
     } else if (inputs->count == 1) {
@@ -81,15 +76,15 @@ static void add_category_rows(struct buffer *text, const uint64_t counts[CHANGE_
 void add_rate_rows(struct buffer *text, const struct run *run, unsigned decimals, bool every_kind)
 {
     const struct job *job = run->job;
-    size_t label_width = strlen(speaks_1_16(job) ? "lines......" : "lines.......");
+    size_t label_width = strlen(job->acts_as_1_16 ? "lines......" : "lines.......");
 
-    if (!speaks_1_16(job))
+    if (!job->acts_as_1_16)
         buffer_format(text, "  source files: %zu\n", run->coverage->files.count);
     for (enum metric metric = 0; metric < METRICS; metric++) {
         if (job->intake.drop[metric] && (!every_kind || metric == METRIC_CONDITIONS))
             continue;
         add_rate_row(text, metric, run->coverage->totals.of[metric], decimals, label_width);
-        if (run->changes && !speaks_1_16(job))
+        if (run->changes && !job->acts_as_1_16)
             add_category_rows(text, run->changes->counts.of[metric]);
     }
 }
@@ -98,7 +93,7 @@ void say_summary(const struct run *run)
 {
     struct buffer rows = { 0 };
 
-    add_rate_rows(&rows, run, 1, speaks_1_16(run->job));
+    add_rate_rows(&rows, run, 1, run->job->acts_as_1_16);
     rows.size--;
     say(run->job, "Summary coverage rate:\n%s", buffer_string(&rows));
     buffer_free(&rows);
@@ -130,7 +125,7 @@ void say_message_summary(const struct run *run)
     struct message_counts counts[COUNT_OF(severities)] = { 0 };
     bool any = false;
 
-    if (speaks_1_16(job))
+    if (job->acts_as_1_16)
         return;
     diag_each(job->diag, count_messages, counts);
     say(job, "Message summary:");
@@ -160,7 +155,7 @@ static void say_capturing(const struct run *run)
 static void say_captured(const struct run *run)
 {
     say(run->job, "Finished .info-file creation");
-    if (!speaks_1_16(run->job))
+    if (!run->job->acts_as_1_16)
         say_summary(run);
     say_message_summary(run);
 }

@@ -5,8 +5,6 @@
 
 #include "covfold/cli/job.h"
 
-bool speaks_1_16(const struct job *job);
-
 /* Prints a line of progress, unless the job is quiet. It goes to standard output, or to standard
  * error if that carries the tracefile. */
 PRINTF_LIKE(2, 3) void say(const struct job *job, const char *format, ...);

@@ -22,7 +22,7 @@ front_end_fn *drop_in_front_end(const char *name)
     return NULL;
 }
 
-static bool choose_dialect(struct job *job)
+static bool choose_release(struct job *job)
 {
     const char *release = getenv("COVFOLD_DIALECT");
 
@@ -31,7 +31,9 @@ static bool choose_dialect(struct job *job)
     if (strcmp(release, "1.16") != 0)
         return diag_fail(job->diag, NOWHERE, "COVFOLD_DIALECT must be 1.16 or 2.5, not '%s'",
                          release);
-    job->dialect = DIALECT_1_16;
+    job->acts_as_1_16 = true;
+    job->tracefile.dialect = DIALECT_1_16;
+    job->result_may_be_empty = job->capture.may_be_empty = true;
     job->selection.whole_path = true;
     return true;
 }
@@ -46,7 +48,7 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
     job->gates.lcov_wording = true;
     job->intake.drop[METRIC_BRANCHES] = true;
     job->intake.drop[METRIC_CONDITIONS] = true;
-    if (!choose_dialect(job))
+    if (!choose_release(job))
         return REQUEST_WRONG;
 
     enum request request = command_line_read(&invocation.line, syntax, job, argc, argv);
@@ -88,9 +90,10 @@ bool invocation_configure(struct invocation *invocation, unsigned reader)
     if (!lcovrc_gather(&invocation->rc, line) || !lcovrc_apply(&invocation->rc, line, reader) ||
         !command_line_apply(line, job))
         return false;
+    job->tracefile.of_capture = reader & READER_CAPTURES;
     if (reader & READER_CAPTURES)
         widen_capture_classes(job->policy.ignored);
-    if (job->dialect == DIALECT_1_16)
+    if (job->acts_as_1_16)
         keep_last_gcov_tool(&job->capture.gcov_tool);
     job->quiet = command_line_count(line, "quiet") > command_line_count(line, "verbose");
     job->intake.drop_checksums = !job->filters.checksums;

@@ -6,7 +6,7 @@
 
 static void say_reading(const struct run *run)
 {
-    if (!speaks_1_16(run->job))
+    if (!run->job->acts_as_1_16)
         say_inputs(run);
     else
         for (size_t i = 0; i < run->inputs.count; i++)
@@ -25,7 +25,7 @@ static void print_overall_rates(const struct run *run)
     const struct job *job = run->job;
     struct buffer text = { 0 };
 
-    if (job->quiet && speaks_1_16(job))
+    if (job->quiet && job->acts_as_1_16)
         return;
     buffer_add_string(&text, "Overall coverage rate:\n");
     add_rate_rows(&text, run, job->site.precision, false);

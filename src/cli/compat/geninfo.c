@@ -18,7 +18,7 @@ static enum request translate(struct invocation *invocation)
     move_strings(&job->capture.directories, &job->operands);
     if (!job->tracefile.path)
         return write_tracefile_per_object(job) ? REQUEST_ANSWERED : REQUEST_WRONG;
-    if (speaks_1_16(job))
+    if (job->acts_as_1_16)
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
     job->narrator = capture_narrator();
     return REQUEST_JOB;

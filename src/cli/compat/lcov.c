@@ -85,14 +85,14 @@ static bool plan_capture(struct invocation *invocation)
 static void say_combining(const struct run *run)
 {
     say(run->job, "Combining tracefiles.");
-    if (!speaks_1_16(run->job))
+    if (!run->job->acts_as_1_16)
         say(run->job, ".. found %zu files to aggregate.", run->inputs.count);
     say_inputs(run);
 }
 
 static void say_merged(const struct run *run)
 {
-    if (!speaks_1_16(run->job))
+    if (!run->job->acts_as_1_16)
         say_refused(run, "Excluding", NULL);
     say_writing(run);
 }
@@ -157,7 +157,7 @@ static bool plan_set_operation(struct invocation *invocation)
 
 static void say_removed(const struct run *run)
 {
-    if (speaks_1_16(run->job))
+    if (run->job->acts_as_1_16)
         say_refused(run, "Removing", "Deleted");
     else
         say_refused(run, "Excluding", "Removed");
@@ -168,7 +168,7 @@ static void say_extracted(const struct run *run)
 {
     const struct coverage *coverage = run->coverage;
 
-    if (!speaks_1_16(run->job)) {
+    if (!run->job->acts_as_1_16) {
         say_removed(run);
         return;
     }
@@ -185,7 +185,7 @@ static void take_patterns(struct invocation *invocation, const char *option,
 
     move_strings(patterns, &job->operands);
     strings_add(&job->operands, command_line_value(&invocation->line, option));
-    write_tracefile(job, (struct narrator){ speaks_1_16(job) ? say_inputs : NULL, loaded,
+    write_tracefile(job, (struct narrator){ job->acts_as_1_16 ? say_inputs : NULL, loaded,
                                             finish_with_summary, NULL });
 }
 
@@ -227,7 +227,7 @@ static bool plan_list(struct invocation *invocation)
     struct job *job = invocation->job;
     struct list_options *options = arena_alloc(&job->arena, sizeof *options);
 
-    options->every_kind = speaks_1_16(job);
+    options->every_kind = job->acts_as_1_16;
     options->full_path = !invocation_has(invocation, "no-list-full-path") &&
                          (invocation_has(invocation, "list-full-path") ||
                           value_is_true(lcovrc_value(&invocation->rc, "lcov_list_full_path", "0")));
@@ -292,7 +292,7 @@ static bool plan(struct invocation *invocation, const struct operation *operatio
     if (operation->plan != plan_add &&
         (invocation_has(invocation, "prune-tests") || invocation_has(invocation, "map-functions")))
         return diag_fail(job->diag, NOWHERE, "--prune-tests and --map-functions need -a");
-    if (operation->thresholds < (speaks_1_16(job) ? ALWAYS_GATED : GATED_SINCE_2))
+    if (operation->thresholds < (job->acts_as_1_16 ? ALWAYS_GATED : GATED_SINCE_2))
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
     if (!operation->plan(invocation))
         return false;

@@ -25,7 +25,7 @@ static const struct {
 enum standing { STANDING_OTHER_TOOL, STANDING_OLD, STANDING_CURRENT, STANDING_OWN_TOOL, STANDINGS };
 enum { NO_ROUND = -1, LAST_ROUND = (ORIGIN_COMMAND_LINE + 1) * STANDINGS };
 
-static int round_of(const struct lcovrc_entry *entry, unsigned reader, enum dialect dialect)
+static int round_of(const struct lcovrc_entry *entry, unsigned reader, bool acts_as_1_16)
 {
     const char *key = entry->key;
     enum standing standing = key_successor(key) ? STANDING_OLD : STANDING_CURRENT;
@@ -40,7 +40,7 @@ static int round_of(const struct lcovrc_entry *entry, unsigned reader, enum dial
     if (standing == STANDING_OLD && span_starts_with(span_of(key), SPAN("genhtml_"))) {
         if (reader & READER_WRITES_SITE)
             standing = STANDING_OWN_TOOL;
-        else if (dialect != DIALECT_1_16 && span_ends_with(span_of(key), SPAN("_coverage")))
+        else if (!acts_as_1_16 && span_ends_with(span_of(key), SPAN("_coverage")))
             standing = STANDING_OTHER_TOOL;
         else
             return NO_ROUND;
@@ -115,7 +115,7 @@ bool lcovrc_apply(struct lcovrc *rc, const struct command_line *line, unsigned r
 
         rounds[i] = is_replaced(entry->key, line) || is_overridden_command(rc, entry)
                         ? NO_ROUND
-                        : round_of(entry, reader, rc->job->dialect);
+                        : round_of(entry, reader, rc->job->acts_as_1_16);
     }
     for (int round = 0; round <= LAST_ROUND; round++)
         for (size_t i = 0; ok && i < rc->entries.count; i++)
@@ -136,7 +136,7 @@ void lcovrc_warn(const struct lcovrc *rc)
         if (entry->unknown)
             diag_warn(rc->job->diag, FAULT_USAGE, entry->place,
                       "the lcovrc key '%s' is unknown, and has no effect", entry->key);
-        else if (successor && rc->job->dialect != DIALECT_1_16)
+        else if (successor && !rc->job->acts_as_1_16)
             diag_warn(rc->job->diag, FAULT_DEPRECATED, entry->place,
                       "the lcovrc key '%s' still works, but is now called '%s'", entry->key,
                       successor);

@@ -9,11 +9,13 @@ static void write_beside(void *context, const char *file, struct coverage *cover
     const struct job *job = run->job;
     const struct runtime alone = { .diag = job->diag, .staging = run->rt.staging, .threads = 1 };
     char *path = xformat("%s.info", file);
-    const struct tracefile_options output = { path, job->tracefile.comments };
+    struct tracefile_options output = job->tracefile;
+
+    output.path = path;
 
     if (!coverage_finish(coverage, &alone) ||
         !filters_apply(&alone, &job->filters, run->sources, coverage) ||
-        !tracefile_write(&alone, &output, job->dialect, coverage))
+        !tracefile_write(&alone, &output, coverage))
         diag_stop(job->diag);
     free(path);
 }
@@ -26,7 +28,7 @@ static bool capture_and_publish(struct run *run)
     intake.admit = selection_admit;
     intake.admit_context = run->selection;
     capture_narrator().found(run);
-    if (!capture_read_each(&run->rt, &job->capture, job->dialect, &intake, write_beside, run) ||
+    if (!capture_read_each(&run->rt, &job->capture, &intake, write_beside, run) ||
         !staging_publish(run->rt.staging))
         return false;
     say(job, "Finished .info-file creation");

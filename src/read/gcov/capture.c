@@ -26,16 +26,13 @@ struct capture {
     char *test_name;
 };
 
-static struct record_rules rules_for(const struct capture_options *options, enum dialect dialect,
+static struct record_rules rules_for(const struct capture_options *options,
                                      const struct intake *intake)
 {
     return (struct record_rules){
         .functions = !intake->drop[METRIC_FUNCTIONS],
         .branches = !intake->drop[METRIC_BRANCHES],
         .conditions = !intake->drop[METRIC_CONDITIONS],
-        .end_lines = dialect != DIALECT_1_16,
-        .branch_flags = (dialect != DIALECT_1_16 ? BRANCH_EXCEPTION : 0) |
-                        (dialect == DIALECT_2_5 ? BRANCH_FALLTHROUGH : 0),
         .unexecuted_blocks = options->unexecuted_blocks,
     };
 }
@@ -134,13 +131,13 @@ static void read_batch(void *context, size_t batch, unsigned worker)
 }
 
 static bool read_objects(struct capture *capture, const struct runtime *rt,
-                         const struct capture_options *options, enum dialect dialect)
+                         const struct capture_options *options)
 {
-    const struct record_rules rules = rules_for(options, dialect, capture->intake);
+    const struct record_rules rules = rules_for(options, capture->intake);
 
-    if (objects_find(rt->diag, options, dialect, &capture->objects) &&
+    if (objects_find(rt->diag, options, &capture->objects) &&
         objects_drop_damaged(rt->diag, &capture->objects) && capture->objects.count > 0)
-        capture->gcov = gcov_open(rt, &options->gcov_tool, &rules, dialect);
+        capture->gcov = gcov_open(rt, &options->gcov_tool, &rules);
     if (capture->gcov) {
         capture->locator = source_locator_make(options, capture->intake, &capture->objects);
         capture->test_name = test_name_for(options);
@@ -156,24 +153,23 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
 }
 
 bool capture_read(const struct runtime *rt, const struct capture_options *options,
-                  enum dialect dialect, struct coverage *coverage)
+                  struct coverage *coverage)
 {
     struct capture capture = { .diag = rt->diag,
                                .intake = &coverage->intake,
                                .coverage = coverage };
 
-    return read_objects(&capture, rt, options, dialect);
+    return read_objects(&capture, rt, options);
 }
 
 bool capture_read_each(const struct runtime *rt, const struct capture_options *options,
-                       enum dialect dialect, const struct intake *intake, object_fn *take,
-                       void *context)
+                       const struct intake *intake, object_fn *take, void *context)
 {
     struct capture capture = {
         .diag = rt->diag, .intake = intake, .take = take, .context = context
     };
 
-    return read_objects(&capture, rt, options, dialect);
+    return read_objects(&capture, rt, options);
 }
 
 void capture_options_free(struct capture_options *options)

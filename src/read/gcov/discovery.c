@@ -235,8 +235,7 @@ static void report_empty(const struct finder *finder, const char *operand, bool 
         diag_warn(finder->diag, FAULT_EMPTY, place, "%s", text);
 }
 
-bool objects_find(struct diag *diag, const struct capture_options *options, enum dialect dialect,
-                  struct objects *objects)
+bool objects_find(struct diag *diag, const struct capture_options *options, struct objects *objects)
 {
     struct finder finder = { .diag = diag, .options = options };
     struct strings empty = { 0 };
@@ -257,7 +256,7 @@ bool objects_find(struct diag *diag, const struct capture_options *options, enum
         total += count;
     }
     for (size_t i = 0; i < empty.count && !diag_stopped(diag); i++)
-        report_empty(&finder, empty.items[i], total == 0 && dialect != DIALECT_1_16);
+        report_empty(&finder, empty.items[i], total == 0 && !options->may_be_empty);
     strings_free(&empty);
     keep_distinct(&finder, objects);
     return !diag_stopped(diag);

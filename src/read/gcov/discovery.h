@@ -7,7 +7,7 @@
 /* Fills `objects`, largest first and each once, however many paths lead to it. Reports counters
  * without notes, and leaves them out. Returns whether the run goes on. */
 MUST_CHECK bool objects_find(struct diag *diag, const struct capture_options *options,
-                             enum dialect dialect, struct objects *objects);
+                             struct objects *objects);
 
 /* Appends the .gcda files of every operand. Returns whether the run goes on. */
 MUST_CHECK bool counter_files_find(struct diag *diag, const struct capture_options *options,

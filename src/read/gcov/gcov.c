@@ -21,7 +21,6 @@ struct gcov {
     const struct runtime *rt;
     struct record_rules rules;
     struct gcov_tool tool;
-    enum fault wrong_version;
     const char *scratch;
 };
 
@@ -36,13 +35,12 @@ struct batch {
 };
 
 struct gcov *gcov_open(const struct runtime *rt, const struct strings *tool,
-                       const struct record_rules *rules, enum dialect dialect)
+                       const struct record_rules *rules)
 {
     struct gcov *gcov = xcalloc(1, sizeof *gcov);
 
     gcov->rt = rt;
     gcov->rules = *rules;
-    gcov->wrong_version = dialect == DIALECT_1_16 ? FAULT_GCOV : FAULT_VERSION;
     gcov->scratch = staging_scratch(rt->staging);
     if (gcov->scratch && gcov_tool_probe(&gcov->tool, rt, tool, rules, gcov->scratch))
         return gcov;
@@ -202,7 +200,7 @@ static bool read_together(const struct gcov *gcov, const struct object *objects,
     if (sound)
         outcome_report_remarks(&batch.outcome, diag, &gcov->tool, objects, count);
     else if (ran && count == 1)
-        outcome_report_failure(&batch.outcome, diag, &gcov->tool, objects, gcov->wrong_version);
+        outcome_report_failure(&batch.outcome, diag, &gcov->tool, objects);
     for (size_t i = 0; i < count && !sound; i++)
         readout_free(&readouts[i]);
 

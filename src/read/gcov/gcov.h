@@ -3,7 +3,6 @@
 #pragma once
 
 #include "covfold/base/runtime.h"
-#include "covfold/model/dialect.h"
 #include "object.h"
 
 struct gcov;
@@ -11,7 +10,7 @@ struct gcov;
 /* Borrows `rt`. `tool` is the program and its arguments, or empty for "gcov". Reports a failure
  * and returns NULL. */
 struct gcov *gcov_open(const struct runtime *rt, const struct strings *tool,
-                       const struct record_rules *rules, enum dialect dialect);
+                       const struct record_rules *rules);
 /* Accepts NULL. */
 void gcov_close(struct gcov *gcov);
 

@@ -63,7 +63,7 @@ static void take_function(struct parser *p)
             function.name = draft_name(p->draft, span_trim(take_name(p)));
         else if (IS("start_line"))
             function.line = take_at_most(p, UINT32_MAX);
-        else if (IS("end_line") && p->rules->end_lines)
+        else if (IS("end_line"))
             function.end_line = take_at_most(p, UINT32_MAX);
         else if (IS("execution_count"))
             function.calls = take_count(p);
@@ -82,20 +82,18 @@ static void take_function(struct parser *p)
 static void take_branch(struct parser *p)
 {
     struct branch branch = { 0 };
-    unsigned flags = 0;
     struct span key;
 
     for (json_open(p->json, '{'); json_next_member(p->json, &key);) {
         if (IS("count"))
             branch.count = take_count(p);
         else if (IS("throw"))
-            flags |= json_take_boolean(p->json) ? BRANCH_EXCEPTION : 0;
+            branch.flags |= json_take_boolean(p->json) ? BRANCH_EXCEPTION : 0;
         else if (IS("fallthrough"))
-            flags |= json_take_boolean(p->json) ? BRANCH_FALLTHROUGH : 0;
+            branch.flags |= json_take_boolean(p->json) ? BRANCH_CAPTURED_FALLTHROUGH : 0;
         else
             json_skip_value(p->json);
     }
-    branch.flags = flags & p->rules->branch_flags;
     VEC_PUSH(p->draft->records.branches, branch);
 }
 

@@ -33,8 +33,7 @@ static inline struct span object_stem(const struct object *object)
 
 /* What is wanted besides lines. */
 struct record_rules {
-    bool functions, end_lines, branches, conditions;
-    unsigned branch_flags;  /* of BRANCH_EXCEPTION and BRANCH_FALLTHROUGH */
+    bool functions, branches, conditions;
     bool unexecuted_blocks; /* a line without branches that ran only in part counts 0 */
 };
 

@@ -57,7 +57,6 @@ static bool add_branch(struct parser *p, struct branch branch, uint32_t id)
     if (id > MAX_BRANCH_ID)
         return false;
     branch.id = id;
-    branch.flags &= BRANCH_EVALUATED | p->rules->branch_flags;
     if (p->rules->branches)
         VEC_PUSH(p->draft->records.branches, branch);
     return true;
@@ -92,7 +91,7 @@ static bool read_function_record(struct parser *p, struct span rest)
         return false;
     after = rest;
     if (take_count(p, &after, &third) && span_take_char(&after, ',')) { /* GCC 8 */
-        if (p->rules->end_lines && function.calls >= function.line && function.calls <= UINT32_MAX)
+        if (function.calls >= function.line && function.calls <= UINT32_MAX)
             function.end_line = (uint32_t)function.calls;
         function.calls = third;
         rest = after;
@@ -187,7 +186,7 @@ static bool read_branch_note(struct parser *p, struct span rest)
     if (take_word(&rest, SPAN("(throw)")))
         branch.flags |= BRANCH_EXCEPTION;
     if (take_word(&rest, SPAN("(fallthrough)")))
-        branch.flags |= BRANCH_FALLTHROUGH;
+        branch.flags |= BRANCH_CAPTURED_FALLTHROUGH;
     return add_branch(p, branch, id);
 }
 

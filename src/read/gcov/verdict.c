@@ -114,17 +114,17 @@ static bool may_be_clang(struct format_version version)
 }
 
 static void report_version(struct diag *diag, const struct gcov_tool *tool,
-                           const struct object *object, enum fault fault)
+                           const struct object *object)
 {
     struct format_version version = object_version(object);
 
     if (may_be_clang(version))
-        diag_error(diag, fault, object_place(object),
+        diag_error(diag, FAULT_VERSION, object_place(object),
                    "%s is the wrong version for files of Clang or GCC %u.%u; use --gcov-tool "
                    "'llvm-cov gcov' for Clang, or that GCC's own gcov",
                    tool->name, version.major, version.minor);
     else
-        diag_error(diag, fault, object_place(object),
+        diag_error(diag, FAULT_VERSION, object_place(object),
                    "%s is the wrong version for files of GCC %u.%u; name that compiler's own gcov, "
                    "as in --gcov-tool gcov-%u",
                    tool->name, version.major, version.minor, version.major);
@@ -144,8 +144,7 @@ static char *describe_end(const struct outcome *outcome)
 }
 
 void outcome_report_failure(const struct outcome *outcome, struct diag *diag,
-                            const struct gcov_tool *tool, const struct object *object,
-                            enum fault wrong_version)
+                            const struct gcov_tool *tool, const struct object *object)
 {
     struct span words;
     enum remark remark = gravest_remark(outcome, &words);
@@ -153,7 +152,7 @@ void outcome_report_failure(const struct outcome *outcome, struct diag *diag,
     words = quote(object, words);
     if (remark == REMARK_VERSION ||
         (remark == REMARK_NOTES && tool->is_llvm && !may_be_clang(object_version(object)))) {
-        report_version(diag, tool, object, wrong_version);
+        report_version(diag, tool, object);
     } else if (remark == REMARK_NOTES) {
         diag_error(diag, FAULT_GRAPH, (struct place){ .file = object->notes },
                    "the compiler's notes are damaged (%s says: %.*s); compile the object again",

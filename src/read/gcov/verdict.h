@@ -14,10 +14,9 @@ struct outcome {
 
 bool outcome_is_sound(const struct outcome *outcome, size_t objects);
 
-/* Reports an unsound run on a single object. A wrong gcov is an error of class `wrong_version`. */
+/* Reports an unsound run on a single object. */
 void outcome_report_failure(const struct outcome *outcome, struct diag *diag,
-                            const struct gcov_tool *tool, const struct object *object,
-                            enum fault wrong_version);
+                            const struct gcov_tool *tool, const struct object *object);
 /* Passes on as warnings what else gcov said in a sound run. */
 void outcome_report_remarks(const struct outcome *outcome, struct diag *diag,
                             const struct gcov_tool *tool, const struct object *objects,

@@ -43,12 +43,6 @@ static inline struct span padded_span(struct buffer *buffer)
 }
 
 /* The put_*() functions return the end of what they wrote. */
-static ALWAYS_INLINE char *put_span(char *at, struct span text)
-{
-    memcpy(at, text.data, text.size);
-    return at + text.size;
-}
-
 /* Reads and writes at least PADDING bytes. */
 static ALWAYS_INLINE char *put_padded(char *at, struct span text)
 {
