@@ -47,17 +47,32 @@ dist_template_DATA = \
 	html-templates/legend.html \
 	html-templates/pages.html \
 	html-templates/rate.html \
-	html-templates/site.css \
 	html-templates/site.js \
 	html-templates/source.html \
 	html-templates/tests.html
 
+# The parts of the site's one style sheet, in the order that they are joined in.
+styledir = $(templatedir)/style
+dist_style_DATA = \
+	html-templates/style/theme.css \
+	html-templates/style/base.css \
+	html-templates/style/header.css \
+	html-templates/style/overview.css \
+	html-templates/style/tables.css \
+	html-templates/style/facts.css \
+	html-templates/style/changes.css \
+	html-templates/style/source.css \
+	html-templates/style/dialogs.css \
+	html-templates/style/narrow.css
+
+embedded = $(dist_template_DATA) $(dist_style_DATA)
+
 nodist_libcovfold_a_SOURCES = embedded_templates.c
 CLEANFILES = embedded_templates.c
 
-embedded_templates.c: $(dist_template_DATA) scripts/embed-templates src/write/site/embedded.h
+embedded_templates.c: $(embedded) Makefile.am scripts/embed-templates src/write/site/embedded.h
 	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) scripts/embed-templates \
-		$(dist_template_DATA)) >$@.tmp && mv $@.tmp $@
+		$(embedded)) >$@.tmp && mv $@.tmp $@
 
 ## The drop-ins
 

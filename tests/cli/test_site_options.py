@@ -116,6 +116,14 @@ def test_a_template_directory_replaces_single_files():
     assert stylesheets()[0].startswith("body { margin: 9px }")
 
 
+def test_one_part_of_the_style_sheet_can_be_replaced():
+    write("mine/style/theme.css", ":root { --ink: teal }")
+    report(write_project(), "--template-dir", "mine")
+    (sheet,) = stylesheets()
+    assert sheet.startswith(":root { --ink: teal }") and ".code li" in sheet
+    assert "--paper:" not in sheet
+
+
 def test_the_shipped_templates_give_the_built_in_pages():
     report(write_project())
     covfold("report", "project.info", "--html", "copy", "--template-dir", ROOT / "html-templates")

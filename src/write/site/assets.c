@@ -5,6 +5,7 @@
 
 #include "covfold/base/files.h"
 #include "covfold/base/stream.h"
+#include "embedded.h"
 
 static bool read_users_file(const struct site *site, const char *path, struct buffer *text)
 {
@@ -63,14 +64,33 @@ static bool copy_asset(struct site *site, enum value_id id, const char *file)
            save_asset(site, id, strrchr(file, '.') + 1, text);
 }
 
+static bool add_template_file(struct site *site, struct span name, struct buffer *out)
+{
+    struct span text;
+
+    if (!template_file_read(&site->template_files, name, &text))
+        return false;
+    buffer_add(out, text);
+    return true;
+}
+
+/* Appends the files of `folder`, unless the user has one file, `whole`, in place of them all. */
+static bool join_parts(struct site *site, struct span folder, struct span whole, struct buffer *out)
+{
+    if (template_file_is_replaced(&site->template_files, whole))
+        return add_template_file(site, whole, out);
+    for (const struct embedded_file *part = embedded_files; part->name; part++)
+        if (span_starts_with(span_of(part->name), folder) &&
+            !add_template_file(site, span_of(part->name), out))
+            return false;
+    return true;
+}
+
 /* Options that only affect style go here, since a prolog may replace the <html> tag. */
 static bool write_stylesheet(struct site *site, struct buffer *text)
 {
-    struct span rules;
-
-    if (!template_file_read(&site->template_files, SPAN("site.css"), &rules))
+    if (!join_parts(site, SPAN("style/"), SPAN("site.css"), text))
         return false;
-    buffer_add(text, rules);
     buffer_format(text, ".code { tab-size: %u; }\n", site->options->tab_size);
     if (site->options->dark)
         buffer_add(text, SPAN(":root { color-scheme: dark; }\n"));

@@ -2,7 +2,7 @@
 #pragma once
 
 struct embedded_file {
-    const char *name; /* NULL ends the list */
+    const char *name; /* below html-templates/; NULL ends the list */
     const char *text;
 };
 

@@ -4,7 +4,7 @@
 #include "html.h"
 
 enum {
-    ROWS_PER_BLOCK = 256, /* a browser lays out only the blocks in view; site.css knows this too */
+    ROWS_PER_BLOCK = 256, /* a browser lays out only the blocks in view; so says source.css */
     LARGEST_EXACT_COUNT = 99999,
     LONGEST_FUNCTION_NAME = 96,
     FEWEST_ROWS_TO_MAP = 40,

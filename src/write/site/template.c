@@ -45,16 +45,28 @@ static bool read_replacement(struct template_files *files, const char *path, str
            diag_fail(files->diag, (struct place){ path, 0 }, "cannot read template: %s", failure);
 }
 
+static char *replacement_path(const struct template_files *files, struct span name)
+{
+    return xformat("%s/%.*s", files->directory, SPAN_ARG(name));
+}
+
+bool template_file_is_replaced(const struct template_files *files, struct span name)
+{
+    char *path = files->directory ? replacement_path(files, name) : NULL;
+    bool exists = path && access(path, F_OK) == 0;
+
+    free(path);
+    return exists;
+}
+
 bool template_file_read(struct template_files *files, struct span name, struct span *text)
 {
-    if (files->directory) {
-        char *path = xformat("%s/%.*s", files->directory, SPAN_ARG(name));
-        bool exists = access(path, F_OK) == 0;
-        bool ok = exists && read_replacement(files, path, text);
+    if (template_file_is_replaced(files, name)) {
+        char *path = replacement_path(files, name);
+        bool ok = read_replacement(files, path, text);
 
         free(path);
-        if (exists)
-            return ok;
+        return ok;
     }
     for (const struct embedded_file *file = embedded_files; file->name; file++) {
         if (span_equal(name, span_of(file->name))) {

@@ -37,6 +37,7 @@ struct template_files {
     struct arena arena;    /* holds their text */
 };
 
+bool template_file_is_replaced(const struct template_files *files, struct span name);
 /* Reports a failure. */
 MUST_CHECK bool template_file_read(struct template_files *files, struct span name,
                                    struct span *text);
