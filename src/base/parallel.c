@@ -12,7 +12,8 @@
 /* The demangler keeps its work on the stack, and some C libraries give a thread very little. */
 enum { STACK_SIZE = 8 << 20 };
 
-struct crew {
+/* What the threads of one parallel_for() share. */
+struct task_queue {
     const struct runtime *rt;
     const char *activity;
     size_t tasks;
@@ -24,16 +25,16 @@ struct crew {
 
 static void *work(void *argument)
 {
-    struct crew *crew = argument;
-    unsigned worker = crew->next_worker++;
+    struct task_queue *queue = argument;
+    unsigned worker = queue->next_worker++;
 
-    while (!diag_stopped(crew->rt->diag)) {
-        size_t task = crew->next_task++;
-        if (task >= crew->tasks)
+    while (!diag_stopped(queue->rt->diag)) {
+        size_t task = queue->next_task++;
+        if (task >= queue->tasks)
             break;
-        if (crew->activity)
-            progress_show(crew->rt->progress, crew->activity, task, crew->tasks);
-        crew->run(crew->context, task, worker);
+        if (queue->activity)
+            progress_show(queue->rt->progress, queue->activity, task, queue->tasks);
+        queue->run(queue->context, task, worker);
     }
     return NULL;
 }
@@ -41,7 +42,7 @@ static void *work(void *argument)
 void parallel_for(const struct runtime *rt, const char *activity, size_t tasks, task_fn *run,
                   void *context)
 {
-    struct crew crew = { rt, activity, tasks, run, .context = context };
+    struct task_queue queue = { rt, activity, tasks, run, .context = context };
     size_t wanted = MIN(rt->threads, tasks), started = 0;
     pthread_t *helpers = xcalloc(wanted, sizeof *helpers);
     pthread_attr_t attributes;
@@ -49,10 +50,11 @@ void parallel_for(const struct runtime *rt, const char *activity, size_t tasks, 
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     /* If a thread cannot start, the others do its share. */
-    while (started + 1 < wanted && pthread_create(&helpers[started], &attributes, work, &crew) == 0)
+    while (started + 1 < wanted &&
+           pthread_create(&helpers[started], &attributes, work, &queue) == 0)
         started++;
     pthread_attr_destroy(&attributes);
-    work(&crew);
+    work(&queue);
     while (started > 0)
         pthread_join(helpers[--started], NULL);
     free(helpers);

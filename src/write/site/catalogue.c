@@ -1,15 +1,16 @@
 #include "catalogue.h"
 
-struct shelf catalogue_file(struct arena *arena, const struct entry *file,
-                            const struct function_groups *groups)
+struct file_catalogue catalogue_file(struct arena *arena, const struct entry *file,
+                                     const struct function_groups *groups)
 {
-    struct shelf shelf = { arena_alloc(arena, groups->count * sizeof *shelf.items), groups->count };
+    struct file_catalogue catalogue = { arena_alloc(arena, groups->count * sizeof *catalogue.items),
+                                        groups->count };
 
     for (size_t i = 0; i < groups->count; i++) {
         const struct function_group *group = &groups->items[i];
         bool is_models = group->label.data == group->instances[0].name.data;
 
-        shelf.items[i] = (struct catalogued){
+        catalogue.items[i] = (struct catalogued){
             .file = file,
             .label = is_models ? group->label.data : arena_copy(arena, group->label),
             .calls = group->calls,
@@ -19,5 +20,5 @@ struct shelf catalogue_file(struct arena *arena, const struct entry *file,
             .instances = (uint32_t)group->called.found,
         };
     }
-    return shelf;
+    return catalogue;
 }

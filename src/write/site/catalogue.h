@@ -13,7 +13,7 @@ struct catalogued {
 };
 
 /* The groups of one file, in the order of function_groups_of(). */
-struct shelf {
+struct file_catalogue {
     struct catalogued *items;
     size_t count;
 };
@@ -24,12 +24,12 @@ static inline struct span catalogued_label(const struct catalogued *function)
 }
 
 /* The result borrows from `arena` and the model, but not from `groups`. */
-struct shelf catalogue_file(struct arena *arena, const struct entry *file,
-                            const struct function_groups *groups);
+struct file_catalogue catalogue_file(struct arena *arena, const struct entry *file,
+                                     const struct function_groups *groups);
 
-/* Both take a shelf for each of the tree's files. */
-struct rankings *rankings_new(const struct site *site, const struct shelf *shelves);
-void search_index_write(const struct site *site, const struct shelf *shelves);
+/* Both take a catalogue for each of the tree's files. */
+struct rankings *rankings_new(const struct site *site, const struct file_catalogue *catalogues);
+void search_index_write(const struct site *site, const struct file_catalogue *catalogues);
 
 void rankings_write(const struct rankings *rankings);
 void rankings_free(struct rankings *rankings); /* accepts NULL */

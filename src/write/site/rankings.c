@@ -15,7 +15,7 @@ struct rank {
 
 struct rankings {
     const struct site *site;
-    const struct shelf *shelves;
+    const struct file_catalogue *catalogues;
     VEC(struct rank) of[RANKINGS];
     uint64_t all_calls;
 };
@@ -55,7 +55,7 @@ static void set_ranked(struct page *page, const struct rankings *rankings, enum 
         set_link(page, V_href, file, FUNCTIONS_PAGE);
     else
         set_line_link(page, V_href, file, function->line);
-    set_instances_link(page, file, (size_t)(function - rankings->shelves[file->number].items),
+    set_instances_link(page, file, (size_t)(function - rankings->catalogues[file->number].items),
                        function->instances);
     set_text(page, V_file, file->path);
     set_number(page, V_line, function->line);
@@ -101,16 +101,16 @@ static void write_piece(void *context, size_t piece, unsigned worker)
     }
 }
 
-struct rankings *rankings_new(const struct site *site, const struct shelf *shelves)
+struct rankings *rankings_new(const struct site *site, const struct file_catalogue *catalogues)
 {
     struct rankings *rankings = xcalloc(1, sizeof *rankings);
     size_t position = 0;
 
     rankings->site = site;
-    rankings->shelves = shelves;
+    rankings->catalogues = catalogues;
     for (size_t file = 0; file < site->tree.files.count; file++) {
-        for (size_t i = 0; i < shelves[file].count; i++, position++) {
-            const struct catalogued *function = &shelves[file].items[i];
+        for (size_t i = 0; i < catalogues[file].count; i++, position++) {
+            const struct catalogued *function = &catalogues[file].items[i];
 
             if (function->calls > 0)
                 VEC_PUSH(rankings->of[HOTTEST],

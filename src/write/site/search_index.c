@@ -44,12 +44,12 @@ static void add_string(struct buffer *out, struct span text)
 }
 
 static void add_file(struct buffer *out, const struct site *site, const struct entry *entry,
-                     struct shelf shelf)
+                     struct file_catalogue catalogue)
 {
     buffer_add_char(out, '[');
     add_string(out, entry->path);
     buffer_add_char(out, '"');
-    if (site->options->no_source && shelf.count == 0) {
+    if (site->options->no_source && catalogue.count == 0) {
         buffer_add(out, entry->parent->href);
         buffer_add(out, SPAN("index"));
     } else {
@@ -58,15 +58,15 @@ static void add_file(struct buffer *out, const struct site *site, const struct e
     }
     buffer_add(out, buffer_span(&site->constants[V_ext]));
     buffer_add(out, SPAN("\",["));
-    for (size_t i = 0; i < shelf.count; i++) {
-        add_string(out, catalogued_label(&shelf.items[i]));
-        buffer_add_number(out, shelf.items[i].line);
+    for (size_t i = 0; i < catalogue.count; i++) {
+        add_string(out, catalogued_label(&catalogue.items[i]));
+        buffer_add_number(out, catalogue.items[i].line);
         buffer_add_char(out, ',');
     }
     buffer_add(out, SPAN("]],\n"));
 }
 
-void search_index_write(const struct site *site, const struct shelf *shelves)
+void search_index_write(const struct site *site, const struct file_catalogue *catalogues)
 {
     int descriptor = site_create(site, INDEX_NAME);
     struct buffer text = { 0 };
@@ -76,7 +76,7 @@ void search_index_write(const struct site *site, const struct shelf *shelves)
         return;
     buffer_add(&text, SPAN("var covfoldIndex = [\n"));
     for (size_t i = 0; ok && i < site->tree.files.count; i++) {
-        add_file(&text, site, site->tree.files.items[i], shelves[i]);
+        add_file(&text, site, site->tree.files.items[i], catalogues[i]);
         if (text.size > FLUSH_SIZE) {
             ok = site_append(site, INDEX_NAME, descriptor, buffer_span(&text));
             text.size = 0;

@@ -27,9 +27,9 @@ struct worker {
 struct pass {
     const struct site *site;
     struct syntax *syntax;
-    const struct tests *tests; /* NULL unless they are shown */
-    struct shelf *shelves;     /* one for each file */
-    struct rankings *rankings; /* NULL if there are no functions */
+    const struct tests *tests;         /* NULL unless they are shown */
+    struct file_catalogue *catalogues; /* one for each file */
+    struct rankings *rankings;         /* NULL if there are no functions */
     struct worker *workers;
     size_t run_size; /* Workers take files in runs, or they would queue for one directory. */
 };
@@ -143,7 +143,7 @@ static void write_file_pages(const struct pass *pass, size_t file, unsigned work
                           &functions, pass->tests ? &own->test_sets : NULL);
     if (functions.count > 0) {
         function_pages_write(page_begin(site, worker, entry, NULL), &functions);
-        pass->shelves[file] = catalogue_file(&own->catalogue, entry, &functions);
+        pass->catalogues[file] = catalogue_file(&own->catalogue, entry, &functions);
     }
     function_groups_free(&functions);
 }
@@ -158,15 +158,15 @@ static void write_run(void *context, size_t run, unsigned worker)
 }
 
 /* The two long jobs that need every file's functions, side by side. */
-static void read_shelves(void *context, size_t task, unsigned worker)
+static void use_catalogues(void *context, size_t task, unsigned worker)
 {
     struct pass *pass = context;
 
     (void)worker;
     if (task == 0)
-        search_index_write(pass->site, pass->shelves);
+        search_index_write(pass->site, pass->catalogues);
     else if (pass->site->constants[V_has_functions].size > 0)
-        pass->rankings = rankings_new(pass->site, pass->shelves);
+        pass->rankings = rankings_new(pass->site, pass->catalogues);
 }
 
 /* Writes the pages of each file, and those that need its functions. */
@@ -176,7 +176,7 @@ static void write_files(const struct site *site, const struct tests *tests)
         .site = site,
         .syntax = syntax_new(),
         .tests = tests,
-        .shelves = xcalloc(site->tree.files.count + 1, sizeof *pass.shelves),
+        .catalogues = xcalloc(site->tree.files.count + 1, sizeof *pass.catalogues),
         .workers = xcalloc(site->rt->threads, sizeof *pass.workers),
         .run_size =
             MIN(site->tree.files.count / site->rt->threads / RUNS_PER_WORKER + 1, LONGEST_RUN),
@@ -184,7 +184,7 @@ static void write_files(const struct site *site, const struct tests *tests)
 
     parallel_for(site->rt, "writing pages", howmany(site->tree.files.count, pass.run_size),
                  write_run, &pass);
-    parallel_for(site->rt, NULL, 2, read_shelves, &pass);
+    parallel_for(site->rt, NULL, 2, use_catalogues, &pass);
     if (pass.rankings)
         rankings_write(pass.rankings);
     rankings_free(pass.rankings);
@@ -194,7 +194,7 @@ static void write_files(const struct site *site, const struct tests *tests)
         arena_free(&pass.workers[i].catalogue);
     }
     free(pass.workers);
-    free(pass.shelves);
+    free(pass.catalogues);
     syntax_free(pass.syntax);
 }
 
