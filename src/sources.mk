@@ -15,7 +15,6 @@ libcovfold_a_SOURCES = \
 	src/base/staging.c \
 	src/base/stream.c \
 	src/base/text.c \
-	src/base/watchdog.c \
 	src/model/anonymous_branches.c src/model/anonymous_branches.h \
 	src/model/changes.c \
 	src/model/checksum.c \
