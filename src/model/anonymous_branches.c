@@ -30,7 +30,7 @@ static void drop_anonymous(struct section *section, const line_numbers *mixed)
         if (!is_anonymous(branch) || next == mixed->count || mixed->items[next] != branch->line)
             section->branches.items[kept++] = *branch;
     }
-    section->branches.count = section->branches.table.sorted = kept;
+    table_shrink(&section->branches.table, kept);
 }
 
 bool file_drop_anonymous_branches(struct file *file)

@@ -25,19 +25,11 @@ void draft_add_version(struct draft *draft, struct span value, uint64_t input_li
     VEC_PUSH(draft->versions, (struct stamp){ draft_name(draft, value), .input_line = input_line });
 }
 
-static bool has_doubled(const struct table *table)
-{
-    return table->count > 2 * table->sorted + MANY_RECORDS;
-}
-
 void draft_compact(struct draft *draft)
 {
-    struct section *records = &draft->records;
-
-    if (has_doubled(&records->lines.table) || has_doubled(&records->branches.table) ||
-        has_doubled(&records->functions.table) || has_doubled(&records->conditions.table)) {
-        section_finish(records);
-        records->functions.table.sorted = records->functions.count;
+    if (section_size(&draft->records) > 2 * draft->compacted_size + MANY_RECORDS) {
+        section_finish(&draft->records);
+        draft->compacted_size = section_size(&draft->records);
     }
 }
 
@@ -54,6 +46,7 @@ void draft_clear(struct draft *draft)
     empty(&draft->records.conditions.table);
     empty(&draft->checksums.table);
     empty(&draft->versions.table);
+    draft->compacted_size = 0;
     arena_clear(&draft->names);
 }
 

@@ -131,16 +131,20 @@ void section_merge(struct section *into, const struct section *from)
 void section_finish(struct section *section)
 {
     table_settle(&section->lines.table, LINES);
-    table_sort(&section->functions.table, FUNCTIONS);
+    table_arrange(&section->functions.table, FUNCTIONS);
     table_settle(&section->branches.table, BRANCHES);
     table_settle(&section->conditions.table, CONDITIONS);
-    section->functions.table.sorted = 0; /* It is not in the order that merging uses. */
+}
+
+size_t section_size(const struct section *section)
+{
+    return section->lines.count + section->functions.count + section->branches.count +
+           section->conditions.count;
 }
 
 bool section_is_empty(const struct section *section)
 {
-    return !section->lines.count && !section->functions.count && !section->branches.count &&
-           !section->conditions.count;
+    return section_size(section) == 0;
 }
 
 void section_free_records(struct section *section)

@@ -78,7 +78,7 @@ static void finish(const struct file *file, struct table *table, enum fault faul
     size_t kept = 0;
     bool reported = false;
 
-    table_sort(table, STAMPS);
+    table_settle(table, STAMPS);
     struct stamp *stamps = table->items;
     for (size_t i = 0; i < table->count; i++) {
         if (kept == 0 || stamps[kept - 1].line != stamps[i].line) {
@@ -88,7 +88,7 @@ static void finish(const struct file *file, struct table *table, enum fault faul
             reported = true;
         }
     }
-    table->count = table->sorted = kept;
+    table_shrink(table, kept);
 }
 
 void file_finish_stamps(struct file *file, struct diag *diag)

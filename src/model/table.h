@@ -104,11 +104,13 @@ static ALWAYS_INLINE void table_settle(struct table *table, struct record_kind k
     table->sorted = sorted;
 }
 
-/* Settles a table whose records may have been edited, or sorted by another order. */
-static ALWAYS_INLINE void table_sort(struct table *table, struct record_kind kind)
+/* Puts the records in an order that is not the one for merging, and combines equal keys. */
+static ALWAYS_INLINE void table_arrange(struct table *table, struct record_kind order)
 {
-    table->sorted = 0;
-    table_settle(table, kind);
+    struct table other = { table->items, table->count, table->capacity, 0 };
+
+    table_settle(&other, order);
+    *table = (struct table){ other.items, other.count, other.capacity, 0 };
 }
 
 /* The index of the first sorted record that is not before `record`. It looks near `hint` first. */

@@ -153,12 +153,6 @@ static bool derives_end_lines(const struct filtering *filtering, struct span pat
             regex_matches(filtering->perl_files, path));
 }
 
-static size_t count_records(const struct section *section)
-{
-    return section->lines.count + section->functions.count + section->branches.count +
-           section->conditions.count;
-}
-
 static void filter_file(void *context, size_t task, unsigned worker)
 {
     const struct filtering *filtering = context;
@@ -174,7 +168,7 @@ static void filter_file(void *context, size_t task, unsigned worker)
 
     read_source(filtering, &sieve, is_c, &filtering->scratch[worker]);
     run_filters(filtering, &sieve);
-    if (count_records(&sieve.kept) < count_records(file->all))
+    if (section_size(&sieve.kept) < section_size(file->all))
         for (size_t i = 0; i < file->sections.count; i++)
             section_keep_common(file->sections.items[i], &sieve.kept);
     section_free_records(&sieve.kept);

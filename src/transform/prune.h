@@ -4,9 +4,6 @@
 #include "covfold/model/totals.h"
 #include "line_set.h"
 
-/* Ends a pass that moved the records to keep to the front of a table. */
-#define TABLE_SHRINK(records, kept) ((records).table.sorted = (records).table.count = (kept))
-
 /* Removes each `record` of a table for which `condition` holds. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declarator reads better without them */
 #define TABLE_DROP_IF(records, record, condition)                                                  \
@@ -17,7 +14,7 @@
             if (!(condition))                                                                      \
                 (records).items[kept_++] = *record;                                                \
         }                                                                                          \
-        TABLE_SHRINK(records, kept_);                                                              \
+        table_shrink(&(records).table, kept_);                                                     \
     } while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

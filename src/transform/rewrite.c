@@ -19,7 +19,6 @@ static void rename_functions(struct section *section, const struct section *all,
             at++;
         function->name = names[at];
     }
-    section->functions.table.sorted = 0;
 }
 
 static void demangle_functions(struct file *file)

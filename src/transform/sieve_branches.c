@@ -35,7 +35,7 @@ void sieve_exceptions(struct sieve *sieve, const struct line_set *only_on)
         if (!(throws || returns) || (only_on && !line_set_has(only_on, branch->line)))
             branches[kept++] = *branch;
     }
-    TABLE_SHRINK(sieve->kept.branches, kept);
+    table_shrink(&sieve->kept.branches.table, kept);
 }
 
 void sieve_orphans(struct sieve *sieve)
@@ -47,7 +47,7 @@ void sieve_orphans(struct sieve *sieve)
         if ((kept > 0 && same_block(&branches[kept - 1], &branches[i])) ||
             (i + 1 < count && same_block(&branches[i], &branches[i + 1])))
             branches[kept++] = branches[i];
-    TABLE_SHRINK(sieve->kept.branches, kept);
+    table_shrink(&sieve->kept.branches.table, kept);
 }
 
 /* Drops the branches and conditions of `line` unless it may branch. Lines must ascend. */

@@ -116,7 +116,7 @@ void sieve_noncode_lines(struct sieve *sieve)
         if (!noncode || line_set_has(&branching, lines[i].number))
             lines[kept++] = lines[i];
     }
-    TABLE_SHRINK(section->lines, kept);
+    table_shrink(&section->lines.table, kept);
     line_set_free(&initializers);
     line_set_free(&branching);
 }

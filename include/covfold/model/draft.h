@@ -10,6 +10,7 @@ struct draft {
     struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
     TABLE(struct stamp) checksums, versions;
     struct arena names;
+    size_t compacted_size;              /* what the last draft_compact() left */
     struct buffer spelling, path, test; /* scratch space for coverage_add() */
 };
 

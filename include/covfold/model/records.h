@@ -63,12 +63,19 @@ struct stamp {
     uint32_t line;
 };
 
-/* An array of records whose first `sorted` are in order and unique (see src/model/table.h).
- * Whoever removes records or changes their keys lowers `sorted` to match. */
+/* An array of records. The first `sorted` are unique and in the order that merging searches (see
+ * src/model/table.h); 0 is always a safe value, and the one for whoever changes keys. */
 struct table {
     void *items;
     size_t count, capacity, sorted;
 };
+
+/* Ends a pass that moved the records to keep to the front, in their order. */
+static inline void table_shrink(struct table *table, size_t kept)
+{
+    table->sorted = table->sorted == table->count ? kept : 0;
+    table->count = kept;
+}
 
 /* A table that is also a VEC of its type. */
 #define TABLE(type)                                                                                \
@@ -102,6 +109,8 @@ int condition_compare(const void *a, const void *b);
 void section_merge(struct section *into, const struct section *from);
 /* Orders the tables and combines records that share a key. */
 void section_finish(struct section *section);
+/* How many records it has. */
+size_t section_size(const struct section *section);
 bool section_is_empty(const struct section *section);
 void section_free_records(struct section *section);
 
