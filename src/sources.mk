@@ -38,18 +38,18 @@ libcovfold_a_SOURCES = \
 	src/read/json_scanner.c src/read/json_scanner.h \
 	src/read/loader.c \
 	src/read/xml_input.c src/read/xml_input.h \
-	src/read/gcov/capture.c \
-	src/read/gcov/discovery.c src/read/gcov/discovery.h \
-	src/read/gcov/formats.h \
-	src/read/gcov/gcov.c src/read/gcov/gcov.h \
-	src/read/gcov/integrity.c src/read/gcov/integrity.h \
-	src/read/gcov/json_format.c \
-	src/read/gcov/object.c src/read/gcov/object.h \
-	src/read/gcov/paths.c src/read/gcov/paths.h \
-	src/read/gcov/process.c src/read/gcov/process.h \
-	src/read/gcov/text_formats.c \
-	src/read/gcov/tool.c src/read/gcov/tool.h \
-	src/read/gcov/verdict.c src/read/gcov/verdict.h \
+	src/read/capture/capture.c \
+	src/read/capture/discovery.c src/read/capture/discovery.h \
+	src/read/capture/gcov/formats.h \
+	src/read/capture/gcov/gcov.c src/read/capture/gcov/gcov.h \
+	src/read/capture/gcov/json_format.c \
+	src/read/capture/gcov/process.c src/read/capture/gcov/process.h \
+	src/read/capture/gcov/text_formats.c \
+	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
+	src/read/capture/gcov/verdict.c src/read/capture/gcov/verdict.h \
+	src/read/capture/integrity.c src/read/capture/integrity.h \
+	src/read/capture/object.c src/read/capture/object.h \
+	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \
 	src/read/tracefile/functions.c src/read/tracefile/functions.h \
 	src/read/tracefile/parser.c src/read/tracefile/parser.h \

@@ -1,7 +1,7 @@
 /* gcov.h - what the targets for gcov's formats share. */
 #pragma once
 
-#include "../../src/read/gcov/formats.h"
+#include "../../src/read/capture/gcov/formats.h"
 #include "round_trip.h"
 
 static const struct record_rules every_record = {
@@ -12,12 +12,12 @@ static const struct record_rules every_record = {
 };
 
 /* Whatever a parser accepts must make a sound tracefile. */
-static inline void assert_usable(const struct runtime *rt, struct readout *readout)
+static inline void assert_usable(const struct runtime *rt, struct object_records *records)
 {
     struct coverage *coverage = coverage_new(&(struct intake){ 0 });
 
-    for (size_t i = 0; i < readout->sources.count; i++) {
-        struct source_draft *source = &readout->sources.items[i];
+    for (size_t i = 0; i < records->sources.count; i++) {
+        struct source_draft *source = &records->sources.items[i];
 
         coverage_add(coverage, &source->draft,
                      &(struct section_origin){ span_of(source->path), SPAN(""), "input" });

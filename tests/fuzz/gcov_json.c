@@ -10,12 +10,12 @@ static void fuzz(struct span input, const struct runtime *rt)
     struct json_scanner json = { .rest = { input.data, half }, .more = more };
 
     while (json_find_document(&json)) {
-        struct readout readout = { 0 };
+        struct object_records records = { 0 };
 
-        gcov_json_parse(&json, &every_record, &readout);
+        gcov_json_parse(&json, &every_record, &records);
         if (!json.fault)
-            assert_usable(rt, &readout);
-        readout_free(&readout);
+            assert_usable(rt, &records);
+        object_records_free(&records);
     }
     stream_close(more);
     json_scanner_free(&json);

@@ -1,5 +1,5 @@
 /* gcov's two text formats, and the check of a .gcda file that comes before them. */
-#include "../../src/read/gcov/integrity.h"
+#include "../../src/read/capture/integrity.h"
 #include "gcov.h"
 
 static void fuzz(struct span input, const struct runtime *rt)
@@ -8,11 +8,11 @@ static void fuzz(struct span input, const struct runtime *rt)
     struct file_header header;
 
     for (size_t i = 0; i < COUNT_OF(parsers); i++) {
-        struct readout readout = { 0 };
+        struct object_records records = { 0 };
 
-        if (!parsers[i](input, &every_record, &readout))
-            assert_usable(rt, &readout);
-        readout_free(&readout);
+        if (!parsers[i](input, &every_record, &records))
+            assert_usable(rt, &records);
+        object_records_free(&records);
     }
     counters_inspect(input, &header);
 }

@@ -1,8 +1,8 @@
 /* tool.h - the gcov program: where it is, and what it can do. */
 #pragma once
 
+#include "../object.h"
 #include "covfold/base/runtime.h"
-#include "object.h"
 
 enum gcov_format { GCOV_JSON, GCOV_INTERMEDIATE, GCOV_ANNOTATED };
 

@@ -1,9 +1,9 @@
 /* gcov.h - reads objects by running gcov on them. Nothing else in a capture knows of the program:
- * objects go in, and readouts come out. */
+ * objects go in, and records come out. */
 #pragma once
 
+#include "../object.h"
 #include "covfold/base/runtime.h"
-#include "object.h"
 
 struct gcov;
 
@@ -14,7 +14,7 @@ struct gcov *gcov_open(const struct runtime *rt, const struct strings *tool,
 /* Accepts NULL. */
 void gcov_close(struct gcov *gcov);
 
-/* Fills an empty readout for each object. One that cannot be read is reported, and its readout
- * stays empty. Safe on any thread, for different objects. */
+/* Fills empty records for each object. One that cannot be read is reported, and its records
+ * stay empty. Safe on any thread, for different objects. */
 void gcov_read(const struct gcov *gcov, const struct object *objects, size_t count,
-               struct readout *readouts);
+               struct object_records *records);

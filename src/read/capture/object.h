@@ -43,16 +43,16 @@ struct source_draft {
 };
 
 /* The records of one object. All zeros is an empty one. */
-struct readout {
+struct object_records {
     VEC(struct source_draft) sources;
     char *compile_directory; /* NULL if unknown */
     bool negative_counts;    /* there were some, and they were taken as 0 */
 };
 
 /* Adds an empty source without a path. The result is valid until the next call. */
-struct source_draft *readout_add_source(struct readout *readout);
-/* Leaves the readout empty and usable. */
-void readout_free(struct readout *readout);
+struct source_draft *object_records_add_source(struct object_records *records);
+/* Leaves the records empty and usable. */
+void object_records_free(struct object_records *records);
 
 /* Whether a tracefile can hold `text` as a path or a name. */
 bool fits_tracefile(struct span text);

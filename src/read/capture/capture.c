@@ -6,7 +6,7 @@
 
 #include "covfold/base/parallel.h"
 #include "discovery.h"
-#include "gcov.h"
+#include "gcov/gcov.h"
 #include "integrity.h"
 #include "paths.h"
 
@@ -75,20 +75,20 @@ static void plan_batches(struct capture *capture, unsigned threads)
     }
 }
 
-static void add_readout(const struct capture *capture, const struct object *object,
-                        struct readout *readout, struct coverage *coverage)
+static void add_records(const struct capture *capture, const struct object *object,
+                        struct object_records *records, struct coverage *coverage)
 {
     struct section_origin origin = { .test = span_of(capture->test_name),
                                      .input = object_place(object).file };
     struct buffer base = { 0 }, path = { 0 };
 
-    if (readout->negative_counts)
+    if (records->negative_counts)
         diag_warn(capture->diag, FAULT_NEGATIVE, object_place(object),
                   "negative counts are taken as 0; if the program has threads, compile it with "
                   "-fprofile-update=atomic");
-    source_locator_find_base(&capture->locator, object, readout, &base);
-    for (size_t i = 0; i < readout->sources.count; i++) {
-        struct source_draft *source = &readout->sources.items[i];
+    source_locator_find_base(&capture->locator, object, records, &base);
+    for (size_t i = 0; i < records->sources.count; i++) {
+        struct source_draft *source = &records->sources.items[i];
 
         if (source_locator_place(&capture->locator, buffer_span(&base), source->path, &path)) {
             origin.path = buffer_span(&path);
@@ -100,16 +100,16 @@ static void add_readout(const struct capture *capture, const struct object *obje
 }
 
 static void deliver(const struct capture *capture, const struct object *object,
-                    struct readout *readout)
+                    struct object_records *records)
 {
     struct coverage *own;
 
     if (capture->coverage) {
-        add_readout(capture, object, readout, capture->coverage);
+        add_records(capture, object, records, capture->coverage);
         return;
     }
     own = coverage_new(capture->intake);
-    add_readout(capture, object, readout, own);
+    add_records(capture, object, records, own);
     capture->take(capture->context, object_place(object).file, own);
     coverage_free(own);
 }
@@ -120,13 +120,13 @@ static void read_batch(void *context, size_t batch, unsigned worker)
     const size_t *ends = capture->batch_ends.items;
     size_t start = batch > 0 ? ends[batch - 1] : 0, count = ends[batch] - start;
     const struct object *objects = &capture->objects.items[start];
-    struct readout readouts[MAX_BATCH_OBJECTS] = { 0 };
+    struct object_records records[MAX_BATCH_OBJECTS] = { 0 };
 
     (void)worker;
-    gcov_read(capture->gcov, objects, count, readouts);
+    gcov_read(capture->gcov, objects, count, records);
     for (size_t i = 0; i < count; i++) {
-        deliver(capture, &objects[i], &readouts[i]);
-        readout_free(&readouts[i]);
+        deliver(capture, &objects[i], &records[i]);
+        object_records_free(&records[i]);
     }
 }
 

@@ -27,7 +27,7 @@ struct gcov {
 struct batch {
     const struct gcov *gcov;
     const struct object *objects;
-    struct readout *readouts;
+    struct object_records *records;
     size_t count;
     char *directory;
     struct strings arguments;
@@ -124,7 +124,7 @@ static void read_json(struct batch *batch, const struct gcov_process *process)
         if (outcome->answers == batch->count)
             json_fail(&json, "there is more JSON than was asked for");
         else
-            gcov_json_parse(&json, &batch->gcov->rules, &batch->readouts[outcome->answers++]);
+            gcov_json_parse(&json, &batch->gcov->rules, &batch->records[outcome->answers++]);
     }
     outcome->fault = json.fault;
     outcome->abandoned = json.fault && !json.ended;
@@ -161,7 +161,7 @@ static void read_text_files(struct batch *batch)
         outcome->fault = index < batch->count ? read_text_file(files.items[i], &text)
                                               : "a file belongs to no object";
         if (!outcome->fault)
-            outcome->fault = parse(buffer_span(&text), &gcov->rules, &batch->readouts[index]);
+            outcome->fault = parse(buffer_span(&text), &gcov->rules, &batch->records[index]);
     }
     buffer_free(&text);
     strings_free(&files);
@@ -188,9 +188,9 @@ static bool run_gcov(struct batch *batch)
 
 /* All or nothing. Only the failure of a single object is reported. */
 static bool read_together(const struct gcov *gcov, const struct object *objects, size_t count,
-                          struct readout *readouts)
+                          struct object_records *records)
 {
-    struct batch batch = { .gcov = gcov, .objects = objects, .readouts = readouts, .count = count };
+    struct batch batch = { .gcov = gcov, .objects = objects, .records = records, .count = count };
     struct diag *diag = gcov->rt->diag;
     bool ran, sound;
 
@@ -202,7 +202,7 @@ static bool read_together(const struct gcov *gcov, const struct object *objects,
     else if (ran && count == 1)
         outcome_report_failure(&batch.outcome, diag, &gcov->tool, objects);
     for (size_t i = 0; i < count && !sound; i++)
-        readout_free(&readouts[i]);
+        object_records_free(&records[i]);
 
     remove_tree(batch.directory);
     free(batch.directory);
@@ -218,11 +218,11 @@ static bool keeps_objects_apart(const struct gcov_tool *tool)
 }
 
 void gcov_read(const struct gcov *gcov, const struct object *objects, size_t count,
-               struct readout *readouts)
+               struct object_records *records)
 {
     if (count > 1 && keeps_objects_apart(&gcov->tool) &&
-        read_together(gcov, objects, count, readouts))
+        read_together(gcov, objects, count, records))
         return;
     for (size_t i = 0; i < count && !diag_stopped(gcov->rt->diag); i++)
-        read_together(gcov, &objects[i], 1, &readouts[i]);
+        read_together(gcov, &objects[i], 1, &records[i]);
 }

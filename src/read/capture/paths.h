@@ -22,9 +22,9 @@ struct source_locator source_locator_make(const struct capture_options *options,
                                           const struct objects *objects);
 void source_locator_free(struct source_locator *locator);
 
-/* Replaces `base` by the directory that the readout's relative paths start from. */
+/* Replaces `base` by the directory that the records' relative paths start from. */
 void source_locator_find_base(const struct source_locator *locator, const struct object *object,
-                              const struct readout *readout, struct buffer *base);
+                              const struct object_records *records, struct buffer *base);
 /* Replaces `path` by that of `source`, and returns whether the source belongs in the capture. */
 bool source_locator_place(const struct source_locator *locator, struct span base,
                           const char *source, struct buffer *path);

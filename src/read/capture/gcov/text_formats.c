@@ -12,7 +12,7 @@
 
 struct parser {
     const struct record_rules *rules;
-    struct readout *readout;
+    struct object_records *records;
     struct draft *draft; /* NULL until a source is named */
     uint32_t line, block, next_branch;
     size_t placed_functions; /* those after it wait for the next line, which is their first */
@@ -20,7 +20,7 @@ struct parser {
 
 static bool start_source(struct parser *p, struct span path)
 {
-    struct source_draft *source = readout_add_source(p->readout);
+    struct source_draft *source = object_records_add_source(p->records);
 
     source->path = xspandup(path);
     p->draft = &source->draft;
@@ -35,7 +35,7 @@ static bool take_count(struct parser *p, struct span *rest, uint64_t *count)
     if (!span_take_u64(rest, count))
         return false;
     if (negative) {
-        p->readout->negative_counts = true;
+        p->records->negative_counts = true;
         *count = 0;
     }
     return true;
@@ -63,10 +63,10 @@ static bool add_branch(struct parser *p, struct branch branch, uint32_t id)
 }
 
 static const char *parse_lines(struct span text, const struct record_rules *rules,
-                               struct readout *readout,
+                               struct object_records *records,
                                bool (*read_line)(struct parser *p, struct span line))
 {
-    struct parser parser = { .rules = rules, .readout = readout };
+    struct parser parser = { .rules = rules, .records = records };
     struct span line;
 
     if (text.size > 0 && !span_ends_with(text, SPAN("\n")))
@@ -131,8 +131,8 @@ static bool read_intermediate_line(struct parser *p, struct span line)
     if (span_take_prefix(&line, SPAN("file:")))
         return start_source(p, line);
     if (span_take_prefix(&line, SPAN("cwd:"))) {
-        free(p->readout->compile_directory);
-        p->readout->compile_directory = fits_tracefile(line) ? xspandup(line) : NULL;
+        free(p->records->compile_directory);
+        p->records->compile_directory = fits_tracefile(line) ? xspandup(line) : NULL;
         return true;
     }
     if (span_take_prefix(&line, SPAN("function:")))
@@ -145,9 +145,9 @@ static bool read_intermediate_line(struct parser *p, struct span line)
 }
 
 const char *gcov_intermediate_parse(struct span text, const struct record_rules *rules,
-                                    struct readout *readout)
+                                    struct object_records *records)
 {
-    return parse_lines(text, rules, readout, read_intermediate_line);
+    return parse_lines(text, rules, records, read_intermediate_line);
 }
 
 /* Takes `word` and the blanks around it. */
@@ -232,7 +232,7 @@ static bool read_annotated_line(struct parser *p, struct span line)
 }
 
 const char *gcov_annotated_parse(struct span text, const struct record_rules *rules,
-                                 struct readout *readout)
+                                 struct object_records *records)
 {
-    return parse_lines(text, rules, readout, read_annotated_line);
+    return parse_lines(text, rules, records, read_annotated_line);
 }

@@ -17,7 +17,7 @@ enum { MAX_CONDITIONS = 64 }; /* in one expression: GCC's own limit */
 struct parser {
     struct json_scanner *json;
     const struct record_rules *rules;
-    struct readout *readout;
+    struct object_records *records;
     struct draft *draft;
 };
 
@@ -25,7 +25,7 @@ struct parser {
 
 static uint64_t take_count(struct parser *p)
 {
-    return json_take_number(p->json, &p->readout->negative_counts);
+    return json_take_number(p->json, &p->records->negative_counts);
 }
 
 static uint32_t take_at_most(struct parser *p, uint32_t limit)
@@ -200,7 +200,7 @@ static void replace_text(char **text, struct span value)
 
 static void take_file(struct parser *p)
 {
-    struct source_draft *source = readout_add_source(p->readout);
+    struct source_draft *source = object_records_add_source(p->records);
     struct span key;
 
     p->draft = &source->draft;
@@ -219,9 +219,9 @@ static void take_file(struct parser *p)
 }
 
 void gcov_json_parse(struct json_scanner *json, const struct record_rules *rules,
-                     struct readout *readout)
+                     struct object_records *records)
 {
-    struct parser parser = { .json = json, .rules = rules, .readout = readout };
+    struct parser parser = { .json = json, .rules = rules, .records = records };
     bool has_files = false;
     struct span key;
 
@@ -233,7 +233,7 @@ void gcov_json_parse(struct json_scanner *json, const struct record_rules *rules
             struct span directory = json_take_string(json);
 
             if (fits_tracefile(directory))
-                replace_text(&readout->compile_directory, directory);
+                replace_text(&records->compile_directory, directory);
         } else {
             json_skip_value(json);
         }

@@ -2,7 +2,7 @@
 
 #include <sys/wait.h>
 
-#include "integrity.h"
+#include "../integrity.h"
 
 enum { MAX_QUOTE = 200 };
 

@@ -104,14 +104,14 @@ void source_locator_free(struct source_locator *locator)
     strings_free(&locator->roots);
 }
 
-/* How many of the readout's relative paths lead nowhere from `base`. */
-static size_t count_misses(const struct readout *readout, struct span base)
+/* How many of the records' relative paths lead nowhere from `base`. */
+static size_t count_misses(const struct object_records *records, struct span base)
 {
     struct buffer path = { 0 };
     size_t misses = 0;
 
-    for (size_t i = 0; i < readout->sources.count; i++) {
-        struct span source = span_of(readout->sources.items[i].path);
+    for (size_t i = 0; i < records->sources.count; i++) {
+        struct span source = span_of(records->sources.items[i].path);
 
         if (path_is_absolute(source))
             continue;
@@ -123,16 +123,16 @@ static size_t count_misses(const struct readout *readout, struct span base)
 }
 
 /* The nearest of `directory` and its ancestors from which the most sources are found. */
-static struct span best_ancestor(const struct readout *readout, struct span directory)
+static struct span best_ancestor(const struct object_records *records, struct span directory)
 {
     struct span best = directory;
-    size_t fewest = count_misses(readout, best);
+    size_t fewest = count_misses(records, best);
 
     while (fewest > 0 && directory.size > 1) {
         size_t misses;
 
         directory = path_directory(directory);
-        misses = count_misses(readout, directory);
+        misses = count_misses(records, directory);
         if (misses < fewest) {
             fewest = misses;
             best = directory;
@@ -143,13 +143,13 @@ static struct span best_ancestor(const struct readout *readout, struct span dire
 
 /* Replaces `base` by where the compiler ran, as it recorded or as the object's place suggests. */
 static void find_compile_directory(const struct capture_options *options,
-                                   const struct object *object, const struct readout *readout,
-                                   struct buffer *base)
+                                   const struct object *object,
+                                   const struct object_records *records, struct buffer *base)
 {
     struct span directory;
 
-    if (readout->compile_directory) {
-        path_normalise(base, span_of(readout->compile_directory));
+    if (records->compile_directory) {
+        path_normalise(base, span_of(records->compile_directory));
         return;
     }
     path_normalise(base, span_of(object->notes));
@@ -157,18 +157,18 @@ static void find_compile_directory(const struct capture_options *options,
     if (!options->no_libtool && span_equal(path_base_name(directory), SPAN(".libs")))
         directory = path_directory(directory);
     if (!options->no_auto_base)
-        directory = best_ancestor(readout, directory);
+        directory = best_ancestor(records, directory);
     base->size = directory.size;
 }
 
 void source_locator_find_base(const struct source_locator *locator, const struct object *object,
-                              const struct readout *readout, struct buffer *base)
+                              const struct object_records *records, struct buffer *base)
 {
-    size_t misses = locator->base ? count_misses(readout, span_of(locator->base)) : 0;
+    size_t misses = locator->base ? count_misses(records, span_of(locator->base)) : 0;
 
     if (!locator->base || (misses > 0 && !locator->options->no_auto_base)) {
-        find_compile_directory(locator->options, object, readout, base);
-        if (!locator->base || count_misses(readout, buffer_span(base)) < misses)
+        find_compile_directory(locator->options, object, records, base);
+        if (!locator->base || count_misses(records, buffer_span(base)) < misses)
             return;
     }
     path_normalise(base, span_of(locator->base));

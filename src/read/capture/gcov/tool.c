@@ -3,8 +3,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../paths.h"
 #include "covfold/base/files.h"
-#include "paths.h"
 #include "process.h"
 
 static char *absolute_if_program(const char *path)

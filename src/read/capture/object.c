@@ -1,0 +1,37 @@
+#include "object.h"
+
+void object_free(struct object *object)
+{
+    free(object->notes);
+    free(object->counters);
+}
+
+void objects_free(struct objects *objects)
+{
+    for (size_t i = 0; i < objects->count; i++)
+        object_free(&objects->items[i]);
+    free(objects->items);
+}
+
+struct source_draft *object_records_add_source(struct object_records *records)
+{
+    VEC_PUSH(records->sources, (struct source_draft){ 0 });
+    return &records->sources.items[records->sources.count - 1];
+}
+
+void object_records_free(struct object_records *records)
+{
+    for (size_t i = 0; i < records->sources.count; i++) {
+        free(records->sources.items[i].path);
+        draft_free(&records->sources.items[i].draft);
+    }
+    free(records->sources.items);
+    free(records->compile_directory);
+    *records = (struct object_records){ 0 };
+}
+
+bool fits_tracefile(struct span text)
+{
+    return span_trim(text).size > 0 && !memchr(text.data, '\0', text.size) &&
+           !memchr(text.data, '\n', text.size) && !memchr(text.data, '\r', text.size);
+}
