@@ -90,14 +90,18 @@ libcovfold_a_SOURCES = \
 	src/write/site/assets.c src/write/site/assets.h \
 	src/write/site/blocks.h \
 	src/write/site/catalogue.c src/write/site/catalogue.h \
+	src/write/site/change_marks.c src/write/site/change_marks.h \
 	src/write/site/changes_page.c src/write/site/changes_page.h \
 	src/write/site/context.h \
 	src/write/site/embedded.h \
 	src/write/site/function_pages.c src/write/site/function_pages.h \
+	src/write/site/gap_map.c src/write/site/gap_map.h \
 	src/write/site/html.c src/write/site/html.h \
 	src/write/site/indexes.c src/write/site/indexes.h \
 	src/write/site/languages.c src/write/site/languages.h \
+	src/write/site/line_column.h \
 	src/write/site/listing.c src/write/site/listing.h \
+	src/write/site/outcomes.c src/write/site/outcomes.h \
 	src/write/site/output.c \
 	src/write/site/page.c src/write/site/page.h \
 	src/write/site/prefix.c src/write/site/prefix.h \

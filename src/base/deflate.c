@@ -58,9 +58,3 @@ void gzip_add_trailer(struct buffer *out, struct gzip_sum sum)
     add_little_endian(out, sum.crc);
     add_little_endian(out, (uint32_t)sum.size);
 }
-
-void gzip_compress(struct buffer *out, struct span plain)
-{
-    gzip_add_header(out);
-    gzip_add_trailer(out, gzip_add_piece(out, plain));
-}

@@ -145,7 +145,7 @@ def test_clicks_alone_reach_a_missed_line_in_jenkins(visitor, policy):
     for link in ("core/", "parse.c", "First gap"):
         visitor.click(link)
     visitor.find(":target summary").click()
-    assert visitor.texts("#L6 p") == ["0: not taken", "1: 340999"]
+    assert visitor.texts("#L6 p") == ["branch 0 not taken", "branch 1 taken 340,999×"]
     visitor.find(":target var a").click()
     assert "return -1;" in visitor.find("li.m:target").text
     assert (

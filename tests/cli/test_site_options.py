@@ -83,12 +83,12 @@ def test_another_extension():
 
 
 def test_gzip_keeps_the_names():
-    genhtml(write_project())
+    write_project()
+    write("src/main.c", "a long page is written in parts\n" * 9000)
+    genhtml("project.info")
     covfold("genhtml", "project.info", "-o", "packed", "--html-gzip")
-    assert (
-        gzip.decompress(Path("packed/index.html").read_bytes())
-        == Path("site/index.html").read_bytes()
-    )
+    for name in ("index.html", "src/main.c.gcov.html"):
+        assert gzip.decompress(Path("packed", name).read_bytes()) == Path("site", name).read_bytes()
     assert Path("packed/.htaccess").read_text() == "AddEncoding x-gzip .html\n"
 
 

@@ -30,7 +30,7 @@ def test_rows_have_text_counts_and_states():
         ("L11", "0", ["m"]),
         ("L13", "0", ["m"]),
     ]
-    assert soup.select_one("#L4 var")["title"] == "340999"
+    assert soup.select_one("#L4 var")["title"] == "340,999"
 
 
 def test_gaps_link_to_each_other_in_a_ring():
@@ -58,15 +58,39 @@ def test_branches_and_conditions_open_under_the_line():
     )
     assert soup.select_one("#L1 summary").text == "1/3 · MC/DC 1/2"
     assert [p.text for p in soup.select("#L1 p")] == [
-        "0.0: 3",
-        "0.1: not taken",
-        "1.0: never reached (exception)",
-        "2.x < 1: not taken (excluded)",
-        "condition a true: 1",
-        "condition a false: not shown to decide",
+        "branch 0.0 taken 3×",
+        "branch 0.1 not taken",
+        "exception branch 1.0 not taken",
+        "branch 2.x < 1 not taken (excluded)",
+        "condition a true shown to decide",
+        "condition a false not shown to decide",
     ]
     assert soup.select_one("#L2")["class"] == ["p"]
     assert "25.0% Branches 1/4" in words(soup.select_one(".rates"))
+
+
+def test_only_a_line_that_never_ran_has_branches_that_were_never_reached():
+    records = [
+        "DA:1,5",
+        "BRDA:1,0,0,-",
+        "DA:2,0",
+        "BRDA:2,0,0,-",
+        "BRDA:3,0,0,1200",
+        "BRDA:3,0,1,-",
+    ]
+    soup, _ = source_page("a\nb\nc\n", *records)
+    assert [p.text for p in soup.select("main p")] == [
+        *("branch 0 not taken", "branch 0 never reached"),
+        *("branch 0 taken 1,200×", "branch 1 not taken"),
+    ]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_source_that_is_written_in_parts_keeps_every_line(end):
+    lines = [f"/* {n} é<" + "x" * (n % 190) for n in range(1500)]
+    soup, messages = source_page(end.join(lines), "DA:1500,0", "DA:1502,1")
+    assert code_lines(soup) == [*lines, ""] and "ends at line 1500" in messages
+    assert len(soup.select("main i")) == 1500 and soup.select_one("li.m")["id"] == "L1500"
 
 
 def test_cobertura_branches_get_no_invented_names_or_counts():
@@ -128,7 +152,9 @@ def test_keywords_are_whole_words_in_any_column():
 def test_names_are_escaped_at_any_length_and_place():
     names = [f"{'a' * n}{odd}{'z' * m}" for odd in '<&"é' for n in range(36) for m in (1, 15, 17)]
     soup, _ = source_page("x\n", *(f"BRDA:1,0,{name},1" for name in names))
-    assert sorted(p.text for p in soup.select("main p")) == sorted(f"{n}: 1" for n in names)
+    assert sorted(p.text for p in soup.select("main p")) == sorted(
+        f"branch {n} taken 1×" for n in names
+    )
     text = Path("site/a.c.gcov.html").read_text(encoding="utf-8")
     assert [text.count(f"{entity}z") for entity in ("&lt;", "&amp;", "&quot;")] == [108] * 3
 
@@ -215,6 +241,7 @@ def test_each_line_tells_which_tests_hit_it():
     }
     assert sets == {"L1": ["fuzz", "unit"], "L2": ["unit"], "L3": ["fuzz"], "L4": ["fuzz", "unit"]}
     assert len(soup.select(".set")) == 3
+    assert [b.text for b in soup.select("main button")] == ["2 tests", "unit", "fuzz", "2 tests"]
     assert table(page("tests.html")) == [["fuzz", "66.7% 4/6", "2"], ["unit", "50.0% 3/6", "1"]]
     assert table(soup, "#tests") == [["fuzz", "60.0% 3/5", "1"], ["unit", "60.0% 3/5", "1"]]
     details = [words(li) for li in page("index-detail.html").select(".per-test li")]

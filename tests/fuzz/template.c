@@ -11,6 +11,11 @@ static void fill_nothing(struct page *page, const void *items, size_t index)
     (void)page, (void)items, (void)index;
 }
 
+static void drain_nothing(struct page *page)
+{
+    (void)page;
+}
+
 static void fuzz(struct span input, const struct runtime *rt)
 {
     static const char *const names[] = { TEMPLATE_VALUES(VALUE_NAME) NULL };
@@ -18,7 +23,7 @@ static void fuzz(struct span input, const struct runtime *rt)
     struct program program = { 0 };
     struct value values[VALUE_COUNT] = { 0 };
     struct buffer page = { 0 };
-    char text[] = "text";
+    char text[] = "-1234 text";
 
     /* Each value is empty, a text or a list; which one varies with the input. */
     for (size_t i = 0; i < VALUE_COUNT; i++) {
@@ -28,7 +33,7 @@ static void fuzz(struct span input, const struct runtime *rt)
             values[i].list = (struct list){ .count = 1, .fill = fill_nothing };
     }
     if (template_compile(&program, &files, names, "input", input))
-        template_render(&program, values, NULL, &page);
+        template_render(&program, &(struct rendering){ values, &page, NULL, drain_nothing });
     else
         assert(diag_stopped(rt->diag));
     buffer_free(&page);

@@ -26,6 +26,3 @@ void gzip_add_header(struct buffer *out);
 struct gzip_sum gzip_add_piece(struct buffer *out, struct span plain);
 struct gzip_sum gzip_sum_join(struct gzip_sum first, struct gzip_sum second);
 void gzip_add_trailer(struct buffer *out, struct gzip_sum sum);
-
-/* Appends `plain` as one whole member. */
-void gzip_compress(struct buffer *out, struct span plain);

@@ -2,32 +2,18 @@
 
 #define NO_MORE_LINES UINT64_MAX
 
-/* How far each of a file's ordered tables has been read. */
-struct cursor {
-    const struct section *section;
-    const struct function_groups *functions;
-    const struct file_changes *changes;
-    size_t line, branch, condition, function, change;
-};
-
 /* The line number of a table's next record. */
 #define UPCOMING(table, index, field)                                                              \
     ((index) < (table).count ? (uint64_t)(table).items[index].field : NO_MORE_LINES)
 
-static uint64_t next_number(const struct cursor *at)
+static ALWAYS_INLINE uint64_t next_number(const struct annotator *at)
 {
-    const uint64_t upcoming[] = {
-        UPCOMING(at->section->lines, at->line, number),
-        UPCOMING(at->section->branches, at->branch, line),
-        UPCOMING(at->section->conditions, at->condition, line),
-        UPCOMING(*at->functions, at->function, line),
-        UPCOMING(at->changes->lines, at->change, number),
-    };
-    uint64_t first = NO_MORE_LINES;
+    uint64_t line = UPCOMING(at->section->lines, at->line, number);
+    uint64_t branch = UPCOMING(at->section->branches, at->branch, line);
+    uint64_t condition = UPCOMING(at->section->conditions, at->condition, line);
+    uint64_t function = UPCOMING(*at->functions, at->function, line);
 
-    for (size_t i = 0; i < COUNT_OF(upcoming); i++)
-        first = MIN(first, upcoming[i]);
-    return first;
+    return MIN(MIN(line, branch), MIN(condition, function));
 }
 
 static void count_outcome(struct outcomes *outcomes, uint64_t count, bool excluded)
@@ -36,14 +22,12 @@ static void count_outcome(struct outcomes *outcomes, uint64_t count, bool exclud
     outcomes->hit += !excluded && count > 0;
 }
 
-static void take_records(struct cursor *at, struct annotation *a)
+static ALWAYS_INLINE void take_records(struct annotator *at, struct annotation *a)
 {
     const struct section *section = at->section;
 
     if (UPCOMING(section->lines, at->line, number) == a->number)
         a->line = &section->lines.items[at->line++];
-    while (UPCOMING(at->changes->lines, at->change, number) == a->number)
-        a->change = &at->changes->lines.items[at->change++];
     while (UPCOMING(*at->functions, at->function, line) == a->number)
         a->function = &at->functions->items[at->function++];
     while (UPCOMING(section->branches, at->branch, line) == a->number) {
@@ -71,46 +55,38 @@ static enum line_state state_of(const struct annotation *a)
     return LINE_FINE;
 }
 
-static unsigned log2_of(uint64_t count)
+bool next_annotation(struct annotator *at, struct annotation *a)
 {
-    return 63 - (unsigned)__builtin_clzll(count | 1);
+    uint64_t number = next_number(at);
+
+    if (number == NO_MORE_LINES)
+        return false;
+    *a = (struct annotation){ .number = (uint32_t)number };
+    take_records(at, a);
+    a->state = state_of(a);
+    return true;
 }
 
-void annotate(struct annotations *annotations, const struct section *section,
-              const struct function_groups *functions, const struct file_changes *changes)
+void outline_build(struct outline *outline, struct annotator annotator, size_t source_lines)
 {
-    static const struct file_changes unchanged;
-    unsigned char heat_of_log2[64];
-    struct cursor at = { section, functions, .changes = changes ? changes : &unchanged };
     enum line_state previous = LINE_FINE;
-    unsigned hottest = HEAT_LEVELS - 1; /* so that a count of 2 is never the hottest colour */
+    size_t rows_before_source = 0;
 
-    for (size_t i = 0; i < section->lines.count; i++)
-        hottest = MAX(hottest, log2_of(section->lines.items[i].count));
-    for (unsigned log2 = 0; log2 <= hottest; log2++)
-        heat_of_log2[log2] = (unsigned char)(log2 * HEAT_LEVELS / (hottest + 1));
-    annotations->lines.count = annotations->gaps.count = 0;
-    for (uint64_t number; (number = next_number(&at)) != NO_MORE_LINES;) {
-        size_t index = annotations->lines.count;
+    outline->gaps.count = outline->largest_count = outline->last_line = 0;
+    outline->rows = outline->source_lines = source_lines;
+    for (struct annotation a; next_annotation(&annotator, &a);) {
+        rows_before_source += a.number == 0;
+        outline->rows += a.number == 0 || a.number > source_lines;
+        size_t row = (a.number > source_lines ? outline->rows : rows_before_source + a.number) - 1;
 
-        VEC_PUSH(annotations->lines, (struct annotation){ .number = (uint32_t)number });
-        struct annotation *a = &annotations->lines.items[index];
-
-        take_records(&at, a);
-        a->state = state_of(a);
-        if (a->line)
-            a->heat = heat_of_log2[log2_of(a->line->count)];
-        if (a->state != LINE_FINE && a->state != previous)
-            VEC_PUSH(annotations->gaps, (struct gap){ index, index });
-        else if (a->state != LINE_FINE)
-            annotations->gaps.items[annotations->gaps.count - 1].last = index;
-        if (a->line || a->state != LINE_FINE)
-            previous = a->state;
+        if (a.state != LINE_FINE && a.state != previous)
+            VEC_PUSH(outline->gaps, (struct gap){ a.number, a.state, row, row });
+        else if (a.state != LINE_FINE)
+            outline->gaps.items[outline->gaps.count - 1].last_row = row;
+        if (a.line || a.state != LINE_FINE)
+            previous = a.state;
+        if (a.line)
+            outline->largest_count = MAX(outline->largest_count, a.line->count);
+        outline->last_line = a.number;
     }
-}
-
-void annotations_free(struct annotations *annotations)
-{
-    free(annotations->lines.items);
-    free(annotations->gaps.items);
 }

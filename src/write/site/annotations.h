@@ -1,12 +1,9 @@
 /* annotations.h - what is known about each line of a source file, as plain data. */
 #pragma once
 
-#include "covfold/model/changes.h"
 #include "covfold/model/function_groups.h"
 
 enum line_state { LINE_FINE, LINE_PARTIAL, LINE_MISSED };
-
-enum { HEAT_LEVELS = 5 };
 
 /* Of one line's branches or conditions. */
 struct outcomes {
@@ -17,27 +14,38 @@ struct outcomes {
 struct annotation {
     uint32_t number;
     enum line_state state;
-    unsigned heat;           /* below HEAT_LEVELS; logarithmic, up to the file's largest count */
-    const struct line *line; /* each of these may be NULL */
+    const struct line *line;               /* each of these may be NULL */
     const struct function_group *function; /* that starts here */
-    const struct line_change *change;
     const struct branch *branches;
     const struct condition *conditions;
     struct outcomes of_branches, of_conditions;
 };
 
+/* Goes through the lines that have records. Set the first two members, and zero the rest. */
+struct annotator {
+    const struct section *section;
+    const struct function_groups *functions;
+    size_t line, branch, condition, function; /* how far each table has been read */
+};
+
+/* Returns false after the last line. */
+bool next_annotation(struct annotator *at, struct annotation *a);
+
 /* A run of missed lines, or of partial ones. Lines that are not code do not end it. */
 struct gap {
-    size_t first, last; /* among the annotations */
+    uint32_t line; /* its first */
+    enum line_state state;
+    size_t first_row, last_row; /* from 0 */
 };
 
-/* All zeros is empty. */
-struct annotations {
-    VEC(struct annotation) lines; /* by number */
+/* What a source page must know before its rows are written. There is a row for each line of the
+ * source, and for each annotation that is not on one. All zeros is empty. */
+struct outline {
     VEC(struct gap) gaps;
+    size_t source_lines, rows;
+    uint32_t last_line; /* that has a record, or 0 */
+    uint64_t largest_count;
 };
 
-/* Replaces the contents, which borrow from the arguments. `changes` may be NULL. */
-void annotate(struct annotations *annotations, const struct section *section,
-              const struct function_groups *functions, const struct file_changes *changes);
-void annotations_free(struct annotations *annotations);
+/* Replaces the contents. */
+void outline_build(struct outline *outline, struct annotator annotator, size_t source_lines);

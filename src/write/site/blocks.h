@@ -5,7 +5,11 @@
 
 #include "covfold/base/buffer.h"
 
-enum { BLOCK = 16, PADDING = 64 };
+enum {
+    BLOCK = 16,
+    PADDING = 64,
+    MARKUP_ROOM = 256, /* enough for any one stretch of tags and numbers in a source row */
+};
 
 typedef unsigned char block __attribute__((vector_size(BLOCK)));
 /* What comparing blocks gives: -1 where it holds, else 0. */
@@ -62,4 +66,22 @@ static inline void keep_until(struct buffer *out, const char *end)
 static ALWAYS_INLINE void add_padded(struct buffer *out, struct span text)
 {
     keep_until(out, put_padded(buffer_room(out, text.size + PADDING), text));
+}
+
+enum { MAX_GROUPED_DIGITS = 2 * MAX_DIGITS + 6 };
+
+/* Such as "38,999,970". May write to all of MAX_GROUPED_DIGITS bytes. */
+static inline char *put_grouped_number(char *at, uint64_t number)
+{
+    if (number < 1000)
+        return put_small_number(at, number);
+    at = put_grouped_number(at, number / 1000);
+    put_small_number(at, 1000 + number % 1000);
+    *at = ',';
+    return at + 4;
+}
+
+static inline void add_grouped_number(struct buffer *out, uint64_t number)
+{
+    keep_until(out, put_grouped_number(buffer_room(out, MAX_GROUPED_DIGITS), number));
 }

@@ -88,6 +88,28 @@ void html_add_source(struct buffer *out, struct span text)
     add_escaped(out, text, IN_SOURCE);
 }
 
+size_t html_count_source_lines(struct span text)
+{
+    size_t lines = 0;
+
+    /* No byte of a sum can overflow in one round. */
+    while (text.size > BLOCK) {
+        block sums = { 0 };
+
+        for (unsigned i = 0; i < UINT8_MAX && text.size > BLOCK; i++) {
+            block bytes = load_block(text.data), next = load_block(text.data + 1);
+
+            sums -= (block)((bytes == '\n') | ((bytes == '\r') & (next != '\n')));
+            text = span_after(text, BLOCK);
+        }
+        for (unsigned i = 0; i < BLOCK; i++)
+            lines += sums[i];
+    }
+    for (struct span line; span_take_line(&text, &line);)
+        lines++;
+    return lines;
+}
+
 static bool is_utf8_continuation(char c)
 {
     return (c & 0xC0) == 0x80;

@@ -2,22 +2,14 @@
 
 #include "blocks.h"
 #include "html.h"
+#include "outcomes.h"
 
 enum {
-    ROWS_PER_BLOCK = 256, /* a browser lays out only the blocks in view; so says source.css */
+    ROWS_PER_BLOCK = 256, /* style/source.css knows this too */
+    ESCAPED_AT_ONCE = 1 << 16,
     LARGEST_EXACT_COUNT = 99999,
     LONGEST_FUNCTION_NAME = 96,
-    FEWEST_ROWS_TO_MAP = 40,
-    MAP_HEIGHT = 1000,
-    MAX_MARKS = 200,
-    MARKUP_ROOM = 256, /* enough for any one stretch of tags and numbers below */
-};
-
-struct writer {
-    struct buffer *out;
-    const struct listing *listing;
-    struct lexer lexer;
-    size_t rows, next_annotation, next_gap;
+    HEAT_LEVELS = 5,
 };
 
 /* Such as "340k" and "1.2M". Rounds down, so a count is never overstated. */
@@ -37,32 +29,37 @@ static char *put_short_count(char *at, uint64_t count)
     return at;
 }
 
-/* If the annotation starts a gap, returns the start of the one to go to next. */
-static const struct annotation *take_gap(struct writer *w, const struct annotation *a)
+static unsigned log2_of(uint64_t count)
 {
-    const struct annotations *all = w->listing->annotations;
-
-    if (w->next_gap == all->gaps.count ||
-        a != &all->lines.items[all->gaps.items[w->next_gap].first])
-        return NULL;
-    w->next_gap++;
-    return &all->lines.items[all->gaps.items[w->next_gap % all->gaps.count].first];
+    return 63 - (unsigned)__builtin_clzll(count | 1);
 }
 
-static char *put_count(char *at, const struct annotation *a, const struct annotation *next_gap)
+/* If the line starts a gap, returns the one to go to next. */
+static const struct gap *take_gap(struct listing_cursor *w, uint32_t line)
+{
+    const struct outline *outline = w->rest.outline;
+
+    if (w->gaps_done == outline->gaps.count || line != outline->gaps.items[w->gaps_done].line)
+        return NULL;
+    return &outline->gaps.items[++w->gaps_done % outline->gaps.count];
+}
+
+static char *put_count(char *at, struct listing_cursor *w, const struct annotation *a)
 {
     uint64_t count = a->line ? a->line->count : 0;
+    unsigned heat = w->heat_of_log2[log2_of(count)];
+    const struct gap *next_gap = take_gap(w, a->number);
 
     at = put_span(at, SPAN("<var"));
-    if (a->heat > 0) {
+    if (heat > 0) {
         at = put_span(at, SPAN(" class="));
-        *at++ = (char)('a' + a->heat - 1);
+        *at++ = (char)('a' + heat - 1);
     }
     if (count > LARGEST_EXACT_COUNT)
-        at = put_number(put_span(at, SPAN(" title=")), count);
+        at = put_grouped_number(put_span(at, SPAN(" title=")), count);
     *at++ = '>';
     if (next_gap) {
-        at = put_small_number(put_span(at, SPAN("<a href=#L")), next_gap->number);
+        at = put_small_number(put_span(at, SPAN("<a href=#L")), next_gap->line);
         *at++ = '>';
     }
     if (count > LARGEST_EXACT_COUNT)
@@ -74,140 +71,6 @@ static char *put_count(char *at, const struct annotation *a, const struct annota
     if (next_gap)
         at = put_span(at, SPAN("</a>"));
     return put_span(at, SPAN("</var>"));
-}
-
-static void add_ratio(struct buffer *out, struct outcomes ratio)
-{
-    char *at = put_small_number(buffer_room(out, MARKUP_ROOM), ratio.hit);
-
-    *at++ = '/';
-    keep_until(out, put_small_number(at, ratio.found));
-}
-
-/* An outcome is a <p>, which the next one ends. */
-static ALWAYS_INLINE char *put_outcome_tag(char *at, bool is_missed)
-{
-    return is_missed ? put_span(at, SPAN("<p class=m>")) : put_span(at, SPAN("<p>"));
-}
-
-static void add_branch(struct buffer *out, const struct branch *branch, bool name_block)
-{
-    char *at = buffer_room(out, MARKUP_ROOM);
-
-    at = put_outcome_tag(at, branch->count == 0 && !(branch->flags & BRANCH_UNREACHABLE));
-    if (name_block) {
-        if (branch->block < 0)
-            *at++ = '-';
-        at = put_number(at, branch->block < 0 ? -(uint64_t)branch->block : (uint64_t)branch->block);
-        *at++ = '.';
-    }
-    if (branch->label) {
-        keep_until(out, at);
-        html_add_text(out, name_span(branch->label));
-        at = buffer_room(out, MARKUP_ROOM);
-    } else {
-        at = put_small_number(at, branch->id);
-    }
-    at = put_span(at, SPAN(": "));
-    if (branch->count > 0)
-        at = put_number(at, branch->count);
-    else if (branch->flags & BRANCH_EVALUATED)
-        at = put_span(at, SPAN("not taken"));
-    else
-        at = put_span(at, SPAN("never reached"));
-    if (branch->flags & BRANCH_EXCEPTION)
-        at = put_span(at, SPAN(" (exception)"));
-    if (branch->flags & BRANCH_UNREACHABLE)
-        at = put_span(at, SPAN(" (excluded)"));
-    keep_until(out, at);
-}
-
-/* Such branches have neither names nor counts of their own. */
-static void add_anonymous_branches(struct buffer *out, struct outcomes taken)
-{
-    keep_until(out, put_outcome_tag(buffer_room(out, MARKUP_ROOM), taken.hit < taken.found));
-    buffer_add_number(out, taken.hit);
-    buffer_add(out, SPAN(" of "));
-    buffer_add_number(out, taken.found);
-    buffer_add(out, SPAN(" taken"));
-    if (taken.hit > 0 && taken.hit < taken.found)
-        buffer_add(out, SPAN("; the input does not say which"));
-}
-
-static void add_branches(struct buffer *out, const struct annotation *a)
-{
-    int64_t first_block = a->branches[0].block;
-    bool has_blocks = first_block != a->branches[a->of_branches.records - 1].block;
-
-    if (first_block == ANONYMOUS_BLOCK && !has_blocks) {
-        add_anonymous_branches(out, a->of_branches);
-        return;
-    }
-    for (size_t i = 0; i < a->of_branches.records; i++)
-        add_branch(out, &a->branches[i], has_blocks);
-}
-
-static void add_condition(struct buffer *out, const struct condition *condition)
-{
-    bool is_missed = condition->count == 0 && !condition->unreachable;
-
-    keep_until(out, put_outcome_tag(buffer_room(out, MARKUP_ROOM), is_missed));
-    buffer_add(out, SPAN("condition "));
-    html_add_text(out, name_span(condition->text));
-    buffer_add(out, condition->sense ? SPAN(" true: ") : SPAN(" false: "));
-    if (condition->count > 0)
-        buffer_add_number(out, condition->count);
-    else
-        buffer_add(out, SPAN("not shown to decide"));
-    if (condition->unreachable)
-        buffer_add(out, SPAN(" (excluded)"));
-}
-
-static void add_outcomes(struct buffer *out, const struct annotation *a)
-{
-    if (a->conditions)
-        buffer_add(out, SPAN("<details class=mcdc><summary>"));
-    else
-        buffer_add(out, SPAN("<details><summary>"));
-    if (a->branches)
-        add_ratio(out, a->of_branches);
-    if (a->conditions) {
-        buffer_add(out, a->branches ? SPAN(" · MC/DC ") : SPAN("MC/DC "));
-        add_ratio(out, a->of_conditions);
-    }
-    buffer_add(out, SPAN("</summary>"));
-    if (a->branches)
-        add_branches(out, a);
-    for (size_t i = 0; a->conditions && i < a->of_conditions.records; i++)
-        add_condition(out, &a->conditions[i]);
-    buffer_add(out, SPAN("</details>"));
-}
-
-static void add_change(struct buffer *out, enum change change, bool has_baseline)
-{
-    bool included = change == CHANGE_INCLUDED_HIT || change == CHANGE_INCLUDED_MISSED;
-
-    if (change_is_still(change) || (included && !has_baseline))
-        return;
-    buffer_add(out, SPAN("<mark class="));
-    buffer_add_string(out, change_code(change));
-    buffer_add_char(out, '>');
-    buffer_add_string(out, change_words(change));
-    buffer_add(out, SPAN("</mark>"));
-}
-
-static void add_tests(struct buffer *out, const struct listing *listing, const struct line *line)
-{
-    size_t index = (size_t)(line - listing->section->lines.items);
-    const struct test_set *set = &listing->tests->sets.items[listing->tests->of_line.items[index]];
-
-    if (set->size == 0)
-        return;
-    buffer_add(out, SPAN("<button popovertarget=T"));
-    buffer_add_number(out, set->number);
-    buffer_add_char(out, '>');
-    buffer_add_number(out, set->size);
-    buffer_add(out, set->size == 1 ? SPAN(" test</button>") : SPAN(" tests</button>"));
 }
 
 /* Cuts a name at the parenthesis that pairs with its last one. */
@@ -237,9 +100,10 @@ static void add_function_attributes(struct buffer *out, const struct function_gr
 }
 
 /* Opens the row, and appends its number and count. */
-static void add_gutter(struct writer *w, uint64_t number, const struct annotation *a, bool is_blank)
+static void add_gutter(struct buffer *out, struct listing_cursor *w, uint64_t number,
+                       const struct annotation *a, bool is_blank)
 {
-    char *at = buffer_room(w->out, MARKUP_ROOM);
+    char *at = buffer_room(out, MARKUP_ROOM);
 
     at = put_small_number(put_span(at, SPAN("<li id=L")), number);
     if (a && a->state != LINE_FINE) {
@@ -247,9 +111,9 @@ static void add_gutter(struct writer *w, uint64_t number, const struct annotatio
         *at++ = a->state == LINE_MISSED ? 'm' : 'p';
     }
     if (a && a->function) {
-        keep_until(w->out, at);
-        add_function_attributes(w->out, a->function);
-        at = buffer_room(w->out, MARKUP_ROOM);
+        keep_until(out, at);
+        add_function_attributes(out, a->function);
+        at = buffer_room(out, MARKUP_ROOM);
     }
     at = put_span(at, SPAN("><a"));
     if (a || !is_blank)
@@ -257,115 +121,70 @@ static void add_gutter(struct writer *w, uint64_t number, const struct annotatio
     *at++ = '>';
     at = put_span(put_small_number(at, number), SPAN("</a>"));
     if (a && (a->line || a->state != LINE_FINE))
-        at = put_count(at, a, take_gap(w, a));
-    keep_until(w->out, at);
+        at = put_count(at, w, a);
+    keep_until(out, at);
 }
 
-static const struct annotation *peek_annotation(const struct writer *w)
+static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t number, struct span text)
 {
-    const struct annotations *all = w->listing->annotations;
+    const struct annotation *a = w->has_next && w->next.number == number ? &w->next : NULL;
 
-    return w->next_annotation < all->lines.count ? &all->lines.items[w->next_annotation] : NULL;
-}
-
-static void add_row(struct writer *w, uint64_t number, struct span text)
-{
-    struct buffer *out = w->out;
-    const struct annotation *a = peek_annotation(w);
-
-    if (a && a->number == number)
-        w->next_annotation++;
-    else
-        a = NULL;
-    if (w->rows > 0 && w->rows % ROWS_PER_BLOCK == 0)
-        buffer_add(out, SPAN("</ol><ol>"));
-    w->rows++;
-    add_gutter(w, number, a, text.size == 0);
-    if (a && a->line && w->listing->tests)
-        add_tests(out, w->listing, a->line);
-    if (a && a->change)
-        add_change(out, a->change->change, w->listing->has_baseline);
+    add_gutter(out, w, number, a, text.size == 0);
     if (text.size > 0)
-        lexer_add_line(&w->lexer, out, text);
+        lexer_add_line(&w->rest.lexer, out, text);
+    for (size_t i = 0; i < w->rest.column_count; i++)
+        w->rest.columns[i].add_cell(out, w->rest.columns[i].data, (uint32_t)number, a);
     buffer_add_char(out, '\n');
     if (a && (a->branches || a->conditions))
-        add_outcomes(out, a);
+        outcomes_add(out, a);
+    if (a)
+        w->has_next = next_annotation(&w->rest.annotator, &w->next);
 }
 
-size_t listing_add_rows(struct buffer *out, const struct listing *listing)
+/* Moves some whole lines from the source to `lines`. */
+static void escape_more(struct listing_cursor *w)
 {
-    struct writer w = { out, listing, .lexer = listing->lexer };
-    const struct annotation *a = peek_annotation(&w);
-    struct span rest = listing->source;
-    size_t lines = 0;
+    struct span source = w->rest.source;
+    struct span beyond = span_after(source, MIN(source.size, ESCAPED_AT_ONCE));
+    struct span line;
+
+    span_take_line(&beyond, &line);
+    w->rest.source = beyond;
+    w->rest.escaped->size = 0;
+    html_add_source(w->rest.escaped, (struct span){ source.data, source.size - beyond.size });
+    w->lines = padded_span(w->rest.escaped);
+}
+
+size_t listing_blocks(const struct listing *listing)
+{
+    return MAX(howmany(listing->outline->rows, ROWS_PER_BLOCK), 1);
+}
+
+void listing_start(struct listing_cursor *cursor, const struct listing *listing)
+{
+    /* The floor keeps a count of 2 from being the hottest colour. */
+    unsigned hottest = MAX(HEAT_LEVELS - 1, log2_of(listing->outline->largest_count));
+
+    *cursor = (struct listing_cursor){ .rest = *listing };
+    for (unsigned log2 = 0; log2 <= hottest; log2++)
+        cursor->heat_of_log2[log2] = (unsigned char)(log2 * HEAT_LEVELS / (hottest + 1));
+    cursor->has_next = next_annotation(&cursor->rest.annotator, &cursor->next);
+}
+
+void listing_add_block(struct buffer *out, struct listing_cursor *cursor)
+{
+    size_t end = MIN(cursor->rows_done + ROWS_PER_BLOCK, cursor->rest.outline->rows);
 
     buffer_add(out, SPAN("<ol>"));
-    if (a && a->number == 0)
-        add_row(&w, 0, SPAN(""));
-    for (struct span text; span_take_field(&rest, '\n', &text);)
-        add_row(&w, ++lines, text);
-    while ((a = peek_annotation(&w)))
-        add_row(&w, a->number, SPAN(""));
-    buffer_add(out, SPAN("</ol>"));
-    return lines;
-}
+    for (; cursor->rows_done < end; cursor->rows_done++) {
+        bool is_line_0 = cursor->has_next && cursor->next.number == 0;
+        struct span text = SPAN("");
 
-struct mark {
-    const struct annotation *target;
-    size_t top, bottom;
-};
+        if (cursor->lines.size == 0 && cursor->rest.source.size > 0)
+            escape_more(cursor);
+        bool in_source = !is_line_0 && span_take_field(&cursor->lines, '\n', &text);
 
-static void add_mark(struct buffer *out, struct mark mark)
-{
-    char *at = buffer_room(out, MARKUP_ROOM);
-
-    at = put_small_number(put_span(at, SPAN("<a href=#L")), mark.target->number);
-    if (mark.target->state == LINE_MISSED)
-        at = put_span(at, SPAN(" class=m"));
-    at = put_small_number(put_span(at, SPAN(" tabindex=-1><path d=\"M0 ")), mark.top);
-    *at++ = 'v';
-    at = put_small_number(at, MAX(mark.bottom - mark.top, 3));
-    keep_until(out, put_span(at, SPAN("\"/></a>")));
-}
-
-/* The row of an annotation, from 1. Past the source's end, only annotated lines have rows. */
-static size_t row_of(const struct annotations *annotations, size_t index, size_t in_source,
-                     size_t source_lines)
-{
-    if (index < in_source)
-        return MAX(annotations->lines.items[index].number, 1);
-    return source_lines + 1 + index - in_source;
-}
-
-void listing_add_gap_marks(struct buffer *out, const struct annotations *annotations,
-                           size_t source_lines)
-{
-    enum { MARK_HEIGHT = MAP_HEIGHT / MAX_MARKS };
-    size_t in_source = annotations->lines.count;
-    struct mark mark = { 0 };
-
-    while (in_source > 0 && annotations->lines.items[in_source - 1].number > source_lines)
-        in_source--;
-    size_t rows = source_lines + annotations->lines.count - in_source;
-
-    for (size_t i = 0; rows >= FEWEST_ROWS_TO_MAP && i < annotations->gaps.count; i++) {
-        struct gap gap = annotations->gaps.items[i];
-        struct mark next = {
-            &annotations->lines.items[gap.first],
-            (row_of(annotations, gap.first, in_source, source_lines) - 1) * MAP_HEIGHT / rows,
-            row_of(annotations, gap.last, in_source, source_lines) * MAP_HEIGHT / rows,
-        };
-
-        if (mark.target && mark.top / MARK_HEIGHT == next.top / MARK_HEIGHT) {
-            mark.bottom = next.bottom;
-            if (next.target->state > mark.target->state)
-                mark.target = next.target;
-            continue;
-        }
-        if (mark.target)
-            add_mark(out, mark);
-        mark = next;
+        add_row(out, cursor, in_source ? ++cursor->lines_done : cursor->next.number, text);
     }
-    if (mark.target)
-        add_mark(out, mark);
+    buffer_add(out, SPAN("</ol>"));
 }

@@ -1,29 +1,38 @@
 /* listing.h - the markup of annotated source. It is most of a site's bytes and most of the time
  * that writing one takes, so it is terse and does not go through a template:
  *
- *   <li id=L32 class=p><a href=#L32>32</a><var>340k</var><b>if</b> (x)
- *   <details><summary>1/2</summary><p>0: 340000<p class=m>1: not taken</details>
+ *   <li id=L32 class=p><a href=#L32>32</a><var>340k</var><b>if</b> (x)CELLS
+ *   OUTCOMES
  *
  * The class is `m` for a missed line and `p` for a partial one. */
 #pragma once
 
-#include "annotations.h"
+#include "line_column.h"
 #include "syntax.h"
-#include "test_sets.h"
+
+enum { MAX_LINE_COLUMNS = 4 };
 
 struct listing {
-    const struct section *section;
-    const struct annotations *annotations;
-    const struct test_sets *tests; /* may be NULL */
-    bool has_baseline;
+    struct annotator annotator;
+    const struct outline *outline;
     struct lexer lexer;
-    struct span source; /* a padded_span() from html_add_source() */
+    struct span source;     /* as it was read */
+    struct buffer *escaped; /* scratch space */
+    struct line_column columns[MAX_LINE_COLUMNS];
+    size_t column_count;
 };
 
-/* Appends a row for each line of the source, and for each annotation that is not on one.
- * Returns how many lines the source has. */
-size_t listing_add_rows(struct buffer *out, const struct listing *listing);
+/* How far a listing has been written. */
+struct listing_cursor {
+    struct listing rest;
+    struct span lines;      /* escaped, and not yet written */
+    struct annotation next; /* unless `has_next` is false */
+    bool has_next;
+    size_t lines_done, rows_done, gaps_done;
+    unsigned char heat_of_log2[64];
+};
 
-/* Appends SVG links that show where the gaps are, on a scale from 0 to 1000. */
-void listing_add_gap_marks(struct buffer *out, const struct annotations *annotations,
-                           size_t source_lines);
+/* The rows come in blocks, so that a long page is neither held nor laid out whole. */
+size_t listing_blocks(const struct listing *listing);
+void listing_start(struct listing_cursor *cursor, const struct listing *listing);
+void listing_add_block(struct buffer *out, struct listing_cursor *cursor);

@@ -1,7 +1,5 @@
 #include "page.h"
 
-#include "covfold/base/gzip.h"
-
 static void add_steps_up(struct buffer *out, struct span directories)
 {
     for (size_t i = 0; i < directories.size; i++)
@@ -232,23 +230,40 @@ struct page *page_begin(const struct site *site, unsigned worker, const struct e
     return page;
 }
 
+static void drain(struct page *page)
+{
+    struct buffer *content = &page->html;
+
+    if (page->site->options->gzip) {
+        content = &page->packed;
+        page->sum = gzip_sum_join(page->sum, gzip_add_piece(content, buffer_span(&page->html)));
+    }
+    site_append(page->site, page->path.data, page->descriptor, buffer_span(content));
+    page->html.size = page->packed.size = 0;
+}
+
 void page_save(struct page *page, enum template_id template, const char *name)
 {
     const struct site *site = page->site;
-    struct buffer *content = &page->html;
 
-    page->html.size = 0;
-    template_render(&site->templates[template], page->values, page, &page->html);
-    if (site->options->gzip) {
-        content = &page->packed;
-        content->size = 0;
-        gzip_compress(content, buffer_span(&page->html));
-    }
-    page->path.size = 0;
+    page->path.size = page->packed.size = 0;
     buffer_add(&page->path, page->entry->stem);
     buffer_add_string(&page->path, name);
     buffer_add(&page->path, buffer_span(&site->constants[V_ext]));
-    site_save(site, buffer_string(&page->path), buffer_span(content));
+    page->descriptor = site_create(site, buffer_string(&page->path));
+    if (page->descriptor < 0)
+        return;
+    page->sum = (struct gzip_sum){ 0 };
+    if (site->options->gzip)
+        gzip_add_header(&page->packed);
+    template_render(&site->templates[template],
+                    &(struct rendering){ page->values, &page->html, page, drain });
+    drain(page);
+    if (site->options->gzip) {
+        gzip_add_trailer(&page->packed, page->sum);
+        site_append(site, page->path.data, page->descriptor, buffer_span(&page->packed));
+    }
+    site_close(site, page->path.data, page->descriptor);
 }
 
 /* One page's part of a long list. */

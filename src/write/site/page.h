@@ -3,6 +3,7 @@
 #pragma once
 
 #include "context.h"
+#include "covfold/base/gzip.h"
 #include "html.h"
 
 /* What follows a file's stem in the names of its pages. */
@@ -17,7 +18,11 @@ struct page {
     const struct entry *entry; /* what it is about */
     struct span base;          /* the address of its directory */
     struct value values[VALUE_COUNT];
-    struct buffer html, packed, path;
+    /* While it is being saved: */
+    struct buffer path;
+    struct buffer html, packed; /* what has not yet gone to the file */
+    int descriptor;
+    struct gzip_sum sum;
 };
 
 /* Forgets all values and sets those that every page has. `view` names a page about the whole

@@ -2,9 +2,10 @@
 
 #include <inttypes.h>
 
-#include "blocks.h"
+#include "change_marks.h"
 #include "covfold/base/stream.h"
 #include "covfold/model/checksum.h"
+#include "gap_map.h"
 #include "test_pages.h"
 
 enum { LARGEST_NARROW_NUMBER = 99999 };
@@ -13,7 +14,7 @@ void source_scratch_free(struct source_scratch *scratch)
 {
     buffer_free(&scratch->raw);
     buffer_free(&scratch->escaped);
-    annotations_free(&scratch->annotations);
+    free(scratch->outline.gaps.items);
 }
 
 static struct place place_of(const struct page *page, uint64_t line)
@@ -75,22 +76,11 @@ static uint32_t first_changed_line(const struct file *file, struct span source)
     return 0;
 }
 
-/* The last line that today's records speak of. */
-static uint32_t last_measured_line(const struct annotations *annotations)
-{
-    for (size_t i = annotations->lines.count; i > 0; i--) {
-        const struct annotation *a = &annotations->lines.items[i - 1];
-
-        if (a->line || a->function || a->branches || a->conditions)
-            return a->number;
-    }
-    return 0;
-}
-
-static void check_source(struct page *page, const struct source_scratch *scratch, size_t lines)
+static void check_source(struct page *page, const struct source_scratch *scratch)
 {
     struct diag *diag = page->site->rt->diag;
-    uint32_t last = last_measured_line(&scratch->annotations);
+    size_t lines = scratch->outline.source_lines;
+    uint32_t last = scratch->outline.last_line;
     uint32_t changed = first_changed_line(page->entry->file, buffer_span(&scratch->raw));
 
     if (last > lines) {
@@ -112,7 +102,7 @@ static void check_source(struct page *page, const struct source_scratch *scratch
     }
 }
 
-static void set_navigation(struct page *page, const struct annotations *annotations)
+static void set_navigation(struct page *page, const struct outline *outline)
 {
     const struct entry *entry = page->entry;
     const struct tree *tree = &page->site->tree;
@@ -123,10 +113,24 @@ static void set_navigation(struct page *page, const struct annotations *annotati
         set_source_link(page, V_next_href, tree->files.items[entry->number + 1]);
     if (entry->file->all->functions.count > 0)
         set_link(page, V_functions_href, entry, FUNCTIONS_PAGE);
-    set_nonzero(page, V_gap_count, annotations->gaps.count);
-    if (annotations->gaps.count > 0)
-        set_number(page, V_first_gap,
-                   annotations->lines.items[annotations->gaps.items[0].first].number);
+    set_nonzero(page, V_gap_count, outline->gaps.count);
+    if (outline->gaps.count > 0)
+        set_number(page, V_first_gap, outline->gaps.items[0].line);
+    gap_map_add_marks(set_html(page, V_gap_marks), outline);
+}
+
+struct code {
+    const struct listing *listing;
+    struct listing_cursor *cursor;
+};
+
+static void add_code_block(struct page *page, const void *items, size_t index)
+{
+    const struct code *code = items;
+
+    if (index == 0)
+        listing_start(code->cursor, code->listing);
+    listing_add_block(&page->html, code->cursor);
 }
 
 void source_page_write(struct page *page, struct source_scratch *scratch,
@@ -134,31 +138,30 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
                        const struct test_sets *tests)
 {
     const struct file *file = page->entry->file;
-    const struct changes *changes = page->site->subject->changes;
-    struct annotations *annotations = &scratch->annotations;
+    struct outline *outline = &scratch->outline;
     bool has_source = read_source(page, &scratch->raw);
-
-    annotate(annotations, file->all, functions, changes ? changes_of_file(changes, file) : NULL);
-    scratch->escaped.size = 0;
-    html_add_source(&scratch->escaped, buffer_span(&scratch->raw));
-
     struct listing listing = {
-        .section = file->all,
-        .annotations = annotations,
-        .tests = tests,
-        .has_baseline = changes && changes->has_baseline,
+        .annotator = { file->all, .functions = functions },
+        .outline = outline,
         .lexer = lexer_for(syntax, name_span(&file->path)),
-        .source = padded_span(&scratch->escaped),
+        .source = buffer_span(&scratch->raw),
+        .escaped = &scratch->escaped,
     };
-    size_t lines = listing_add_rows(set_html(page, V_code), &listing);
+    struct listing_cursor cursor;
+    struct code code = { &listing, &cursor };
 
-    listing_add_gap_marks(set_html(page, V_gap_marks), annotations, lines);
+    outline_build(outline, listing.annotator, html_count_source_lines(listing.source));
     if (has_source)
-        check_source(page, scratch, lines);
+        check_source(page, scratch);
     set_flag(page, V_wide_numbers,
-             MAX(lines, last_measured_line(annotations)) > LARGEST_NARROW_NUMBER);
-    set_navigation(page, annotations);
-    if (tests)
+             MAX(outline->source_lines, outline->last_line) > LARGEST_NARROW_NUMBER);
+    set_navigation(page, outline);
+    if (tests) {
         set_file_tests(page, tests);
+        listing.columns[listing.column_count++] = tests_column(tests);
+    }
+    if (page->site->subject->changes)
+        listing.columns[listing.column_count++] = changes_column(page);
+    set_list(page, V_code, &code, listing_blocks(&listing), add_code_block);
     page_save(page, TEMPLATE_SOURCE, SOURCE_PAGE);
 }

@@ -3,11 +3,12 @@
 
 #include "listing.h"
 #include "page.h"
+#include "test_sets.h"
 
 /* A worker's memory from one file to the next. All zeros is empty. */
 struct source_scratch {
     struct buffer raw, escaped;
-    struct annotations annotations;
+    struct outline outline;
 };
 
 void source_scratch_free(struct source_scratch *scratch);

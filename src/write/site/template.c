@@ -6,12 +6,12 @@
 #include "covfold/base/stream.h"
 #include "embedded.h"
 
-enum { MAX_NESTING = 32, MAX_STEPS = 100000, MAX_TEXT = 64 << 20 };
+enum { MAX_NESTING = 32, MAX_STEPS = 100000, MAX_TEXT = 64 << 20, DRAIN_SIZE = 1 << 18 };
 
 /* Text, and the tag that follows it. */
 struct step {
     size_t text_start, text_size; /* in the program's text */
-    enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_UNLESS } kind;
+    enum step_kind { STEP_TEXT, STEP_VALUE, STEP_NUMBER, STEP_EACH, STEP_IF, STEP_UNLESS } kind;
     size_t value; /* unless it is only text */
     size_t body;  /* how many of the following steps a section holds */
 };
@@ -121,12 +121,13 @@ static bool take_tag(struct compiler *c, char *sigil, struct span *name)
     for (size_t i = 0; i < name->size; i++)
         c->place.line += name->data[i] == '\n';
     *sigil = '\0';
-    if (name->size > 0 && strchr("#?^/>!", name->data[0])) {
+    if (name->size > 0 && strchr(",#?^/>!", name->data[0])) {
         *sigil = name->data[0];
         *name = span_after(*name, 1);
     }
     *name = span_trim(*name);
-    c->at_line_start = c->at_line_start && *sigil && span_take_char(&c->rest, '\n');
+    c->at_line_start =
+        c->at_line_start && *sigil && *sigil != ',' && span_take_char(&c->rest, '\n');
     c->place.line += c->at_line_start;
     return true;
 }
@@ -177,6 +178,8 @@ static bool compile_tag(struct compiler *c, char sigil, struct span name)
         return true;
     case '>':
         return compile_inclusion(c, name);
+    case ',':
+        return add_value_step(c, c->files->plain_numbers ? STEP_VALUE : STEP_NUMBER, name);
     case '#':
         return compile_section(c, STEP_EACH, name);
     case '?':
@@ -238,38 +241,76 @@ void template_free(struct program *program)
     free(program->steps.items);
 }
 
-static void run_steps(const struct step *step, const struct step *end, const char *text,
-                      const struct value *values, struct page *page, struct buffer *out)
+bool template_uses(const struct program *program, size_t value)
 {
+    for (size_t i = 0; i < program->steps.count; i++)
+        if (program->steps.items[i].kind != STEP_TEXT && program->steps.items[i].value == value)
+            return true;
+    return false;
+}
+
+static ALWAYS_INLINE void add_value(struct buffer *out, const struct buffer *text)
+{
+    if (text->capacity >= PADDING)
+        add_padded(out, (struct span){ text->data, text->size });
+    else
+        buffer_add(out, buffer_span(text));
+}
+
+static void add_grouped(struct buffer *out, struct span text)
+{
+    uint64_t number;
+
+    if (span_take_char(&text, '-'))
+        buffer_add_char(out, '-');
+    if (span_take_u64(&text, &number))
+        add_grouped_number(out, number);
+    buffer_add(out, text);
+}
+
+static void run_steps(const struct step *step, const struct step *end, const char *text,
+                      const struct rendering *r);
+
+static void run_list(const struct step *step, const char *text, const struct rendering *r)
+{
+    struct list list = r->values[step->value].list;
+
+    for (size_t item = 0; item < list.count; item++) {
+        list.fill(r->page, list.items, item);
+        run_steps(step + 1, step + 1 + step->body, text, r);
+        if (r->out->size >= DRAIN_SIZE)
+            r->drain(r->page);
+    }
+}
+
+static void run_steps(const struct step *step, const struct step *end, const char *text,
+                      const struct rendering *r)
+{
+    const struct value *values = r->values;
+    struct buffer *out = r->out;
+
     for (; step < end; step++) {
         const struct value *value = &values[step->value];
 
         if (step->text_size > 0)
             add_padded(out, (struct span){ text + step->text_start, step->text_size });
-        if (step->kind == STEP_VALUE) {
-            if (value->text.capacity >= PADDING)
-                add_padded(out, (struct span){ value->text.data, value->text.size });
-            else
-                buffer_add(out, buffer_span(&value->text));
-        } else if (step->kind == STEP_EACH) {
-            struct list list = value->list;
-
-            for (size_t item = 0; item < list.count; item++) {
-                list.fill(page, list.items, item);
-                run_steps(step + 1, step + 1 + step->body, text, values, page, out);
-            }
+        if (step->kind == STEP_NUMBER && value->text.size > 3) {
+            add_grouped(out, buffer_span(&value->text));
+        } else if (step->kind == STEP_EACH || (step->kind == STEP_VALUE && value->list.count > 0)) {
+            run_list(step, text, r);
             step += step->body;
+        } else if (step->kind == STEP_VALUE || step->kind == STEP_NUMBER) {
+            add_value(out, &value->text);
         } else if ((value->text.size > 0 || value->list.count > 0) != (step->kind == STEP_IF)) {
             step += step->body;
         }
     }
 }
 
-void template_render(const struct program *program, const struct value *values, struct page *page,
-                     struct buffer *out)
+void template_render(const struct program *program, const struct rendering *rendering)
 {
     const struct step *steps = program->steps.items;
 
     if (steps)
-        run_steps(steps, steps + program->steps.count, program->text.data, values, page, out);
+        run_steps(steps, steps + program->steps.count, program->text.data, rendering);
 }

@@ -1,6 +1,7 @@
 /* template.h - the language of html-templates/. A compiled template is safe on any thread.
  *
  *   {{name}}               a value, which was made safe for HTML when it was set
+ *   {{,name}}              the same, with commas in it if it is a whole number
  *   {{#name}}..{{/name}}   once for each item of a list
  *   {{?name}}..{{/name}}   if the value or list is not empty
  *   {{^name}}..{{/name}}   if it is
@@ -15,7 +16,8 @@
 
 struct page;
 
-/* Sets the values of one item of a list. */
+/* Sets the values of one item of a list. A list that stands as a plain {{name}} is markup too long
+ * to hold at once, and each of its items appends a part of that to the page. */
 typedef void fill_fn(struct page *page, const void *items, size_t index);
 
 struct list {
@@ -33,6 +35,7 @@ struct value {
 struct template_files {
     struct diag *diag;
     const char *directory; /* may be NULL */
+    bool plain_numbers;    /* {{,name}} is {{name}} */
     unsigned replaced;     /* how many were read from it */
     struct arena arena;    /* holds their text */
 };
@@ -55,6 +58,14 @@ MUST_CHECK bool template_compile(struct program *program, struct template_files 
                                  const char *const *names, const char *file, struct span text);
 void template_free(struct program *program);
 
-/* `page` is only passed on to the lists. */
-void template_render(const struct program *program, const struct value *values, struct page *page,
-                     struct buffer *out);
+bool template_uses(const struct program *program, size_t value);
+
+struct rendering {
+    const struct value *values;
+    struct buffer *out;
+    struct page *page; /* only passed on, to the lists and to `drain` */
+    /* Empties `out`, if that has grown long in the course of a list. */
+    void (*drain)(struct page *page);
+};
+
+void template_render(const struct program *program, const struct rendering *rendering);

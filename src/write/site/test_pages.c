@@ -1,5 +1,7 @@
 #include "test_pages.h"
 
+enum { LONGEST_NAME_IN_CELL = 80 };
+
 static struct test *find_test(const struct tests *tests, struct span name)
 {
     struct name key = name_key(name);
@@ -92,9 +94,14 @@ void tests_free(struct tests *tests)
     arena_free(&tests->arena);
 }
 
+static struct span shown_name(struct span name)
+{
+    return name.size > 0 ? name : SPAN("(unnamed)");
+}
+
 void set_test_name(struct page *page, struct span name)
 {
-    set_text(page, V_name, name.size > 0 ? name : SPAN("(unnamed)"));
+    set_text(page, V_name, shown_name(name));
 }
 
 static void set_score(struct page *page, struct test_score score)
@@ -135,6 +142,37 @@ void set_file_tests(struct page *page, const struct test_sets *sets)
     set_number(page, V_test_count, sets->scores.count);
     set_list(page, V_tests, sets->scores.items, sets->scores.count, fill_file_test);
     set_list(page, V_test_sets, sets, sets->used.count, fill_test_set);
+}
+
+static void add_tests_cell(struct buffer *out, const void *data, uint32_t line,
+                           const struct annotation *a)
+{
+    const struct test_sets *sets = data;
+
+    (void)line;
+    if (!a || !a->line || a->line->count == 0)
+        return;
+    size_t index = (size_t)(a->line - sets->file->all->lines.items);
+    const struct test_set *set = &sets->sets.items[sets->of_line.items[index]];
+
+    if (set->size == 0)
+        return;
+    buffer_add(out, SPAN("<button popovertarget=T"));
+    buffer_add_number(out, set->number);
+    buffer_add_char(out, '>');
+    if (set->size == 1) {
+        html_add_excerpt(out, shown_name(sets->scores.items[set->section].name),
+                         LONGEST_NAME_IN_CELL);
+    } else {
+        buffer_add_number(out, set->size);
+        buffer_add(out, SPAN(" tests"));
+    }
+    buffer_add(out, SPAN("</button>"));
+}
+
+struct line_column tests_column(const struct test_sets *sets)
+{
+    return (struct line_column){ add_tests_cell, sets };
 }
 
 static void fill_test(struct page *page, const void *items, size_t index)

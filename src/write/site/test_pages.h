@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "line_column.h"
 #include "page.h"
 #include "test_sets.h"
 
@@ -32,6 +33,8 @@ void tests_free(struct tests *tests);
 void set_test_name(struct page *page, struct span name);
 /* Sets the values of a source page that list tests. */
 void set_file_tests(struct page *page, const struct test_sets *sets);
+/* Gives each line a button that opens the list of its tests. */
+struct line_column tests_column(const struct test_sets *sets);
 
 void tests_page_write(const struct site *site, const struct tests *tests);
 void descriptions_page_write(const struct site *site, const struct tests *tests);

@@ -33,6 +33,7 @@ static void add_section(struct test_sets *tests, const struct file *file, size_t
 
 void test_sets_build(struct test_sets *tests, const struct file *file)
 {
+    tests->file = file;
     tests->sets.count = tests->of_line.count = tests->used.count = tests->scores.count = 0;
     VEC_PUSH(tests->sets, (struct test_set){ 0 });
     for (size_t i = 0; i < file->all->lines.count; i++)

@@ -20,6 +20,7 @@ struct test_score {
 
 /* All zeros is empty. */
 struct test_sets {
+    const struct file *file;
     VEC(struct test_set) sets;
     VEC(size_t) of_line;           /* a set for each of all->lines */
     VEC(size_t) used;              /* the sets that lines have, by `number` */

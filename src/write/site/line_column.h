@@ -1,0 +1,15 @@
+/* line_column.h - a column beside the code of a source page, such as the tests of each line.
+ * To add one, write its add_cell() and give it to the listing in source_page.c. */
+#pragma once
+
+#include "annotations.h"
+#include "covfold/base/buffer.h"
+
+struct line_column {
+    /* Called for every row, on the page's worker; `a` is NULL where a line has no record. Appends
+     * nothing, or one <small>, <mark> or <button>, which style/source.css sets at the right of the
+     * code, the first column outermost. */
+    void (*add_cell)(struct buffer *out, const void *data, uint32_t line,
+                     const struct annotation *a);
+    const void *data; /* must last until the page is saved */
+};

@@ -1,0 +1,11 @@
+/* outcomes.h - the markup of a line's branches and MC/DC conditions:
+ *
+ *   <details><summary>1/2</summary><p>branch 0 taken 34×<p class=m>branch 1 not taken</details>
+ */
+#pragma once
+
+#include "annotations.h"
+#include "covfold/base/buffer.h"
+
+/* The line must have branches or conditions. */
+void outcomes_add(struct buffer *out, const struct annotation *a);
