@@ -6,11 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import CACHE, covfold, run, write
+from support import covfold, debian_lcov, run, write
 
-LCOV_1_16 = CACHE / "covfold-peers" / "lcov-1.16" / "geninfo"
-
-needs_lcov = pytest.mark.skipif(not LCOV_1_16.exists(), reason="lcov 1.16 is not installed")
 needs_clang = pytest.mark.skipif(
     not (shutil.which("clang") and shutil.which("llvm-cov")), reason="clang is not installed"
 )
@@ -98,5 +95,6 @@ def capture(*arguments, **options):
 
 
 def capture_with_lcov(*arguments):
-    run(LCOV_1_16, "--rc", "lcov_branch_coverage=1", "--no-markers", "-o", "ref.info", *arguments)
+    geninfo = debian_lcov("geninfo")
+    run(geninfo, "--rc", "lcov_branch_coverage=1", "--no-markers", "-o", "ref.info", *arguments)
     return parse(Path("ref.info").read_text())

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import CACHE, covfold, records
+from support import CACHE, covfold, debian_lcov, records
 
 DROP_INS = ["lcov", "geninfo", "genhtml", "gendesc", "lcov_cobertura"]
 
@@ -18,7 +18,9 @@ def genhtml(*arguments, **options):
 
 
 def peer(release, tool):
-    """The real tool. Skips the test if it is not installed."""
+    """The real tool. scripts/check installs 1.16; the lack of another release skips the test."""
+    if release == "1.16":
+        return debian_lcov(tool)
     path = CACHE / "covfold-peers" / f"lcov-{release}" / tool
     if not path.exists():
         pytest.skip(f"lcov {release} is not installed")

@@ -1,5 +1,6 @@
 """What the command-line tests share. $COVFOLD names the program under test."""
 
+import functools
 import json
 import os
 import subprocess
@@ -38,6 +39,14 @@ def run(*command, status=0, **options):
 
 def covfold(*arguments, **options):
     return run(COVFOLD, *arguments, **options)
+
+
+@functools.cache
+def debian_lcov(tool):
+    """A tool of lcov 1.16, as scripts/check installs it. On PATH it might be covfold."""
+    path = Path("/usr/bin", tool)
+    assert run(path, "--version").stdout.endswith(" 1.16\n"), f"{path} is not Debian 12's"
+    return path
 
 
 def write(path, content):

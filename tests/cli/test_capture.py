@@ -12,7 +12,6 @@ from capture_support import (
     capture_with_lcov,
     fake_gcov,
     needs_clang,
-    needs_lcov,
     parse,
     script,
 )
@@ -108,7 +107,6 @@ def test_dialect_decides_on_end_lines_and_flags(dialect, function, blocks):
 
 
 @pytest.mark.slow
-@needs_lcov
 @pytest.mark.parametrize("mode", [(), ("--initial",), ("--no-external", "-b", "src")])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_gcc_gives_the_records_of_lcov(level, mode):
@@ -116,7 +114,6 @@ def test_gcc_gives_the_records_of_lcov(level, mode):
     assert capture("obj", *mode) == capture_with_lcov("obj", *mode) != {}
 
 
-@needs_lcov
 @needs_clang
 @pytest.mark.parametrize("mode", [(), ("--initial",)])
 def test_clang_gives_the_records_of_lcov(mode):
@@ -125,7 +122,6 @@ def test_clang_gives_the_records_of_lcov(mode):
     assert capture("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}
 
 
-@needs_lcov
 @needs_clang
 def test_a_gcov_with_only_the_annotated_format_gives_the_records_of_lcov():
     write("src/larger.h", HEADER)
@@ -138,7 +134,6 @@ def test_a_gcov_with_only_the_annotated_format_gives_the_records_of_lcov():
 
 
 @pytest.mark.slow
-@needs_lcov
 @pytest.mark.parametrize("version", [7, 8, 9, 14])
 def test_other_releases_of_gcc_give_the_records_of_lcov(version):
     build_templates(other_gcc(version, "g++"))
