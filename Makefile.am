@@ -113,18 +113,10 @@ test_model_LDADD = $(LDADD) $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
 endif
 
-# scripts/fuzz builds these, with clang.
-EXTRA_PROGRAMS = \
-	tests/fuzz/cobertura \
-	tests/fuzz/diff \
-	tests/fuzz/gcov_json \
-	tests/fuzz/gcov_text \
-	tests/fuzz/lcovrc \
-	tests/fuzz/source \
-	tests/fuzz/substitution \
-	tests/fuzz/syntax \
-	tests/fuzz/template \
-	tests/fuzz/tracefile
+# scripts/fuzz makes tests/fuzz/TARGET.fuzz, with clang, once the library is built.
+SUFFIXES = .fuzz
+.c.fuzz:
+	$(AM_V_CCLD)$(COMPILE) -fsanitize=fuzzer $(LDFLAGS) -o $@ $< $(FUZZ_FLAGS) $(LDADD) $(LIBS)
 
 .PHONY: coverage
 coverage: covfold$(EXEEXT)

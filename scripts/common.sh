@@ -4,6 +4,12 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 top=$PWD
 jobs=$(getconf _NPROCESSORS_ONLN)
+sanitized_cflags='-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+die() { # MESSAGE
+  echo "$(basename "$0"): $*" >&2
+  exit 1
+}
 
 # need PACKAGE...: installs the Debian packages that are missing. Elsewhere, configure names them.
 need() {
@@ -27,8 +33,8 @@ need_build_packages() {
     libcmocka-dev
 }
 
-# build_in DIRECTORY [CONFIGURE-ARGUMENT...]: configures if the arguments are new, and builds.
-build_in() {
+# configure_in DIRECTORY [CONFIGURE-ARGUMENT...]: does nothing unless the arguments are new.
+configure_in() {
   local directory=$1
   shift
   [[ -x configure && -f Makefile.in ]] || autoreconf --install
@@ -37,7 +43,26 @@ build_in() {
     (cd "$directory" && "$top/configure" --quiet "$@" && make -s clean >/dev/null)
     echo "$*" >"$directory/.arguments"
   fi
-  make -s -C "$directory" -j "$jobs" >/dev/null
+}
+
+build_in() { # DIRECTORY [CONFIGURE-ARGUMENT...]
+  configure_in "$@"
+  make -s -C "$1" -j "$jobs" >/dev/null
+}
+
+build_sanitized() {
+  build_in build/asan --enable-werror --without-isal CC="${FUZZ_CC:-clang}" \
+    CFLAGS="$sanitized_cflags"
+}
+
+# copy_tree DIRECTORY: copies the working tree, but for what .gitignore names. The empty repository
+# makes this work outside a clone too.
+copy_tree() {
+  need git
+  git init -q "$1"
+  git --git-dir="$1/.git" --work-tree=. ls-files -z --others --exclude-per-directory=.gitignore |
+    tar -c --null -T - | tar -x --no-same-owner -C "$1"
+  rm -rf "$1/.git"
 }
 
 need_test_packages() {
