@@ -3,6 +3,7 @@ libcovfold_a_SOURCES = \
 	src/base/buffer.c \
 	src/base/deflate.c \
 	src/base/demangle.c \
+	src/base/destination.c \
 	src/base/diag.c \
 	src/base/files.c \
 	src/base/inflate.c \
@@ -62,6 +63,7 @@ libcovfold_a_SOURCES = \
 	src/transform/compare_records.c src/transform/compare_records.h \
 	src/transform/filter_settings.c \
 	src/transform/filters.c \
+	src/transform/gates.c \
 	src/transform/line_set.c src/transform/line_set.h \
 	src/transform/markers.c src/transform/markers.h \
 	src/transform/patterns.c src/transform/patterns.h \
@@ -81,7 +83,9 @@ libcovfold_a_SOURCES = \
 	src/write/cobertura_xml.c src/write/cobertura_xml.h \
 	src/write/function_list.c \
 	src/write/json.c \
+	src/write/json_text.c src/write/json_text.h \
 	src/write/markdown.c \
+	src/write/outputs.c \
 	src/write/text.c \
 	src/write/tracefile.c \
 	src/write/wording.c src/write/wording.h \
@@ -116,15 +120,17 @@ libcovfold_a_SOURCES = \
 	src/write/site/tree.c src/write/site/tree.h \
 	src/write/site/values.h \
 	src/cli/capture_options.c \
-	src/cli/comparison.c \
-	src/cli/console.c \
+	src/cli/comparison_options.c \
+	src/cli/console.c src/cli/console.h \
+	src/cli/destinations.c \
 	src/cli/filter_options.c \
-	src/cli/gates.c \
+	src/cli/gate_options.c \
 	src/cli/job.c \
 	src/cli/options.c \
 	src/cli/own.c \
 	src/cli/own_commands.c src/cli/own_commands.h \
-	src/cli/reports.c \
+	src/cli/report_options.c \
+	src/cli/run.c \
 	src/cli/site_options.c \
 	src/cli/compat/command_line.c src/cli/compat/command_line.h \
 	src/cli/compat/console.c src/cli/compat/console.h \
@@ -140,5 +146,4 @@ libcovfold_a_SOURCES = \
 	src/cli/compat/lcovrc_apply.c \
 	src/cli/compat/list.c src/cli/compat/list.h \
 	src/cli/compat/option_tables.c \
-	src/cli/compat/per_object.c src/cli/compat/per_object.h \
 	src/cli/compat/settings.h

@@ -96,27 +96,6 @@ bool write_all(int descriptor, struct span bytes)
     return true;
 }
 
-static bool make_directory(const char *path)
-{
-    return mkdir(path, 0777) == 0 || (errno == EEXIST && is_directory(path));
-}
-
-bool make_directories(const char *path)
-{
-    if (make_directory(path))
-        return true;
-    if (errno != ENOENT || !*path)
-        return false;
-    char *parent = xstrdup(path);
-    for (char *slash = strchr(parent + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        make_directory(parent);
-        *slash = '/';
-    }
-    free(parent);
-    return make_directory(path);
-}
-
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
     (void)status, (void)type, (void)walk;

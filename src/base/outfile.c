@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "covfold/base/destination.h"
 #include "covfold/base/files.h"
 #include "covfold/base/gzip.h"
 #include "covfold/base/parallel.h"
@@ -37,7 +37,8 @@ struct parked {
     bool is_there;
 };
 
-struct relay {
+/* Batches are rendered on all threads, and written in order. */
+struct batch_queue {
     struct outfile *out;
     size_t parts, batch_size;
     render_fn *render;
@@ -68,26 +69,16 @@ static void put(struct outfile *out, struct span bytes)
         report_failure(out);
 }
 
-/* Devices and pipes cannot be replaced, nor can what /dev/stdout and its kin stand for. */
-static bool is_written_directly(const char *path)
-{
-    struct span name = span_of(path);
-    struct stat status;
-
-    return span_starts_with(name, SPAN("/dev/std")) || span_starts_with(name, SPAN("/dev/fd/")) ||
-           span_starts_with(name, SPAN("/proc/self/fd/")) ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
 struct outfile *outfile_open(const struct runtime *rt, const char *path)
 {
-    bool is_standard = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+    enum destination destination = destination_of(path);
+    bool is_standard = destination == DESTINATION_STANDARD_OUTPUT;
     struct outfile *out = xcalloc(1, sizeof *out);
 
     out->rt = rt;
     out->name = xstrdup(is_standard ? "standard output" : path);
     out->is_gzip = span_ends_with(span_of(path), SPAN(".gz"));
-    if (is_standard || is_written_directly(path)) {
+    if (destination != DESTINATION_FILE) {
         fflush(stdout);
         out->descriptor = is_standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                                       : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
@@ -137,78 +128,79 @@ void outfile_write(struct outfile *out, struct span bytes)
 }
 
 /* Writes the batch whose turn it is, and those parked behind it. The lock is held but for that. */
-static void take_turn(struct relay *relay, struct span bytes, struct gzip_sum sum)
+static void take_turn(struct batch_queue *queue, struct span bytes, struct gzip_sum sum)
 {
     struct parked next = { 0 };
 
     do {
-        pthread_mutex_unlock(&relay->lock);
-        put_piece(relay->out, next.is_there ? buffer_span(&next.bytes) : bytes,
+        pthread_mutex_unlock(&queue->lock);
+        put_piece(queue->out, next.is_there ? buffer_span(&next.bytes) : bytes,
                   next.is_there ? next.sum : sum);
-        pthread_mutex_lock(&relay->lock);
-        relay->parked_size -= next.bytes.size;
+        pthread_mutex_lock(&queue->lock);
+        queue->parked_size -= next.bytes.size;
         buffer_free(&next.bytes);
-        next = relay->parked[++relay->turn];
-        pthread_cond_broadcast(&relay->turn_passed);
+        next = queue->parked[++queue->turn];
+        pthread_cond_broadcast(&queue->turn_passed);
     } while (next.is_there);
 }
 
 /* Batches differ much in size, so a thread that is early leaves a copy and goes on. */
-static void hand_over(struct relay *relay, size_t batch, struct span bytes, struct gzip_sum sum)
+static void hand_over(struct batch_queue *queue, size_t batch, struct span bytes,
+                      struct gzip_sum sum)
 {
-    pthread_mutex_lock(&relay->lock);
-    relay->parking_size = MAX(relay->parking_size, bytes.size);
-    while (relay->turn != batch && relay->parked_size + bytes.size > relay->parking_size)
-        pthread_cond_wait(&relay->turn_passed, &relay->lock);
-    if (relay->turn == batch) {
-        take_turn(relay, bytes, sum);
+    pthread_mutex_lock(&queue->lock);
+    queue->parking_size = MAX(queue->parking_size, bytes.size);
+    while (queue->turn != batch && queue->parked_size + bytes.size > queue->parking_size)
+        pthread_cond_wait(&queue->turn_passed, &queue->lock);
+    if (queue->turn == batch) {
+        take_turn(queue, bytes, sum);
     } else {
-        relay->parked[batch] = (struct parked){ .sum = sum, .is_there = true };
-        buffer_add(&relay->parked[batch].bytes, bytes);
-        relay->parked_size += bytes.size;
+        queue->parked[batch] = (struct parked){ .sum = sum, .is_there = true };
+        buffer_add(&queue->parked[batch].bytes, bytes);
+        queue->parked_size += bytes.size;
     }
-    pthread_mutex_unlock(&relay->lock);
+    pthread_mutex_unlock(&queue->lock);
 }
 
 static void write_batch(void *context, size_t batch, unsigned worker)
 {
-    struct relay *relay = context;
-    struct piece piece = relay->pieces[worker]; /* A copy, off the cache line of its neighbour. */
-    size_t first = batch * relay->batch_size, end = MIN(first + relay->batch_size, relay->parts);
+    struct batch_queue *queue = context;
+    struct piece piece = queue->pieces[worker]; /* A copy, off the cache line of its neighbour. */
+    size_t first = batch * queue->batch_size, end = MIN(first + queue->batch_size, queue->parts);
 
     piece.text.size = 0;
     for (size_t part = first; part < end; part++)
-        relay->render(relay->context, part, worker, &piece.text);
-    struct span bytes = pack(relay->out, &piece, buffer_span(&piece.text));
+        queue->render(queue->context, part, worker, &piece.text);
+    struct span bytes = pack(queue->out, &piece, buffer_span(&piece.text));
 
-    hand_over(relay, batch, bytes, piece.sum);
-    relay->pieces[worker] = piece;
+    hand_over(queue, batch, bytes, piece.sum);
+    queue->pieces[worker] = piece;
 }
 
 void outfile_write_parts(struct outfile *out, size_t parts, render_fn *render, void *context)
 {
-    struct relay relay = {
+    struct batch_queue queue = {
         .out = out,
         .parts = parts,
         .batch_size = MIN(parts / FEWEST_BATCHES + 1, LARGEST_BATCH),
         .render = render,
         .context = context,
-        .pieces = xcalloc(out->rt->threads, sizeof *relay.pieces),
+        .pieces = xcalloc(out->rt->threads, sizeof *queue.pieces),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_passed = PTHREAD_COND_INITIALIZER,
         .parking_size = PARKING_SIZE,
     };
     const char *activity = isatty(out->descriptor) ? NULL : "Writing";
-    size_t batches = howmany(parts, relay.batch_size);
+    size_t batches = howmany(parts, queue.batch_size);
 
-    relay.parked = xcalloc(batches + 1, sizeof *relay.parked);
-    parallel_for(out->rt, activity, batches, write_batch, &relay);
-    free(relay.parked);
+    queue.parked = xcalloc(batches + 1, sizeof *queue.parked);
+    parallel_for(out->rt, activity, batches, write_batch, &queue);
+    free(queue.parked);
     for (unsigned i = 0; i < out->rt->threads; i++) {
-        buffer_free(&relay.pieces[i].text);
-        buffer_free(&relay.pieces[i].packed);
+        buffer_free(&queue.pieces[i].text);
+        buffer_free(&queue.pieces[i].packed);
     }
-    free(relay.pieces);
+    free(queue.pieces);
 }
 
 bool outfile_close(struct outfile *out)

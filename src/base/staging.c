@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "covfold/base/destination.h"
 #include "covfold/base/files.h"
 
 #define TEMPORARY_NAME ".covfold-XXXXXX"
@@ -22,9 +22,9 @@ extern char **environ; /* NOLINT: POSIX leaves it to programs to declare this */
 
 struct staged {
     char *temporary;
-    char *target; /* NULL for scratch */
+    char *
+        target; /* resolved, so that a link stays and what it names is replaced; NULL for scratch */
     bool is_directory;
-    bool made_target; /* an output directory that was not there before */
 };
 
 struct staging {
@@ -38,6 +38,7 @@ struct staging {
     pthread_mutex_t lock; /* guards the rest; an interrupted run never releases it */
     bool closing;
     VEC(struct staged) entries;
+    struct strings made_directories; /* parents first */
     VEC(pid_t) children;
 };
 
@@ -52,9 +53,10 @@ static void clean_up(struct staging *staging)
         /* Other threads may still be adding files. */
         while (!remove_tree(entry->temporary) && errno == ENOTEMPTY)
             continue;
-        if (entry->made_target)
-            rmdir(entry->target);
     }
+    /* Those that hold a published output are not empty, and stay. */
+    for (size_t i = staging->made_directories.count; i-- > 0;)
+        rmdir(staging->made_directories.items[i]);
 }
 
 static void *watch_signals(void *argument)
@@ -71,7 +73,11 @@ static void *watch_signals(void *argument)
     free(staging->reserve);
     clean_up(staging);
     if (received != ABANDON_SIGNAL) {
-        pthread_sigmask(SIG_UNBLOCK, &staging->signals, NULL);
+        sigset_t only; /* staging_free() may have sent its own signal meanwhile */
+
+        sigemptyset(&only);
+        sigaddset(&only, received);
+        pthread_sigmask(SIG_UNBLOCK, &only, NULL);
         raise(received);
     }
     _exit(EXIT_FAILURE);
@@ -116,6 +122,7 @@ void staging_free(struct staging *staging)
         free(entry->temporary);
         free(entry->target);
     }
+    strings_free(&staging->made_directories);
     staging->closing = true;
     pthread_mutex_unlock(&staging->lock);
     if (staging->watching) {
@@ -130,14 +137,32 @@ void staging_free(struct staging *staging)
     free(staging);
 }
 
+/* Makes a resolved path with its parents, and notes what was new. Returns false with errno. */
+static bool make_directory(struct staging *staging, const char *path)
+{
+    if (access(path, F_OK) == 0 || errno != ENOENT)
+        return true; /* If it is of no use, that shows when it is used. */
+    char *parent = xstrdup(path);
+    bool has_parent = make_directory(staging, dirname(parent));
+
+    free(parent);
+    if (!has_parent || mkdir(path, 0777) != 0)
+        return errno == EEXIST;
+    strings_add(&staging->made_directories, path);
+    return true;
+}
+
 /* Creates and registers a temporary in `directory`, leaving no moment for a signal between the
  * two. Takes over entry->target. Returns a descriptor (0 for a directory), or -1 with errno. */
 static int create(struct staging *staging, const char *directory, struct staged *entry)
 {
+    int result = -1;
+
     entry->temporary = xformat("%s/" TEMPORARY_NAME, directory);
     pthread_mutex_lock(&staging->lock);
     VEC_PUSH(staging->entries, *entry);
-    int result = entry->is_directory ? (mkdtemp(entry->temporary) ? 0 : -1)
+    if (make_directory(staging, directory))
+        result = entry->is_directory ? (mkdtemp(entry->temporary) ? 0 : -1)
                                      : mkostemp(entry->temporary, O_CLOEXEC);
     int failure = errno;
     if (result < 0) {
@@ -150,29 +175,14 @@ static int create(struct staging *staging, const char *directory, struct staged 
     return result;
 }
 
-/* A link stays, and what it names is replaced, or made. */
-static char *follow_links(const char *path)
-{
-    enum { MOST_LINKS = 40 };
-    char *current = xstrdup(path), target[PATH_MAX];
-    ssize_t size;
-
-    for (int i = 0; i < MOST_LINKS && (size = readlink(current, target, sizeof target)) > 0; i++) {
-        char *next = target[0] == '/' ? xformat("%.*s", (int)size, target)
-                                      : xformat("%s/%.*s", dirname(current), (int)size, target);
-        free(current);
-        current = next;
-    }
-    return current;
-}
-
 int staging_file(struct staging *staging, const char *path)
 {
-    if (!*path) {
-        diag_fail(staging->diag, NOWHERE, "the name of an output file is empty");
+    if (!*path || span_ends_with(span_of(path), SPAN("/"))) {
+        diag_fail(staging->diag, (struct place){ .file = path },
+                  "the name of an output file is empty");
         return -1;
     }
-    struct staged entry = { .target = follow_links(path) };
+    struct staged entry = { .target = destination_resolve(path) };
     char *directory = xstrdup(entry.target);
     struct stat old;
     mode_t mode = stat(path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~staging->umask;
@@ -189,13 +199,14 @@ int staging_file(struct staging *staging, const char *path)
 
 const char *staging_directory(struct staging *staging, const char *path)
 {
-    struct staged entry = { .is_directory = true, .made_target = !is_directory(path) };
-
-    if (make_directories(path)) {
-        entry.target = xstrdup(path);
-        if (create(staging, path, &entry) == 0)
-            return entry.temporary;
+    if (!*path) {
+        diag_fail(staging->diag, NOWHERE, "the name of an output directory is empty");
+        return NULL;
     }
+    struct staged entry = { .target = destination_resolve(path), .is_directory = true };
+
+    if (create(staging, entry.target, &entry) == 0)
+        return entry.temporary;
     diag_fail(staging->diag, (struct place){ .file = path }, "cannot write to this directory: %s",
               strerror(errno));
     return NULL;
@@ -217,6 +228,47 @@ const char *staging_scratch(struct staging *staging)
     return made ? entry.temporary : NULL;
 }
 
+/* Whether `path` is also among the files that are to be moved into a directory. */
+static bool is_staged_within(const struct staged *directory, const char *path)
+{
+    struct span rest = span_of(path);
+
+    if (!span_take_prefix(&rest, span_of(directory->target)) || !span_take_char(&rest, '/'))
+        return false;
+    char *twin = xformat("%s/%s", directory->temporary, rest.data);
+    bool is_there = access(twin, F_OK) == 0;
+
+    free(twin);
+    return is_there;
+}
+
+/* Writers make up names too: a site's pages, and the parts of a split document. */
+static bool targets_differ(const struct staging *staging)
+{
+    struct strings files = { 0 };
+    const char *repeated = NULL;
+
+    for (size_t i = 0; i < staging->entries.count; i++)
+        if (!staging->entries.items[i].is_directory)
+            strings_add(&files, staging->entries.items[i].target);
+    strings_sort(&files);
+    for (size_t i = 0; i < files.count; i++)
+        if ((i > 0 && strcmp(files.items[i - 1], files.items[i]) == 0) ||
+            is_directory(files.items[i]))
+            repeated = files.items[i];
+    for (size_t i = 0; i < staging->entries.count; i++) {
+        const struct staged *entry = &staging->entries.items[i];
+
+        for (size_t k = 0; entry->is_directory && entry->target && k < files.count; k++)
+            if (is_staged_within(entry, files.items[k]))
+                repeated = files.items[k];
+    }
+    bool differ = !repeated || diag_fail(staging->diag, NOWHERE, TWO_OUTPUTS_COLLIDE, repeated);
+
+    strings_free(&files);
+    return differ;
+}
+
 static bool publish_all(struct staging *staging, bool directories)
 {
     for (size_t i = 0; i < staging->entries.count; i++) {
@@ -225,7 +277,6 @@ static bool publish_all(struct staging *staging, bool directories)
             continue;
         if (!move_into_place(staging->diag, entry->temporary, entry->target))
             return false;
-        entry->made_target = false;
     }
     return true;
 }
@@ -234,7 +285,8 @@ bool staging_publish(struct staging *staging)
 {
     pthread_mutex_lock(&staging->lock);
     /* Directories go first: their many renames are the likelier to fail. */
-    bool published = publish_all(staging, true) && publish_all(staging, false);
+    bool published =
+        targets_differ(staging) && publish_all(staging, true) && publish_all(staging, false);
     pthread_mutex_unlock(&staging->lock);
     return published;
 }

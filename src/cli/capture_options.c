@@ -1,6 +1,13 @@
 /* capture_options.c - the options of `covfold capture`. */
 #include "covfold/cli/commands.h"
 
+static bool option_zero_counters(struct job *job, const char *value)
+{
+    (void)value;
+    job->task = TASK_ZERO_COUNTERS;
+    return true;
+}
+
 const struct option_spec capture_option_table[] = {
     { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"),
       .help = "run PROGRAM as gcov; repeat to add arguments" },
@@ -21,6 +28,7 @@ const struct option_spec capture_option_table[] = {
       .help = "leave out branches, which is faster" },
     { "no-markers", 0, FLAG(filters.no_markers), .help = "ignore LCOV_EXCL_LINE and its kin" },
     { "checksum", 0, FLAG(filters.checksums), .help = "record a checksum of each source line" },
-    { "zero-counters", 'z', FLAG(zero_counters), .help = "delete the .gcda files instead" },
+    { "zero-counters", 'z', CALL(option_zero_counters, NULL),
+      .help = "delete the .gcda files instead" },
     { 0 },
 };

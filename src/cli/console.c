@@ -1,22 +1,7 @@
-/* console.c - what `covfold summary` and `covfold report` print. */
-#include "covfold/base/outfile.h"
-#include "covfold/cli/commands.h"
-#include "covfold/write/summaries.h"
+#include "console.h"
 
-void print_summary(const struct run *run)
-{
-    struct buffer text = { 0 };
-
-    if (run->job->print_json) {
-        json_summary(&text, run->coverage, run->changes);
-    } else {
-        text_file_table(&text, run->coverage);
-        if (run->changes)
-            text_changes(&text, run->coverage, run->changes, true);
-    }
-    outfile_save(&run->rt, "-", buffer_span(&text));
-    buffer_free(&text);
-}
+#include "covfold/cli/run.h"
+#include "covfold/write/text.h"
 
 void print_totals(const struct run *run)
 {
@@ -24,12 +9,29 @@ void print_totals(const struct run *run)
 
     if (run->job->quiet)
         return;
-    text_totals(&text, run->coverage);
-    if (run->changes)
-        text_changes(&text, run->coverage, run->changes, false);
-    if (standard_output_is_taken(run->job))
-        fputs(buffer_string(&text), stderr);
-    else
-        outfile_save(&run->rt, "-", buffer_span(&text));
+    text_totals(&text, run->coverage, run->changes);
+    fputs(buffer_string(&text), job_console(run->job));
     buffer_free(&text);
+}
+
+size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts)
+{
+    size_t missed = 0;
+
+    fflush(stdout); /* In a log, the verdict follows the totals. */
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const struct verdict *verdict = &verdicts->items[i];
+
+        if (verdict->passed)
+            continue;
+        missed++;
+        if (job->policy.lcov_wording)
+            fprintf(job_console(job), "Failed '%s' coverage criteria: %.2f < %.2f\n",
+                    metric_singular(verdict->metric), verdict->rate / 100,
+                    verdict->threshold / 100);
+        else
+            fprintf(stderr, "%s: %s, but %s\n", job->policy.program, verdict->demand,
+                    verdict->finding);
+    }
+    return missed;
 }

@@ -3,6 +3,7 @@
 #include <libxml/parser.h>
 
 #include "covfold/cli/commands.h"
+#include "covfold/cli/run.h"
 #include "covfold/model/path.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_WRONG_USAGE };
@@ -36,7 +37,7 @@ int main(int argc, char **argv)
     enum request request = (drop_in ? drop_in : own_front_end)(&job, argc, argv);
     if (request == REQUEST_WRONG)
         status = drop_in ? STATUS_FAILED : STATUS_WRONG_USAGE;
-    else if (request == REQUEST_JOB ? !job_run(&job, &model) : diag_failed(job.diag))
+    else if (request == REQUEST_JOB ? !run_job(&job, &model) : diag_failed(job.diag))
         status = STATUS_FAILED;
     if (!flush_console(job.diag) && status == STATUS_DONE)
         status = STATUS_FAILED;

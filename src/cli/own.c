@@ -1,5 +1,6 @@
 /* Reads the command lines of covfold's own commands. Long options must be spelt out, so that a new
  * option never makes an old script ambiguous. */
+#include "covfold/cli/destinations.h"
 #include "own_commands.h"
 
 struct arguments {
@@ -107,7 +108,8 @@ static enum request read_command(struct job *job, const struct command *command,
             return REQUEST_WRONG;
         }
     }
-    return command->complete(job) && report_options_check(job) ? REQUEST_JOB : REQUEST_WRONG;
+    return command->complete(job) && options_agree(job) && destinations_differ(job) ? REQUEST_JOB
+                                                                                    : REQUEST_WRONG;
 }
 
 enum request own_front_end(struct job *job, int argc, char **argv)

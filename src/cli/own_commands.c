@@ -1,5 +1,8 @@
 #include "own_commands.h"
 
+#include "console.h"
+#include "covfold/base/destination.h"
+
 static bool option_dialect(struct job *job, const char *name)
 {
     for (job->tracefile.dialect = DIALECT_1_16; job->tracefile.dialect <= DIALECT_2_5;
@@ -7,6 +10,13 @@ static bool option_dialect(struct job *job, const char *name)
         if (strcmp(name, dialect_name(job->tracefile.dialect)) == 0)
             return true;
     return diag_fail(job->diag, NOWHERE, "--dialect needs 1.16, 2.0 or 2.5, not '%s'", name);
+}
+
+static bool option_print_json(struct job *job, const char *value)
+{
+    (void)value;
+    job_default_output(job, &json_output, "-");
+    return true;
 }
 
 static bool option_reports_file(struct job *job, const char *path)
@@ -40,20 +50,19 @@ static const struct option_spec shared_options[] = {
     }
 
 static const struct option_spec merge_options[] = {
-    { "output", 'o', TEXT(tracefile.path, "FILE"),
+    { "output", 'o', OUTPUT(lcov_output, "FILE"),
       .help = "write to FILE[.gz], not to standard output" },
     DIALECT_OPTION,
     { 0 },
 };
 
 static const struct option_spec report_tracefile_options[] = {
-    { "lcov", 0, TEXT(tracefile.path, "FILE"), .help = "write the merged tracefile" },
     DIALECT_OPTION,
     { 0 },
 };
 
 static const struct option_spec summary_options[] = {
-    { "json", 0, FLAG(print_json), .help = "print JSON" },
+    { "json", 0, CALL(option_print_json, NULL), .help = "print JSON" },
     { 0 },
 };
 
@@ -73,9 +82,41 @@ static const struct option_spec functions_options[] = {
 
 static const struct option_spec bazel_options[] = {
     { "reports_file", 0, CALL(option_reports_file, "LIST"), .help = "merge the files LIST names" },
-    { "output_file", 0, TEXT(tracefile.path, "FILE"), .help = "write the result to FILE" },
+    { "output_file", 0, OUTPUT(lcov_output, "FILE"), .help = "write the result to FILE" },
     { 0 },
 };
+
+static bool names_standard_input(const struct strings *operands)
+{
+    for (size_t i = 0; i < operands->count; i++)
+        if (strcmp(operands->items[i], "-") == 0)
+            return true;
+    return false;
+}
+
+bool options_agree(const struct job *job)
+{
+    const struct comparison_options *options = &job->comparison;
+    const struct output *xml = job_output(job, &cobertura_output);
+    int readers = names_standard_input(&job->operands) + names_standard_input(&options->baselines) +
+                  (options->diff && strcmp(options->diff, "-") == 0);
+
+    if (readers > 1)
+        return diag_fail(job->diag, NOWHERE,
+                         "only one of the inputs, --baseline and --diff can be standard input");
+    for (size_t i = 0; i < job->gates.narrow.count; i++)
+        if (job->gates.narrow.items[i].patch && !options->diff)
+            return diag_fail(job->diag, NOWHERE, "--fail-under-patch needs --diff");
+    if (options->new_file_as_baseline && options->baselines.count == 0)
+        return diag_fail(job->diag, NOWHERE, "--new-file-as-baseline needs --baseline");
+    if (!xml && (job->cobertura.no_methods || job->cobertura.max_size > 0))
+        return diag_fail(job->diag, NOWHERE,
+                         "--cobertura-no-methods and --cobertura-max-size need --cobertura");
+    if (job->cobertura.max_size > 0 && destination_of(xml->path) == DESTINATION_STANDARD_OUTPUT)
+        return diag_fail(job->diag, NOWHERE, "--cobertura-max-size needs a file name, not '%s'",
+                         xml->path);
+    return true;
+}
 
 static bool has_inputs(const struct job *job)
 {
@@ -87,8 +128,7 @@ static bool has_inputs(const struct job *job)
 
 static bool complete_merge(struct job *job)
 {
-    if (!job->tracefile.path)
-        job->tracefile.path = "-";
+    job_default_output(job, &lcov_output, "-");
     return has_inputs(job);
 }
 
@@ -100,19 +140,14 @@ static bool complete_report(struct job *job)
 
 static bool complete_summary(struct job *job)
 {
-    job->narrator.finished = print_summary;
+    if (job->outputs.count == 0)
+        job_default_output(job, &file_table_output, "-");
     return has_inputs(job);
-}
-
-static void print_functions(const struct run *run)
-{
-    coverage_demangle(run->coverage, &run->rt);
-    function_list_print(&run->rt, &run->job->function_list, run->coverage);
 }
 
 static bool complete_functions(struct job *job)
 {
-    job->narrator.finished = print_functions;
+    job_default_output(job, &function_list_output, "-");
     return has_inputs(job);
 }
 
@@ -124,16 +159,15 @@ static bool complete_capture(struct job *job)
         strings_add(&job->capture.directories, job->operands.items[i]);
     strings_free(&job->operands);
     job->tracefile.of_capture = true;
-    if (!job->tracefile.path)
-        job->tracefile.path = "-";
+    job_default_output(job, &lcov_output, "-");
     return true;
 }
 
 static bool complete_bazel_merger(struct job *job)
 {
     /* Bazel lists an empty file for each test that measured nothing. */
-    job->policy.ignored[FAULT_EMPTY] += SEVERITY_ERROR;
-    return (job->operands.count > 0 && job->tracefile.path) ||
+    job->policy.ignored[FAULT_EMPTY] += IGNORE_TO_SILENCE;
+    return (job->operands.count > 0 && job->outputs.count > 0) ||
            diag_fail(job->diag, NOWHERE, "both --reports_file and --output_file are needed");
 }
 
@@ -147,8 +181,9 @@ const struct command own_commands[] = {
       { { "Output", merge_options }, THRESHOLDS, COMMON },
       complete_merge },
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
-      { { "Site", site_option_table }, { "Reports", report_option_table },
-        { "Tracefile", report_tracefile_options }, CHANGES, THRESHOLDS, COMMON },
+      { { "Outputs", output_option_table }, { "Site", site_option_table },
+        { "Cobertura", cobertura_option_table }, { "Tracefile", report_tracefile_options },
+        CHANGES, THRESHOLDS, COMMON },
       complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
       { { "Output", summary_options }, CHANGES, THRESHOLDS, COMMON },

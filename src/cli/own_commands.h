@@ -3,7 +3,7 @@
 
 #include "covfold/cli/commands.h"
 
-enum { MOST_OPTION_GROUPS = 8 };
+enum { MOST_OPTION_GROUPS = 12 };
 
 struct option_group {
     const char *heading; /* NULL ends a list */
@@ -19,3 +19,6 @@ struct command {
 };
 
 extern const struct command own_commands[];
+
+/* Reports options that do not go together, and returns whether all do. */
+MUST_CHECK bool options_agree(const struct job *job);

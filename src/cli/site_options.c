@@ -49,7 +49,6 @@ static bool option_precision(struct job *job, const char *value)
 }
 
 const struct option_spec site_option_table[] = {
-    { "html", 0, TEXT(site.directory, "DIR"), .help = "write the HTML site to DIR" },
     { "title", 0, TEXT(site.title, "TEXT"), .help = "name the site" },
     { "show-details", 0, FLAG(site.show_tests), .help = "show which tests hit each line" },
     { "prefix", 0, LIST(site.prefixes, "DIR"), .help = "leave DIR out of the site's paths" },

@@ -11,6 +11,13 @@ const char *metric_name(enum metric metric)
     return names[metric];
 }
 
+const char *metric_singular(enum metric metric)
+{
+    static const char *const names[METRICS] = { "line", "function", "branch", "condition" };
+
+    return names[metric];
+}
+
 static void count(struct ratio *ratio, bool found, uint64_t hits)
 {
     ratio->found += found;

@@ -190,7 +190,7 @@ static bool filter_silently(const struct work *work)
 
     filters.checksums = false;
     for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)
-        silent.ignored[fault] = 2;
+        silent.ignored[fault] = IGNORE_TO_SILENCE;
     rt.diag = diag_new(&silent);
     bool filtered = filters_apply(&rt, &filters, work->comparison->sources, work->moved);
     diag_free(rt.diag);

@@ -23,7 +23,7 @@ enum {
 struct report {
     const struct runtime *rt;
     const struct cobertura_options *options;
-    const struct cobertura_subject *subject;
+    const struct output_subject *subject;
     struct buffer source; /* the root, escaped */
     class_list classes;
 };
@@ -226,10 +226,10 @@ static void warn_of_many_methods(const struct report *report)
                       : "--filter function folds template instances into one");
 }
 
-bool cobertura_write(const struct runtime *rt, const char *path,
-                     const struct cobertura_options *options,
-                     const struct cobertura_subject *subject)
+static bool write_report(const struct runtime *rt, const char *path,
+                         const struct output_subject *subject)
 {
+    const struct cobertura_options *options = subject->options.cobertura;
     struct report report = { .rt = rt, .options = options, .subject = subject };
     struct buffer root = { 0 };
     struct arena names = { 0 };
@@ -252,3 +252,14 @@ bool cobertura_write(const struct runtime *rt, const char *path,
     arena_free(&names);
     return going;
 }
+
+static unsigned needs_with(const struct output_options *options)
+{
+    return options->cobertura->no_methods || options->cobertura->mangled ? 0 : NEEDS_DEMANGLING;
+}
+
+const struct output_format cobertura_output = {
+    .needs_with = needs_with,
+    .input_format = "Cobertura XML",
+    .write = write_report,
+};

@@ -16,7 +16,7 @@ typedef VEC(struct class) class_list;
 
 /* Names the files, in the order of the document. Returns whether the run goes on. */
 MUST_CHECK bool cobertura_list_classes(struct diag *diag, const struct cobertura_options *options,
-                                       const struct cobertura_subject *subject, const char *root,
+                                       const struct output_subject *subject, const char *root,
                                        struct arena *arena, class_list *classes);
 
 struct ratio cobertura_lines_of(const struct file *file);

@@ -149,7 +149,7 @@ static int compare_classes(const void *a, const void *b)
 }
 
 bool cobertura_list_classes(struct diag *diag, const struct cobertura_options *options,
-                            const struct cobertura_subject *subject, const char *root,
+                            const struct output_subject *subject, const char *root,
                             struct arena *arena, class_list *classes)
 {
     struct namer namer = { .diag = diag,

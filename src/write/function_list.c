@@ -5,6 +5,8 @@
 #include "covfold/base/outfile.h"
 #include "covfold/base/text.h"
 #include "covfold/model/function_groups.h"
+#include "covfold/write/outputs.h"
+#include "json_text.h"
 
 /* A group of instances, or one of them. */
 struct row {
@@ -177,33 +179,23 @@ static void write_text(struct outfile *out, struct listing *listing)
     buffer_free(&text);
 }
 
-static void add_json_string(struct buffer *out, const char *key, struct span bytes)
-{
-    static const struct escapes json = { .ascii = {
-                                             ['"'] = "\\\"", ['\\'] = "\\\\", ['\t'] = "\\t" } };
-
-    buffer_format(out, "\"%s\": \"", key);
-    text_append(out, bytes, &json);
-    buffer_add(out, SPAN("\", "));
-}
-
-/* Not through Jansson, whose integers cannot hold every count. */
 static void render_json(void *context, size_t index, unsigned worker, struct buffer *out)
 {
     const struct row *row = &((const struct listing *)context)->rows.items[index];
 
     (void)worker;
     buffer_add_string(out, index > 0 ? ",\n  {" : "\n  {");
-    add_json_string(out, "name", name_span(row->instance->record->name));
-    add_json_string(out, "demangled", row->instance->name);
-    add_json_string(out, "path", name_span(&row->file->path));
-    buffer_format(
-        out,
-        "\"line\": %" PRIu32 ", \"calls\": %" PRIu64 ", \"share\": %.4f, "
-        "\"running_share\": %.4f, \"max_line_count\": %" PRIu64 ", \"line_count_sum\": %" PRIu64
-        ", \"lines\": {\"hit\": %" PRIu64 ", \"found\": %" PRIu64 "}}",
-        line_of(row), row->calls, row->share, row->running_share, row->group->max_line_count,
-        row->group->line_count_sum, row->group->lines.hit, row->group->lines.found);
+    json_put_text(out, "name", name_span(row->instance->record->name));
+    json_put_text(out, "demangled", row->instance->name);
+    json_put_text(out, "path", name_span(&row->file->path));
+    json_put_number(out, "line", line_of(row));
+    json_put_number(out, "calls", row->calls);
+    json_put_fraction(out, "share", row->share);
+    json_put_fraction(out, "running_share", row->running_share);
+    json_put_number(out, "max_line_count", row->group->max_line_count);
+    json_put_number(out, "line_count_sum", row->group->line_count_sum);
+    json_put_ratio(out, "lines", row->group->lines);
+    buffer_add_char(out, '}');
 }
 
 static void write_json(struct outfile *out, struct listing *listing)
@@ -213,10 +205,12 @@ static void write_json(struct outfile *out, struct listing *listing)
     outfile_write(out, SPAN("\n]}\n"));
 }
 
-bool function_list_print(const struct runtime *rt, const struct function_list_options *options,
-                         const struct coverage *coverage)
+static bool write_list(const struct runtime *rt, const char *path,
+                       const struct output_subject *subject)
 {
-    struct outfile *out = outfile_open(rt, "-");
+    const struct function_list_options *options = subject->options.function_list;
+    const struct coverage *coverage = subject->coverage;
+    struct outfile *out = outfile_open(rt, path);
 
     if (!out)
         return false;
@@ -236,3 +230,6 @@ bool function_list_print(const struct runtime *rt, const struct function_list_op
     free(listing.rows.items);
     return outfile_close(out);
 }
+
+const struct output_format function_list_output = { .needs = NEEDS_DEMANGLING,
+                                                    .write = write_list };

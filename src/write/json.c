@@ -1,142 +1,111 @@
-/* json.c - the summary for programs. Each file is built and dumped alone, on a line of its own, so
- * that no tree of all the files is ever held. */
-#include <jansson.h>
+/* json.c - the summary for programs. Each file has a line of its own. */
+#include "covfold/write/outputs.h"
+#include "json_text.h"
 
-#include "covfold/base/text.h"
-#include "covfold/write/summaries.h"
+enum { MEMBER_INDENT = 1, FILE_INDENT = 2 };
 
-/* Jansson's only way to fail here is to run out of memory. */
-static void check(int status)
-{
-    if (status != 0)
-        out_of_memory();
-}
-
-static void set(json_t *object, const char *key, json_t *value)
-{
-    check(json_object_set_new(object, key, value));
-}
-
-static int append_dumped(const char *bytes, size_t size, void *out)
-{
-    buffer_add(out, (struct span){ bytes, size });
-    return 0;
-}
-
-/* Appends `before` and `value`, which it frees. */
-static void dump(struct buffer *out, const char *before, json_t *value)
-{
-    buffer_add_string(out, before);
-    check(json_dump_callback(value, append_dumped, out, 0));
-    json_decref(value);
-}
-
-/* Appends `before` and all of `object` but its end, and starts its member "files". */
-static void open_files(struct buffer *out, const char *before, json_t *object)
-{
-    dump(out, before, object);
-    out->size--;
-    buffer_add_string(out, ", \"files\": [");
-}
-
-static void add_file(struct buffer *out, json_t *file)
-{
-    dump(out, span_ends_with(buffer_span(out), SPAN("[")) ? "\n  " : ",\n  ", file);
-}
-
-static json_t *new_ratio(struct ratio ratio)
-{
-    return json_pack("{sIsI}", "hit", (json_int_t)ratio.hit, "found", (json_int_t)ratio.found);
-}
-
-static json_t *with_totals(json_t *object, const struct totals *totals)
+static void add_totals(struct buffer *out, const struct totals *totals)
 {
     for (enum metric metric = 0; metric < METRICS; metric++)
         if (metric != METRIC_CONDITIONS || totals->of[metric].found > 0)
-            set(object, metric_name(metric), new_ratio(totals->of[metric]));
-    return object;
+            json_put_ratio(out, metric_name(metric), totals->of[metric]);
 }
 
-static json_t *new_file(const char *path)
+static void start_member(struct buffer *out, const char *key, char bracket)
 {
-    static const struct escapes keep_tabs = { .ascii['\t'] = "\t" };
-    struct buffer text = { 0 };
-
-    text_append(&text, span_of(path), &keep_tabs);
-    json_t *file = json_pack("{ss}", "path", buffer_string(&text));
-    buffer_free(&text);
-    return file;
+    json_put_break(out, MEMBER_INDENT);
+    json_put_start(out, key, bracket);
 }
 
-static json_t *new_ranges(const struct file_changes *file, enum change change)
+static void start_file(struct buffer *out, const char *path)
 {
-    json_t *ranges = must_allocate(json_array());
+    json_put_break(out, FILE_INDENT);
+    json_put_start(out, NULL, '{');
+    json_put_text(out, "path", span_of(path));
+}
+
+static void add_ranges(struct buffer *out, const char *key, const struct file_changes *file,
+                       enum change change)
+{
     struct line_range range;
 
-    for (size_t cursor = 0; next_changed_range(file, change, &cursor, &range);)
-        check(json_array_append_new(
-            ranges, json_pack("[II]", (json_int_t)range.first, (json_int_t)range.last)));
-    return ranges;
+    json_put_start(out, key, '[');
+    for (size_t cursor = 0; next_changed_range(file, change, &cursor, &range);) {
+        json_put_start(out, NULL, '[');
+        json_put_number(out, NULL, range.first);
+        json_put_number(out, NULL, range.last);
+        buffer_add_char(out, ']');
+    }
+    buffer_add_char(out, ']');
 }
 
 static void add_patch(struct buffer *out, const struct changes *changes)
 {
-    json_t *patch = new_ratio(changes->counts.patch);
-
-    set(patch, "diff_files", json_integer((json_int_t)changes->diff_files));
-    set(patch, "diff_files_found", json_integer((json_int_t)changes->diff_files_found));
-    open_files(out, ",\n \"patch\": ", patch);
+    start_member(out, "patch", '{');
+    json_put_hits(out, changes->counts.patch);
+    json_put_number(out, "diff_files", changes->diff_files);
+    json_put_number(out, "diff_files_found", changes->diff_files_found);
+    json_put_start(out, "files", '[');
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
         if (file->counts.patch.found == 0)
             continue;
-        json_t *entry = new_file(file->path);
-        check(json_object_update_new(entry, new_ratio(file->counts.patch)));
-        set(entry, "missed", new_ranges(file, CHANGE_NEW_MISSED));
-        add_file(out, entry);
+        start_file(out, file->path);
+        json_put_hits(out, file->counts.patch);
+        add_ranges(out, "missed", file, CHANGE_NEW_MISSED);
+        buffer_add_char(out, '}');
     }
     buffer_add_string(out, "]}");
 }
 
 /* Categories that are empty are left out. */
-static json_t *with_categories(json_t *object, const struct change_counts *counts)
+static void add_categories(struct buffer *out, const struct change_counts *counts)
 {
-    set(object, "baseline", with_totals(json_object(), &counts->baseline));
+    json_put_start(out, "baseline", '{');
+    add_totals(out, &counts->baseline);
+    buffer_add_char(out, '}');
     for (enum metric metric = 0; metric < METRICS; metric++) {
-        json_t *categories = json_object();
-
+        json_put_start(out, metric_name(metric), '{');
         for (enum change change = 0; change < CHANGE_KINDS; change++)
             if (counts->of[metric][change] > 0)
-                set(categories, change_key(change),
-                    json_integer((json_int_t)counts->of[metric][change]));
-        set(object, metric_name(metric), categories);
+                json_put_number(out, change_key(change), counts->of[metric][change]);
+        buffer_add_char(out, '}');
     }
-    return object;
 }
 
 static void add_changes(struct buffer *out, const struct changes *changes)
 {
-    open_files(out, ",\n \"changes\": ", with_categories(json_object(), &changes->counts));
+    start_member(out, "changes", '{');
+    add_categories(out, &changes->counts);
+    json_put_start(out, "files", '[');
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
         if (!file_has_changes(file))
             continue;
-        json_t *entry = with_categories(new_file(file->path), &file->counts);
-        set(entry, "gained", new_ranges(file, CHANGE_GAINED));
-        set(entry, "lost", new_ranges(file, CHANGE_LOST));
-        add_file(out, entry);
+        start_file(out, file->path);
+        add_categories(out, &file->counts);
+        add_ranges(out, "gained", file, CHANGE_GAINED);
+        add_ranges(out, "lost", file, CHANGE_LOST);
+        buffer_add_char(out, '}');
     }
     buffer_add_string(out, "]}");
 }
 
-void json_summary(struct buffer *out, const struct coverage *coverage,
-                  const struct changes *changes)
+static void render(struct buffer *out, const struct output_subject *subject)
 {
-    dump(out, "{\"schema\": 1,\n \"totals\": ", with_totals(json_object(), &coverage->totals));
-    buffer_add_string(out, ",\n \"files\": [");
+    const struct coverage *coverage = subject->coverage;
+    const struct changes *changes = subject->changes;
+
+    json_put_start(out, NULL, '{');
+    json_put_number(out, "schema", 1);
+    start_member(out, "totals", '{');
+    add_totals(out, &coverage->totals);
+    buffer_add_char(out, '}');
+    start_member(out, "files", '[');
     for (size_t i = 0; i < coverage->files.count; i++) {
-        const struct file *file = coverage->files.items[i];
-        add_file(out, with_totals(new_file(file->path.text), &file->totals));
+        start_file(out, coverage->files.items[i]->path.text);
+        add_totals(out, &coverage->files.items[i]->totals);
+        buffer_add_char(out, '}');
     }
     buffer_add_char(out, ']');
     if (changes && changes->has_diff)
@@ -145,3 +114,5 @@ void json_summary(struct buffer *out, const struct coverage *coverage,
         add_changes(out, changes);
     buffer_add_string(out, "}\n");
 }
+
+const struct output_format json_output = { .render = render };

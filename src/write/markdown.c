@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "covfold/base/text.h"
-#include "covfold/write/summaries.h"
+#include "covfold/write/outputs.h"
 #include "wording.h"
 
 /* Together these bound the size. */
@@ -157,9 +157,11 @@ static void add_worst_files(struct buffer *out, const struct coverage *coverage)
     free(files.items);
 }
 
-void markdown_summary(struct buffer *out, const struct coverage *coverage,
-                      const struct changes *changes)
+/* Stays within the 65,536 characters of a comment on GitHub. */
+static void render(struct buffer *out, const struct output_subject *subject)
 {
+    const struct coverage *coverage = subject->coverage;
+    const struct changes *changes = subject->changes;
     bool has_baseline = changes && changes->has_baseline;
 
     buffer_add_string(out, "## Coverage\n\n");
@@ -170,3 +172,5 @@ void markdown_summary(struct buffer *out, const struct coverage *coverage,
         add_categories(out, changes);
     add_worst_files(out, coverage);
 }
+
+const struct output_format markdown_output = { .render = render };

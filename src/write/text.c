@@ -1,8 +1,10 @@
 /* text.c - summaries for the console. */
+#include "covfold/write/text.h"
+
 #include <inttypes.h>
 
 #include "covfold/base/text.h"
-#include "covfold/write/summaries.h"
+#include "covfold/write/outputs.h"
 #include "wording.h"
 
 enum {
@@ -68,7 +70,7 @@ static void add_rule(struct buffer *out, size_t width)
     buffer_add_char(out, '\n');
 }
 
-void text_file_table(struct buffer *out, const struct coverage *coverage)
+static void add_file_table(struct buffer *out, const struct coverage *coverage)
 {
     size_t files = coverage->files.count, start = out->size;
     char *total = xformat("Total (%zu file%s)", files, files == 1 ? "" : "s");
@@ -92,7 +94,7 @@ void text_file_table(struct buffer *out, const struct coverage *coverage)
     free(total);
 }
 
-void text_totals(struct buffer *out, const struct coverage *coverage)
+static void add_totals(struct buffer *out, const struct coverage *coverage)
 {
     buffer_format(out, "%-11s %*zu\n", "files", RATE_WIDTH, coverage->files.count);
     for (enum metric metric = 0; metric < METRICS; metric++) {
@@ -180,8 +182,8 @@ static void add_changed_files(struct buffer *out, const struct changes *changes)
     }
 }
 
-void text_changes(struct buffer *out, const struct coverage *coverage,
-                  const struct changes *changes, bool places)
+static void add_changes(struct buffer *out, const struct coverage *coverage,
+                        const struct changes *changes, bool places)
 {
     if (changes->has_baseline) {
         add_categories(out, coverage, &changes->counts);
@@ -203,3 +205,19 @@ void text_changes(struct buffer *out, const struct coverage *coverage,
             add_places(out, changes, CHANGE_NEW_MISSED, "Changed lines that are not covered");
     }
 }
+
+void text_totals(struct buffer *out, const struct coverage *coverage, const struct changes *changes)
+{
+    add_totals(out, coverage);
+    if (changes)
+        add_changes(out, coverage, changes, false);
+}
+
+static void render_file_table(struct buffer *out, const struct output_subject *subject)
+{
+    add_file_table(out, subject->coverage);
+    if (subject->changes)
+        add_changes(out, subject->coverage, subject->changes, true);
+}
+
+const struct output_format file_table_output = { .render = render_file_table };

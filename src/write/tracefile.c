@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "covfold/base/outfile.h"
+#include "covfold/write/outputs.h"
 
 /* Room for a record's tag, numbers and punctuation. */
 enum { RECORD_ROOM = 128 };
@@ -267,12 +268,15 @@ static void write_comments(struct outfile *out, const struct strings *comments)
     buffer_free(&text);
 }
 
-bool tracefile_write(const struct runtime *rt, const struct tracefile_options *options,
-                     const struct coverage *coverage)
+/* Warns of what the dialect cannot hold. */
+static bool write_tracefile(const struct runtime *rt, const char *path,
+                            const struct output_subject *subject)
 {
+    const struct tracefile_options *options = subject->options.tracefile;
+    const struct coverage *coverage = subject->coverage;
     enum dialect dialect = options->dialect;
     struct writer writer = { .coverage = coverage, .dialect = dialect };
-    struct outfile *out = outfile_open(rt, options->path);
+    struct outfile *out = outfile_open(rt, path);
 
     if (!out)
         return false;
@@ -287,3 +291,9 @@ bool tracefile_write(const struct runtime *rt, const struct tracefile_options *o
                       dialect_name(dialect), loss_texts[loss]);
     return outfile_close(out);
 }
+
+const struct output_format lcov_output = {
+    .needs = NEEDS_TEST_NAMES,
+    .input_format = "a tracefile",
+    .write = write_tracefile,
+};

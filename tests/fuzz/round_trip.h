@@ -3,6 +3,7 @@
 
 #include "covfold/base/stream.h"
 #include "covfold/read/inputs.h"
+#include "covfold/write/outputs.h"
 #include "covfold/write/tracefile.h"
 #include "fuzz.h"
 
@@ -23,9 +24,12 @@ static inline struct buffer write_bytes(const struct runtime *rt, const struct c
 {
     struct memory_file file = memory_file_of(SPAN(""));
     struct buffer text = { 0 };
+    const struct output_subject subject = {
+        .coverage = coverage,
+        .options.tracefile = &(struct tracefile_options){ .dialect = dialect },
+    };
 
-    assert(tracefile_write(rt, &(struct tracefile_options){ .path = file.path, .dialect = dialect },
-                           coverage));
+    assert(output_write(rt, &(struct output){ &lcov_output, file.path }, &subject));
     assert(!read_text_file(file.path, &text));
     close(file.descriptor);
     return text;

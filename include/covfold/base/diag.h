@@ -45,12 +45,15 @@ enum fault {
 const char *fault_name(enum fault fault);
 bool fault_from_name(struct span name, enum fault *fault);
 
+/* Each time that --ignore-errors names a class, its messages go one step from error to silence. */
+enum { IGNORE_TO_WARN = 1, IGNORE_TO_SILENCE = 2 };
+
 struct diag_policy {
     const char *program;             /* begins every message */
     bool lcov_wording;               /* "lcov: ERROR: (class) text" */
     bool strict;                     /* warnings are errors */
     bool keep_going;                 /* errors fail the run but do not stop it */
-    unsigned ignored[FAULT_CLASSES]; /* each step turns error to warning to silence */
+    unsigned ignored[FAULT_CLASSES]; /* how many such steps */
 };
 
 /* Where a fault is. `file` may be NULL and `line` 0. */

@@ -19,7 +19,6 @@ bool is_directory(const char *path);
 
 /* These return false with errno set. */
 MUST_CHECK bool write_all(int descriptor, struct span bytes);
-MUST_CHECK bool make_directories(const char *path);
 /* Follows no link. */
 bool remove_tree(const char *path);
 

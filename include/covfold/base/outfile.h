@@ -1,5 +1,6 @@
 /* outfile.h - a file that appears complete or not at all (see staging.h).
- * "-" is standard output; it, devices and pipes are written to directly. A name that ends in
+ * Standard output, devices and pipes are written to directly (see destination.h). A name that ends
+ * in
  * ".gz" is compressed. Failures are reported, and stop the run. */
 #pragma once
 

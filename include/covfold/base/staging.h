@@ -2,8 +2,9 @@
  * directories and child processes. Safe on any thread.
  *
  * Outputs are built under temporary names and all renamed by staging_publish(), so a run that
- * fails replaces nothing. SIGINT, SIGTERM, SIGHUP and lack of memory clean up as
- * staging_free() does. The paths returned live as long as the staging. */
+ * fails replaces nothing, and removes the directories that it made. SIGINT, SIGTERM, SIGHUP and
+ * lack of memory clean up as staging_free() does. The paths returned live as long as the staging.
+ */
 #pragma once
 
 #include <spawn.h>
@@ -26,7 +27,7 @@ const char *staging_directory(struct staging *staging, const char *path);
 /* Returns an empty directory under $TMPDIR. Reports a failure and returns NULL. */
 const char *staging_scratch(struct staging *staging);
 
-/* Renames every output into place. Reports a failure. */
+/* Renames every output into place, unless two have one name. Reports a failure. */
 MUST_CHECK bool staging_publish(struct staging *staging);
 
 /* posix_spawnp() with default signal handling, in a process group that is killed if the run is

@@ -26,10 +26,10 @@ bool option_config_file(struct job *job, const char *path);
 extern const struct option_spec capture_option_table[];
 extern const struct option_spec filter_option_table[];
 extern const struct option_spec site_option_table[];
-extern const struct option_spec report_option_table[];
+extern const struct option_spec output_option_table[];
+extern const struct option_spec cobertura_option_table[];
 extern const struct option_spec comparison_option_table[];
 extern const struct option_spec gate_option_table[];
 
-/* The `finished` narrators of `covfold summary` and `covfold report`. */
-void print_summary(const struct run *run);
-void print_totals(const struct run *run);
+/* --fail-under-patch, which is listed beside --diff. */
+bool option_fail_under_patch(struct job *job, const char *value);

@@ -1,20 +1,37 @@
-/* job.h - the one description of work that every front end fills, and the function that runs it. */
+/* job.h - the one description of work that every front end fills, and run.h carries out. */
 #pragma once
 
-#include "covfold/cli/reports.h"
+#include <stdio.h>
+
 #include "covfold/read/capture.h"
 #include "covfold/transform/filters.h"
+#include "covfold/transform/gates.h"
 #include "covfold/transform/selection.h"
+#include "covfold/write/cobertura.h"
 #include "covfold/write/function_list.h"
 #include "covfold/write/site.h"
 #include "covfold/write/tracefile.h"
 
-/* How a front end tells of a run. Each may be NULL. */
+struct run;
+
+/* How a front end tells of a run. They only print. Each may be NULL. */
 struct narrator {
     void (*found)(const struct run *run);    /* the inputs are known */
     void (*loaded)(const struct run *run);   /* the coverage is final; nothing is written yet */
-    void (*finished)(const struct run *run); /* the outputs are in place; thresholds come next */
-    const void *context;
+    void (*finished)(const struct run *run); /* the outputs are in place; missed gates come next */
+};
+
+enum task {
+    TASK_FOLD,          /* read, transform and write */
+    TASK_EACH_OBJECT,   /* capture each object to a tracefile beside it */
+    TASK_ZERO_COUNTERS, /* delete the capture's counters */
+};
+
+struct comparison_options {
+    struct strings baselines; /* operands, as a job's are */
+    const char *diff;
+    bool new_file_as_baseline;
+    bool elide_path_mismatch;
 };
 
 /* Lists own their strings. Single strings are borrowed from argv or from `arena`. */
@@ -22,6 +39,7 @@ struct job {
     struct diag_policy policy;
     struct diag *diag;
     struct arena arena;
+    enum task task;
     unsigned threads;  /* 0 for every usable CPU */
     bool acts_as_1_16; /* a drop-in follows lcov 1.16, not 2.5 */
     bool quiet;
@@ -30,7 +48,6 @@ struct job {
     struct strings operands;        /* as inputs_find() takes them */
     const char *input_pattern;      /* likewise */
     struct capture_options capture; /* a capture is made if it has directories */
-    bool zero_counters;             /* delete the capture's counters, and do nothing else */
     struct intake intake;           /* test names are also forgotten if no output needs them */
     struct selection_options selection;
     struct source_options sources;
@@ -40,40 +57,36 @@ struct job {
     struct filter_options filters;
     bool result_may_be_empty; /* which is then only a warning */
     struct comparison_options comparison;
+    struct gate_options gates;
 
-    /* Write: each output is made if it has a path. */
+    /* Write. */
+    VEC(struct output) outputs; /* one of a format at most */
     struct tracefile_options tracefile;
     struct site_options site;
-    struct report_options reports;
-    struct function_list_options function_list; /* for the narrator of `covfold functions` */
-    bool print_json;                            /* for the narrator of `covfold summary` */
-    struct gate_options gates;
+    struct cobertura_options cobertura;
+    struct function_list_options function_list;
+    void *front_end_options;
     struct narrator narrator;
-};
-
-/* A job in progress. */
-struct run {
-    const struct job *job;
-    struct runtime rt;
-    struct selection *selection;
-    struct sources *sources;
-    struct strings inputs;
-    struct coverage *coverage;
-    struct changes *changes; /* NULL without a diff or baseline */
-    int64_t timestamp;       /* $SOURCE_DATE_EPOCH, or now */
 };
 
 void job_init(struct job *job, const char *program);
 void job_free(struct job *job);
 
-/* Returns whether the work was done and every threshold met. `model` is then the caller's. */
-MUST_CHECK bool job_run(const struct job *job, struct coverage **model);
+/* Asks for an output, in place of any of its format. */
+void job_add_output(struct job *job, const struct output_format *format, const char *path);
+void job_remove_output(struct job *job, const struct output_format *format);
+/* NULL unless the job has an output of that format. */
+struct output *job_output(const struct job *job, const struct output_format *format);
+/* Asks for an output of that format, unless there is one. */
+void job_default_output(struct job *job, const struct output_format *format, const char *path);
 
-/* The start and end of job_run(), for the one command with other stages: geninfo without -o.
- * run_end() follows even a failure, and frees all but the coverage. */
-MUST_CHECK bool run_begin(struct run *run, const struct job *job);
-void run_end(struct run *run);
+/* Where remarks go: standard output, or standard error if an output takes that. */
+FILE *job_console(const struct job *job);
 
-/* Reads more inputs, such as a baseline, under the job's intake and selection, but not its
- * filters. The caller frees the finished result. Returns NULL if the run has stopped. */
-struct coverage *run_load(const struct run *run, const struct strings *operands);
+static inline bool job_captures(const struct job *job)
+{
+    return job->capture.directories.count > 0;
+}
+
+/* Appends a line for each pattern and operand that changes the figures. */
+void job_describe(const struct job *job, struct strings *lines);

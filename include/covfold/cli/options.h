@@ -13,6 +13,7 @@ enum option_kind {
     OPTION_NUMBER,  /* unsigned */
     OPTION_COUNT,   /* uint64_t */
     OPTION_PERCENT, /* double, from 0 to 100 */
+    OPTION_OUTPUT,  /* asks for an output at that path */
     OPTION_CALL,
 };
 
@@ -25,6 +26,7 @@ struct option_spec {
     bool (*call)(struct job *job, const char *value);
     const char *argument; /* what --help calls the value; NULL if there is none */
     const char *help;
+    const struct output_format *format;
 };
 
 /* _Generic turns a field of the wrong type into a compile error. */
@@ -39,6 +41,7 @@ struct option_spec {
 #define NUMBER(field) .kind = OPTION_NUMBER, JOB_FIELD(unsigned, field), .argument = "N"
 #define COUNT(field) .kind = OPTION_COUNT, JOB_FIELD(uint64_t, field), .argument = "N"
 #define PERCENT(field) .kind = OPTION_PERCENT, JOB_FIELD(double, field), .argument = "PERCENT"
+#define OUTPUT(which, what) .kind = OPTION_OUTPUT, .format = &(which), .argument = (what)
 #define CALL(function, what) .kind = OPTION_CALL, .call = (function), .argument = (what)
 
 /* Borrows `value`, which is NULL for an option without one. Reports a bad value. */

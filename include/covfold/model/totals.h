@@ -7,6 +7,8 @@ enum metric { METRIC_LINES, METRIC_FUNCTIONS, METRIC_BRANCHES, METRIC_CONDITIONS
 
 /* "lines", "functions", "branches" or "conditions". */
 const char *metric_name(enum metric metric);
+/* "line" and so on. */
+const char *metric_singular(enum metric metric);
 
 struct ratio {
     uint64_t hit, found;

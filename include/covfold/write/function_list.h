@@ -1,7 +1,8 @@
 /* function_list.h - functions ranked by calls, as a profiler's flat view shows them. */
 #pragma once
 
-#include "covfold/model/coverage.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 struct function_list_options {
     uint64_t top; /* 0 for all */
@@ -11,7 +12,3 @@ struct function_list_options {
     bool instances; /* a row for each instance, not for each group */
     bool json;
 };
-
-/* Prints a finished and demangled coverage. Returns whether the run goes on. */
-bool function_list_print(const struct runtime *rt, const struct function_list_options *options,
-                         const struct coverage *coverage);

@@ -1,8 +1,7 @@
 /* site.h - writes the static HTML site. */
 #pragma once
 
-#include "covfold/model/changes.h"
-#include "covfold/project/sources.h"
+#include "covfold/write/outputs.h"
 
 /* Rates from `high` up are good, and those below `medium` are poor. */
 struct rate_limits {
@@ -11,7 +10,6 @@ struct rate_limits {
 
 /* Start from site_defaults(). The comments name genhtml's options. */
 struct site_options {
-    const char *directory;
     const char *title;
     const char *template_directory;
     struct strings prefixes; /* --prefix; if none, genhtml's rule finds one */
@@ -43,17 +41,3 @@ struct site_options {
 };
 
 struct site_options site_defaults(void);
-
-/* What the site is about. */
-struct site_subject {
-    const struct coverage *coverage; /* finished and demangled; its intake says what is on */
-    const struct changes *changes;   /* NULL without a diff or baseline */
-    const struct sources *sources;
-    const struct strings *inputs;
-    const struct strings *settings; /* the filters, patterns and thresholds in force, a line each */
-    int64_t timestamp;              /* seconds since 1970 */
-};
-
-/* Returns whether the run goes on. */
-MUST_CHECK bool site_write(const struct runtime *rt, const struct site_options *options,
-                           const struct site_subject *subject);

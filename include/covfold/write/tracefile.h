@@ -1,7 +1,7 @@
 /* tracefile.h - writes the model as an lcov tracefile. */
 #pragma once
 
-#include "covfold/model/coverage.h"
+#include "covfold/base/memory.h"
 
 /* The syntax: covfold's own, or what a release of lcov reads. */
 enum dialect {
@@ -15,12 +15,7 @@ enum dialect {
 const char *dialect_name(enum dialect dialect);
 
 struct tracefile_options {
-    const char *path;
     struct strings comments;
     enum dialect dialect;
     bool of_capture; /* end lines and flags are in no input, so leaving them out loses nothing */
 };
-
-/* Warns of what the dialect cannot hold. Returns whether the run goes on. */
-MUST_CHECK bool tracefile_write(const struct runtime *rt, const struct tracefile_options *options,
-                                const struct coverage *coverage);

@@ -2,29 +2,23 @@
 
 #include <inttypes.h>
 
-static FILE *console_of(const struct job *job)
-{
-    const char *path = job->tracefile.path;
-
-    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) ? stderr : stdout;
-}
+#include "covfold/base/text.h"
 
 void say(const struct job *job, const char *format, ...)
 {
+    static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n", ['\t'] = "\t" } };
+    struct buffer raw = { 0 }, line = { 0 };
     va_list values;
 
     if (job->quiet)
         return;
     va_start(values, format);
-    vfprintf(console_of(job), format, values);
+    buffer_vformat(&raw, format, values);
     va_end(values);
-    fputc('\n', console_of(job));
-}
-
-void print_result(struct buffer *text)
-{
-    fputs(buffer_string(text), stdout);
-    buffer_free(text);
+    text_append(&line, buffer_span(&raw), &keep_lines);
+    fprintf(job_console(job), "%s\n", buffer_string(&line));
+    buffer_free(&raw);
+    buffer_free(&line);
 }
 
 void say_inputs(const struct run *run)
@@ -155,6 +149,8 @@ static void say_capturing(const struct run *run)
 static void say_captured(const struct run *run)
 {
     say(run->job, "Finished .info-file creation");
+    if (run->job->task == TASK_EACH_OBJECT)
+        return;
     if (!run->job->acts_as_1_16)
         say_summary(run);
     say_message_summary(run);

@@ -1,12 +1,10 @@
 /* console.h - the parts of lcov's console text that its tools share. Scripts parse them. */
 #pragma once
 
-#include <stdio.h>
+#include "covfold/cli/run.h"
 
-#include "covfold/cli/job.h"
-
-/* Prints a line of progress, unless the job is quiet. It goes to standard output, or to standard
- * error if that carries the tracefile. */
+/* Prints a line of progress, unless the job is quiet. It goes to job_console(), with
+ * control characters made harmless. */
 PRINTF_LIKE(2, 3) void say(const struct job *job, const char *format, ...);
 
 /* "Reading tracefile" or "Merging", for each input. */
@@ -19,9 +17,6 @@ void say_message_summary(const struct run *run);
 /* Appends the rows under a "coverage rate:" heading, with the run's differential categories.
  * A kind of data that is off gets a row only with `every_kind`. */
 void add_rate_rows(struct buffer *text, const struct run *run, unsigned decimals, bool every_kind);
-
-/* Prints `text` on standard output even if the job is quiet, and frees it. */
-void print_result(struct buffer *text);
 
 /* Tells of a capture as both lcov and geninfo do. */
 struct narrator capture_narrator(void);

@@ -62,17 +62,10 @@ static size_t find_number(size_t first, const void *key, const void *items, size
 #define NUMBER_OF(key, table, first, compare)                                                      \
     find_number(first, &(key), (table).items, (table).count, sizeof *(table).items, compare)
 
-/* Returns NULL if the run has stopped. */
-static struct coverage *load_input(const struct run *run, size_t input)
+/* Returns NULL after the last, or if the run has stopped. */
+static struct coverage *read_input(const struct output_subject *subject, size_t input)
 {
-    const struct strings operand = { &run->inputs.items[input], 1, 1 };
-    struct coverage *coverage = run_load(run, &operand);
-
-    if (coverage && !filters_apply(&run->rt, &run->job->filters, run->sources, coverage)) {
-        coverage_free(coverage);
-        return NULL;
-    }
-    return coverage;
+    return input < subject->inputs->count ? subject->read_alone(subject->reader, input) : NULL;
 }
 
 /* Marks `number` as seen. Returns whether it was not before. */
@@ -112,14 +105,14 @@ static bool file_has_news(const struct file *file, const struct file_index *at, 
     return news;
 }
 
-size_t list_useful_inputs(struct buffer *out, const struct run *run)
+static void list_useful_inputs(struct buffer *out, const struct output_subject *subject)
 {
-    struct index index = index_of(run->coverage);
+    struct index index = index_of(subject->coverage);
     bool *seen = xcalloc(index.numbers + 1, sizeof *seen);
     struct coverage *part;
     size_t useful = 0;
 
-    for (size_t input = 0; input < run->inputs.count && (part = load_input(run, input)); input++) {
+    for (size_t input = 0; (part = read_input(subject, input)); input++) {
         bool news = false;
 
         for (size_t i = 0; i < part->files.count; i++) {
@@ -128,13 +121,13 @@ size_t list_useful_inputs(struct buffer *out, const struct run *run)
             news |= at && file_has_news(part->files.items[i], at, seen);
         }
         if (news)
-            buffer_format(out, "%s\n", run->inputs.items[input]);
+            buffer_format(out, "%s\n", subject->inputs->items[input]);
         useful += news;
         coverage_free(part);
     }
     free(seen);
     free(index.files);
-    return useful;
+    *(size_t *)subject->options.front_end = useful;
 }
 
 struct call {
@@ -168,13 +161,13 @@ static void add_calls(struct calls *calls, const struct file *file, const struct
     }
 }
 
-void list_callers(struct buffer *out, const struct run *run)
+static void list_callers(struct buffer *out, const struct output_subject *subject)
 {
-    struct index index = index_of(run->coverage);
+    struct index index = index_of(subject->coverage);
     struct calls calls = { 0 };
     struct coverage *part;
 
-    for (size_t input = 0; input < run->inputs.count && (part = load_input(run, input)); input++) {
+    for (size_t input = 0; (part = read_input(subject, input)); input++) {
         for (size_t i = 0; i < part->files.count; i++) {
             const struct file_index *at = find_file(&index, part->files.items[i]);
 
@@ -193,9 +186,16 @@ void list_callers(struct buffer *out, const struct run *run)
         if (i == 0 || call->function != call[-1].function)
             buffer_format(out, "%s: %s:%u\n", function->name->text, file->spelling, function->line);
         buffer_add_string(out, "  ");
-        buffer_add_string(out, run->inputs.items[call->input]);
+        buffer_add_string(out, subject->inputs->items[call->input]);
         buffer_add_char(out, '\n');
     }
     free(calls.items);
     free(index.files);
 }
+
+const struct output_format useful_inputs_output = {
+    .needs = NEEDS_TEST_NAMES,
+    .render = list_useful_inputs,
+};
+
+const struct output_format callers_output = { .render = list_callers };

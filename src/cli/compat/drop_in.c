@@ -45,7 +45,6 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
 
     job->policy.program = syntax->program;
     job->policy.lcov_wording = true;
-    job->gates.lcov_wording = true;
     job->intake.drop[METRIC_BRANCHES] = true;
     job->intake.drop[METRIC_CONDITIONS] = true;
     if (!choose_release(job))

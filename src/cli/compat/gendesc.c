@@ -3,6 +3,7 @@
 #include "covfold/base/outfile.h"
 #include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
+#include "covfold/cli/destinations.h"
 #include "drop_in.h"
 
 static const struct option_spec options[] = {
@@ -94,6 +95,8 @@ static enum request translate(struct invocation *invocation)
         diag_fail(job->diag, NOWHERE, "give one input file; see gendesc --help");
         return REQUEST_WRONG;
     }
+    if (output && !destination_loses_nothing(job, output, NULL, &job->operands))
+        return REQUEST_WRONG;
     return convert_file(job->diag, job->operands.items[0], output ? output : "-") ? REQUEST_ANSWERED
                                                                                   : REQUEST_WRONG;
 }

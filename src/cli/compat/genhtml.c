@@ -16,7 +16,7 @@ static void say_reading(const struct run *run)
 static void say_generating(const struct run *run)
 {
     say(run->job, "Found %zu entries.", run->coverage->files.count);
-    if (run->job->site.directory)
+    if (job_output(run->job, &html_output))
         say(run->job, "Generating output.");
 }
 
@@ -29,7 +29,8 @@ static void print_overall_rates(const struct run *run)
         return;
     buffer_add_string(&text, "Overall coverage rate:\n");
     add_rate_rows(&text, run, job->site.precision, false);
-    print_result(&text);
+    fputs(buffer_string(&text), stdout);
+    buffer_free(&text);
     say_message_summary(run);
 }
 
@@ -56,7 +57,7 @@ static enum request translate(struct invocation *invocation)
 {
     struct job *job = invocation->job;
 
-    job->site.directory = ".";
+    job_default_output(job, &html_output, ".");
     job->site.title = NULL;
     job->site.layout = LAYOUT_TWO_LEVELS;
     job->site.genhtml_titles = true;
@@ -72,8 +73,8 @@ static enum request translate(struct invocation *invocation)
     if (!job->site.title)
         job->site.title = default_title(job);
     if (invocation_has(invocation, "no-html"))
-        job->site.directory = NULL;
-    job->narrator = (struct narrator){ say_reading, say_generating, print_overall_rates, NULL };
+        job_remove_output(job, &html_output);
+    job->narrator = (struct narrator){ say_reading, say_generating, print_overall_rates };
     return REQUEST_JOB;
 }
 

@@ -1,7 +1,6 @@
 /* geninfo.c - the stand-in for geninfo. */
 #include "console.h"
 #include "drop_in.h"
-#include "per_object.h"
 #include "settings.h"
 
 static enum request translate(struct invocation *invocation)
@@ -16,8 +15,11 @@ static enum request translate(struct invocation *invocation)
     }
     expand_globs(&job->operands);
     move_strings(&job->capture.directories, &job->operands);
-    if (!job->tracefile.path)
-        return write_tracefile_per_object(job) ? REQUEST_ANSWERED : REQUEST_WRONG;
+    if (!job_output(job, &lcov_output)) {
+        job->task = TASK_EACH_OBJECT;
+        /* One object rarely has a match for every pattern. */
+        job->policy.ignored[FAULT_UNUSED] = IGNORE_TO_SILENCE;
+    }
     if (job->acts_as_1_16)
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
     job->narrator = capture_narrator();

@@ -1,7 +1,6 @@
 /* lcov.c - the stand-in for lcov: picks the operation, and gives the operands their meaning. */
 #include "console.h"
 #include "contributions.h"
-#include "covfold/base/outfile.h"
 #include "drop_in.h"
 #include "list.h"
 #include "settings.h"
@@ -20,8 +19,10 @@ static void say_done(const struct run *run)
 
 static void say_writing(const struct run *run)
 {
-    if (strcmp(run->job->tracefile.path, "-") != 0)
-        say(run->job, "Writing data to %s", run->job->tracefile.path);
+    const char *path = job_output(run->job, &lcov_output)->path;
+
+    if (strcmp(path, "-") != 0)
+        say(run->job, "Writing data to %s", path);
 }
 
 static void say_refused(const struct run *run, const char *each, const char *all)
@@ -38,8 +39,7 @@ static void say_refused(const struct run *run, const char *each, const char *all
 
 static void write_tracefile(struct job *job, struct narrator narrator)
 {
-    if (!job->tracefile.path)
-        job->tracefile.path = "-";
+    job_default_output(job, &lcov_output, "-");
     job->narrator = narrator;
 }
 
@@ -68,8 +68,8 @@ static bool plan_zero(struct invocation *invocation)
 {
     struct job *job = invocation->job;
 
-    job->zero_counters = true;
-    job->tracefile.path = NULL;
+    job->task = TASK_ZERO_COUNTERS;
+    job_remove_output(job, &lcov_output);
     job->narrator = (struct narrator){ .found = say_zeroing, .finished = say_done };
     return take_directories(job);
 }
@@ -97,24 +97,12 @@ static void say_merged(const struct run *run)
     say_writing(run);
 }
 
-/* For --prune-tests and --map-functions, the narrator's context is the path of the list. */
-static void save_useful_inputs(const struct run *run)
+static void say_pruned(const struct run *run)
 {
-    struct buffer list = { 0 };
-    size_t useful = list_useful_inputs(&list, run);
+    const size_t *useful = run->job->front_end_options;
 
-    if (outfile_save(&run->rt, run->job->narrator.context, buffer_span(&list)))
-        say(run->job, "Pruned result: retained %zu of %zu files", useful, run->inputs.count);
-    buffer_free(&list);
-}
-
-static void save_callers(const struct run *run)
-{
-    struct buffer list = { 0 };
-
-    list_callers(&list, run);
-    outfile_save(&run->rt, run->job->narrator.context, buffer_span(&list));
-    buffer_free(&list);
+    say(run->job, "Pruned result: retained %zu of %zu files", *useful, run->inputs.count);
+    say_done(run);
 }
 
 static bool plan_add(struct invocation *invocation)
@@ -123,15 +111,17 @@ static bool plan_add(struct invocation *invocation)
     bool prune = invocation_has(invocation, "prune-tests");
     bool map = invocation_has(invocation, "map-functions");
 
-    write_tracefile(job, (struct narrator){ say_combining, say_merged, finish_with_summary, NULL });
+    write_tracefile(job, (struct narrator){ say_combining, say_merged, finish_with_summary });
     if (prune && map)
         return diag_fail(job->diag, NOWHERE, "give --prune-tests or --map-functions, not both");
     if (prune || map) {
-        job->narrator = (struct narrator){ say_combining, prune ? save_useful_inputs : save_callers,
-                                           say_done, job->tracefile.path };
-        job->quiet |= strcmp(job->tracefile.path, "-") == 0;
-        /* A job without a tracefile would forget the test names. */
-        job->tracefile.path = "/dev/null";
+        /* The list takes the place of the tracefile. */
+        struct output *output = job_output(job, &lcov_output);
+
+        output->format = prune ? &useful_inputs_output : &callers_output;
+        job->front_end_options = arena_alloc(&job->arena, sizeof(size_t));
+        job->narrator = (struct narrator){ say_combining, NULL, prune ? say_pruned : say_done };
+        job->quiet |= strcmp(output->path, "-") == 0;
     }
     return true;
 }
@@ -148,8 +138,7 @@ static bool plan_set_operation(struct invocation *invocation)
 
     expand_globs(&job->intersect);
     expand_globs(&job->subtract);
-    write_tracefile(
-        job, (struct narrator){ say_combining_sets, say_writing, finish_with_summary, NULL });
+    write_tracefile(job, (struct narrator){ say_combining_sets, say_writing, finish_with_summary });
     return true;
 }
 
@@ -186,7 +175,7 @@ static void take_patterns(struct invocation *invocation, const char *option,
     move_strings(patterns, &job->operands);
     strings_add(&job->operands, command_line_value(&invocation->line, option));
     write_tracefile(job, (struct narrator){ job->acts_as_1_16 ? say_inputs : NULL, loaded,
-                                            finish_with_summary, NULL });
+                                            finish_with_summary });
 }
 
 static bool plan_extract(struct invocation *invocation)
@@ -202,15 +191,6 @@ static bool plan_remove(struct invocation *invocation)
 }
 
 /* Listing and summarising. */
-
-static void print_list(const struct run *run)
-{
-    struct buffer table = { 0 };
-
-    list_render(&table, run->job->narrator.context, run->coverage);
-    print_result(&table);
-    say_message_summary(run);
-}
 
 static bool read_number_key(struct invocation *invocation, const char *key, const char *otherwise,
                             unsigned *number)
@@ -231,16 +211,18 @@ static bool plan_list(struct invocation *invocation)
     options->full_path = !invocation_has(invocation, "no-list-full-path") &&
                          (invocation_has(invocation, "list-full-path") ||
                           value_is_true(lcovrc_value(&invocation->rc, "lcov_list_full_path", "0")));
-    job->tracefile.path = NULL;
-    job->narrator = (struct narrator){ say_inputs, NULL, print_list, options };
+    job_remove_output(job, &lcov_output);
+    job_add_output(job, &list_output, "-");
+    job->front_end_options = options;
+    job->narrator = (struct narrator){ say_inputs, NULL, say_message_summary };
     return read_number_key(invocation, "lcov_list_width", "80", &options->width) &&
            read_number_key(invocation, "lcov_list_truncate_max", "20", &options->truncate_max);
 }
 
 static bool plan_summary(struct invocation *invocation)
 {
-    invocation->job->tracefile.path = NULL;
-    invocation->job->narrator = (struct narrator){ say_inputs, NULL, finish_with_summary, NULL };
+    job_remove_output(invocation->job, &lcov_output);
+    invocation->job->narrator = (struct narrator){ say_inputs, NULL, finish_with_summary };
     return true;
 }
 

@@ -7,7 +7,7 @@
 static void add_exclusion(struct job *job, struct span pattern)
 {
     if (pattern.size > 0)
-        VEC_PUSH(job->reports.xml.exclude_packages, xformat("^(?:%.*s)", SPAN_ARG(pattern)));
+        VEC_PUSH(job->cobertura.exclude_packages, xformat("^(?:%.*s)", SPAN_ARG(pattern)));
 }
 
 /* Commas separate patterns, unless they are a pattern's own, as in "a{1,2}" or "[,.]". */
@@ -31,13 +31,13 @@ static bool option_excludes(struct job *job, const char *patterns)
 }
 
 static const struct option_spec options[] = {
-    { "base-dir", 'b', TEXT(reports.xml.root, "DIR"),
+    { "base-dir", 'b', TEXT(cobertura.root, "DIR"),
       .help = "name files relative to DIR (default: .)" },
     { "excludes", 'e', CALL(option_excludes, "REGEX"),
       .help = "leave out the packages that match" },
-    { "output", 'o', TEXT(reports.cobertura, "FILE"),
+    { "output", 'o', OUTPUT(cobertura_output, "FILE"),
       .help = "write to FILE (default: coverage.xml)" },
-    { "demangle", 'd', UNFLAG(reports.xml.mangled), .help = "demangle function names" },
+    { "demangle", 'd', UNFLAG(cobertura.mangled), .help = "demangle function names" },
     { 0 },
 };
 
@@ -74,11 +74,11 @@ enum request lcov_cobertura_front_end(struct job *job, int argc, char **argv)
         long_options[i] =
             (struct option){ options[i].name, options[i].argument ? required_argument : no_argument,
                              NULL, options[i].letter };
-    job->reports.cobertura = "coverage.xml";
-    job->reports.xml.mangled = true;
+    job_default_output(job, &cobertura_output, "coverage.xml");
+    job->cobertura.mangled = true;
     job->intake.drop_checksums = true;
     /* The converter turns an empty tracefile into an empty report. */
-    job->policy.ignored[FAULT_EMPTY] = 1;
+    job->policy.ignored[FAULT_EMPTY] = IGNORE_TO_WARN;
 
     for (int letter; (letter = getopt_long(argc, argv, ":b:e:o:dhv", long_options, NULL)) != -1;) {
         if (letter == 'h')

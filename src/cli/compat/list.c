@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "covfold/base/text.h"
 #include "covfold/model/path.h"
 
 #define NAME_HEADING "Filename"
@@ -127,16 +128,16 @@ static struct layout lay_out(const struct list_options *options, const struct co
 static void add_name(struct buffer *out, struct span name, size_t width)
 {
     if (name.size <= width) {
-        buffer_add(out, name);
+        text_append(out, name, NULL);
         buffer_repeat(out, ' ', width - name.size);
         return;
     }
 
     size_t kept = width - strlen(ELLIPSIS);
 
-    buffer_add(out, (struct span){ name.data, kept / 2 });
+    text_append(out, (struct span){ name.data, kept / 2 }, NULL);
     buffer_add_string(out, ELLIPSIS);
-    buffer_add(out, span_after(name, name.size - (kept - kept / 2)));
+    text_append(out, span_after(name, name.size - (kept - kept / 2)), NULL);
 }
 
 static void add_number(struct buffer *out, uint64_t number, int width)
@@ -166,6 +167,13 @@ static void add_cells(struct buffer *out, const struct layout *layout, const str
     buffer_add_char(out, '\n');
 }
 
+static void add_directory(struct buffer *out, struct span directory)
+{
+    buffer_add_char(out, '[');
+    text_append(out, directory, NULL);
+    buffer_add_string(out, span_ends_with(directory, SPAN("/")) ? "]\n" : "/]\n");
+}
+
 static void add_rule(struct buffer *out, const struct layout *layout)
 {
     buffer_repeat(out, '=', layout->name_width + cells_width(layout));
@@ -187,10 +195,10 @@ static void add_headings(struct buffer *out, const struct layout *layout)
     buffer_add_char(out, '\n');
 }
 
-void list_render(struct buffer *out, const struct list_options *options,
-                 const struct coverage *coverage)
+static void render(struct buffer *out, const struct output_subject *subject)
 {
-    struct layout layout = lay_out(options, coverage);
+    const struct coverage *coverage = subject->coverage;
+    struct layout layout = lay_out(subject->options.front_end, coverage);
     struct span directory = SPAN("");
 
     add_headings(out, &layout);
@@ -203,8 +211,7 @@ void list_render(struct buffer *out, const struct list_options *options,
             directory = row.directory;
             buffer_add_string(out, i > 0 ? "\n" : "");
             if (directory.size > 0)
-                buffer_format(out, "[%.*s%s]\n", SPAN_ARG(directory),
-                              span_ends_with(directory, SPAN("/")) ? "" : "/");
+                add_directory(out, directory);
         }
         add_name(out, row.name, layout.name_width);
         add_cells(out, &layout, &file->totals);
@@ -213,3 +220,5 @@ void list_render(struct buffer *out, const struct list_options *options,
     buffer_format(out, "%*s", (int)layout.name_width, "Total:");
     add_cells(out, &layout, &coverage->totals);
 }
+
+const struct output_format list_output = { .is_console_text = true, .render = render };

@@ -1,7 +1,7 @@
 /* list.h - the table of `lcov --list`. */
 #pragma once
 
-#include "covfold/model/coverage.h"
+#include "covfold/write/outputs.h"
 
 struct list_options {
     bool full_path;
@@ -10,5 +10,5 @@ struct list_options {
     unsigned truncate_max; /* the percentage of a directory's names that may lose their middle */
 };
 
-void list_render(struct buffer *out, const struct list_options *options,
-                 const struct coverage *coverage);
+/* The front end's options are a list_options. */
+extern const struct output_format list_output;

@@ -125,7 +125,7 @@ static const struct option_spec lcov[] = {
     { "subtract", 0, LIST(subtract, "FILE"), .help = "keep the operands' records that FILE lacks" },
     { "prune-tests", 0, NOTED(NULL), .help = "with -a, list the tracefiles that add coverage" },
     { "map-functions", 0, NOTED(NULL), .help = "with -a, list the tracefiles that call each function" },
-    { "output-file", 'o', TEXT(tracefile.path, "FILE"), .help = "write to FILE, not standard output" },
+    { "output-file", 'o', OUTPUT(lcov_output, "FILE"), .help = "write to FILE, not standard output" },
     { "list-full-path", 0, NOTED(NULL), .help = "list whole paths" },
     { "no-list-full-path", 0, NOTED(NULL), .help = "list paths by directory (the default)" },
     { "directory", 'd', LIST(capture.directories, "[DIR]"), .help = "find counters below DIR" },
@@ -150,7 +150,7 @@ static const struct option_spec lcov_refused[] = {
 };
 
 static const struct option_spec geninfo[] = {
-    { "output-filename", 'o', TEXT(tracefile.path, "FILE"),
+    { "output-filename", 'o', OUTPUT(lcov_output, "FILE"),
       .help = "write one FILE, not one beside each counter file" },
     { "external", 'e', UNFLAG(capture.no_external), .help = "capture every source (the default)" },
     { 0 },
@@ -162,7 +162,7 @@ static const struct option_spec geninfo_idle[] = {
 };
 
 static const struct option_spec genhtml[] = {
-    { "output-directory", 'o', TEXT(site.directory, "DIR"), .help = "write the site to DIR" },
+    { "output-directory", 'o', OUTPUT(html_output, "DIR"), .help = "write the site to DIR" },
     { "title", 't', TEXT(site.title, "TEXT"), .help = "name the report" },
     { "prefix", 'p', CALL(add_prefixes, "DIRS"), .help = "remove these from the start of paths" },
     { "no-prefix", 0, FLAG(site.no_prefix), .help = "show whole paths" },

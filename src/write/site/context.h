@@ -20,7 +20,8 @@ enum template_id {
 struct site {
     const struct runtime *rt;
     const struct site_options *options;
-    const struct site_subject *subject;
+    const struct output_subject *subject;
+    const char *destination;
     struct tree tree;
     int directory; /* a descriptor of where the files go */
 

@@ -14,8 +14,8 @@ static bool fail_to_write(const struct site *site, const char *path)
 
     /* A full disk fails every worker; one message is enough. */
     return !diag_stopped(site->rt->diag) &&
-           diag_fail(site->rt->diag, NOWHERE, "cannot write %s/%s: %s", site->options->directory,
-                     path, cause);
+           diag_fail(site->rt->diag, NOWHERE, "cannot write %s/%s: %s", site->destination, path,
+                     cause);
 }
 
 int site_create(const struct site *site, const char *path)
@@ -50,7 +50,7 @@ bool site_save(const struct site *site, const char *path, struct span bytes)
 
 bool site_make_directories(struct site *site)
 {
-    const char *staged = staging_directory(site->rt->staging, site->options->directory);
+    const char *staged = staging_directory(site->rt->staging, site->destination);
 
     if (!staged)
         return false;

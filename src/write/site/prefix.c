@@ -105,7 +105,7 @@ static bool take_prefix(struct span *path, const struct strings *prefixes)
 }
 
 struct span *shorten_paths(struct arena *arena, const struct site_options *options,
-                           const struct site_subject *subject, struct strings *prefixes)
+                           const struct output_subject *subject, struct strings *prefixes)
 {
     size_t count = subject->coverage->files.count;
     struct file *const *files = subject->coverage->files.items;

@@ -9,4 +9,4 @@ enum { MAX_SITE_DEPTH = 48 };
 /* Returns a path for each file of the coverage, with no '/' at its start; two may be equal.
  * Appends the prefixes that were taken off to `prefixes`. */
 struct span *shorten_paths(struct arena *arena, const struct site_options *options,
-                           const struct site_subject *subject, struct strings *prefixes);
+                           const struct output_subject *subject, struct strings *prefixes);

@@ -231,10 +231,11 @@ static void free_site(struct site *site)
     tree_free(&site->tree);
 }
 
-bool site_write(const struct runtime *rt, const struct site_options *options,
-                const struct site_subject *subject)
+static bool write_site(const struct runtime *rt, const char *path,
+                       const struct output_subject *subject)
 {
-    struct site site = { rt, options, subject, .directory = -1 };
+    const struct site_options *options = subject->options.site;
+    struct site site = { rt, options, subject, path, .directory = -1 };
     struct tests tests = { 0 };
 
     if (!check_extension(rt->diag, options))
@@ -248,3 +249,14 @@ bool site_write(const struct runtime *rt, const struct site_options *options,
     free_site(&site);
     return !diag_stopped(rt->diag);
 }
+
+static unsigned needs_with(const struct output_options *options)
+{
+    return options->site->show_tests || options->site->description_file ? NEEDS_TEST_NAMES : 0;
+}
+
+const struct output_format html_output = {
+    .needs = NEEDS_DEMANGLING,
+    .needs_with = needs_with,
+    .write = write_site,
+};

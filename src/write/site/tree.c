@@ -152,7 +152,7 @@ static int compare_files(const void *left, const void *right)
 }
 
 void tree_build(struct tree *tree, const struct site_options *options,
-                const struct site_subject *subject)
+                const struct output_subject *subject)
 {
     const struct span *paths = shorten_paths(&tree->arena, options, subject, &tree->prefixes);
 

@@ -27,7 +27,7 @@ struct tree {
 };
 
 void tree_build(struct tree *tree, const struct site_options *options,
-                const struct site_subject *subject);
+                const struct output_subject *subject);
 void tree_free(struct tree *tree);
 
 static inline uint64_t entry_missed_lines(const struct entry *entry)

@@ -1,0 +1,25 @@
+/* verdicts.h - how the coverage fared at each gate. */
+#pragma once
+
+#include "covfold/model/totals.h"
+
+struct verdict {
+    bool passed;
+    const char *demand;  /* such as "line coverage of src/net must be at least 80%" */
+    const char *finding; /* such as "is 70.0% (7/10)"; reads on after "but" */
+    enum metric metric;
+    double rate, threshold; /* percent */
+};
+
+/* All zeros is a run without gates. */
+struct verdicts {
+    struct verdict *items;
+    size_t count, capacity;
+    struct arena texts;
+};
+
+static inline void verdicts_free(struct verdicts *verdicts)
+{
+    free(verdicts->items);
+    arena_free(&verdicts->texts);
+}

@@ -1,0 +1,77 @@
+/* outputs.h - the table of outputs, and what their writers are given. */
+#pragma once
+
+#include "covfold/model/changes.h"
+#include "covfold/model/verdicts.h"
+#include "covfold/project/sources.h"
+
+/* Each row is an option of `covfold report`, and the NAME_output that its writer defines. */
+/* clang-format off */
+#define REPORT_OUTPUTS(ROW) \
+    ROW(html, "DIR", "write the HTML site to DIR") \
+    ROW(cobertura, "FILE", "write Cobertura XML") \
+    ROW(lcov, "FILE", "write the merged tracefile") \
+    ROW(json, "FILE", "write the summary as JSON") \
+    ROW(markdown, "FILE", "write a summary for a pull request") \
+    ROW(badge, "FILE", "write the line rate as an SVG badge")
+/* clang-format on */
+
+struct output_options {
+    const struct tracefile_options *tracefile;
+    const struct site_options *site;
+    const struct cobertura_options *cobertura;
+    const struct function_list_options *function_list;
+    void *front_end; /* for a format that a front end defines */
+};
+
+/* What every output of a run is about. */
+struct output_subject {
+    const struct coverage *coverage; /* finished; its intake says what is on */
+    const struct changes *changes;   /* NULL without a diff or baseline */
+    const struct verdicts *verdicts;
+    const struct sources *sources;
+    const char *root; /* absolute; where the coverage's relative paths start */
+    const struct strings *inputs;
+    const struct strings *settings; /* the filters, patterns and thresholds in force, a line each */
+    int64_t timestamp;              /* seconds since 1970 */
+    struct output_options options;
+
+    /* Reads one of `inputs` again, alone, and filters it as the whole was. The caller frees the
+     * result. Returns NULL if the run has stopped. */
+    struct coverage *(*read_alone)(const void *reader, size_t input);
+    const void *reader;
+};
+
+/* What a run provides only if one of its outputs asks. */
+enum output_need {
+    NEEDS_TEST_NAMES = 1, /* the sections of each test, kept apart */
+    NEEDS_DEMANGLING = 2, /* file_function_name() */
+};
+
+/* One output that a job asks for. */
+struct output {
+    const struct output_format *format;
+    const char *path;
+};
+
+struct output_format {
+    unsigned needs;
+    unsigned (*needs_with)(const struct output_options *options); /* more of them; may be NULL */
+    const char *input_format; /* the name of the input that it also is, and so may replace */
+    bool is_console_text;     /* remarks may go with it on standard output */
+
+    /* One of these two: the first appends the whole text; the second, for what is large or in
+     * several files, does its own writing and returns whether the run goes on. */
+    void (*render)(struct buffer *out, const struct output_subject *subject);
+    bool (*write)(const struct runtime *rt, const char *path, const struct output_subject *subject);
+};
+
+#define DECLARE_OUTPUT(name, argument, help) extern const struct output_format name##_output;
+REPORT_OUTPUTS(DECLARE_OUTPUT)
+/* What `covfold summary` and `covfold functions` print. */
+extern const struct output_format file_table_output, function_list_output;
+
+unsigned output_needs(const struct output_format *format, const struct output_options *options);
+/* Returns whether the run goes on. */
+MUST_CHECK bool output_write(const struct runtime *rt, const struct output *output,
+                             const struct output_subject *subject);

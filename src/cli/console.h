@@ -1,0 +1,10 @@
+/* console.h - what is printed beside the outputs. */
+#pragma once
+
+#include "covfold/cli/job.h"
+
+/* The `finished` narrator of `covfold report`. */
+void print_totals(const struct run *run);
+
+/* Names each gate that is missed, and returns their number. */
+size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts);

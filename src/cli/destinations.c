@@ -1,0 +1,93 @@
+#include "covfold/cli/destinations.h"
+
+#include <unistd.h>
+
+#include "covfold/base/destination.h"
+#include "covfold/base/files.h"
+#include "covfold/base/stream.h"
+
+bool destinations_differ(const struct job *job)
+{
+    const struct output *outputs = job->outputs.items;
+
+    for (size_t i = 0; i < job->outputs.count; i++)
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (destinations_collide(outputs[earlier].path, outputs[i].path))
+                return diag_fail(job->diag, NOWHERE, TWO_OUTPUTS_COLLIDE, outputs[i].path);
+    return true;
+}
+
+static const char *inputs_format_of_file(const char *path)
+{
+    struct stream *stream = stream_open(path);
+    const char *format = NULL;
+
+    if (stream && span_find(stream_peek(stream), SPAN("<coverage")))
+        format = "Cobertura XML";
+    else if (stream && span_find(stream_peek(stream), SPAN("SF:")))
+        format = "a tracefile";
+    stream_close(stream);
+    return format;
+}
+
+static bool is_among(const char *path, const struct strings *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (is_same_file(path, files->items[i]))
+            return true;
+    return false;
+}
+
+static bool is_list_among(const char *path, const struct strings *operands)
+{
+    for (size_t i = 0; i < operands->count; i++)
+        if (operands->items[i][0] == '@' && is_same_file(path, operands->items[i] + 1))
+            return true;
+    return false;
+}
+
+/* What the job reads besides coverage. */
+static bool is_named_by_option(const struct job *job, const char *path)
+{
+    const char *files[] = { job->comparison.diff,  job->site.template_directory,
+                            job->site.css_file,    job->site.description_file,
+                            job->site.prolog_file, job->site.epilog_file };
+
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (files[i] && is_same_file(path, files[i]))
+            return true;
+    return is_list_among(path, &job->operands) || is_list_among(path, &job->comparison.baselines) ||
+           is_list_among(path, &job->intersect) || is_list_among(path, &job->subtract);
+}
+
+bool destination_loses_nothing(const struct job *job, const char *path, const char *input_format,
+                               const struct strings *inputs)
+{
+    struct place place = { .file = path };
+    bool is_file = destination_of(path) == DESTINATION_FILE;
+
+    if (is_file ? access(path, F_OK) != 0 : !is_directory(path))
+        return true;
+    const char *held = is_file ? inputs_format_of_file(path) : NULL;
+    if (held && !(input_format && strcmp(held, input_format) == 0))
+        return diag_fail(job->diag, place,
+                         "this is %s, and an output of another kind would replace it; give the "
+                         "output its own name, or delete the file first",
+                         held);
+    if (is_named_by_option(job, path) || (!input_format && is_among(path, inputs)))
+        return diag_fail(job->diag, place,
+                         "this is an input, and an output would replace it; give the output its "
+                         "own name");
+    return true;
+}
+
+bool destinations_lose_nothing(const struct job *job, const struct strings *inputs)
+{
+    for (size_t i = 0; i < job->outputs.count; i++) {
+        const struct output *output = &job->outputs.items[i];
+
+        if (!destination_loses_nothing(job, output->path, output->format->input_format, inputs))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,317 @@
+#include "covfold/cli/run.h"
+
+#include <time.h>
+
+#include "console.h"
+#include "covfold/base/parallel.h"
+#include "covfold/base/progress.h"
+#include "covfold/base/staging.h"
+#include "covfold/cli/destinations.h"
+#include "covfold/model/path.h"
+#include "covfold/read/inputs.h"
+#include "covfold/transform/compare.h"
+#include "covfold/transform/sets.h"
+
+enum { MOST_THREADS = 1024, SMALL_INPUT = 128 << 10 };
+
+/* Prints the messages so far, and lets the front end speak. Returns whether the run goes on. */
+static bool narrate(const struct run *run, void (*narrator)(const struct run *run))
+{
+    fflush(stdout); /* keeps the order under 2>&1 */
+    diag_flush(run->rt.diag);
+    if (narrator && !diag_stopped(run->rt.diag))
+        narrator(run);
+    return !diag_stopped(run->rt.diag);
+}
+
+/* Reading. */
+
+static struct intake intake_of(const struct run *run)
+{
+    struct intake intake = run->job->intake;
+
+    intake.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
+    intake.admit = selection_admit;
+    intake.admit_context = run->selection;
+    return intake;
+}
+
+/* Reads more inputs, such as a baseline, under the job's selection but not its filters.
+ * The caller frees the finished result. Returns NULL if the run has stopped. */
+static struct coverage *load(const struct run *run, const struct strings *operands)
+{
+    struct intake intake = intake_of(run);
+    struct coverage *coverage = coverage_new(&intake);
+    struct strings inputs = { 0 };
+
+    bool loaded = inputs_find(run->rt.diag, operands, run->job->input_pattern, &inputs) &&
+                  inputs_read(&run->rt, &inputs, coverage) && coverage_finish(coverage, &run->rt);
+    strings_free(&inputs);
+    if (loaded)
+        return coverage;
+    coverage_free(coverage);
+    return NULL;
+}
+
+static bool read_coverage(struct run *run)
+{
+    const struct job *job = run->job;
+    struct intake intake = intake_of(run);
+
+    run->coverage = coverage_new(&intake);
+    if (!inputs_find(run->rt.diag, &job->operands, job->input_pattern, &run->inputs) ||
+        !destinations_lose_nothing(job, &run->inputs))
+        return false;
+    /* Pipelines call lcov in loops, on files that are read before a thread would have started. */
+    if (!job->threads && !job_captures(job) && !job_output(job, &html_output) &&
+        inputs_size(&run->inputs, SMALL_INPUT) < SMALL_INPUT)
+        run->rt.threads = 1;
+    return narrate(run, job->narrator.found) &&
+           (!job_captures(job) || capture_read(&run->rt, &job->capture, run->coverage)) &&
+           inputs_read(&run->rt, &run->inputs, run->coverage) &&
+           coverage_finish(run->coverage, &run->rt);
+}
+
+/* Transforming. */
+
+static bool apply_set_operation(const struct run *run, enum set_operation operation,
+                                const struct strings *operands)
+{
+    if (operands->count == 0)
+        return true;
+    struct coverage *other = load(run, operands);
+    bool applied = other && set_operation_apply(&run->rt, operation, run->coverage, other);
+    coverage_free(other);
+    return applied;
+}
+
+static bool check_result(const struct run *run)
+{
+    selection_warn_unused(run->selection);
+    if (run->coverage->files.count == 0) {
+        static const char message[] = "the result is empty: no source file has a record left";
+        if (run->job->result_may_be_empty)
+            diag_warn(run->rt.diag, FAULT_EMPTY, NOWHERE, message);
+        else
+            diag_error(run->rt.diag, FAULT_EMPTY, NOWHERE, message);
+    }
+    return !diag_stopped(run->rt.diag);
+}
+
+static bool compare_if_asked(struct run *run)
+{
+    const struct comparison_options *options = &run->job->comparison;
+    struct coverage *baseline = NULL;
+    struct diff diff = { 0 };
+
+    if (!options->diff && options->baselines.count == 0)
+        return true;
+    bool going = !options->diff || diff_read(run->rt.diag, options->diff, &diff);
+    if (going && options->baselines.count > 0) {
+        baseline = load(run, &options->baselines);
+        going = baseline;
+    }
+    if (going)
+        run->changes = compare(&run->rt, &(struct comparison){
+                                             .today = run->coverage,
+                                             .baseline = baseline,
+                                             .diff = options->diff ? &diff : NULL,
+                                             .filters = &run->filters,
+                                             .sources = run->sources,
+                                             .new_file_as_baseline = options->new_file_as_baseline,
+                                             .match_base_names = options->elide_path_mismatch,
+                                         });
+    coverage_free(baseline);
+    diff_free(&diff);
+    return run->changes;
+}
+
+static bool transform(struct run *run)
+{
+    const struct job *job = run->job;
+
+    if (!apply_set_operation(run, SET_INTERSECT, &job->intersect) ||
+        !apply_set_operation(run, SET_SUBTRACT, &job->subtract) ||
+        !filters_apply(&run->rt, &run->filters, run->sources, run->coverage) ||
+        !check_result(run) || !compare_if_asked(run))
+        return false;
+    run->verdicts = gates_judge(&job->gates, run->coverage, run->changes);
+    return true;
+}
+
+/* Writing. */
+
+static bool has_file_below(const struct coverage *coverage, struct span directory)
+{
+    struct span relative;
+
+    for (size_t i = 0; i < coverage->files.count; i++)
+        if (path_is_below(name_span(&coverage->files.items[i]->path), directory, &relative))
+            return true;
+    return false;
+}
+
+/* The source root as the data spells it: a compiler records $PWD, which may lead through a link.
+ * The result may lie in `scratch`. */
+static const char *root_in_data(const struct run *run, struct buffer *scratch)
+{
+    const struct strings *roots = &run->job->sources.roots;
+    const char *real = sources_root(run->sources), *here = getenv("PWD");
+
+    path_resolve(scratch, span_of(here ? here : ""),
+                 span_of(roots->count > 0 ? roots->items[0] : "."));
+    char *target = realpath(buffer_string(scratch), NULL);
+    bool is_used = target && strcmp(target, real) == 0 &&
+                   !has_file_below(run->coverage, span_of(real)) &&
+                   path_is_absolute(buffer_span(scratch)) &&
+                   has_file_below(run->coverage, buffer_span(scratch));
+    free(target);
+    return is_used ? buffer_string(scratch) : real;
+}
+
+static struct coverage *read_alone(const void *reader, size_t input)
+{
+    const struct run *run = reader;
+    struct coverage *coverage = load(run, &(struct strings){ &run->inputs.items[input], 1, 1 });
+
+    if (coverage && !filters_apply(&run->rt, &run->filters, run->sources, coverage)) {
+        coverage_free(coverage);
+        return NULL;
+    }
+    return coverage;
+}
+
+static bool write_outputs(const struct run *run, const struct output *outputs, size_t count)
+{
+    struct strings settings = { 0 };
+    struct buffer root = { 0 };
+    const struct output_subject subject = {
+        .coverage = run->coverage,
+        .changes = run->changes,
+        .verdicts = &run->verdicts,
+        .sources = run->sources,
+        .root = root_in_data(run, &root),
+        .inputs = &run->inputs,
+        .settings = &settings,
+        .timestamp = run->timestamp,
+        .options = run->options,
+        .read_alone = read_alone,
+        .reader = run,
+    };
+    bool written = true;
+
+    job_describe(run->job, &settings);
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        strings_add(&settings, run->verdicts.items[i].demand);
+    if (run->needs & NEEDS_DEMANGLING)
+        coverage_demangle(run->coverage, &run->rt);
+    for (size_t i = 0; written && i < count; i++)
+        written = output_write(&run->rt, &outputs[i], &subject);
+    strings_free(&settings);
+    buffer_free(&root);
+    return written && !diag_stopped(run->rt.diag);
+}
+
+/* The tasks. */
+
+static bool fold(struct run *run)
+{
+    const struct job *job = run->job;
+
+    return read_coverage(run) && transform(run) && narrate(run, job->narrator.loaded) &&
+           write_outputs(run, job->outputs.items, job->outputs.count);
+}
+
+static void write_object(void *context, const char *file, struct coverage *coverage)
+{
+    struct run part = *(const struct run *)context;
+    char *path = xformat("%s.info", file);
+
+    part.rt.threads = 1;
+    part.rt.progress = NULL;
+    part.coverage = coverage;
+    if (!coverage_finish(coverage, &part.rt) ||
+        !filters_apply(&part.rt, &part.filters, part.sources, coverage) ||
+        !write_outputs(&part, &(struct output){ &lcov_output, path }, 1))
+        diag_stop(part.rt.diag);
+    free(path);
+}
+
+static bool capture_each_object(struct run *run)
+{
+    run->needs = output_needs(&lcov_output, &run->options);
+    struct intake intake = intake_of(run);
+
+    return narrate(run, run->job->narrator.found) &&
+           capture_read_each(&run->rt, &run->job->capture, &intake, write_object, run);
+}
+
+static bool zero_counters(struct run *run)
+{
+    return narrate(run, run->job->narrator.found) &&
+           capture_zero_counters(&run->rt, &run->job->capture);
+}
+
+static bool read_timestamp(struct run *run)
+{
+    const char *given = getenv("SOURCE_DATE_EPOCH");
+    struct span rest = span_of(given ? given : "");
+    uint32_t seconds = 0;
+
+    if (rest.size > 0 && (!span_take_u32(&rest, &seconds) || rest.size > 0))
+        return diag_fail(run->rt.diag, NOWHERE,
+                         "SOURCE_DATE_EPOCH must be a number of seconds, not '%s'", given);
+    run->timestamp = given && *given ? seconds : time(NULL);
+    return true;
+}
+
+static bool begin(struct run *run, const struct job *job)
+{
+    *run = (struct run){
+        .job = job,
+        .rt = {
+            .diag = job->diag,
+            .staging = staging_new(job->diag),
+            .progress = job->quiet ? NULL : progress_new(),
+            .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
+        },
+        .selection = selection_new(&job->selection, job->diag),
+        .sources = sources_new(&job->sources, job->diag),
+        .filters = job->filters,
+        .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list, job->front_end_options },
+    };
+    if (job_captures(job) && !job->filters.no_markers)
+        run->filters.on[FILTER_REGION] = run->filters.on[FILTER_BRANCH_REGION] = true;
+    for (size_t i = 0; i < job->outputs.count; i++)
+        run->needs |= output_needs(job->outputs.items[i].format, &run->options);
+    return !diag_stopped(job->diag) && read_timestamp(run);
+}
+
+/* Frees all but the coverage. */
+static void end(struct run *run)
+{
+    progress_free(run->rt.progress);
+    staging_free(run->rt.staging);
+    verdicts_free(&run->verdicts);
+    changes_free(run->changes);
+    strings_free(&run->inputs);
+    sources_free(run->sources);
+    selection_free(run->selection);
+}
+
+bool run_job(const struct job *job, struct coverage **model)
+{
+    static bool (*const tasks[])(struct run *) = {
+        [TASK_FOLD] = fold,
+        [TASK_EACH_OBJECT] = capture_each_object,
+        [TASK_ZERO_COUNTERS] = zero_counters,
+    };
+    struct run run;
+    bool passed = begin(&run, job) && tasks[job->task](&run) && staging_publish(run.rt.staging) &&
+                  narrate(&run, job->narrator.finished) &&
+                  print_missed_gates(job, &run.verdicts) == 0 && !diag_failed(job->diag);
+
+    end(&run);
+    *model = run.coverage;
+    return passed;
+}

@@ -1,0 +1,23 @@
+/* json_text.h - writes JSON value by value, so that no tree is held and every 64-bit count is
+ * exact. Commas follow from what is in the buffer. `key` is plain ASCII, or NULL in an array. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+#include "covfold/model/totals.h"
+
+/* `bracket` is '{' or '['. The caller appends the one that closes it. */
+void json_put_start(struct buffer *out, const char *key, char bracket);
+void json_put_number(struct buffer *out, const char *key, uint64_t number);
+/* With four decimals. */
+void json_put_fraction(struct buffer *out, const char *key, double number);
+/* Any bytes, as text_append() takes them. */
+void json_put_text(struct buffer *out, const char *key, struct span text);
+/* For true, false and null. */
+void json_put_word(struct buffer *out, const char *key, const char *word);
+/* The members "hit" and "found". */
+void json_put_hits(struct buffer *out, struct ratio ratio);
+/* An object of those two. */
+void json_put_ratio(struct buffer *out, const char *key, struct ratio ratio);
+
+/* Puts the next value on a new line. */
+void json_put_break(struct buffer *out, size_t indent);
