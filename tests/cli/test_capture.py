@@ -90,36 +90,33 @@ def test_branches_of_template_instances_add_up():
     assert sorted(header.calls.values()) == [0, 8, 8]
 
 
-@pytest.mark.parametrize(
-    "dialect, function, blocks",
-    [
+def test_dialect_decides_on_end_lines_and_flags():
+    build_templates("g++")
+    for dialect, function, blocks in [
         ("1.16", "FN:5,_Z5checki", {"0"}),
         ("2.0", "FN:5,10,_Z5checki", {"0", "e0"}),
         ("2.5", "FNL:0,5,10", {"0", "e0", "f0"}),
-    ],
-)
-def test_dialect_decides_on_end_lines_and_flags(dialect, function, blocks):
-    build_templates("g++")
-    result = covfold("capture", "-q", "obj", "--include", "*/one.cpp", "--dialect", dialect)
-    assert result.stderr == ""
-    assert function in records(result.stdout, "FN", "FNL")
-    assert {record.split(",")[1] for record in records(result.stdout, "BRDA")} == blocks
+    ]:
+        result = covfold("capture", "-q", "obj", "--include", "*/one.cpp", "--dialect", dialect)
+        assert result.stderr == "", dialect
+        assert function in records(result.stdout, "FN", "FNL")
+        assert {record.split(",")[1] for record in records(result.stdout, "BRDA")} == blocks
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mode", [(), ("--initial",), ("--no-external", "-b", "src")])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_gcc_gives_the_records_of_lcov(level, mode):
+def test_gcc_gives_the_records_of_lcov(level):
     build_templates("g++", level)
-    assert capture("obj", *mode) == capture_with_lcov("obj", *mode) != {}
+    for mode in ((), ("--initial",), ("--no-external", "-b", "src")):
+        assert capture("obj", *mode) == capture_with_lcov("obj", *mode) != {}, mode
 
 
 @needs_clang
-@pytest.mark.parametrize("mode", [(), ("--initial",)])
-def test_clang_gives_the_records_of_lcov(mode):
+def test_clang_gives_the_records_of_lcov():
     build_templates("clang++")
     tool = ("--gcov-tool", Path(script("llvm-gcov", 'exec llvm-cov gcov "$@"')).resolve())
-    assert capture("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}
+    for mode in ((), ("--initial",)):
+        assert capture("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}, mode
 
 
 @needs_clang
