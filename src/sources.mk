@@ -74,6 +74,7 @@ libcovfold_a_SOURCES = \
 	src/transform/sieve.h \
 	src/transform/sieve_branches.c \
 	src/transform/sieve_functions.c \
+	src/transform/sieve_gcovr.c \
 	src/transform/sieve_lines.c \
 	src/transform/source_text.c src/transform/source_text.h \
 	src/write/badge.c \

@@ -95,6 +95,7 @@ static bool asks_for_help(const char *word)
 static enum request read_command(struct job *job, const struct command *command,
                                  struct arguments arguments)
 {
+    job->filters.gcovr_markers = true;
     for (bool only_operands = false; arguments.next < arguments.end;) {
         const char *word = *arguments.next++;
         if (only_operands || word[0] != '-' || word[1] == '\0') {

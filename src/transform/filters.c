@@ -69,6 +69,8 @@ static void apply_markers(const struct filtering *filtering, struct sieve *sieve
 
     markers_find(&filtering->markers, sieve->file->path.text, source, marked);
     sieve_marked(sieve, marked);
+    if (filtering->options->gcovr_markers)
+        sieve_gcovr_marked(sieve, source);
     for (enum marker marker = 0; marker < MARKERS; marker++)
         line_set_free(&marked[marker]);
 }

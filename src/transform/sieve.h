@@ -32,6 +32,9 @@ void sieve_repeated_conditions(struct sieve *sieve);
 void sieve_erased_functions(struct sieve *sieve, const struct patterns *names);
 void sieve_trivial_functions(struct sieve *sieve); /* needs `code` */
 
+/* sieve_gcovr.c */
+void sieve_gcovr_marked(struct sieve *sieve, struct span source);
+
 /* sieve_lines.c. All but the first need `text`. */
 void sieve_marked(struct sieve *sieve, const struct line_set marked[MARKERS]);
 void sieve_omitted_lines(struct sieve *sieve, const struct patterns *patterns);

@@ -114,3 +114,30 @@ def test_patterns_replace_the_usual_words():
 def test_bad_pattern_is_named():
     _, errors = survivors("a\n", *BOTH, *configured(lcov_excl_line="(oops"), status=1)
     assert "(oops" in errors
+
+
+@pytest.mark.parametrize("prefix", ["GCOVR", "GCOV"])
+def test_gcovrs_markers_nest(prefix):
+    forms = ["LINE", "START", "START", "STOP", "STOP", "BR_LINE", "BR_START", "BR_STOP"]
+    source = "".join(f"x // {prefix}_EXCL_{form}\r\n" for form in forms)
+    assert survivors(source, *BOTH) == ({**everything(5, 6, 7, 8), "BRDA": [5, 8]}, "")
+    assert survivors(source, "--filter", "region")[0] == everything(5, 6, 7, 8)
+    assert survivors(source)[0] == everything(*range(1, 9))
+    assert "DA:1,0" in covfold("lcov", "-a", "a.info", *BOTH).stdout
+
+
+@pytest.mark.parametrize(
+    "form", ["START", "STOP", "BR_START", "FUNCTION", "BR_SOURCE", "BR_WITHOUT_HIT: 1/1"]
+)
+def test_a_gcovr_marker_that_excludes_nothing_says_so(form):
+    kept, warnings = survivors(f"a\nb // GCOVR_EXCL_{form}\nc\n", *BOTH)
+    assert kept == everything(1, 2, 3) and "a.c:2: GCOVR_EXCL_" in warnings
+
+
+def test_gcovrs_markers_that_go_by_the_records():
+    write("a.c", "f // GCOVR_EXCL_FUNCTION\n\n\n\n}\ng // LCOV_EXCL_BR_WITHOUT_HIT: 1/2\n")
+    lines = [f"DA:{n},1" for n in range(1, 7)]
+    functions = ["FN:1,5,f", "FN:3,3,lambda", "FN:6,6,g"]
+    write("a.info", section("a.c", *functions, *lines, "BRDA:6,0,0,1", "BRDA:6,0,1,0"))
+    text = covfold("merge", "a.info", *BOTH, "--strict").stdout
+    assert records(text, "FN", "BRDA", "DA") == ["FN:3,3,lambda", "FN:6,6,g", "DA:3,1", "DA:6,1"]
