@@ -85,6 +85,7 @@ libcovfold_a_SOURCES = \
 	src/write/function_list.c \
 	src/write/json.c \
 	src/write/json_text.c src/write/json_text.h \
+	src/write/line_branches.c src/write/line_branches.h \
 	src/write/markdown.c \
 	src/write/outputs.c \
 	src/write/text.c \

@@ -3,6 +3,7 @@
 
 #include "cobertura_xml.h"
 #include "covfold/model/function_groups.h"
+#include "line_branches.h"
 
 /* Rows are handed to the writer in batches of about this size. */
 enum { ROW_BATCH = 16 * 1024 };
@@ -39,7 +40,7 @@ static ALWAYS_INLINE void add_row(struct buffer *out, uint32_t number, uint64_t 
 /* A method's line must be one of the class's, or some readers count it as one line more. */
 static uint32_t line_of_method(const struct section *section, uint32_t start)
 {
-    if (section_seek_line(section, 1) == section->lines.count)
+    if (first_real_line(section) == section->lines.count)
         return MAX(start, 1);
     size_t first = section_seek_line(section, MAX(start, 1));
     return section->lines.items[MIN(first, section->lines.count - 1)].number;
@@ -107,36 +108,16 @@ static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangle
     buffer_free(&writer.text);
 }
 
-/* Counts the branches from `*cursor` on that lie before line `end`. */
-static struct ratio take_branches(const struct section *section, size_t *cursor, uint64_t end)
-{
-    struct ratio taken = { 0 };
-
-    for (; *cursor < section->branches.count; ++*cursor) {
-        const struct branch *branch = &section->branches.items[*cursor];
-        if (branch->line >= end)
-            break;
-        if (!(branch->flags & BRANCH_UNREACHABLE)) {
-            taken.found++;
-            taken.hit += branch->count > 0;
-        }
-    }
-    return taken;
-}
-
-/* The format has no place for a branch on a line without a count. It goes to the line before,
- * where its statement starts, so that neither total changes. */
 static void add_lines(xmlTextWriter *xml, const struct section *section)
 {
     const struct line *lines = section->lines.items;
     struct buffer rows = { 0 };
-    size_t next_branch = 0;
+    struct ratio *branches = line_branches(section, VERDICT_BY_BRANCHES);
 
-    for (size_t i = section_seek_line(section, 1); i < section->lines.count; i++) {
+    for (size_t i = first_real_line(section); i < section->lines.count; i++) {
         bool last = i + 1 == section->lines.count;
 
-        add_row(&rows, lines[i].number, lines[i].count,
-                take_branches(section, &next_branch, last ? UINT64_MAX : lines[i + 1].number));
+        add_row(&rows, lines[i].number, lines[i].count, branches[i]);
         buffer_add_char(&rows, '\n');
         if (last || rows.size >= ROW_BATCH) {
             xml_raw(xml, buffer_span(&rows));
@@ -144,6 +125,7 @@ static void add_lines(xmlTextWriter *xml, const struct section *section)
         }
     }
     buffer_free(&rows);
+    free(branches);
 }
 
 /* Tracefiles may have a line 0, but Cobertura's readers take none. */
@@ -156,6 +138,16 @@ struct ratio cobertura_lines_of(const struct file *file)
         lines.hit -= file->all->lines.items[0].count > 0;
     }
     return lines;
+}
+
+struct ratio cobertura_branches_of(const struct file *file)
+{
+    struct ratio *branches = line_branches(file->all, VERDICT_BY_BRANCHES), sum = { 0 };
+
+    for (size_t i = 0; i < file->all->lines.count; i++)
+        ratio_add(&sum, branches[i]);
+    free(branches);
+    return sum;
 }
 
 void cobertura_render_class(struct buffer *out, const struct class *class,

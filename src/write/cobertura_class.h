@@ -20,5 +20,6 @@ MUST_CHECK bool cobertura_list_classes(struct diag *diag, const struct cobertura
                                        struct arena *arena, class_list *classes);
 
 struct ratio cobertura_lines_of(const struct file *file);
+struct ratio cobertura_branches_of(const struct file *file);
 void cobertura_render_class(struct buffer *out, const struct class *class,
                             const struct cobertura_options *options, bool fold_aliases);

@@ -92,11 +92,15 @@ static void add_class(struct namer *namer, const struct file *file, class_list *
     tally_make_unique(&namer->filenames, escape(namer, filename), "~");
     class.filename = keep(namer, &namer->escaped);
 
-    if (class.lines.found > 0)
-        class.branches = file->totals.of[METRIC_BRANCHES];
-    else if (file->totals.of[METRIC_BRANCHES].found > 0)
+    class.branches = cobertura_branches_of(file);
+    if (class.lines.found == 0 && file->totals.of[METRIC_BRANCHES].found > 0)
         diag_warn(namer->diag, FAULT_UNSUPPORTED, NOWHERE,
                   "%s has no lines, so Cobertura cannot hold its branches", file->path.text);
+    else if (class.branches.found < file->totals.of[METRIC_BRANCHES].found)
+        diag_warn(namer->diag, FAULT_UNSUPPORTED, NOWHERE,
+                  "%s has branches on lines without a count. They are left out of the Cobertura "
+                  "XML, since any line that held them would change its colour in Jenkins",
+                  file->path.text);
     VEC_PUSH(*classes, class);
 }
 

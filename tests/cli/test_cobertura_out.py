@@ -2,11 +2,12 @@
 
 import json
 import os
+import random
 import shutil
 from pathlib import Path
 
 import pytest
-from cobertura_rules import checked, totals_of
+from cobertura_rules import branches_of, checked, totals_of
 from support import CACHE, CORPUS, covfold, needs_corpus, run, section, totals, write
 
 CONSUMERS = CACHE / "consumers"
@@ -90,13 +91,43 @@ def test_records_on_lines_without_a_count_change_no_total():
     )
     assert totals_of(root) == totals("in.info")
     assert attributes(root, "method/lines/line", "number") == ["3", "6"]
-    assert attributes(root, "class/lines/line", "condition-coverage") == ["50% (1/2)", "100% (1/1)"]
+    assert attributes(root, "class/lines/line", "condition-coverage") == ["66% (2/3)", None]
 
 
 def test_branches_of_a_file_without_lines_are_dropped_with_a_warning():
     write("in.info", section("a.c", "FN:4,f", "BRDA:4,0,0,1"))
     assert "cannot hold its branches" in covfold("report", "in.info", "--cobertura", "o.xml").stderr
     assert totals_of(checked("o.xml")) == {"lines": (0, 0), "functions": (0, 1), "branches": (0, 0)}
+
+
+def test_a_moved_branch_never_turns_a_line_in_jenkins():
+    """Its Coverage plugin judges a line that has branches by them alone."""
+    rng, files = random.Random(14), {}
+    for index in range(300):
+        lines = {n: rng.randrange(2) for n in rng.sample(range(1, 10), rng.randint(1, 6))}
+        branches = [(rng.randint(1, 10), rng.randrange(2)) for _ in range(rng.randint(1, 5))]
+        files[f"f{index}.c"] = lines, branches
+    text = "".join(
+        section(
+            name,
+            *(f"DA:{n},{count}" for n, count in lines.items()),
+            *(f"BRDA:{n},0,{i},{count}" for i, (n, count) in enumerate(branches)),
+        )
+        for name, (lines, branches) in files.items()
+    )
+    warnings = covfold("report", write("in.info", text), "--cobertura", "o.xml").stderr
+    assert "left out of the Cobertura XML" in warnings
+    for element in checked("o.xml").iter("class"):
+        lines, branches = files[element.get("filename")]
+        verdicts, held = set(), 0
+        for row in element.findall("lines/line"):
+            own = [count for n, count in branches if n == int(row.get("number"))]
+            taken, total = branches_of(row)
+            verdict = any(own) if own else lines[int(row.get("number"))] > 0
+            assert (taken > 0 if total else row.get("hits") != "0") == verdict
+            verdicts.add(verdict)
+            held += total
+        assert held == len(branches) or len(verdicts) == 1
 
 
 def test_names_that_demangle_alike_stay_apart():

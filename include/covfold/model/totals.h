@@ -14,6 +14,12 @@ struct ratio {
     uint64_t hit, found;
 };
 
+static inline void ratio_add(struct ratio *sum, struct ratio part)
+{
+    sum->hit += part.hit;
+    sum->found += part.found;
+}
+
 struct totals {
     struct ratio of[METRICS];
 };
