@@ -29,7 +29,7 @@ need() {
 
 need_build_packages() {
   need gcc make libc6-dev autoconf automake pkg-config zlib1g-dev libisal-dev libxml2-dev \
-    libiberty-dev libpcre2-dev libxxhash-dev libmd-dev libjansson-dev libunistring-dev \
+    libiberty-dev libpcre2-dev libxxhash-dev libmd-dev libunistring-dev \
     libcmocka-dev
 }
 
