@@ -30,6 +30,11 @@ libcovfold_a_SOURCES = \
 	src/model/stamps.c src/model/stamps.h \
 	src/model/table.h \
 	src/model/totals.c \
+	src/project/disk.c src/project/disk.h \
+	src/project/modules.c src/project/modules.h \
+	src/project/moved.c \
+	src/project/names.c \
+	src/project/project.c src/project/state.h \
 	src/project/sources.c \
 	src/read/cobertura.c \
 	src/read/cobertura_branches.c src/read/cobertura_branches.h \

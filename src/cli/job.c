@@ -20,6 +20,7 @@ void job_free(struct job *job)
         &job->selection.exclude,
         &job->selection.substitutions,
         &job->sources.roots,
+        &job->paths.root_of,
         &job->intersect,
         &job->subtract,
         &job->tracefile.comments,
@@ -87,6 +88,7 @@ static void describe(struct strings *lines, const char *option, const struct str
 void job_describe(const struct job *job, struct strings *lines)
 {
     describe(lines, "--substitute", &job->selection.substitutions);
+    describe(lines, "--root-of", &job->paths.root_of);
     describe(lines, "--include", &job->selection.include);
     describe(lines, "--exclude", &job->selection.exclude);
     describe(lines, "--intersect", &job->intersect);

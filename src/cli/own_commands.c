@@ -25,6 +25,16 @@ static bool option_reports_file(struct job *job, const char *path)
     return true;
 }
 
+static bool option_root_of(struct job *job, const char *value)
+{
+    const char *equals = strrchr(value, '=');
+
+    if (!equals || equals == value || equals[1] == '\0')
+        return diag_fail(job->diag, NOWHERE, "--root-of takes PATTERN=DIR, not '%s'", value);
+    strings_add(&job->paths.root_of, value);
+    return true;
+}
+
 static const struct option_spec shared_options[] = {
     { "jobs", 'j', NUMBER(threads), .help = "use N threads (default: every usable CPU)" },
     { "include", 0, LIST(selection.include, "PATTERN"),
@@ -32,7 +42,13 @@ static const struct option_spec shared_options[] = {
     { "exclude", 0, LIST(selection.exclude, "PATTERN"), .help = "drop the sources that match" },
     { "substitute", 0, LIST(selection.substitutions, "s/OLD/NEW/"),
       .help = "rewrite source paths with a Perl pattern" },
-    { "source-root", 0, LIST(sources.roots, "DIR"), .help = "look for relative sources in DIR" },
+    { "source-root", 0, LIST(sources.roots, "DIR"),
+      .help = "look for relative sources in DIR; the first is the top" },
+    { "root-of", 0, CALL(option_root_of, "PATTERN=DIR"),
+      .help = "the relative paths of the inputs that match start in DIR" },
+    { "paths-from-top", 0, FLAG(paths.from_top), .help = "name every source from the top" },
+    { "paths-as-written", 0, FLAG(paths.as_written),
+      .help = "look no path up: equal paths are one file" },
     { "confine-sources", 0, FLAG(sources.confine),
       .help = "read no source outside the source roots" },
     { "forget-test-names", 0, FLAG(intake.forget_test_names), .help = "merge all tests into one" },
@@ -107,6 +123,9 @@ bool options_agree(const struct job *job)
     for (size_t i = 0; i < job->gates.narrow.count; i++)
         if (job->gates.narrow.items[i].patch && !options->diff)
             return diag_fail(job->diag, NOWHERE, "--fail-under-patch needs --diff");
+    if (job->paths.as_written && (job->paths.from_top || job->paths.root_of.count > 0))
+        return diag_fail(job->diag, NOWHERE,
+                         "--paths-as-written goes with neither --paths-from-top nor --root-of");
     if (options->new_file_as_baseline && options->baselines.count == 0)
         return diag_fail(job->diag, NOWHERE, "--new-file-as-baseline needs --baseline");
     if (!xml && (job->cobertura.no_methods || job->cobertura.max_size > 0))

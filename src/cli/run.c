@@ -7,7 +7,6 @@
 #include "covfold/base/progress.h"
 #include "covfold/base/staging.h"
 #include "covfold/cli/destinations.h"
-#include "covfold/model/path.h"
 #include "covfold/read/inputs.h"
 #include "covfold/transform/compare.h"
 #include "covfold/transform/sets.h"
@@ -31,8 +30,7 @@ static struct intake intake_of(const struct run *run)
     struct intake intake = run->job->intake;
 
     intake.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
-    intake.admit = selection_admit;
-    intake.admit_context = run->selection;
+    selection_install(run->selection, &intake);
     return intake;
 }
 
@@ -135,39 +133,12 @@ static bool transform(struct run *run)
         !filters_apply(&run->rt, &run->filters, run->sources, run->coverage) ||
         !check_result(run) || !compare_if_asked(run))
         return false;
+    project_warn_unused(run->project);
     run->verdicts = gates_judge(&job->gates, run->coverage, run->changes);
-    return true;
+    return !diag_stopped(run->rt.diag);
 }
 
 /* Writing. */
-
-static bool has_file_below(const struct coverage *coverage, struct span directory)
-{
-    struct span relative;
-
-    for (size_t i = 0; i < coverage->files.count; i++)
-        if (path_is_below(name_span(&coverage->files.items[i]->path), directory, &relative))
-            return true;
-    return false;
-}
-
-/* The source root as the data spells it: a compiler records $PWD, which may lead through a link.
- * The result may lie in `scratch`. */
-static const char *root_in_data(const struct run *run, struct buffer *scratch)
-{
-    const struct strings *roots = &run->job->sources.roots;
-    const char *real = sources_root(run->sources), *here = getenv("PWD");
-
-    path_resolve(scratch, span_of(here ? here : ""),
-                 span_of(roots->count > 0 ? roots->items[0] : "."));
-    char *target = realpath(buffer_string(scratch), NULL);
-    bool is_used = target && strcmp(target, real) == 0 &&
-                   !has_file_below(run->coverage, span_of(real)) &&
-                   path_is_absolute(buffer_span(scratch)) &&
-                   has_file_below(run->coverage, buffer_span(scratch));
-    free(target);
-    return is_used ? buffer_string(scratch) : real;
-}
 
 static struct coverage *read_alone(const void *reader, size_t input)
 {
@@ -184,13 +155,11 @@ static struct coverage *read_alone(const void *reader, size_t input)
 static bool write_outputs(const struct run *run, const struct output *outputs, size_t count)
 {
     struct strings settings = { 0 };
-    struct buffer root = { 0 };
     const struct output_subject subject = {
         .coverage = run->coverage,
         .changes = run->changes,
         .verdicts = &run->verdicts,
         .sources = run->sources,
-        .root = root_in_data(run, &root),
         .inputs = &run->inputs,
         .settings = &settings,
         .timestamp = run->timestamp,
@@ -208,18 +177,33 @@ static bool write_outputs(const struct run *run, const struct output *outputs, s
     for (size_t i = 0; written && i < count; i++)
         written = output_write(&run->rt, &outputs[i], &subject);
     strings_free(&settings);
-    buffer_free(&root);
     return written && !diag_stopped(run->rt.diag);
 }
 
 /* The tasks. */
+
+static void note_path_fault(void *context, const struct diag_entry *entry)
+{
+    *(bool *)context |= entry->fault == FAULT_SOURCE || entry->fault == FAULT_PATH;
+}
+
+/* That the files were measured elsewhere only matters where something has missed them. */
+static bool warn_of_moved_files(const struct run *run)
+{
+    bool matters = run->needs & NEEDS_FROM_TOP;
+
+    diag_each(run->rt.diag, note_path_fault, &matters);
+    if (matters)
+        project_warn_moved(run->project, run->coverage);
+    return !diag_stopped(run->rt.diag);
+}
 
 static bool fold(struct run *run)
 {
     const struct job *job = run->job;
 
     return read_coverage(run) && transform(run) && narrate(run, job->narrator.loaded) &&
-           write_outputs(run, job->outputs.items, job->outputs.count);
+           write_outputs(run, job->outputs.items, job->outputs.count) && warn_of_moved_files(run);
 }
 
 static void write_object(void *context, const char *file, struct coverage *coverage)
@@ -275,11 +259,12 @@ static bool begin(struct run *run, const struct job *job)
             .progress = job->quiet ? NULL : progress_new(),
             .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
         },
-        .selection = selection_new(&job->selection, job->diag),
         .sources = sources_new(&job->sources, job->diag),
         .filters = job->filters,
         .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list, job->front_end_options },
     };
+    run->project = run->sources ? project_new(&job->paths, run->sources, job->diag) : NULL;
+    run->selection = run->project ? selection_new(&job->selection, run->project, job->diag) : NULL;
     if (job_captures(job) && !job->filters.no_markers)
         run->filters.on[FILTER_REGION] = run->filters.on[FILTER_BRANCH_REGION] = true;
     for (size_t i = 0; i < job->outputs.count; i++)
@@ -295,8 +280,9 @@ static void end(struct run *run)
     verdicts_free(&run->verdicts);
     changes_free(run->changes);
     strings_free(&run->inputs);
-    sources_free(run->sources);
     selection_free(run->selection);
+    project_free(run->project);
+    sources_free(run->sources);
 }
 
 bool run_job(const struct job *job, struct coverage **model)

@@ -84,15 +84,20 @@ void line_range_append(struct buffer *out, struct line_range range)
     }
 }
 
-static int compare_path_to_entry(const void *path, const void *entry)
+int file_changes_compare(const void *a, const void *b)
 {
-    return strcmp(path, ((const struct file_changes *)entry)->path);
+    const struct file_changes *x = a, *y = b;
+    int order = strcmp(x->path, y->path);
+
+    /* A file of the baseline may be written as another of today's is. */
+    return order ? order : COMPARE(!x->file, !y->file);
 }
 
 const struct file_changes *changes_of_file(const struct changes *changes, const struct file *file)
 {
-    return bsearch(file->path.text, changes->files.items, changes->files.count,
-                   sizeof *changes->files.items, compare_path_to_entry);
+    return bsearch(&(struct file_changes){ .path = file->path.text, .file = file },
+                   changes->files.items, changes->files.count, sizeof *changes->files.items,
+                   file_changes_compare);
 }
 
 void changes_free(struct changes *changes)

@@ -9,6 +9,7 @@ struct coverage *coverage_new(const struct intake *intake)
     struct coverage *coverage = xcalloc(1, sizeof *coverage);
 
     coverage->intake = *intake;
+    coverage->top = "/";
     pthread_mutex_init(&coverage->lock, NULL);
     return coverage;
 }
@@ -20,6 +21,7 @@ void coverage_free(struct coverage *coverage)
     for (size_t i = 0; i < coverage->files.count; i++)
         file_free(coverage->files.items[i]);
     free(coverage->files.items);
+    free(coverage->left_out.items);
     name_set_free(&coverage->paths);
     pthread_mutex_destroy(&coverage->lock);
     free(coverage);
@@ -47,29 +49,43 @@ static void clean_test_name(struct buffer *out, struct span test)
     }
 }
 
-/* A tracefile must be able to hold the path: on one line, and with no space at its end. */
-static void make_writable(struct buffer *path)
+void origin_spell(const struct section_origin *origin, size_t root, struct buffer *spelling)
 {
-    for (size_t i = 0; i < path->size; i++)
-        if (path->data[i] == '\n' || path->data[i] == '\r' || path->data[i] == '\0')
-            path->data[i] = ' ';
-    while (path->size > 0 && is_space(path->data[path->size - 1]))
-        path->size--;
-    if (path->size == 0)
-        buffer_add_char(path, '.');
+    spelling->size = 0;
+    if (origin->roots && root < origin->roots->count && !path_is_uri(origin->path)) {
+        buffer_add_string(spelling, origin->roots->items[root]);
+        path_decode_uri(spelling);
+        char *base = xspandup(buffer_span(spelling));
+        path_resolve(spelling, span_of(base), origin->path);
+        free(base);
+    } else {
+        buffer_add(spelling, origin->path);
+    }
 }
 
-static struct file *find_file(struct coverage *coverage, struct span path)
+static void add_identity(struct file *file, const struct file_identity *identity)
 {
-    struct name key = name_key(path);
+    for (size_t i = 0; i < file->identities.count; i++)
+        if (file->identities.items[i] == identity)
+            return;
+    VEC_PUSH(file->identities, identity);
+}
+
+/* Without an identity, `path` is the key. */
+static struct file *find_file(struct coverage *coverage, const struct file_identity *identity,
+                              struct span path)
+{
+    struct name key = identity ? identity->key : name_key(path);
 
     pthread_mutex_lock(&coverage->lock);
-    struct file *file = (struct file *)name_set_find(&coverage->paths, &key);
+    struct file *file = coverage_find(coverage, key);
     if (!file) {
         file = file_new(&key);
-        name_set_add(&coverage->paths, &file->path);
+        name_set_add(&coverage->paths, &file->key);
         VEC_PUSH(coverage->files, file);
     }
+    if (identity)
+        add_identity(file, identity);
     pthread_mutex_unlock(&coverage->lock);
     return file;
 }
@@ -78,18 +94,99 @@ void coverage_add(struct coverage *coverage, struct draft *draft,
                   const struct section_origin *origin)
 {
     const struct intake *intake = &coverage->intake;
+    const struct file_identity *identity = origin->identity;
 
     drop_unwanted(draft, intake);
-    draft->spelling.size = 0;
-    buffer_add(&draft->spelling, origin->path);
-    if ((!intake->admit || intake->admit(intake->admit_context, &draft->spelling)) &&
-        !section_is_empty(&draft->records)) {
-        make_writable(&draft->spelling);
+    bool wanted = !section_is_empty(&draft->records);
+    if (intake->identify && !identity) {
+        identity = intake->identify(intake->admit_context, origin, &draft->spelling, &wanted);
+    } else {
+        origin_spell(origin, 0, &draft->spelling);
+        path_make_writable(&draft->spelling);
         path_normalise(&draft->path, buffer_span(&draft->spelling));
+    }
+    struct file *file = find_file(coverage, identity, buffer_span(&draft->path));
+    if (wanted) {
         clean_test_name(&draft->test, intake->forget_test_names ? SPAN("") : origin->test);
-        file_add(find_file(coverage, buffer_span(&draft->path)), draft, origin->input);
+        file_add(file, draft, origin->input);
     }
     draft_clear(draft);
+}
+
+/* Prefers one that exists, and then the shortest name within the top. */
+static bool is_plainer(const struct file_identity *a, const struct file_identity *b)
+{
+    struct span x = span_of(a->from_top), y = span_of(b->from_top);
+    int orders[] = {
+        COMPARE(b->exists, a->exists), COMPARE(path_is_absolute(x), path_is_absolute(y)),
+        COMPARE(x.size, y.size),       span_compare(x, y),
+        strcmp(a->source, b->source),  strcmp(b->root ? b->root : "", a->root ? a->root : "")
+    };
+
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (orders[i] != 0)
+            return orders[i] < 0;
+    return false;
+}
+
+static const struct file_identity *choose_identity(struct file *file)
+{
+    if (file->identities.count == 0) {
+        const char *path = file->key.text;
+        struct file_identity *plain = arena_alloc(&file->arena, sizeof *plain);
+        *plain = (struct file_identity){
+            .key = file->key, .location = path, .from_top = path, .source = path
+        };
+        return plain;
+    }
+    const struct file_identity *best = file->identities.items[0];
+    for (size_t i = 1; i < file->identities.count; i++)
+        if (is_plainer(file->identities.items[i], best))
+            best = file->identities.items[i];
+    return best;
+}
+
+static void name_as_written(struct file *file, struct buffer *scratch)
+{
+    struct span key = name_span(&file->key);
+
+    file->identity = choose_identity(file);
+    file->from_top = file->identity->from_top;
+    file->source = file->identity->source;
+    path_normalise(scratch, span_of(file->spelling ? file->spelling : file->from_top));
+    file->written = span_ends_with(key, buffer_span(scratch))
+                        ? span_end(key) - scratch->size
+                        : arena_copy(&file->arena, buffer_span(scratch));
+    file->path = name_key(span_of(file->written));
+}
+
+void coverage_name_from_top(struct coverage *coverage)
+{
+    coverage->is_named_from_top = true;
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        struct file *file = coverage->files.items[i];
+        struct buffer spelling = { 0 };
+
+        file->path = name_key(span_of(file->from_top));
+        buffer_add_string(&spelling, file->from_top);
+        path_make_writable(&spelling);
+        free(file->spelling);
+        file->spelling = xspandup(buffer_span(&spelling));
+        buffer_free(&spelling);
+    }
+}
+
+/* Names wait until all is read, since they depend on all the spellings. */
+static void settle(struct coverage *coverage)
+{
+    struct buffer scratch = { 0 };
+
+    for (size_t i = 0; i < coverage->files.count; i++)
+        name_as_written(coverage->files.items[i], &scratch);
+    buffer_free(&scratch);
+    if (coverage->intake.settle)
+        coverage->intake.settle(coverage->intake.admit_context, coverage);
+    coverage->is_settled = true;
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -116,6 +213,8 @@ bool coverage_finish(struct coverage *coverage, const struct runtime *rt)
 {
     size_t kept = 0;
 
+    if (!coverage->is_settled)
+        settle(coverage);
     parallel_for(rt, "Merging", coverage->files.count, finish_file,
                  &(struct finishing){ coverage, rt->diag });
     if (diag_stopped(rt->diag))
@@ -125,11 +224,13 @@ bool coverage_finish(struct coverage *coverage, const struct runtime *rt)
     for (size_t i = 0; i < coverage->files.count; i++) {
         struct file *file = coverage->files.items[i];
         if (file->sections.count == 0) {
+            if (file->identities.count > 0)
+                VEC_PUSH(coverage->left_out, file->identity);
             file_free(file);
             continue;
         }
         totals_add(&coverage->totals, &file->totals);
-        name_set_add(&coverage->paths, &file->path);
+        name_set_add(&coverage->paths, &file->key);
         coverage->files.items[kept++] = file;
     }
     coverage->files.count = kept;
@@ -137,9 +238,7 @@ bool coverage_finish(struct coverage *coverage, const struct runtime *rt)
     return true;
 }
 
-struct file *coverage_find(const struct coverage *coverage, struct span path)
+struct file *coverage_find(const struct coverage *coverage, struct name key)
 {
-    struct name key = name_key(path);
-
     return (struct file *)name_set_find(&coverage->paths, &key);
 }

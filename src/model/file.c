@@ -3,11 +3,11 @@
 #include "anonymous_branches.h"
 #include "stamps.h"
 
-struct file *file_new(const struct name *path)
+struct file *file_new(const struct name *key)
 {
-    struct file *file = xcalloc(1, sizeof *file + path->size + 1);
+    struct file *file = xcalloc(1, sizeof *file + key->size + 1);
 
-    name_init(&file->path, *path, (char *)(file + 1));
+    name_init(&file->key, *key, (char *)(file + 1));
     pthread_mutex_init(&file->lock, NULL);
     return file;
 }
@@ -21,6 +21,7 @@ void file_free(struct file *file)
     free(file->checksums.items);
     free(file->versions.items);
     free(file->spelling);
+    free(file->identities.items);
     name_set_free(&file->tests);
     name_set_free(&file->names);
     arena_free(&file->arena);

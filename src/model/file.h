@@ -3,7 +3,7 @@
 
 #include "covfold/model/coverage.h"
 
-struct file *file_new(const struct name *path);
+struct file *file_new(const struct name *key);
 void file_free(struct file *file);
 
 /* Merges the draft's records, under the spelling and test name that it holds. Thread-safe. */

@@ -1,5 +1,10 @@
 #include "covfold/model/path.h"
 
+#include <ctype.h>
+#include <strings.h>
+
+#include "covfold/base/memory.h"
+
 static bool is_separator(char c)
 {
     return c == '/' || c == '\\';
@@ -62,6 +67,48 @@ void path_normalise(struct buffer *out, struct span path)
     path_resolve(out, SPAN(""), path);
 }
 
+bool path_is_uri(struct span path)
+{
+    return path.size > strlen("file:/") && strncasecmp(path.data, "file:/", strlen("file:/")) == 0;
+}
+
+void path_decode_uri(struct buffer *path)
+{
+    if (!path_is_uri(buffer_span(path)))
+        return;
+    struct span rest = span_after(span_of(buffer_string(path)), strlen("file:"));
+    if (span_starts_with(rest, SPAN("//localhost/")))
+        rest = span_after(rest, strlen("//localhost"));
+    else if (span_starts_with(rest, SPAN("///")))
+        rest = span_after(rest, strlen("//"));
+
+    path->size = 0;
+    for (const char *at = rest.data; *at; at++) {
+        char c = *at;
+        if (c == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            c = (char)strtol((const char[]){ at[1], at[2], '\0' }, NULL, 16);
+            at += 2;
+        }
+        path->data[path->size++] = c;
+    }
+    /* "/C:/src" is "C:/src". */
+    size_t slashes = MIN(strspn(buffer_string(path), "/"), 2);
+    if (has_drive(span_after(buffer_span(path), slashes))) {
+        path->size -= slashes;
+        memmove(path->data, path->data + slashes, path->size);
+    }
+}
+
+void path_make_writable(struct buffer *path)
+{
+    for (char *at = buffer_string(path), *end = at + path->size; (at += strcspn(at, "\n\r")) < end;)
+        *at = ' ';
+    while (path->size > 0 && is_space(path->data[path->size - 1]))
+        path->size--;
+    if (path->size == 0)
+        buffer_add_char(path, '.');
+}
+
 struct span path_base_name(struct span path)
 {
     const char *slash = span_find_last(path, SPAN("/"));
@@ -88,6 +135,15 @@ bool path_is_below(struct span path, struct span directory, struct span *relativ
 static int lower_case(char c)
 {
     return c >= 'A' && c <= 'Z' ? c | ' ' : c;
+}
+
+void path_add_key(struct buffer *out, struct span path, bool any_case)
+{
+    size_t start = out->size;
+
+    buffer_add(out, path);
+    for (size_t i = start; any_case && i < out->size; i++)
+        out->data[i] = (char)lower_case(out->data[i]);
 }
 
 static bool byte_matches(char wanted, char c, unsigned flags)

@@ -42,6 +42,11 @@ void sources_free(struct sources *sources)
     free(sources);
 }
 
+const struct strings *sources_roots(const struct sources *sources)
+{
+    return &sources->roots;
+}
+
 const char *sources_root(const struct sources *sources)
 {
     return sources->roots.items[0];

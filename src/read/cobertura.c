@@ -11,8 +11,6 @@
  * Rates, totals and the names of packages and classes are derived data, and are ignored. */
 #include "covfold/read/cobertura.h"
 
-#include <unistd.h>
-
 #include "cobertura_branches.h"
 #include "covfold/model/path.h"
 #include "xml_input.h"
@@ -112,11 +110,8 @@ static void end_source(struct reader *reader)
         strings_add_span(&reader->sources, source);
 }
 
-/* Of several sources, only the file system can tell which one a file is in. */
 static void start_class(struct reader *reader)
 {
-    const struct strings *sources = &reader->sources;
-
     reader->has_classes = true;
     read_attributes(reader);
     struct span filename = on_one_line(&reader->values[FILENAME].text);
@@ -125,20 +120,19 @@ static void start_class(struct reader *reader)
         malformed(reader, "a <class> has no 'filename'");
         return;
     }
-    for (size_t i = 0; sources->count > 1 && i < sources->count; i++) {
-        path_resolve(&reader->path, span_of(sources->items[i]), filename);
-        if (access(buffer_string(&reader->path), F_OK) == 0)
-            return;
-    }
-    path_resolve(&reader->path, sources->count > 0 ? span_of(sources->items[0]) : SPAN("."),
-                 filename);
+    reader->path.size = 0;
+    if (path_is_uri(filename))
+        buffer_add(&reader->path, filename);
+    else
+        path_normalise(&reader->path, filename);
 }
 
 static void end_class(struct reader *reader)
 {
-    coverage_add(
-        reader->coverage, &reader->draft,
-        &(struct section_origin){ buffer_span(&reader->path), SPAN(""), reader->input.name });
+    coverage_add(reader->coverage, &reader->draft,
+                 &(struct section_origin){ .path = buffer_span(&reader->path),
+                                           .input = reader->input.name,
+                                           .roots = &reader->sources });
     reader->in_class = reader->in_method = reader->in_line = false;
 }
 
@@ -311,7 +305,7 @@ static void end_element(void *context, const char *element)
     else if (reader->in_source && strcmp(element, "source") == 0)
         end_source(reader);
     else if (strcmp(element, "package") == 0)
-        fractions_flush(&reader->fractions, &reader->input, reader->coverage);
+        fractions_flush(&reader->fractions, &reader->input, &reader->sources, reader->coverage);
 }
 
 static void add_text(void *context, const char *text)
@@ -330,7 +324,7 @@ static void read_document(struct xml_input input, struct coverage *coverage)
     xml_input_walk(&reader.input, &handlers, &reader);
     if (reader.in_class) /* The document broke off, and the lines so far are kept. */
         end_class(&reader);
-    fractions_flush(&reader.fractions, &reader.input, coverage);
+    fractions_flush(&reader.fractions, &reader.input, &reader.sources, coverage);
     if (!reader.has_classes && !reader.input.failed && !diag_stopped(input.diag))
         diag_error(input.diag, FAULT_EMPTY, (struct place){ .file = input.name },
                    "this report is empty: it has no <class>");

@@ -63,7 +63,7 @@ static void make_branches(struct fractions *fractions, const struct xml_input *i
 }
 
 void fractions_flush(struct fractions *fractions, const struct xml_input *input,
-                     struct coverage *coverage)
+                     const struct strings *roots, struct coverage *coverage)
 {
     struct draft draft = { 0 };
 
@@ -77,7 +77,8 @@ void fractions_flush(struct fractions *fractions, const struct xml_input *input,
         make_branches(fractions, input, &sum, &draft);
         if (next == end || compare_paths(&sum, next) != 0)
             coverage_add(coverage, &draft,
-                         &(struct section_origin){ span_of(sum.path), SPAN(""), input->name });
+                         &(struct section_origin){
+                             .path = span_of(sum.path), .input = input->name, .roots = roots });
     }
     draft_free(&draft);
     fractions->waiting.count = 0;

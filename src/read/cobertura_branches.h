@@ -28,5 +28,5 @@ struct fractions {
 void fractions_add(struct fractions *fractions, struct fraction fraction);
 /* Adds the waiting ones to `coverage`, and reports those that pass a limit. */
 void fractions_flush(struct fractions *fractions, const struct xml_input *input,
-                     struct coverage *coverage);
+                     const struct strings *roots, struct coverage *coverage);
 void fractions_free(struct fractions *fractions);

@@ -6,7 +6,7 @@
 #include "compare_paths.h"
 #include "compare_records.h"
 #include "covfold/base/parallel.h"
-#include "covfold/model/path.h"
+#include "covfold/project/project.h"
 
 /* What has become of one of the baseline's files. */
 struct old_file {
@@ -21,6 +21,7 @@ struct work {
     struct file_comparison *pairs; /* begins with today's files, in their order */
     size_t pair_count;
     struct old_file *old_files;
+    const struct file **same_files; /* in the baseline, for each of today's */
     size_t *old_file_of_entry;
     struct coverage *moved;
 };
@@ -62,37 +63,21 @@ static void pair_with_diff(struct work *work)
     free(matches.files);
 }
 
-static int compare_path_to_file(const void *path, const void *file)
+static int compare_files(const void *a, const void *b)
 {
-    return span_compare(*(const struct span *)path,
-                        name_span(&(*(struct file *const *)file)->path));
+    return strcmp((*(struct file *const *)a)->path.text, (*(struct file *const *)b)->path.text);
 }
 
-static size_t index_of(const struct coverage *coverage, struct span path)
-{
-    if (coverage->files.count == 0)
-        return NO_FILE;
-    struct file **found = bsearch(&path, coverage->files.items, coverage->files.count,
-                                  sizeof *coverage->files.items, compare_path_to_file);
-    return found ? (size_t)(found - coverage->files.items) : NO_FILE;
-}
-
-/* The baseline's file of the same path, be it written from the source root or in full. */
-static size_t find_same_path(const struct work *work, const char *path)
+/* The baseline's file that is today's of that index. */
+static size_t find_same_file(const struct work *work, size_t index)
 {
     const struct coverage *baseline = work->comparison->baseline;
-    struct span root = span_of(sources_root(work->comparison->sources)), relative;
-    size_t index = index_of(baseline, span_of(path));
-    struct buffer absolute = { 0 };
 
-    if (index != NO_FILE)
-        return index;
-    if (path_is_below(span_of(path), root, &relative))
-        return index_of(baseline, relative);
-    path_resolve(&absolute, root, span_of(path));
-    index = index_of(baseline, buffer_span(&absolute));
-    buffer_free(&absolute);
-    return index;
+    if (!work->same_files[index])
+        return NO_FILE;
+    struct file **found = bsearch(&work->same_files[index], baseline->files.items,
+                                  baseline->files.count, sizeof(struct file *), compare_files);
+    return (size_t)(found - baseline->files.items);
 }
 
 static size_t find_predecessor(const struct work *work, const struct file_comparison *pair)
@@ -104,7 +89,7 @@ static size_t find_predecessor(const struct work *work, const struct file_compar
         if (named != NO_FILE || !pair->edits->path[DIFF_OLD])
             return named;
     }
-    return find_same_path(work, pair->changes.path);
+    return find_same_file(work, (size_t)(pair - work->pairs));
 }
 
 static void find_edits_of_old_files(struct work *work)
@@ -126,7 +111,7 @@ static void warn_of_other_directory(const struct work *work)
     for (size_t i = 0; i < today_count; i++) {
         const struct file_comparison *pair = &work->pairs[i];
 
-        if (find_same_path(work, pair->changes.path) != NO_FILE)
+        if (work->same_files[i])
             return;
         if (!pair->old && !unpaired)
             unpaired = pair->changes.path;
@@ -143,6 +128,7 @@ static void pair_with_baseline(struct work *work)
     const struct coverage *baseline = work->comparison->baseline, *today = work->comparison->today;
 
     work->old_files = xcalloc(baseline->files.count + 1, sizeof *work->old_files);
+    work->same_files = project_pair_files(today, baseline);
     if (work->comparison->diff)
         find_edits_of_old_files(work);
     for (size_t i = 0; i < today->files.count; i++) {
@@ -156,7 +142,7 @@ static void pair_with_baseline(struct work *work)
         const struct file *old = baseline->files.items[i];
 
         /* Where another file has taken its path, there is no place to list it. */
-        if (work->old_files[i].paired || coverage_find(today, name_span(&old->path)))
+        if (work->old_files[i].paired || coverage_find(today, old->key))
             continue;
         struct file_comparison *pair =
             add_pair(work, arena_copy(&work->changes->paths, name_span(&old->path)));
@@ -164,6 +150,11 @@ static void pair_with_baseline(struct work *work)
         pair->edits = work->old_files[i].edits;
     }
     warn_of_other_directory(work);
+}
+
+static const struct file_identity *identity_of(const struct file_comparison *pair)
+{
+    return (pair->changes.file ? pair->changes.file : pair->old)->identity;
 }
 
 static void move_file(void *context, size_t index, unsigned worker)
@@ -177,7 +168,9 @@ static void move_file(void *context, size_t index, unsigned worker)
         return;
     move_records(pair, &draft);
     coverage_add(work->moved, &draft,
-                 &(struct section_origin){ span_of(pair->changes.path), SPAN(""), "the baseline" });
+                 &(struct section_origin){ .path = span_of(pair->changes.path),
+                                           .input = "the baseline",
+                                           .identity = identity_of(pair) });
     draft_free(&draft);
 }
 
@@ -212,7 +205,7 @@ static void classify_file(void *context, size_t index, unsigned worker)
     struct file_comparison *pair = &work->pairs[index];
     const struct file *today = pair->changes.file;
     const struct file *before =
-        work->moved ? coverage_find(work->moved, span_of(pair->changes.path)) : NULL;
+        work->moved ? coverage_find(work->moved, identity_of(pair)->key) : NULL;
 
     (void)worker;
     if (before)
@@ -220,11 +213,6 @@ static void classify_file(void *context, size_t index, unsigned worker)
     else if (work->moved && !pair->old && work->comparison->new_file_as_baseline)
         before = today;
     classify_records(pair, today ? today->all : &nothing, before ? before->all : &nothing);
-}
-
-static int compare_by_path(const void *a, const void *b)
-{
-    return strcmp(((const struct file_changes *)a)->path, ((const struct file_changes *)b)->path);
 }
 
 static void add_to_sum(struct change_counts *sum, const struct file_changes *file)
@@ -251,7 +239,7 @@ static void collect_files(const struct work *work)
         add_to_sum(&changes->counts, file);
         section_free_records(&work->pairs[i].reshaped);
     }
-    VEC_SORT(changes->files, compare_by_path);
+    VEC_SORT(changes->files, file_changes_compare);
 }
 
 struct changes *compare(const struct runtime *rt, const struct comparison *comparison)
@@ -278,6 +266,7 @@ struct changes *compare(const struct runtime *rt, const struct comparison *compa
 
     coverage_free(work.moved);
     free(work.old_files);
+    free(work.same_files);
     free(work.old_file_of_entry);
     free(work.pairs);
     if (!diag_stopped(rt->diag))

@@ -73,7 +73,7 @@ static void index_files(struct matcher *matcher, const struct coverage *coverage
     for (size_t i = 0; i < matcher->count; i++) {
         struct span below;
 
-        path_resolve(&matcher->path, matcher->root, name_span(&coverage->files.items[i]->path));
+        path_normalise(&matcher->path, span_of(coverage->files.items[i]->identity->location));
         struct span absolute = span_of(arena_copy(&matcher->arena, buffer_span(&matcher->path)));
         matcher->measured[i] = (struct measured){ absolute, i, false };
         matcher->root_is_measured |= path_is_below(absolute, matcher->root, &below);

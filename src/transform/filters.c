@@ -87,7 +87,8 @@ static void read_source(const struct filtering *filtering, struct sieve *sieve, 
     if (!needs_lines && !wants_markers(options) && !options->on[FILTER_MISSING])
         return;
 
-    const char *failure = sources_read(filtering->sources, path, &scratch->text.bytes);
+    const char *failure =
+        sources_read(filtering->sources, sieve->file->source, &scratch->text.bytes);
     struct span source = buffer_span(&scratch->text.bytes);
 
     if (failure && options->on[FILTER_MISSING]) {

@@ -23,12 +23,14 @@ struct rules {
 /* What was decided for a normalised path, which every shard names again. */
 struct verdict {
     struct name path;
-    bool admitted;
+    enum outcome { KEPT, NOT_INCLUDED, EXCLUDED } outcome;
 };
 
 struct selection {
     const struct selection_options *options;
+    struct project *project;
     struct diag *diag;
+    unsigned flags; /* for path_matches() */
     struct rules substitutions, include, exclude;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -75,12 +77,15 @@ static void rules_free(struct rules *rules)
     free(rules->items);
 }
 
-struct selection *selection_new(const struct selection_options *options, struct diag *diag)
+struct selection *selection_new(const struct selection_options *options, struct project *project,
+                                struct diag *diag)
 {
     struct selection *selection = xcalloc(1, sizeof *selection);
 
     selection->options = options;
+    selection->project = project;
     selection->diag = diag;
+    selection->flags = project_options(project)->any_case ? PATTERN_ANY_CASE : 0;
     selection->substitutions = rules_new(&options->substitutions);
     selection->include = patterns_new(options, &options->include);
     selection->exclude = patterns_new(options, &options->exclude);
@@ -115,23 +120,39 @@ struct match {
     const struct rule *surprising; /* it has a wildcard, and matched only a part of the path */
 };
 
+static bool rule_matches(const struct selection *selection, const struct rule *rule,
+                         struct span path)
+{
+    bool anywhere = !selection->options->whole_path && rule->pattern.size > 0;
+
+    return path_matches(buffer_span(&rule->pattern), path,
+                        selection->flags | (anywhere ? PATTERN_ANYWHERE : 0));
+}
+
+/* Leaves the patterns unused. */
+static bool any_matches(const struct selection *selection, const struct rules *patterns,
+                        const char *path)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        if (rule_matches(selection, &patterns->items[i], span_of(path)))
+            return true;
+    return false;
+}
+
 /* Tries every pattern, so that none is called unused because another came first. */
-static struct match match_patterns(const struct selection_options *options, struct rules *patterns,
+static struct match match_patterns(const struct selection *selection, struct rules *patterns,
                                    struct span path)
 {
-    unsigned flags = options->any_case ? PATTERN_ANY_CASE : 0;
     struct match match = { 0 };
     bool as_meant = false;
 
     for (size_t i = 0; i < patterns->count; i++) {
         struct rule *rule = &patterns->items[i];
-        struct span pattern = buffer_span(&rule->pattern);
-        bool whole = path_matches(pattern, path, flags);
-        if (!whole && (options->whole_path || pattern.size == 0 ||
-                       !path_matches(pattern, path, flags | PATTERN_ANYWHERE)))
+        if (!rule_matches(selection, rule, path))
             continue;
         rule->used = match.found = true;
-        if (whole || !strpbrk(rule->text, "*?"))
+        if (!strpbrk(rule->text, "*?") ||
+            path_matches(buffer_span(&rule->pattern), path, selection->flags))
             as_meant = true;
         else if (!match.surprising)
             match.surprising = rule;
@@ -141,34 +162,29 @@ static struct match match_patterns(const struct selection_options *options, stru
     return match;
 }
 
-static bool judge(struct selection *selection, struct span path)
+static enum outcome judge(struct selection *selection, struct span path)
 {
-    struct match included = match_patterns(selection->options, &selection->include, path);
-    struct match excluded = match_patterns(selection->options, &selection->exclude, path);
+    struct match included = match_patterns(selection, &selection->include, path);
+    struct match excluded = match_patterns(selection, &selection->exclude, path);
 
     if (selection->include.count > 0 && !included.found)
-        return false;
+        return excluded.found ? EXCLUDED : NOT_INCLUDED;
     const struct rule *surprising = excluded.found ? excluded.surprising : included.surprising;
     if (surprising)
         diag_warn(selection->diag, FAULT_PATH, NOWHERE,
                   "the pattern '%s' %s %.*s only because, as in lcov 2, a pattern may match any "
                   "part of a path",
                   surprising->text, excluded.found ? "removes" : "keeps", SPAN_ARG(path));
-    return !excluded.found;
+    return excluded.found ? EXCLUDED : KEPT;
 }
 
-bool selection_admit(void *context, struct buffer *path)
+static enum outcome outcome_of(struct selection *selection, struct span path)
 {
-    struct selection *selection = context;
-
-    for (size_t i = 0; i < selection->substitutions.count; i++)
-        if (regex_substitute(selection->substitutions.items[i].regex, path))
-            selection->substitutions.items[i].used = true;
     if (selection->include.count == 0 && selection->exclude.count == 0)
-        return true;
+        return KEPT;
 
     pthread_mutex_lock(&selection->lock);
-    path_normalise(&selection->path, buffer_span(path));
+    path_normalise(&selection->path, path);
     struct name key = name_key(buffer_span(&selection->path));
     struct verdict *verdict = (struct verdict *)name_set_find(&selection->verdicts, &key);
     if (!verdict) {
@@ -178,7 +194,145 @@ bool selection_admit(void *context, struct buffer *path)
         name_set_add(&selection->verdicts, &verdict->path);
     }
     pthread_mutex_unlock(&selection->lock);
-    return verdict->admitted;
+    return verdict->outcome;
+}
+
+static void rewrite(struct selection *selection, struct buffer *path)
+{
+    for (size_t i = 0; i < selection->substitutions.count; i++)
+        if (regex_substitute(selection->substitutions.items[i].regex, path))
+            selection->substitutions.items[i].used = true;
+    project_decode(selection->project, path);
+    path_make_writable(path);
+}
+
+static bool admit(void *context, struct buffer *path)
+{
+    rewrite(context, path);
+    return outcome_of(context, buffer_span(path)) == KEPT;
+}
+
+static const struct file_identity *identify_below(struct selection *selection,
+                                                  const struct section_origin *origin, size_t root,
+                                                  struct buffer *spelling)
+{
+    origin_spell(origin, root, spelling);
+    rewrite(selection, spelling);
+    return project_identify(selection->project, origin->input, buffer_span(spelling));
+}
+
+/* Only the disk can tell which of several roots has a file. If none has, the first is taken. */
+static size_t choose_root(struct selection *selection, const struct section_origin *origin,
+                          bool has_records, struct buffer *scratch)
+{
+    const struct file_identity *chosen = NULL;
+    size_t root = 0;
+
+    for (size_t i = 0; origin->roots && origin->roots->count > 1 && i < origin->roots->count; i++) {
+        const struct file_identity *identity = identify_below(selection, origin, i, scratch);
+        if (identity->exists && !chosen) {
+            chosen = identity;
+            root = i;
+        } else if (identity->exists && has_records &&
+                   strcmp(identity->location, chosen->location) != 0) {
+            diag_warn(selection->diag, FAULT_PATH, (struct place){ .file = origin->input },
+                      "%.*s may be %s or %s, and is taken for the first; measure with one source "
+                      "directory above both",
+                      SPAN_ARG(origin->path), chosen->from_top, identity->from_top);
+        }
+    }
+    return root;
+}
+
+static const struct file_identity *identify(void *context, const struct section_origin *origin,
+                                            struct buffer *spelling, bool *wanted)
+{
+    struct selection *selection = context;
+    const struct file_identity *identity = identify_below(
+        selection, origin, choose_root(selection, origin, *wanted, spelling), spelling);
+    enum outcome outcome = outcome_of(selection, buffer_span(spelling));
+
+    /* Converters of Go's profiles list GOROOT as the root of import paths. */
+    if (!identity->exists && origin->roots && span_ends_with(origin->path, SPAN(".go")) &&
+        !project_options(selection->project)->as_lcov) {
+        const struct file_identity *imported =
+            project_identify(selection->project, origin->input, origin->path);
+        identity = imported->exists ? imported : identity;
+    }
+    /* Whether the name from the top counts is not known until all is read. */
+    *wanted &= outcome == KEPT || (outcome == NOT_INCLUDED && identity->root &&
+                                   any_matches(selection, &selection->include, identity->from_top));
+    return identity;
+}
+
+static bool is_included_as_written(const struct selection *selection, const struct file *file)
+{
+    for (size_t i = 0; i < file->identities.count; i++)
+        if (!file->identities.items[i]->root)
+            return true;
+    return any_matches(selection, &selection->include, file->written);
+}
+
+/* Where files are named from the top, the patterns see those names too. */
+static bool stays(struct selection *selection, const struct coverage *coverage,
+                  const struct file *file)
+{
+    bool included = selection->include.count == 0 || is_included_as_written(selection, file);
+
+    if (!coverage->is_named_from_top)
+        return included;
+    included |= match_patterns(selection, &selection->include, name_span(&file->path)).found;
+    return !match_patterns(selection, &selection->exclude, name_span(&file->path)).found &&
+           included;
+}
+
+static void settle(void *context, struct coverage *coverage)
+{
+    struct selection *selection = context;
+
+    project_name_files(selection->project, coverage);
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        struct file *file = coverage->files.items[i];
+        if (file->sections.count == 0 || stays(selection, coverage, file))
+            continue;
+        for (size_t k = 0; k < file->sections.count; k++)
+            section_free_records(file->sections.items[k]);
+        file->checksums.count = file->checksums.table.sorted = 0;
+        file->versions.count = file->versions.table.sorted = 0;
+    }
+}
+
+void selection_install(struct selection *selection, struct intake *intake)
+{
+    intake->any_case = project_options(selection->project)->any_case;
+    intake->admit_context = selection;
+    intake->admit = admit;
+    intake->identify = identify;
+    intake->settle = settle;
+}
+
+/* How an input would spell the file is not known. So that none is dropped by accident, a relative
+ * pattern does not exclude it by the top's own name, and an absolute one always includes it. */
+bool selection_would_keep(const struct selection *selection, const struct file_identity *file)
+{
+    char *rooted = xformat("/%s", file->from_top);
+    bool included = selection->include.count == 0, excluded = false;
+
+    for (size_t i = 0; i < selection->include.count; i++) {
+        const struct rule *rule = &selection->include.items[i];
+        included |= path_is_absolute(buffer_span(&rule->pattern)) ||
+                    rule_matches(selection, rule, span_of(file->location)) ||
+                    rule_matches(selection, rule, span_of(file->from_top));
+    }
+    for (size_t i = 0; i < selection->exclude.count; i++) {
+        struct rule *rule = &selection->exclude.items[i];
+        bool is_absolute = path_is_absolute(buffer_span(&rule->pattern));
+        if (rule_matches(selection, rule, span_of(rooted)) ||
+            rule_matches(selection, rule, span_of(is_absolute ? file->location : file->from_top)))
+            rule->used = excluded = true;
+    }
+    free(rooted);
+    return included && !excluded;
 }
 
 static void warn_unused(struct diag *diag, const struct rules *rules, const char *kind)
@@ -200,7 +354,7 @@ void selection_list_refused(const struct selection *selection, struct strings *p
 {
     for (uint32_t i = 0; i < selection->verdicts.capacity; i++) {
         const struct verdict *verdict = (const struct verdict *)selection->verdicts.slots[i];
-        if (verdict && !verdict->admitted)
+        if (verdict && verdict->outcome != KEPT)
             strings_add(paths, verdict->path.text);
     }
     strings_sort(paths);

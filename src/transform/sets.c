@@ -1,11 +1,12 @@
 #include "covfold/transform/sets.h"
 
 #include "covfold/base/parallel.h"
+#include "covfold/project/project.h"
 #include "prune.h"
 
 struct operands {
     struct coverage *coverage;
-    const struct coverage *other;
+    const struct file **others; /* for each of its files */
 };
 
 static const struct name *adopted(struct file *file, const struct name *name)
@@ -33,7 +34,7 @@ static void intersect_file(void *context, size_t task, unsigned worker)
 {
     const struct operands *operands = context;
     struct file *file = operands->coverage->files.items[task];
-    const struct file *other = coverage_find(operands->other, name_span(&file->path));
+    const struct file *other = operands->others[task];
     struct section common = { 0 };
 
     (void)worker;
@@ -52,7 +53,7 @@ static void subtract_file(void *context, size_t task, unsigned worker)
 {
     const struct operands *operands = context;
     struct file *file = operands->coverage->files.items[task];
-    const struct file *other = coverage_find(operands->other, name_span(&file->path));
+    const struct file *other = operands->others[task];
 
     (void)worker;
     for (size_t i = 0; other && i < file->sections.count; i++)
@@ -62,9 +63,10 @@ static void subtract_file(void *context, size_t task, unsigned worker)
 bool set_operation_apply(const struct runtime *rt, enum set_operation operation,
                          struct coverage *coverage, const struct coverage *other)
 {
-    struct operands operands = { coverage, other };
+    struct operands operands = { coverage, project_pair_files(coverage, other) };
 
     parallel_for(rt, "Comparing", coverage->files.count,
                  operation == SET_INTERSECT ? intersect_file : subtract_file, &operands);
+    free(operands.others);
     return coverage_finish(coverage, rt);
 }

@@ -234,7 +234,8 @@ static bool write_report(const struct runtime *rt, const char *path,
     struct buffer root = { 0 };
     struct arena names = { 0 };
 
-    path_resolve(&root, span_of(subject->root), span_of(options->root ? options->root : "."));
+    path_resolve(&root, span_of(subject->coverage->top),
+                 span_of(options->root ? options->root : "."));
     xml_escape(&report.source, buffer_span(&root));
 
     bool going = cobertura_list_classes(rt->diag, options, subject, buffer_string(&root), &names,
@@ -259,6 +260,7 @@ static unsigned needs_with(const struct output_options *options)
 }
 
 const struct output_format cobertura_output = {
+    .needs = NEEDS_FROM_TOP,
     .needs_with = needs_with,
     .input_format = "Cobertura XML",
     .write = write_report,

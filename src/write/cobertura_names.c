@@ -8,8 +8,7 @@
 
 struct namer {
     struct diag *diag;
-    const struct coverage *coverage;
-    struct span base, root; /* where the model's relative paths start, and the document's */
+    struct span base, root; /* the top, and where the document's names start */
     struct arena *arena;
     struct name_tally filenames;
     struct buffer absolute, plain, escaped;
@@ -38,22 +37,17 @@ static const char *keep(struct namer *namer, const struct buffer *text)
 /* Relative to the root; a file outside of it can only be named in full. */
 static struct span filename_of(struct namer *namer, const struct file *file)
 {
-    struct span path = name_span(&file->path), relative;
+    struct span from_top = span_of(file->from_top), relative;
 
-    path_resolve(&namer->absolute, namer->base, path);
+    if (span_equal(namer->base, namer->root))
+        return from_top;
+    path_resolve(&namer->absolute, namer->base, from_top);
     struct span absolute = buffer_span(&namer->absolute);
-    const struct file *twin = coverage_find(namer->coverage, absolute);
-    if (twin && twin != file)
-        diag_warn(namer->diag, FAULT_PATH, NOWHERE,
-                  "%s and %s are one file under two names; --substitute can merge them",
-                  file->path.text, twin->path.text);
-
-    if (!path_is_below(absolute, namer->root, &relative))
-        return absolute;
-    /* Of two such twins, the absolute one stays so. */
-    bool shadowed = twin == file && span_equal(namer->base, namer->root) &&
-                    coverage_find(namer->coverage, relative);
-    return shadowed ? absolute : relative;
+    /* The root may be spelled through a link, as the input's paths are. */
+    return path_is_below(absolute, namer->root, &relative) ||
+                   path_is_below(span_of(file->written), namer->root, &relative)
+               ? relative
+               : absolute;
 }
 
 static struct span package_of(struct namer *namer, struct span filename)
@@ -156,11 +150,9 @@ bool cobertura_list_classes(struct diag *diag, const struct cobertura_options *o
                             const struct output_subject *subject, const char *root,
                             struct arena *arena, class_list *classes)
 {
-    struct namer namer = { .diag = diag,
-                           .coverage = subject->coverage,
-                           .base = span_of(subject->root),
-                           .root = span_of(root),
-                           .arena = arena };
+    struct namer namer = {
+        .diag = diag, .base = span_of(subject->coverage->top), .root = span_of(root), .arena = arena
+    };
 
     for (size_t i = 0; i < options->exclude_packages.count; i++) {
         struct regex *regex =

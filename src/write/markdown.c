@@ -82,7 +82,7 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
         const struct file_changes *file = &changes->files.items[i];
         if (file->counts.of[METRIC_LINES][change] == 0 || ++files > MAX_LISTED_FILES)
             continue;
-        start_row(out, file->path);
+        start_row(out, file->file ? file->file->from_top : file->path);
         buffer_add_string(out, " | ");
         add_ranges(out, file, change);
         buffer_add_string(out, " |\n");
@@ -132,7 +132,7 @@ static int compare_worst_first(const void *a, const void *b)
     const struct file *x = *(const struct file *const *)a, *y = *(const struct file *const *)b;
     int order = COMPARE(missed_lines(y), missed_lines(x));
 
-    return order ? order : strcmp(x->path.text, y->path.text);
+    return order ? order : strcmp(x->from_top, y->from_top);
 }
 
 static void add_worst_files(struct buffer *out, const struct coverage *coverage)
@@ -150,7 +150,7 @@ static void add_worst_files(struct buffer *out, const struct coverage *coverage)
     for (size_t i = 0; i < MIN(files.count, MAX_WORST_FILES); i++) {
         const struct file *file = files.items[i];
 
-        start_row(out, file->path.text);
+        start_row(out, file->from_top);
         buffer_format(out, " | %s | %" PRIu64 " |\n",
                       rate_phrase(file->totals.of[METRIC_LINES]).text, missed_lines(file));
     }
@@ -173,4 +173,4 @@ static void render(struct buffer *out, const struct output_subject *subject)
     add_worst_files(out, coverage);
 }
 
-const struct output_format markdown_output = { .render = render };
+const struct output_format markdown_output = { .needs = NEEDS_FROM_TOP, .render = render };

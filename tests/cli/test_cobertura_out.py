@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import random
 import shutil
 from pathlib import Path
@@ -180,10 +181,11 @@ def test_file_names_start_at_the_source_root():
     }
 
 
-def test_one_file_under_two_names_is_pointed_out():
-    write("in.info", section("a.c", "DA:1,1") + section(f"{Path.cwd()}/a.c", "DA:1,0"))
-    assert "--substitute" in covfold("report", "in.info", "--cobertura", "out.xml").stderr
-    assert attributes(checked("out.xml"), "class", "filename") == ["a.c", f"{Path.cwd()}/a.c"]
+def test_one_file_under_two_names_is_one_class():
+    write("in.info", section("a.c", "DA:1,1") + section(Path("a.c").resolve(), "DA:1,0"))
+    for options, names in ([], ["a.c"]), (["--paths-as-written"], [f"{Path.cwd()}/a.c", "a.c"]):
+        xml = covfold("report", "in.info", "--cobertura=-", "--strict", *options).stdout
+        assert sorted(re.findall('filename="([^"]*)"', xml)) == sorted(names)
 
 
 def test_an_empty_report_has_a_package():

@@ -20,7 +20,7 @@ static inline void assert_usable(const struct runtime *rt, struct object_records
         struct source_draft *source = &records->sources.items[i];
 
         coverage_add(coverage, &source->draft,
-                     &(struct section_origin){ span_of(source->path), SPAN(""), "input" });
+                     &(struct section_origin){ .path = span_of(source->path), .input = "input" });
     }
     assert(coverage_finish(coverage, rt));
     assert_round_trip(coverage, DIALECT_OWN);

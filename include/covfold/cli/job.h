@@ -51,6 +51,7 @@ struct job {
     struct intake intake;           /* test names are also forgotten if no output needs them */
     struct selection_options selection;
     struct source_options sources;
+    struct path_options paths;
 
     /* Transform. */
     struct strings intersect, subtract; /* operands */

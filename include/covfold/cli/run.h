@@ -9,6 +9,7 @@ struct run {
     struct runtime rt;
     struct selection *selection;
     struct sources *sources;
+    struct project *project;
     struct filter_options filters; /* borrows the job's; a capture adds the markers */
     struct output_options options;
     unsigned needs; /* of all the outputs */

@@ -74,6 +74,8 @@ bool next_changed_range(const struct file_changes *file, enum change change, siz
 /* Appends "12" or "12-15". */
 void line_range_append(struct buffer *out, struct line_range range);
 
+/* The order of `files`. */
+int file_changes_compare(const void *a, const void *b);
 /* Every file of today's coverage has an entry. */
 const struct file_changes *changes_of_file(const struct changes *changes, const struct file *file);
 /* Accepts NULL. */

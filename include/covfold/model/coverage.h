@@ -8,16 +8,25 @@
 #include "covfold/base/buffer.h"
 #include "covfold/base/runtime.h"
 #include "covfold/model/draft.h"
+#include "covfold/model/identity.h"
 #include "covfold/model/totals.h"
 
 struct file {
-    struct name path;               /* normalised (path.h): its identity, and what reports show */
-    char *spelling;                 /* the shortest way that inputs wrote it, for tracefiles */
+    struct name key;                /* its identity's */
+    struct name path;               /* what tables, JSON and pages call it; normalised (path.h) */
+    char *spelling;                 /* the same for tracefiles: the shortest that inputs wrote */
+    const char *from_top;           /* its name in the repository; absolute if it is outside */
+    const char *source;             /* what to give sources_read() */
     VEC(struct section *) sections; /* by test name; none is empty */
     const struct section *all;      /* the sections merged */
     struct totals totals;           /* of `all` */
     TABLE(struct stamp) checksums;  /* by line, one for a line at most */
     TABLE(struct stamp) versions;   /* one at most */
+
+    /* For project/ and transform/. */
+    const char *written;                          /* `path` as the inputs have it */
+    VEC(const struct file_identity *) identities; /* one for each way that inputs lead here */
+    const struct file_identity *identity;         /* the plainest of them */
 
     /* The model's own. */
     pthread_mutex_t lock;
@@ -28,14 +37,25 @@ struct file {
     const char **demangled;
 };
 
+struct coverage;
+
 /* What coverage_add() keeps. All zeros keeps everything. */
 struct intake {
     bool drop[METRICS]; /* lines cannot be dropped */
     bool drop_checksums;
     bool forget_test_names;
-    /* May rewrite a path as written, or refuse it. Called from any thread. */
-    bool (*admit)(void *context, struct buffer *path);
+    bool any_case; /* paths that differ in case only are equal */
+
+    /* selection_install() sets the rest. Without them, equal paths are one file.
+     * All are called from any thread. */
     void *admit_context;
+    /* Rewrites a path as written, and returns whether the patterns keep it. */
+    bool (*admit)(void *context, struct buffer *path);
+    /* Replaces `spelling` by the rewritten path, and clears `wanted` to drop the records. */
+    const struct file_identity *(*identify)(void *context, const struct section_origin *origin,
+                                            struct buffer *spelling, bool *wanted);
+    /* May rename and empty files, once all are read. */
+    void (*settle)(void *context, struct coverage *coverage);
 };
 
 struct coverage {
@@ -43,8 +63,13 @@ struct coverage {
     struct totals totals;
     bool fold_aliases; /* set before finishing; see section_totals() */
     struct intake intake;
+    bool is_named_from_top;
+    const char *top; /* absolute; through a link, if the inputs name their files so */
+    /* Files that inputs name, but that are excluded or have no records left. */
+    VEC(const struct file_identity *) left_out;
 
     /* The model's own. */
+    bool is_settled;
     pthread_mutex_t lock;
     struct name_set paths;
 };
@@ -52,12 +77,6 @@ struct coverage {
 struct coverage *coverage_new(const struct intake *intake);
 /* Accepts NULL. */
 void coverage_free(struct coverage *coverage);
-
-struct section_origin {
-    struct span path;  /* as written */
-    struct span test;  /* as written: it is cut at a comma, and punctuation becomes '_' */
-    const char *input; /* for messages */
-};
 
 /* Merges `draft` in and clears it. The result does not depend on the order of the calls. */
 void coverage_add(struct coverage *coverage, struct draft *draft,
@@ -67,8 +86,11 @@ void coverage_add(struct coverage *coverage, struct draft *draft,
  * and derives `all` and the totals. Returns whether the run goes on. */
 MUST_CHECK bool coverage_finish(struct coverage *coverage, const struct runtime *rt);
 
-/* Looks up a normalised path in a finished coverage. Returns NULL if it is not there. */
-struct file *coverage_find(const struct coverage *coverage, struct span path);
+/* The file with this key, or NULL. */
+struct file *coverage_find(const struct coverage *coverage, struct name key);
+
+/* For an intake's `settle`: makes each file's path and spelling its name from the top. */
+void coverage_name_from_top(struct coverage *coverage);
 
 /* The file's own copy of `text`: within a file, equal names are the same pointer. */
 const struct name *file_intern(struct file *file, struct span text);

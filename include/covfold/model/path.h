@@ -8,6 +8,14 @@ void path_normalise(struct buffer *out, struct span path);
 /* The same for `path` as seen from `base`. */
 void path_resolve(struct buffer *out, struct span base, struct span path);
 
+/* Whether it is a file: URI; and replaces one by its path, leaving anything else alone. */
+bool path_is_uri(struct span path);
+void path_decode_uri(struct buffer *path);
+/* Makes it fit a tracefile: on one line, not empty, and with no space at its end. */
+void path_make_writable(struct buffer *path);
+/* Appends the form in which equal paths have equal bytes: in lower case, with `any_case`. */
+void path_add_key(struct buffer *out, struct span path, bool any_case);
+
 /* The rest take normalised paths. A drive letter makes one absolute too. */
 bool path_is_absolute(struct span path);
 /* What is before the last '/': empty if there is none, and "/" at the root. */

@@ -1,4 +1,4 @@
-/* sources.h - finds and reads the source files that the model names. Safe on any thread. */
+/* sources.h - reads source files. Safe on any thread. */
 #pragma once
 
 #include "covfold/base/buffer.h"
@@ -16,9 +16,11 @@ struct sources *sources_new(const struct source_options *options, struct diag *d
 /* Accepts NULL. */
 void sources_free(struct sources *sources);
 
-/* The absolute path of the first root, or else of the working directory. */
+/* Absolute and without links: the roots, or else the working directory. The first is the top. */
+const struct strings *sources_roots(const struct sources *sources);
 const char *sources_root(const struct sources *sources);
 
-/* Replaces `text` by the regular file at the normalised `path`, less its byte-order mark.
- * Returns NULL, or why it cannot be read; whether that deserves a warning is for the caller. */
+/* Replaces `text` by the regular file at `path`, such as a file's `source`, less its byte-order
+ * mark. Returns NULL, or why it cannot be read; whether that deserves a warning is for the caller.
+ */
 const char *sources_read(const struct sources *sources, const char *path, struct buffer *text);

@@ -1,26 +1,28 @@
 /* selection.h - rewrites paths and picks files while they are read. */
 #pragma once
 
-#include "covfold/base/buffer.h"
-#include "covfold/base/diag.h"
+#include "covfold/project/project.h"
 
 struct selection_options {
     struct strings substitutions; /* applied in order, to the path as written */
     struct strings include;       /* if there are any, a file must match one */
     struct strings exclude;       /* beats `include` */
     bool whole_path;              /* patterns match whole paths only, as in lcov 1.16 */
-    bool any_case;
 };
 
 struct selection;
 
 /* Borrows its arguments. Reports a bad substitution and returns NULL. */
-struct selection *selection_new(const struct selection_options *options, struct diag *diag);
+struct selection *selection_new(const struct selection_options *options, struct project *project,
+                                struct diag *diag);
 /* Accepts NULL. */
 void selection_free(struct selection *selection);
 
-/* An intake's `admit`, with the selection as its context. */
-bool selection_admit(void *context, struct buffer *path);
+/* Has a coverage rewrite, pick and identify its paths by way of the selection. */
+void selection_install(struct selection *selection, struct intake *intake);
+
+/* Whether the patterns would keep a file that no input names, were it measured. */
+bool selection_would_keep(const struct selection *selection, const struct file_identity *file);
 
 /* Warns of each pattern and substitution that has matched nothing. */
 void selection_warn_unused(const struct selection *selection);

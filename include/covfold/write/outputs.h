@@ -30,7 +30,6 @@ struct output_subject {
     const struct changes *changes;   /* NULL without a diff or baseline */
     const struct verdicts *verdicts;
     const struct sources *sources;
-    const char *root; /* absolute; where the coverage's relative paths start */
     const struct strings *inputs;
     const struct strings *settings; /* the filters, patterns and thresholds in force, a line each */
     int64_t timestamp;              /* seconds since 1970 */
@@ -46,6 +45,7 @@ struct output_subject {
 enum output_need {
     NEEDS_TEST_NAMES = 1, /* the sections of each test, kept apart */
     NEEDS_DEMANGLING = 2, /* file_function_name() */
+    NEEDS_FROM_TOP = 32,  /* file->from_top: a warning tells of files that only seem outside */
 };
 
 /* One output that a job asks for. */

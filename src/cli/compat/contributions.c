@@ -7,13 +7,14 @@ struct file_index {
 };
 
 struct index {
+    const struct coverage *coverage;
     struct file_index *files;
     size_t file_count, numbers;
 };
 
 static struct index index_of(const struct coverage *coverage)
 {
-    struct index index = { xcalloc(coverage->files.count + 1, sizeof *index.files),
+    struct index index = { coverage, xcalloc(coverage->files.count + 1, sizeof *index.files),
                            coverage->files.count, 0 };
 
     for (size_t i = 0; i < index.file_count; i++) {
@@ -39,7 +40,11 @@ static int compare_path(const void *file, const void *entry)
 
 static const struct file_index *find_file(const struct index *index, const struct file *file)
 {
-    return bsearch(file, index->files, index->file_count, sizeof *index->files, compare_path);
+    const struct file *merged = coverage_find(index->coverage, file->key);
+
+    return merged ? bsearch(merged, index->files, index->file_count, sizeof *index->files,
+                            compare_path)
+                  : NULL;
 }
 
 static int compare_test(const void *a, const void *b)

@@ -31,5 +31,6 @@ static enum request translate(struct invocation *invocation)
 
 enum request geninfo_front_end(struct job *job, int argc, char **argv)
 {
+    job->paths.as_lcov = true;
     return drop_in_run(&geninfo_syntax, translate, job, argc, argv);
 }

@@ -173,7 +173,7 @@ const struct option_spec lcovrc_keys[] = {
     { "demangle_cpp", CALL(set_demangler, "") },
     { "genhtml_demangle_cpp_tool", CALL(check_demangler, "") },
     { "genhtml_demangle_cpp_params", CALL(check_demangler, "") },
-    { "case_insensitive", FLAG(selection.any_case) },
+    { "case_insensitive", FLAG(paths.any_case) },
     { "info_file_pattern", TEXT(input_pattern, "") },
     { "include", LIST(selection.include, "") },
     { "exclude", LIST(selection.exclude, "") },

@@ -298,5 +298,6 @@ static enum request translate(struct invocation *invocation)
 
 enum request lcov_front_end(struct job *job, int argc, char **argv)
 {
+    job->paths.as_lcov = true;
     return drop_in_run(&lcov_syntax, translate, job, argc, argv);
 }

@@ -262,8 +262,9 @@ static void close_section(struct parser *parser)
 {
     if (!parser->in_section)
         return;
-    struct section_origin origin = { buffer_span(&parser->path), buffer_span(&parser->test),
-                                     parser->place.file };
+    struct section_origin origin = { .path = buffer_span(&parser->path),
+                                     .test = buffer_span(&parser->test),
+                                     .input = parser->place.file };
     functions_resolve(&parser->functions, &parser->draft, parser->diag, parser->place.file);
     coverage_add(parser->coverage, &parser->draft, &origin);
     parser->in_section = false;

@@ -26,7 +26,7 @@ static struct place place_of(const struct page *page, uint64_t line)
 static bool read_source(struct page *page, struct buffer *text)
 {
     const struct site *site = page->site;
-    const char *failure = sources_read(site->subject->sources, page->entry->file->path.text, text);
+    const char *failure = sources_read(site->subject->sources, page->entry->file->source, text);
 
     if (!failure)
         failure = text_encoding_fault(buffer_span(text));

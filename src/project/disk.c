@@ -1,0 +1,144 @@
+#include "disk.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include "covfold/model/path.h"
+
+struct known_name {
+    struct name key;     /* the directory's entry, as bytes, and then the name */
+    struct entry *entry; /* NULL if it is missing */
+};
+
+void disk_free(struct disk *disk)
+{
+    name_set_free(&disk->names);
+    arena_free(&disk->arena);
+    buffer_free(&disk->scratch);
+}
+
+static struct entry *new_entry(struct disk *disk, struct entry *parent, const char *path,
+                               bool is_directory)
+{
+    struct entry *entry = arena_alloc(&disk->arena, sizeof *entry);
+
+    *entry = (struct entry){ .path = arena_copy(&disk->arena, span_of(path)),
+                             .parent = parent ? parent : entry,
+                             .is_directory = is_directory };
+    return entry;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): a link's real path has no links, so this goes one level deep. */
+
+static struct entry *ask_system(struct disk *disk, struct entry *directory, struct span name)
+{
+    char *path = xformat("%s/%.*s", directory == disk->root ? "" : directory->path, SPAN_ARG(name));
+    struct entry *entry = NULL;
+    struct stat status;
+    bool exists = lstat(path, &status) == 0;
+
+    if (exists && S_ISLNK(status.st_mode)) {
+        char *real = realpath(path, NULL);
+        entry = real ? disk_find(disk, NULL, span_of(real)) : NULL;
+        free(real);
+    } else if (exists) {
+        entry = new_entry(disk, directory, path, S_ISDIR(status.st_mode));
+    }
+    free(path);
+    return entry;
+}
+
+static struct entry *find_child(struct disk *disk, struct entry *directory, struct span name)
+{
+    uintptr_t address = (uintptr_t)directory;
+
+    if (!directory->is_directory)
+        return NULL;
+    if (span_equal(name, SPAN(".")))
+        return directory;
+    if (span_equal(name, SPAN("..")))
+        return directory->parent;
+    disk->scratch.size = 0;
+    buffer_add(&disk->scratch, (struct span){ (const char *)&address, sizeof address });
+    buffer_add(&disk->scratch, name);
+    struct name key = name_key(buffer_span(&disk->scratch));
+    struct known_name *known = (struct known_name *)name_set_find(&disk->names, &key);
+    if (!known) {
+        key.text = arena_copy(&disk->arena, name_span(&key));
+        known = arena_alloc(&disk->arena, sizeof *known);
+        *known = (struct known_name){ key, ask_system(disk, directory, name) };
+        name_set_add(&disk->names, &known->key);
+    }
+    return known->entry;
+}
+
+struct entry *disk_follow(struct disk *disk, struct entry *from, struct span *rest)
+{
+    if (!disk->root)
+        disk->root = new_entry(disk, NULL, "/", true);
+    if (span_take_char(rest, '/'))
+        from = disk->root;
+    for (struct span after = *rest, name; span_take_field(&after, '/', &name); *rest = after) {
+        struct entry *child = find_child(disk, from, name);
+        if (!child)
+            break;
+        from = child;
+    }
+    return from;
+}
+
+struct entry *disk_find(struct disk *disk, struct entry *from, struct span path)
+{
+    struct entry *last = disk_follow(disk, from, &path);
+
+    return path.size == 0 ? last : NULL;
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+struct entry *disk_find_file(struct disk *disk, struct entry *from, struct span path)
+{
+    struct entry *entry = disk_find(disk, from, path);
+
+    return entry && !entry->is_directory ? entry : NULL;
+}
+
+void disk_resolve(struct disk *disk, struct entry *from, struct span path, struct buffer *out)
+{
+    out->size = 0;
+    if (path_is_absolute(path) && path.data[0] != '/') {
+        buffer_add(out, path);
+        return;
+    }
+    struct entry *last = disk_follow(disk, from, &path);
+    buffer_add_string(out, last->path);
+    if (path.size > 0 && last != disk->root)
+        buffer_add_char(out, '/');
+    buffer_add(out, path);
+}
+
+static int may_be_directory(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && entry->d_type != DT_REG;
+}
+
+void disk_list_directories(struct disk *disk, struct entry *directory, entry_list *found)
+{
+    struct dirent **names = NULL;
+    int count = scandir(directory->path, &names, may_be_directory, alphasort);
+
+    for (int i = 0; i < count; i++) {
+        struct entry *child = find_child(disk, directory, span_of(names[i]->d_name));
+        if (child && child->is_directory)
+            VEC_PUSH(*found, child);
+        free(names[i]);
+    }
+    free(names);
+}
+
+bool entry_is_within(const struct entry *entry, const struct entry *directory)
+{
+    while (entry != directory && entry != entry->parent)
+        entry = entry->parent;
+    return entry == directory;
+}

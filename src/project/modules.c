@@ -1,0 +1,119 @@
+#include "modules.h"
+
+struct module_list {
+    struct disk *disk;
+    const struct module *first, **end;
+};
+
+bool is_module_path(struct span path)
+{
+    static const char *const extensions[] = { ".go", ".java", ".kt", ".scala", ".groovy" };
+
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (span_ends_with(path, span_of(extensions[i])))
+            return true;
+    return false;
+}
+
+static void add_module(struct module_list *list, struct span prefix, struct entry *directory)
+{
+    if (!directory || !directory->is_directory)
+        return;
+    struct module *module = arena_alloc(&list->disk->arena, sizeof *module);
+    *module = (struct module){ span_of(arena_copy(&list->disk->arena, prefix)), directory, NULL };
+    *list->end = module;
+    list->end = &module->next;
+}
+
+/* Takes a word of go.mod, which may be in quotes or parentheses, or before a comment. */
+static struct span take_go_word(struct span *rest)
+{
+    while (rest->size > 0 && strchr(" \t\"`(", rest->data[0]))
+        *rest = span_after(*rest, 1);
+    struct span word = { rest->data, 0 };
+    while (rest->size > 0 && !strchr(" \t\"`()", rest->data[0]) &&
+           !span_starts_with(*rest, SPAN("//"))) {
+        *rest = span_after(*rest, 1);
+        word.size++;
+    }
+    return word;
+}
+
+static struct span go_module_path(struct span text)
+{
+    bool is_next = false;
+
+    for (struct span line; span_take_line(&text, &line);) {
+        struct span word = take_go_word(&line);
+        if (!is_next && span_equal(word, SPAN("module"))) {
+            is_next = true;
+            word = take_go_word(&line);
+        }
+        if (is_next && word.size > 0)
+            return word;
+    }
+    return SPAN("");
+}
+
+static void add_go_module(struct module_list *list, const struct sources *sources,
+                          struct entry *directory)
+{
+    const struct entry *manifest = disk_find_file(list->disk, directory, SPAN("go.mod"));
+    struct buffer text = { 0 };
+
+    if (manifest && !sources_read(sources, manifest->path, &text)) {
+        char *prefix = xformat("%.*s/", SPAN_ARG(go_module_path(buffer_span(&text))));
+        add_module(list, span_of(prefix), directory);
+        free(prefix);
+    }
+    buffer_free(&text);
+}
+
+/* Maven and Gradle have src/SET/LANGUAGE, of which "main" is what gets measured. Ant has src. */
+static void add_jvm_modules(struct module_list *list, struct entry *directory)
+{
+    static const char *const languages[] = { "java", "kotlin", "scala", "groovy" };
+    struct entry *src = disk_find(list->disk, directory, SPAN("src"));
+    entry_list sets = { 0 };
+
+    if (!src)
+        return;
+    struct entry *main_set = disk_find(list->disk, src, SPAN("main"));
+    if (main_set)
+        VEC_PUSH(sets, main_set);
+    disk_list_directories(list->disk, src, &sets);
+    for (size_t i = 0; i < sets.count; i++)
+        for (size_t k = 0; k < COUNT_OF(languages); k++)
+            add_module(list, SPAN(""), disk_find(list->disk, sets.items[i], span_of(languages[k])));
+    add_module(list, SPAN(""), src);
+    free(sets.items);
+}
+
+const struct module *modules_above(struct disk *disk, const struct sources *sources,
+                                   struct entry *directory)
+{
+    struct module_list list = { .disk = disk, .end = &list.first };
+
+    for (;; directory = directory->parent) {
+        add_go_module(&list, sources, directory);
+        add_jvm_modules(&list, directory);
+        if (directory == directory->parent)
+            return list.first;
+    }
+}
+
+const struct module *modules_find(struct disk *disk, const struct module *modules,
+                                  struct span *path)
+{
+    bool is_go = span_ends_with(*path, SPAN(".go"));
+
+    for (const struct module *module = modules; module; module = module->next) {
+        struct span rest = *path;
+        if (is_go == (module->prefix.size > 0) && span_take_prefix(&rest, module->prefix) &&
+            disk_find_file(disk, module->directory, rest)) {
+            *path = rest;
+            return module;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* state.h - what the files of this layer share. */
+#pragma once
+
+#include "covfold/project/project.h"
+#include "disk.h"
+#include "modules.h"
+
+/* One --root-of. */
+struct root_rule {
+    const char *text, *pattern;
+    const char *directory; /* absolute; it need not exist */
+    bool used;
+};
+
+/* An identity, and what has been seen of its use. */
+struct answer {
+    struct file_identity identity;
+    const struct input
+        *first_input; /* of the coverage that is being read, if the file is missing */
+    bool in_several_inputs;
+};
+
+struct project {
+    const struct path_options *options;
+    const struct sources *sources;
+    struct diag *diag;
+
+    pthread_mutex_t lock; /* guards the rest */
+    struct disk disk;
+    struct entry *top, *working_directory;
+    entry_list roots; /* the source roots, and then the working directory */
+    VEC(struct root_rule) rules;
+    struct name_set inputs, questions;
+    const struct entry *copies; /* the first directory that was seen to hold copies of sources */
+    bool has_more_copies;       /* there is another */
+    struct arena arena;
+    struct buffer question, path, location, texts[2];
+};
+
+/* The directory of another machine whose place the top has taken, if that finds any of the
+ * missing files: the one that finds the most. Returns how many it finds. Takes no lock. */
+size_t find_former_top(struct project *project, const struct coverage *coverage,
+                       struct span *directory);
