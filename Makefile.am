@@ -38,17 +38,21 @@ dist_template_DATA = \
 	html-templates/about.html \
 	html-templates/changes.html \
 	html-templates/descriptions.html \
+	html-templates/figures.html \
 	html-templates/file-functions.html \
 	html-templates/footer.html \
 	html-templates/functions.html \
 	html-templates/header.html \
+	html-templates/heads.html \
 	html-templates/icon.svg \
 	html-templates/index.html \
 	html-templates/legend.html \
 	html-templates/pages.html \
 	html-templates/rate.html \
-	html-templates/site.js \
+	html-templates/reverse.html \
+	html-templates/search-index.js \
 	html-templates/source.html \
+	html-templates/test-only.html \
 	html-templates/tests.html
 
 # The parts of the site's one style sheet, in the order that they are joined in.
@@ -58,14 +62,33 @@ dist_style_DATA = \
 	html-templates/style/base.css \
 	html-templates/style/header.css \
 	html-templates/style/overview.css \
+	html-templates/style/tools.css \
 	html-templates/style/tables.css \
+	html-templates/style/indexes.css \
+	html-templates/style/functions.css \
 	html-templates/style/facts.css \
 	html-templates/style/changes.css \
 	html-templates/style/source.css \
-	html-templates/style/dialogs.css \
-	html-templates/style/narrow.css
+	html-templates/style/dialogs.css
 
-embedded = $(dist_template_DATA) $(dist_style_DATA)
+# Likewise those of its one script.
+scriptdir = $(templatedir)/script
+dist_script_DATA = \
+	html-templates/script/dom.js \
+	html-templates/script/theme.js \
+	html-templates/script/cells.js \
+	html-templates/script/indexes.js \
+	html-templates/script/matching.js \
+	html-templates/script/search.js \
+	html-templates/script/address.js \
+	html-templates/script/sorting.js \
+	html-templates/script/filter.js \
+	html-templates/script/tables.js \
+	html-templates/script/source.js \
+	html-templates/script/keys.js \
+	html-templates/script/start.js
+
+embedded = $(dist_template_DATA) $(dist_style_DATA) $(dist_script_DATA)
 
 nodist_libcovfold_a_SOURCES = embedded_templates.c
 CLEANFILES = embedded_templates.c

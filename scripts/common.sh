@@ -67,7 +67,16 @@ copy_tree() {
 
 need_test_packages() {
   need python3-pytest python3-pytest-xdist python3-bs4 python3-html5lib python3-selenium \
-    chromium chromium-driver \
+    chromium chromium-driver firefox-esr webkit2gtk-driver xvfb \
     fonts-dejavu-core g++ clang llvm libclang-rt-dev binutils git parallel lcov googletest \
     meson ninja-build libtool autoconf-archive libxml2-utils bash-completion
+}
+
+# Debian has no driver for Firefox. Without one, the site's tests in Firefox report a skip.
+need_geckodriver() {
+  local prefix=$HOME/.cache/covfold-geckodriver
+  if command -v micromamba >/dev/null && [[ ! -x $prefix/bin/geckodriver ]]; then
+    micromamba create -q -y -p "$prefix" -c conda-forge geckodriver ||
+      echo "geckodriver could not be installed, so Firefox is not tested." >&2
+  fi
 }

@@ -112,16 +112,20 @@ libcovfold_a_SOURCES = \
 	src/write/site/languages.c src/write/site/languages.h \
 	src/write/site/line_column.h \
 	src/write/site/listing.c src/write/site/listing.h \
+	src/write/site/names.c src/write/site/names.h \
 	src/write/site/outcomes.c src/write/site/outcomes.h \
 	src/write/site/output.c \
 	src/write/site/page.c src/write/site/page.h \
+	src/write/site/pieces.c src/write/site/pieces.h \
 	src/write/site/prefix.c src/write/site/prefix.h \
 	src/write/site/rankings.c \
-	src/write/site/search_index.c \
+	src/write/site/search_index.c src/write/site/search_index.h \
 	src/write/site/site.c \
+	src/write/site/sorted_table.c src/write/site/sorted_table.h \
 	src/write/site/source_page.c src/write/site/source_page.h \
 	src/write/site/syntax.c src/write/site/syntax.h \
 	src/write/site/template.c src/write/site/template.h \
+	src/write/site/test_only_pages.c src/write/site/test_only_pages.h \
 	src/write/site/test_pages.c src/write/site/test_pages.h \
 	src/write/site/test_sets.c src/write/site/test_sets.h \
 	src/write/site/tree.c src/write/site/tree.h \

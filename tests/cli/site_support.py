@@ -82,6 +82,12 @@ def column(soup, number=0):
     return [row[number] for row in table(soup)]
 
 
+def follow(name, link):
+    """The name of the page that a link on another leads to."""
+    path = unquote(urlsplit(link["href"]).path)
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
+
+
 def code_of(row):
     """A source row's text, without its gutters and notes."""
     parts = [n for n in row.children if not isinstance(n, Tag) or n.name in ("b", "i", "q")]
@@ -118,7 +124,7 @@ def check_site(site="site", extension="html"):
         for name in files
         if name.endswith("." + extension)
     }
-    linked = {f"index.{extension}"}
+    targets = {name: set() for name in files}
     for name, (_, links) in pages.items():
         for link in links:
             parts = urlsplit(link)
@@ -127,5 +133,10 @@ def check_site(site="site", extension="html"):
             target = posixpath.normpath(target) if parts.path else name
             assert target in files, (name, link)
             assert not parts.fragment or parts.fragment in pages[target][0], (name, link)
-            linked.add(target)
-    assert set(pages) <= linked
+            targets[name].add(target)
+    reached, new = set(), {f"index.{extension}"}
+    while new:
+        reached |= new
+        new = set().union(*(targets[name] for name in new)) - reached
+    # A directory that the way down passes over keeps its index, for old links.
+    assert all("/index" in name for name in set(pages) - reached), set(pages) - reached

@@ -7,6 +7,7 @@ import pytest
 from site_support import (
     check_site,
     column,
+    follow,
     genhtml,
     page,
     page_names,
@@ -64,25 +65,74 @@ def test_rates_are_0_or_100_only_when_exact():
         + section("barely.c", "DA:1,1", *(f"DA:{n},0" for n in many)),
     )
     report("a.info")
-    assert column(page("index.html"), 1) == ["99.9% 4998/4999", "0.1% 1/4999"]
+    assert column(page("index.html"), 1) == ["99.9% 4,998/4,999", "0.1% 1/4,999"]
+    assert scraped(Path("site/index.html").read_text())[:2] == [("", "4999"), ("", "9998")]
 
 
-def test_sorted_copies_exist_only_where_the_order_differs():
+@pytest.mark.parametrize("start", ["index.html", "files.html"])
+@pytest.mark.parametrize(
+    "label, there, back",
+    [
+        ("Lines", "bca", "acb"),
+        ("Missed", "bca", "acb"),
+        ("Functions", "abc", "bac"),
+        ("Branches", "cba", "bca"),
+    ],
+)
+def test_every_column_sorts_both_ways_by_links(start, label, there, back):
+    write(
+        "a.info",
+        section("a", "DA:1,1", "FN:1,f")
+        + section("b", "DA:1,0", "DA:2,0", "BRDA:1,0,0,1", "FN:1,f", "FNDA:1,f")
+        + section("c", "DA:1,0", "DA:2,1", "BRDA:1,0,0,0"),
+    )
+    report("a.info")
+    name, seen = start, {}
+    for _ in range(2):
+        name = follow(name, page(name).thead.find("a", string=label))
+        (head,) = page(name).select("th[aria-sort]")
+        assert words(head) == label
+        seen[head["aria-sort"]] = "".join(column(page(name)))
+    first, second = ("descending", "ascending") if label == "Missed" else sorted(seen)
+    assert seen == {first: there, second: back}
+
+
+def test_a_table_of_one_row_has_no_copies():
+    report(write_paths("a.c"))
+    assert not [name for name in page_names() if "sort" in name]
+
+
+def test_the_rows_that_are_not_fully_covered_have_their_own_total():
     report(write_project())
-    links = {words(a): a.get("href") for a in page("src/index.html").select("th a")}
-    assert links["Name"] is None and links["Missed"] == "index.html"
-    write("b.info", section("a.c", "DA:1,1") + section("b.c", "DA:1,0", "DA:2,1"))
-    report("b.info")
-    assert column(page("index-sort-l.html")) == column(page("files.html")) == ["b.c", "a.c"]
-    assert column(page("files-sort-name.html")) == ["a.c", "b.c"]
-    assert "src/index-sort-l.html" not in page_names()
+    assert [words(row) for row in page("files.html").select("tfoot tr")] == [
+        "Total 63.6% 7/11 4 75.0% 3/4 50.0% 1/2",
+        "2 not fully covered 55.6% 5/9 4 66.7% 2/3 50.0% 1/2",
+    ]
 
 
 def test_chains_of_directories_take_one_row():
     report(write_paths("src/main/java/A.java", "src/main/java/B.java", "top.c"))
     assert column(page("index.html")) == ["src/main/java/", "top.c"]
     crumbs = page("src/main/java/A.java.gcov.html").select(".crumbs :is(a, h1)")
-    assert [words(crumb) for crumb in crumbs] == ["Coverage", "src", "main", "java", "A.java"]
+    assert [words(crumb) for crumb in crumbs] == ["Coverage", "src/main/java", "A.java"]
+    assert "src/main/index.html" in page_names()
+
+
+def test_the_way_up_ends_on_the_top_page_if_that_lists_the_file():
+    report(write_paths("src/a.c", "src/b.c"))
+    crumbs = page("src/a.c.gcov.html").select(".crumbs a")
+    assert [(a.text, a["href"]) for a in crumbs] == [
+        ("Coverage", "../index.html"),
+        ("src", "../index.html"),
+    ]
+
+
+def test_names_sort_as_people_read_them():
+    paths = ["Zed.c", "apple.c", "f10.c", "f2.c", "f02.c", "Lib/b.c", "lib/a.c", "Lib/c.c", "lib.c"]
+    report(write_paths(*paths))
+    files = ["apple.c", "f02.c", "f2.c", "f10.c", "lib.c", "Zed.c"]
+    assert column(page("index.html")) == ["Lib/", "lib/", *files]
+    assert column(page("Lib/index.html")) == ["b.c", "c.c"]
 
 
 def test_overview_leads_to_the_most_missed_lines():
@@ -91,6 +141,11 @@ def test_overview_leads_to_the_most_missed_lines():
     report("a.info")
     links = [a["href"] for a in page("index.html").select(".worst a")]
     assert links == [f"f{n}.c.gcov.html#L5" for n in range(11, 1, -1)]
+
+
+def test_a_small_project_has_most_missed_lines_too():
+    report(write_project())
+    assert [a.strong.text for a in page("index.html").select(".worst a")] == ["3", "1"]
 
 
 @pytest.mark.parametrize(
@@ -215,6 +270,8 @@ def test_long_tables_come_in_pieces():
     report("a.info", "--no-source")
     assert column(page("index-2.html")) == column(page("files-2.html")) == ["f2000.c"]
     assert Path("site/index.html").read_text().count("<tr class=ok>") == 2000
+    assert column(page("files-sort-name-reverse-2.html")) == ["f0000.c"]
+    assert len(page("files-2.html").select(".pages")) == 2
 
 
 def test_about_tells_how_the_report_was_made():
@@ -229,7 +286,7 @@ def test_assets_are_small_and_named_by_content():
     before = set(page_names())
     for pattern in ("covfold-????????.css", "covfold-????????.js"):
         (asset,) = Path("site").glob(pattern)
-        assert asset.stat().st_size <= 15000 and "data:" not in asset.read_text()
+        assert asset.stat().st_size <= 24000 and "data:" not in asset.read_text()
     report("project.info", "--tab-size", "4")
     (added,) = set(page_names()) - before
     assert "tab-size: 4" in Path("site", added).read_text()

@@ -1,28 +1,17 @@
-"""The site in Chromium, served from a sub-path of a loopback server."""
+"""The site in three browsers, each of which is started once."""
 
-import os
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.action_chains import ActionChains
-from selenium.webdriver.common.by import By
+from browsers import BROWSERS, JENKINS_POLICIES, Visitor, serving
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.ui import WebDriverWait
 from site_support import page_names, report, write_project
 from support import covfold, section, write
 
 pytestmark = pytest.mark.slow
 
-JENKINS = "default-src 'none'; img-src 'self'; style-src 'self';"
-JENKINS_POLICIES = [f"sandbox allow-same-origin; {JENKINS}", f"sandbox; {JENKINS}"]
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync"""
+NAMES = "tbody td:first-child > a:first-child"
+LIGHT, DARK = "rgb(247, 248, 250)", "rgb(14, 17, 22)"
 
 # The lowest contrast of any visible text against what is behind it.
 LOWEST_CONTRAST = """
@@ -41,173 +30,198 @@ return Math.min(...[...document.body.querySelectorAll("*")]
     .map((ratio) => Math.max(ratio, 1 / ratio)));
 """
 
-
-class Handler(SimpleHTTPRequestHandler):
-    def end_headers(self):
-        if self.server.policy:
-            self.send_header("Content-Security-Policy", self.server.policy)
-        super().end_headers()
-
-    def log_message(self, *arguments):
-        pass
+# What is cut off or hidden, of the things that tell rows and pages apart.
+CUT_OFF = """
+return [...document.querySelectorAll("h1, .crumbs a, .worst span, main .list :is(th, td)")]
+    .filter((node) => !node.closest("[hidden]"))
+    .filter((node) => !node.checkVisibility() || node.scrollWidth > node.clientWidth + 1)
+    .map((node) => node.textContent);
+"""
 
 
-class Visitor:
-    def __init__(self, driver, server):
-        self.driver, self.server = driver, server
-
-    def emulate(self, width=1280, scheme="light"):
-        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < 600}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-
-    def open(self, name):
-        self.driver.get(f"http://127.0.0.1:{self.server.server_port}/site/{name}")
-
-    def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
-
-    def visible(self, selector):
-        found = self.driver.find_elements(By.CSS_SELECTOR, selector)
-        return [element for element in found if element.is_displayed()]
-
-    def texts(self, selector):
-        return [" ".join(element.text.split()) for element in self.visible(selector)]
-
-    def click(self, text):
-        self.driver.find_element(By.PARTIAL_LINK_TEXT, text).click()
-
-    def press(self, keys):
-        ActionChains(self.driver).send_keys(keys).perform()
-
-    def wait(self, condition):
-        WebDriverWait(self.driver, 60, 0.05).until(lambda _: condition())
-
-    def arrive(self, ending):
-        self.wait(lambda: self.driver.current_url.endswith(ending))
-        self.wait(lambda: self.evaluate("document.readyState") == "complete")
-
-    def evaluate(self, expression):
-        return self.driver.execute_script(f"return {expression}")
-
-
-@pytest.fixture(scope="module")
-def driver():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in FLAGS.split() + (["--no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(flag)
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as chrome:
-        yield chrome
+@pytest.fixture(scope="module", params=BROWSERS)
+def driver(request):
+    with BROWSERS[request.param]() as browser:
+        browser.set_window_size(1300, 900)
+        yield browser
 
 
 @pytest.fixture
 def visitor(driver, tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
-        server.policy = None
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        visitor = Visitor(driver, server)
-        visitor.emulate()
-        yield visitor
-        messages = [entry["message"] for entry in driver.get_log("browser")]
+    with serving(tmp_path) as server:
+        yield Visitor(driver, server)
+        is_chromium = driver.name.startswith("chrome")
+        messages = [entry["message"] for entry in driver.get_log("browser")] if is_chromium else []
         driver.get("about:blank")
-        server.shutdown()
-    blocked_script = [m for m in messages if server.policy and "script" in m.lower()]
-    assert messages == blocked_script
+    assert all(("script" in m.lower() and server.policy) or "search.js" in m for m in messages)
 
 
 def write_full_site():
     """A site with every kind of page, and names that are hard to fit."""
     name = "_Z" + "90" + "w" * 90 + "I{}EvT_"
-    functions = [f"FN:1,{name.format(kind)}" for kind in "id"] + [
-        f"FNDA:{2**63},{name.format('i')}"
-    ]
-    path = write("src/" + "long_directory/" * 5 + "long_name" * 9 + ".cc", "x" * 400 + "\n")
-    write("wide.info", section(path, *functions, "DA:1,5", "MCDC:1,1,t,0,0,a", test="other"))
-    write("old.info", section("src/core/parse.c", "DA:7,1", "DA:8,0"))
+    functions = [f"FN:1,{name.format(kind)}" for kind in "id"]
+    records = [*functions, f"FNDA:{2**63},{name.format('i')}", "DA:1,5", "DA:2,0"]
+    path = write("src/" + "long_directory/" * 5 + "long_name" * 9 + ".cc", "x" * 400 + "\n\n")
+    write("wide.info", section(path, *records, "MCDC:1,1,t,0,0,a", test="other" * 20))
+    write("old.info", section("src/core/parse.c", "DA:7,1", "DA:8,0", "BRDA:6,0,0,1"))
     report(write_project(), "wide.info", "--show-details", "--baseline", "old.info", "--legend")
-    return [name for name in page_names() if name.endswith(".html") and "-sort-" not in name]
+    return [
+        *("index.html", "files.html", "src/index-detail.html", "functions.html", "tests.html"),
+        *(next(name for name in page_names() if "only-other" in name), "changes.html"),
+        *(f"{path}.gcov.html", f"{path}.func.html", "src/core/parse.c.gcov.html", "about.html"),
+    ]
 
 
 @pytest.mark.parametrize("policy", JENKINS_POLICIES)
 def test_clicks_alone_reach_a_missed_line_in_jenkins(visitor, policy):
     write("other.info", section("src/core/parse.c", "DA:8,1", test="other"))
     report(write_project(), "other.info", "--show-details")
-    visitor.server.policy = policy
+    visitor.serve(policy)
     visitor.open("index.html")
-    assert not visitor.visible("button, input[type=search]")
-    bars = visitor.visible(".list tbody meter")
-    assert [(b.get_property("value"), b.get_property("max")) for b in bars] == [(5, 8), (2, 3)]
-    visitor.click("src/")
+    assert not visitor.texts("button, input[type=search]")
+    bars = "[...document.querySelectorAll('.list tbody meter')].map((m) => [m.value, m.max])"
+    assert visitor.evaluate(bars) == [[5, 8], [2, 3]]
+    visitor.find("td.folder a").click()
+    visitor.arrive("src/index.html")
     visitor.find("#gaps-only").click()
-    assert visitor.texts("tbody td > a") == ["core/"]
-    for link in ("core/", "parse.c", "First gap"):
-        visitor.click(link)
+    assert visitor.texts(f"{NAMES}, tfoot td:first-child") == ["core/", "1 not fully covered"]
+    visitor.click("core/", "core/index.html")
+    visitor.click("parse.c", "parse.c.gcov.html")
+    visitor.click("First gap", "#L6")
     visitor.find(":target summary").click()
     assert visitor.texts("#L6 p") == ["branch 0 not taken", "branch 1 taken 340,999×"]
     visitor.find(":target var a").click()
-    assert "return -1;" in visitor.find("li.m:target").text
-    assert (
-        visitor.find(":target").value_of_css_property("background-color")
-        == "rgba(255, 233, 232, 1)"
-    )
+    visitor.arrive("#L7")
+    assert visitor.style(":target", "background-color") == "rgb(255, 233, 232)"
 
     visitor.find("#heat").click()
-    assert "255, 122, 0" in visitor.find("#L4 var").value_of_css_property("background-color")
-    assert not visitor.visible("button:not([popovertarget])")
+    assert "255, 122, 0" in visitor.style("#L4 var", "background-color")
+    assert not visitor.texts("button:not([popovertarget])")
     visitor.find("#L8 button").click()
     assert visitor.texts(".set li") == ["(unnamed)", "other"]
+    corner = visitor.evaluate("document.querySelector(':popover-open').getBoundingClientRect()")
+    assert corner["left"] > 100 and corner["top"] > 100
 
 
-def test_search_finds_functions_and_files_from_any_page(visitor):
+def test_tables_sort_both_ways_in_jenkins(visitor):
     report(write_project())
+    visitor.serve(JENKINS_POLICIES[0])
+    visitor.open("files.html")
+    for ending in ("files-sort-f.html", "files-sort-f-reverse.html"):
+        visitor.find("th:nth-child(4) a").click()
+        visitor.arrive(ending)
+    assert visitor.texts(NAMES) == ["src/main.c", "util/log.c", "src/core/parse.c"]
+    visitor.open("src/core/parse.c.func.html")
+    visitor.find("#reverse").click()
+    assert visitor.texts(NAMES) == ["unused", "sign"]
+    assert visitor.style("th:nth-child(2)", "color") != visitor.style("th:nth-child(3)", "color")
+
+
+def test_search_takes_what_people_paste(visitor):
+    write_project()
+    write("b.info", section("/top/a b/#.c", 'FN:1,<img src=x>"\\', "FN:2,_ZN2ns1fEi"))
+    covfold("report", "project.info", "b.info", "--html", "site")
     visitor.open("util/log.c.gcov.html")
-    visitor.press("/UNUS")
-    visitor.wait(lambda: visitor.texts("#hits a") == ["unused src/core/parse.c:11"])
-    visitor.press(Keys.ENTER)
-    visitor.arrive("/site/src/core/parse.c.gcov.html#L11")
-    assert visitor.find("#function").text == "unused"
+    for query, *hits in [
+        ("main", "main src/main.c:1", "main.c src/main.c"),
+        ("./src/main.c", "main.c src/main.c"),
+        ("util\\log.c", "log.c util/log.c"),
+        ("/top/a b/#.c", "#.c a b/#.c"),
+        ("/home/me/src/core/parse.c:7:5:", "parse.c src/core/parse.c:7"),
+        ("parse.c sign", "sign src/core/parse.c:4"),
+        ("ns::f(int)", "ns::f(int) a b/#.c:2"),
+        ("<img", '<img src=x>"\\ a b/#.c:1'),
+    ]:
+        visitor.press("/")
+        visitor.find("dialog input").send_keys(Keys.BACKSPACE + query)
+        visitor.see("#hits a", *hits)
+        visitor.press(Keys.ESCAPE)
+    visitor.press("/" + Keys.ENTER)
+    visitor.arrive("/site/a%20b/%23.c.gcov.html#L1")
     visitor.press("/main")
-    visitor.wait(lambda: visitor.texts("#hits a") == ["main src/main.c:1", "main.c src/main.c"])
+    visitor.see("#hits code", "main", "main.c")
     visitor.press(Keys.DOWN + Keys.ENTER)
     visitor.arrive("/site/src/main.c.gcov.html")
 
 
-def test_search_works_from_a_disk_among_100000_functions(visitor):
-    names = [[f"FN:{n + 1},f{file}_{n}" for n in range(1000)] for file in range(100)]
-    write("a.info", "".join(section(f"{n}.c", *file) for n, file in enumerate(names)))
-    write("b.info", section("a b/#.c", 'FN:1,<img src=x>"\\'))
-    covfold("report", "a.info", "b.info", "--html", "site")
-    visitor.driver.get(Path("site/about.html").resolve().as_uri())
-    visitor.press("/f77_77")
-    visitor.wait(lambda: visitor.find("[role=status]").text == "11 of 11 matches")
-    assert visitor.texts("#hits a")[0] == "f77_77 77.c:78"
-    visitor.press(Keys.ESCAPE + "/<img")
-    visitor.wait(lambda: visitor.texts("#hits code") == ['<img src=x>"\\'])
-    visitor.press(Keys.ENTER)
-    visitor.arrive("/site/a%20b/%23.c.gcov.html#L1")
-
-
-def test_tables_sort_and_filter_in_place(visitor):
+def test_search_tries_again_and_keeps_an_early_enter(visitor):
     report(write_project())
-    visitor.open("files.html")
-    visitor.find("th.rate button").click()
-    assert visitor.texts("tbody td > a") == ["src/core/parse.c", "util/log.c", "src/main.c"]
+    visitor.serve()
+    index = Path("site/covfold-search.js").rename("away.js")
+    visitor.open("about.html")
+    visitor.press("/unus")
+    visitor.see("dialog p", "The search index could not be loaded. Enter tries again.")
+    index.rename("site/covfold-search.js")
+    visitor.server.index_may_load.clear()
     visitor.press(Keys.ENTER)
-    assert visitor.texts("tbody td > a") == ["src/main.c", "util/log.c", "src/core/parse.c"]
+    visitor.see("dialog p", "Loading…")
+    visitor.server.index_may_load.set()
+    visitor.arrive("/site/src/core/parse.c.gcov.html#L11")
+    visitor.see("#function", "unused")
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_a_table_keeps_its_order_and_filter(visitor, served):
+    write("b.info", section("src/Zed.c", "DA:1,0", "BRDA:1,0,0,1"))
+    report(write_project(), "b.info")
+    if served:
+        visitor.serve()
+    visitor.open("files.html")
+    visitor.find("th:last-child button").click()
+    visitor.press(Keys.ENTER)
+    assert visitor.texts(NAMES) == ["src/Zed.c", "src/core/parse.c", "src/main.c", "util/log.c"]
+    visitor.find("#gaps-only").click()
     visitor.find("input[type=search]").send_keys("src/")
-    assert visitor.texts("tfoot") == ["2 matching 62.5% 5/8 3 66.7% 2/3 50.0% 1/2"]
-    visitor.press(Keys.BACKSPACE * 4)
-    assert visitor.texts("tfoot") == ["Total 63.6% 7/11 4 75.0% 3/4 50.0% 1/2"]
+    address = "files.html?sort=branches&order=descending&hide=covered&filter=src%2F"
+    visitor.click("Zed.c", "Zed.c.gcov.html")
+    for way_back in (visitor.driver.back, visitor.driver.refresh):
+        way_back()
+        visitor.arrive(address)
+        visitor.see(NAMES, "src/Zed.c", "src/core/parse.c")
+        assert visitor.texts("tfoot") == ["2 matching 42.9% 3/7 4 50.0% 1/2 66.7% 2/3"]
+        visitor.wait(lambda: visitor.find("input[type=search]").get_property("value") == "src/")
+    visitor.find("input[type=search]").send_keys(Keys.END + Keys.BACKSPACE * 4)
+    visitor.find("#gaps-only").click()
+    assert visitor.texts("tfoot") == ["Total 58.3% 7/12 5 75.0% 3/4 66.7% 2/3"]
 
 
-def test_calls_sort_exactly_beyond_53_bits(visitor):
-    calls = [f"FNDA:{2**63},a", f"FNDA:{2**63 + 1},b", "FNDA:9,c"]
-    report(write("a.info", section("a.c", "FN:1,a", "FN:2,b", "FN:3,c", *calls)))
+def test_a_filter_finds_files_in_subdirectories(visitor):
+    sixteenth = [f"DA:{n},{int(n == 1)}" for n in range(1, 17)]
+    report(write_project(), write("b.info", section("util/parse.h", *sixteenth)))
+    visitor.open("index.html?filter=parse")
+    visitor.see(
+        ".list :is(tbody, tfoot) tr",
+        "src/core/parse.c 50.0% 3/6 3 50.0% 1/2 50.0% 1/2",
+        "util/parse.h 6.2% 1/16 15 – –",
+        "2 matching 18.2% 4/22 18 50.0% 1/2 50.0% 1/2",
+    )
+    visitor.open("index.html?filter=util")
+    visitor.see(f"{NAMES}, .note", "util/", "")
+    visitor.open("src/index.html?filter=log")
+    visitor.see(".note", "No match here. Search the whole report")
+    visitor.find(".note button").click()
+    visitor.see("#hits code", "log.c")
+
+
+def test_a_table_in_pieces_filters_and_sorts_as_one(visitor):
+    write("a.info", "".join(section(f"f{n}.c", f"DA:1,{n % 2}") for n in range(2002)))
+    covfold("report", "a.info", "--html", "site", "--no-source")
+    visitor.open("files.html?filter=f2001")
+    visitor.see(NAMES, "f2001.c")
+    visitor.find("th a").click()
+    visitor.arrive("files-sort-name.html?filter=f2001")
+    visitor.see(NAMES, "f2001.c")
+
+
+def test_names_and_calls_sort_exactly(visitor):
+    calls = [f"FNDA:{2**63},Zed", f"FNDA:{2**63 + 1},a10", "FNDA:9,a2"]
+    report(write("a.info", section("a.c", "FN:1,Zed", "FN:2,a10", "FN:3,a2", *calls)))
     visitor.open("a.c.func.html")
+    by_name = visitor.texts(NAMES)
     visitor.find("th:nth-child(2) button").click()
-    assert visitor.texts("tbody a") == ["b", "a", "c"]
+    assert visitor.texts(NAMES) == ["a10", "Zed", "a2"]
+    visitor.find("th button").click()
+    assert visitor.texts(NAMES) == by_name == ["a2", "a10", "Zed"]
 
 
 def test_keys(visitor):
@@ -219,8 +233,10 @@ def test_keys(visitor):
         visitor.press(key)
         visitor.arrive(ending)
     visitor.press("?")
-    assert "Next gap or row" in visitor.find("dialog").text
-    visitor.press(Keys.ESCAPE + "jj" + Keys.ENTER)
+    assert "Next gap or row" in visitor.texts("dialog")[0]
+    visitor.press(Keys.ESCAPE)
+    visitor.see("dialog")
+    visitor.press("jj" + Keys.ENTER)
     visitor.arrive("src/main.c.gcov.html")
 
 
@@ -229,7 +245,7 @@ def test_a_far_line_of_a_long_file_is_in_view_and_little_else_is_laid_out(visito
     covfold("report", write("a.info", section("a.c", "DA:15000,0")), "--html", "site")
     visitor.open("a.c.gcov.html#15000")
     visitor.arrive("#L15000")
-    assert 84 <= visitor.evaluate("L15000.getBoundingClientRect().top") < 800
+    visitor.wait(lambda: 84 <= visitor.evaluate("L15000.getBoundingClientRect().top") < 800)
     assert not visitor.evaluate("L5000.checkVisibility({contentVisibilityAuto: true})")
 
 
@@ -237,41 +253,42 @@ def test_code_starts_high_and_copies_without_gutters(visitor):
     report(write_project())
     visitor.open("src/core/parse.c.gcov.html")
     assert visitor.evaluate("L1.getBoundingClientRect().top") <= 120
-    visitor.evaluate("getSelection().setBaseAndExtent(L5, 0, L8, L8.childNodes.length)")
-    copied = visitor.evaluate("getSelection().toString()")
-    assert copied.rstrip() == "{\n    if (x < 0)\n        return -1;\n    return x > 0;"
+    assert {visitor.style(f"#L6 > {part}", "webkitUserSelect") for part in ("a", "var")} == {"none"}
+    if visitor.driver.name.startswith("chrome"):  # The others apply that only to real copying.
+        visitor.evaluate("getSelection().setBaseAndExtent(L5, 0, L8, L8.childNodes.length)")
+        copied = visitor.evaluate("getSelection().toString()")
+        assert copied.rstrip() == "{\n    if (x < 0)\n        return -1;\n    return x > 0;"
 
 
-def test_the_theme_follows_the_system_until_it_is_switched(visitor):
-    report(write_project())
-    visitor.emulate(scheme="dark")
+@pytest.mark.parametrize("served", [False, True])
+def test_a_chosen_theme_is_there_before_the_page_and_after_back(visitor, served):
+    write("mine/footer.html", "<script src={{root}}probe.js></script><a href={{root}}about.html>")
+    write("site/probe.js", "var themeWhileLoading = document.documentElement.dataset.theme;")
+    report(write_project(), "--template-dir", "mine")
+    if served:
+        visitor.serve()
     visitor.open("index.html")
-    assert visitor.find("body").value_of_css_property("background-color") == "rgba(14, 17, 22, 1)"
+    assert visitor.style("body", "background-color") == LIGHT
     visitor.press("t")
-    visitor.open("files.html")
-    assert (
-        visitor.find("body").value_of_css_property("background-color") == "rgba(247, 248, 250, 1)"
-    )
+    visitor.click("Files", "files.html")
+    assert visitor.evaluate("window.themeWhileLoading") == "dark"
+    assert visitor.style("body", "background-color") == DARK
+    visitor.press("t")
+    visitor.driver.back()
+    visitor.arrive("index.html")
+    visitor.wait(lambda: visitor.style("body", "background-color") == LIGHT)
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_the_header_shows_a_whole_path_and_one_row_of_views(visitor, width):
-    path = write("component/include/component/internal/generated-matchers.h", "x\n")
-    write("b.info", section(path, "DA:1,1", test="other"))
-    report(write_project(), "b.info", "--show-details", "--baseline", "b.info")
-    visitor.emulate(width)
-    visitor.open(f"{path}.gcov.html")
-    for crumb in visitor.visible(".crumbs a, h1"):
-        assert crumb.get_property("scrollWidth") <= crumb.get_property("clientWidth")
-    assert visitor.find(".views").size["height"] < 40
-    label = visitor.find("#function").value_of_css_property("visibility")
-    assert label == ("hidden" if width == 390 else "visible")
-
-
-@pytest.mark.parametrize("width, scheme", [(390, "light"), (1024, "dark")])
+@pytest.mark.parametrize("width, scheme", [(390, "light"), (1120, "dark")])
 def test_every_page_fits_and_is_legible(visitor, width, scheme):
-    visitor.emulate(width, scheme)
-    for name in write_full_site():
-        visitor.open(name)
-        assert visitor.evaluate("document.documentElement.scrollWidth") <= width, name
-        assert visitor.driver.execute_script(LOWEST_CONTRAST) >= 4.5, name
+    names = write_full_site()
+    visitor.serve()
+    for name in names:
+        with visitor.in_frame(name, width):
+            visitor.evaluate(f"document.documentElement.dataset.theme = '{scheme}'")
+            assert visitor.evaluate("document.documentElement.scrollWidth") <= width, name
+            assert visitor.driver.execute_script(LOWEST_CONTRAST) >= 4.5, name
+            if width == 390:
+                assert visitor.driver.execute_script(CUT_OFF) == [], name
+            if name == "files.html":
+                assert visitor.evaluate("document.querySelector('td').offsetWidth") >= 300

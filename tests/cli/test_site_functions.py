@@ -2,17 +2,18 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 from site_support import column, genhtml, page, page_names, report, table, words, write_project
 from support import CORPUS, covfold, needs_corpus, section, write
 
-LARGEST = str(2**64 - 1)
+LARGEST = f"{2**64 - 1:,}"
 
 
 def write_templates():
     write("a.cc", "x\n" * 9)
-    calls = {"1,3,_Z3addIiET_S0_": 7, "1,3,_Z3addIdET_S0_": 0, "5,9,_Z4zeroPKc": LARGEST}
+    calls = {"1,3,_Z3addIiET_S0_": 7, "1,3,_Z3addIdET_S0_": 0, "5,9,_Z4zeroPKc": 2**64 - 1}
     records = [f"FN:{key}" for key in calls]
     records += [f"FNDA:{count},{key.split(',')[2]}" for key, count in calls.items()]
     return write("a.info", section("a.cc", *records, "DA:1,7", "DA:2,0", "DA:5,9"))
@@ -33,6 +34,11 @@ def test_instances_are_folded_and_listed_once():
         assert soup.find("a", string="2 instances")["href"] == "a.cc.func.html#F0"
 
 
+def test_instances_that_never_ran_are_not_passed_over():
+    report(write_templates())
+    assert "was called, but 1 of their instances" in page("functions-uncalled.html").main.text
+
+
 def test_functions_link_to_their_lines_and_the_hottest_lines_are_listed():
     report(write_project())
     soup = page("src/core/parse.c.func.html")
@@ -40,7 +46,7 @@ def test_functions_link_to_their_lines_and_the_hottest_lines_are_listed():
         "parse.c.gcov.html#L4",
         "parse.c.gcov.html#L11",
     ]
-    assert [words(a) for a in soup.select(".hot a")] == ["4 340999×", "6 340999×", "8 2×"]
+    assert [words(a) for a in soup.select(".hot a")] == ["4 340,999×", "6 340,999×", "8 2×"]
 
 
 def test_rankings():
@@ -81,7 +87,7 @@ def test_published_tables(case):
     shown = [tuple(li.stripped_strings)[1::-1] for li in soup.select("details li")]
     for row in soup.select("tbody tr:not([id])"):
         shown.append((row.a.text, words(row.select("td")[1])))
-    assert sorted(shown) == sorted(zip(names, (str(function["calls"]) for function in listed)))
+    assert sorted(shown) == sorted(zip(names, (f"{function['calls']:,}" for function in listed)))
     if case == "llvm-block-frequency":
         assert "79.3% Functions 23/29" in words(soup.select_one(".rates"))
 
@@ -89,3 +95,41 @@ def test_published_tables(case):
 def test_names_that_stay_mangled_come_last():
     report(write("a.info", section("a.c", "FN:1,_Zrefused", "FN:2,zebra", "FN:3,_Z3antv")))
     assert [a.text for a in page("a.c.func.html").select("td a")] == ["ant()", "zebra", "_Zrefused"]
+
+
+def test_a_function_with_a_missed_branch_or_condition_is_not_fully_covered():
+    records = [f"FN:{n},{n},f{n}\nFNDA:1,f{n}\nDA:{n},1" for n in (1, 2, 3)]
+    records += ["BRDA:1,0,0,0", "BRDA:1,0,1,-", "MCDC:2,1,t,0,0,a", "BRDA:3,0,0,1", "BRDA:3,U0,1,0"]
+    report(write("a.info", section("a.c", *records)))
+    soup = page("a.c.func.html")
+    assert [row[3:5] for row in table(soup)] == [["2", ""], ["", "1"], ["", ""]]
+    assert [row.a.text for row in soup.select("tr.ok")] == ["f3"]
+
+
+def write_many_functions(count):
+    records = [f"FN:{n},f{n}" for n in range(1, count)] + [f"FN:{count},z{n}" for n in "12"]
+    return write("a.info", section("a.c", *records))
+
+
+def test_a_long_function_table_comes_in_pieces():
+    report(write_many_functions(2001))
+    assert page("a.c.func-2.html").select_one("tr[id]")["id"] == "F2000"
+    assert page("a.c.func-c-2.html").select_one("td a + a")["href"] == "a.c.func-2.html#F2000"
+
+
+def test_a_template_without_page_links_gets_the_whole_table():
+    write("mine/file-functions.html", "{{#rows}}<p>{{name}}{{/rows}}")
+    covfold("report", write_many_functions(2001), "--html", "site", "--template-dir", "mine")
+    assert len(page("a.c.func.html").select("p")) == 2001
+
+
+def test_many_pieces_link_to_a_few():
+    covfold("report", write_many_functions(28001), "--html", "site")
+    links = page("a.c.func-15.html").select_one(".pages").stripped_strings
+    assert " ".join(links) == "1 … 5 … 13 14 15"
+
+
+def test_the_search_index_names_a_scope_and_a_parameter_list_once():
+    report(write("a.info", section("a.cc", "FN:1,_ZN5scope1aEPKc", "FN:2,_ZN5scope1bEPKc")))
+    index = Path("site/covfold-search.js").read_text()
+    assert index.count("scope::") == index.count("char const*") == 1

@@ -124,6 +124,26 @@ def test_one_part_of_the_style_sheet_can_be_replaced():
     assert "--paper:" not in sheet
 
 
+def test_a_users_whole_script_gets_the_page_and_the_figures_that_it_expects():
+    write("mine/site.js", "/** {{a: 1}} */ start();\n")
+    write("a.info", section("a.c", "FN:1,f", "FNDA:12345,f"))
+    report("a.info", "--template-dir", "mine")
+    soup = page("a.c.func.html")
+    assert Path("site", soup.script["src"]).read_text() == "/** {{a: 1}} */ start();\n"
+    assert soup.script.has_attr("defer") and column(soup, 1) == ["12345"]
+
+
+def test_an_index_template_with_heads_of_its_own_gets_one_direction():
+    heads = "{{name_order_href}} {{missed_order}} {{#columns}}{{label}}={{href}} {{/columns}}"
+    write("mine/index.html", heads)
+    covfold("report", write_project(), "--html", "site", "--template-dir", "mine")
+    assert words(page("index-sort-missed.html")) == (
+        "index.html 1 Lines=index-sort-l.html Functions=index-sort-f.html "
+        "Branches=index-sort-b.html"
+    )
+    assert not [name for name in page_names() if "reverse" in name]
+
+
 def test_the_shipped_templates_give_the_built_in_pages():
     report(write_project())
     covfold("report", "project.info", "--html", "copy", "--template-dir", ROOT / "html-templates")

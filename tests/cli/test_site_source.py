@@ -6,7 +6,17 @@ import random
 from pathlib import Path
 
 import pytest
-from site_support import PARSE_C, code_lines, page, report, table, words, write_project
+from site_support import (
+    PARSE_C,
+    code_lines,
+    column,
+    follow,
+    page,
+    report,
+    table,
+    words,
+    write_project,
+)
 from support import covfold, section, write
 
 
@@ -246,6 +256,23 @@ def test_each_line_tells_which_tests_hit_it():
     assert table(soup, "#tests") == [["fuzz", "60.0% 3/5", "1"], ["unit", "60.0% 3/5", "1"]]
     details = [words(li) for li in page("index-detail.html").select(".per-test li")]
     assert details == ["3/5 fuzz", "3/5 unit", "1/1 fuzz"]
+
+
+def test_the_lines_of_one_test_alone_are_a_link_away():
+    long_name = "t" * 300
+    write(
+        "a.info",
+        section("a.c", "DA:1,1", "DA:3,1", "DA:4,1", "DA:5,1", test="unit")
+        + section("a.c", "DA:4,1", "DA:6,1", test=long_name)
+        + section("d/b.c", "DA:9,1", test="unit"),
+    )
+    report("a.info", "--show-details")
+    other, unit = (follow("tests.html", a) for a in page("tests.html").select("td a"))
+    assert table(page(unit)) == [["a.c 1-3 5", "3"], ["d/b.c 9", "1"]]
+    assert table(page(other)) == [["a.c 6", "1"]]
+    assert page(unit).find("a", string="5")["href"] == "a.c.gcov.html#L5"
+    assert page("d/b.c.gcov.html").select_one("#tests a")["href"] == f"../{unit}#S1"
+    assert column(page("tests-sort-only.html"), 2) == ["4", "1"]
 
 
 def test_10000_tests():

@@ -25,6 +25,7 @@ bool assets_load(struct site *site)
         [TEMPLATE_FILE_FUNCTIONS] = "file-functions.html",
         [TEMPLATE_FUNCTIONS] = "functions.html",
         [TEMPLATE_TESTS] = "tests.html",
+        [TEMPLATE_TEST_ONLY] = "test-only.html",
         [TEMPLATE_DESCRIPTIONS] = "descriptions.html",
         [TEMPLATE_CHANGES] = "changes.html",
         [TEMPLATE_ABOUT] = "about.html",
@@ -35,14 +36,20 @@ bool assets_load(struct site *site)
     if (directory && !is_directory(directory))
         return diag_fail(site->rt->diag, (struct place){ directory, 0 },
                          "--template-dir needs a directory");
+    /* A user's own script may read the figures in tables, and expect the whole page to be there. */
+    site->has_users_script = template_file_is_replaced(&site->template_files, SPAN("site.js"));
+    site->template_files.plain_numbers = site->has_users_script;
     for (size_t i = 0; i < TEMPLATE_COUNT; i++) {
         struct span text;
 
         if (!template_file_read(&site->template_files, span_of(files[i]), &text) ||
             !template_compile(&site->templates[i], &site->template_files, names, files[i], text))
             return false;
+        template_mark_values(&site->templates[i], site->shows[i]);
     }
-    return read_users_file(site, site->options->prolog_file, &site->prolog) &&
+    return template_file_read(&site->template_files, SPAN("search-index.js"),
+                              &site->index_unpacker) &&
+           read_users_file(site, site->options->prolog_file, &site->prolog) &&
            read_users_file(site, site->options->epilog_file, &site->epilog);
 }
 
@@ -97,6 +104,17 @@ static bool write_stylesheet(struct site *site, struct buffer *text)
     return save_asset(site, V_stylesheet, "css", buffer_span(text));
 }
 
+/* The parts share one scope, which is not the page's. */
+static bool write_script(struct site *site, struct buffer *text)
+{
+    text->size = 0;
+    buffer_add_string(text, site->has_users_script ? "" : "\"use strict\";{\n");
+    if (!join_parts(site, SPAN("script/"), SPAN("site.js"), text))
+        return false;
+    buffer_add_string(text, site->has_users_script ? "" : "}\n");
+    return save_asset(site, V_script, "js", buffer_span(text));
+}
+
 static bool write_users_stylesheet(struct site *site, struct buffer *text)
 {
     return read_users_file(site, site->options->css_file, text) &&
@@ -114,7 +132,7 @@ bool assets_write(struct site *site)
 {
     const struct site_options *options = site->options;
     struct buffer text = { 0 };
-    bool ok = write_stylesheet(site, &text) && copy_asset(site, V_script, "site.js") &&
+    bool ok = write_stylesheet(site, &text) && write_script(site, &text) &&
               copy_asset(site, V_icon, "icon.svg") &&
               (!options->css_file || write_users_stylesheet(site, &text)) &&
               (!options->gzip || write_gzip_notice(site, &text));

@@ -10,6 +10,7 @@ struct catalogued {
     const char *label;
     uint64_t calls;
     uint32_t label_size, line, missed_lines, instances;
+    uint32_t piece; /* of its file's table by name; function_pages_write() sets it */
 };
 
 /* The groups of one file, in the order of function_groups_of(). */
@@ -27,13 +28,7 @@ static inline struct span catalogued_label(const struct catalogued *function)
 struct file_catalogue catalogue_file(struct arena *arena, const struct entry *file,
                                      const struct function_groups *groups);
 
-/* Both take a catalogue for each of the tree's files. */
+/* Takes a catalogue for each of the tree's files. */
 struct rankings *rankings_new(const struct site *site, const struct file_catalogue *catalogues);
-void search_index_write(const struct site *site, const struct file_catalogue *catalogues);
-
 void rankings_write(const struct rankings *rankings);
 void rankings_free(struct rankings *rankings); /* accepts NULL */
-
-/* Appends the index's address, which changes with its content although its name does not: a site
- * that is written again and again does not collect old indexes. */
-void search_index_address(struct buffer *out, const struct site *site);

@@ -1,6 +1,6 @@
 #include "changes_page.h"
 
-#include "page.h"
+#include "pieces.h"
 
 enum { MAX_RANGES = 12 };
 

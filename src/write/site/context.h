@@ -11,6 +11,7 @@ enum template_id {
     TEMPLATE_FILE_FUNCTIONS,
     TEMPLATE_FUNCTIONS,
     TEMPLATE_TESTS,
+    TEMPLATE_TEST_ONLY,
     TEMPLATE_DESCRIPTIONS,
     TEMPLATE_CHANGES,
     TEMPLATE_ABOUT,
@@ -31,6 +32,9 @@ struct site {
 
     struct template_files template_files;
     struct program templates[TEMPLATE_COUNT];
+    bool shows[TEMPLATE_COUNT][VALUE_COUNT];
+    bool has_users_script;      /* a site.js in place of script/ */
+    struct span index_unpacker; /* search-index.js */
     struct buffer prolog, epilog;
     struct buffer constants[VALUE_COUNT]; /* the values that every page starts with */
 

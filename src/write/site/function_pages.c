@@ -1,10 +1,20 @@
 #include "function_pages.h"
 
+#include "names.h"
+#include "pieces.h"
+
 enum { HOT_LINES = 5 };
+
+/* The line of each branch, or of each condition, that was missed; in order. */
+struct misses {
+    VEC(uint32_t) lines;
+};
 
 struct table_of_functions {
     const struct function_groups *groups;
+    struct file_catalogue catalogue;
     const struct function_group **order;
+    struct misses branches, conditions;
     bool lists_instances;
 };
 
@@ -13,17 +23,19 @@ static bool has_instance_list(const struct page *page, uint64_t instances)
     return instances > 1 && !page->site->options->hide_instances;
 }
 
-void set_instances_link(struct page *page, const struct entry *file, size_t group,
-                        uint64_t instances)
+void set_instances_link(struct page *page, struct file_catalogue catalogue, size_t group)
 {
+    const struct catalogued *function = &catalogue.items[group];
+
     set_html(page, V_instance_count);
     set_html(page, V_instances_href);
-    if (has_instance_list(page, instances)) {
-        struct buffer *link = set_link(page, V_instances_href, file, FUNCTIONS_PAGE);
+    if (has_instance_list(page, function->instances)) {
+        struct buffer *link = set_link(page, V_instances_href, function->file,
+                                       piece_name(FUNCTIONS_PAGE, function->piece).text);
 
         buffer_add(link, SPAN("#F"));
         buffer_add_number(link, group);
-        set_number(page, V_instance_count, instances);
+        set_number(page, V_instance_count, function->instances);
     }
 }
 
@@ -44,7 +56,43 @@ static void fill_instance(struct page *page, const void *items, size_t index)
     set_flag(page, V_uncalled, instance->record->calls == 0);
 }
 
-static bool is_complete(const struct page *page, const struct function_group *group)
+static void find_misses(struct table_of_functions *table, const struct section *section)
+{
+    for (size_t i = 0; i < section->branches.count; i++) {
+        const struct branch *branch = &section->branches.items[i];
+
+        if (branch->count == 0 && !(branch->flags & BRANCH_UNREACHABLE))
+            VEC_PUSH(table->branches.lines, branch->line);
+    }
+    for (size_t i = 0; i < section->conditions.count; i++) {
+        const struct condition *condition = &section->conditions.items[i];
+
+        if (condition->count == 0 && !condition->unreachable)
+            VEC_PUSH(table->conditions.lines, condition->line);
+    }
+}
+
+static size_t misses_before(const struct misses *misses, uint64_t line)
+{
+    size_t low = 0, high = misses->lines.count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (misses->lines.items[middle] < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t misses_in(const struct misses *misses, const struct function_group *group)
+{
+    return misses_before(misses, group->end_line + 1ULL) - misses_before(misses, group->line);
+}
+
+static bool ran_whole(const struct page *page, const struct function_group *group)
 {
     uint64_t needed = page->site->subject->coverage->fold_aliases ? 1 : group->called.found;
 
@@ -57,6 +105,8 @@ static void fill_function(struct page *page, const void *items, size_t index)
     const struct function_group *group = table->order[index];
     size_t number = (size_t)(group - table->groups->items);
     bool opens = table->lists_instances && has_instance_list(page, group->called.found);
+    size_t branches = misses_in(&table->branches, group);
+    size_t conditions = misses_in(&table->conditions, group);
 
     set_text(page, V_name, group->label);
     set_line_link(page, V_href, page->entry, group->line);
@@ -64,10 +114,12 @@ static void fill_function(struct page *page, const void *items, size_t index)
     set_number(page, V_number, number);
     set_number(page, V_calls, group->calls);
     set_flag(page, V_uncalled, group->calls == 0);
-    set_instances_link(page, page->entry, number, group->called.found);
+    set_instances_link(page, table->catalogue, number);
     set_number(page, V_instances_called, group->called.hit);
     set_list(page, V_instances, group->instances, opens ? group->called.found : 0, fill_instance);
-    set_flag(page, V_complete, is_complete(page, group));
+    set_flag(page, V_complete, ran_whole(page, group) && branches + conditions == 0);
+    set_nonzero(page, V_missed_branches, branches);
+    set_nonzero(page, V_missed_conditions, conditions);
     set_nonzero(page, V_missed, group->lines.found - group->lines.hit);
     if (page->site->options->show_proportion)
         set_ratio(page, METRIC_LINES, group->lines);
@@ -83,14 +135,14 @@ static bool is_mangled(const struct function_group *group)
 }
 
 /* Names that the demangler refused go last, where they hide nothing readable. */
-static int compare_names(const void *left, const void *right)
+static int compare_labels(const void *left, const void *right)
 {
     const struct function_group *a = *(const struct function_group *const *)left;
     const struct function_group *b = *(const struct function_group *const *)right;
     int order = COMPARE(is_mangled(a), is_mangled(b));
 
     if (order == 0)
-        order = span_compare(a->label, b->label);
+        order = compare_names(a->label, b->label);
     return order ? order : COMPARE(a, b);
 }
 
@@ -130,33 +182,60 @@ static void fill_hot_line(struct page *page, const void *items, size_t index)
     set_number(page, V_count, line->count);
 }
 
-void function_pages_write(struct page *page, const struct function_groups *functions)
+static void save_table(struct page *page, const char *name)
+{
+    if (page_shows(page, TEMPLATE_FILE_FUNCTIONS, V_pages))
+        page_save_in_pieces(page, TEMPLATE_FILE_FUNCTIONS, name);
+    else
+        page_save(page, TEMPLATE_FILE_FUNCTIONS, name);
+}
+
+static void save_by_name(struct page *page, struct table_of_functions *table)
+{
+    size_t count = table->groups->count;
+
+    qsort(table->order, count, sizeof *table->order, compare_labels);
+    if (page_shows(page, TEMPLATE_FILE_FUNCTIONS, V_pages))
+        for (size_t row = ROWS_PER_PAGE; row < count; row++)
+            table->catalogue.items[table->order[row] - table->groups->items].piece =
+                (uint32_t)(row / ROWS_PER_PAGE);
+    table->lists_instances = true;
+    if (!page->site->options->no_sort)
+        set_link(page, V_calls_order_href, page->entry, CALLS_PAGE);
+    save_table(page, FUNCTIONS_PAGE);
+}
+
+static void save_by_calls(struct page *page, struct table_of_functions *table)
+{
+    qsort(table->order, table->groups->count, sizeof *table->order, compare_calls);
+    table->lists_instances = false;
+    set_flag(page, V_by_calls, true);
+    set_html(page, V_calls_order_href);
+    set_link(page, V_name_order_href, page->entry, FUNCTIONS_PAGE);
+    save_table(page, CALLS_PAGE);
+}
+
+void function_pages_write(struct page *page, const struct function_groups *functions,
+                          struct file_catalogue catalogue)
 {
     const struct entry *entry = page->entry;
-    bool sorts = !page->site->options->no_sort;
-    struct table_of_functions table = { functions, .lists_instances = true };
+    struct table_of_functions table = { functions, .catalogue = catalogue };
     struct line hottest[HOT_LINES + 1];
 
     table.order = xcalloc(functions->count, sizeof *table.order);
     for (size_t i = 0; i < functions->count; i++)
         table.order[i] = &functions->items[i];
+    find_misses(&table, entry->file->all);
     set_list(page, V_rows, &table, functions->count, fill_function);
     set_list(page, V_hot_lines, hottest, find_hot_lines(entry->file->all, hottest), fill_hot_line);
     set_source_link(page, V_source_href, entry);
     set_flag(page, V_proportions, page->site->options->show_proportion);
-
-    qsort(table.order, functions->count, sizeof *table.order, compare_names);
-    if (sorts)
-        set_link(page, V_calls_order_href, entry, CALLS_PAGE);
-    page_save(page, TEMPLATE_FILE_FUNCTIONS, FUNCTIONS_PAGE);
-
-    if (sorts) {
-        qsort(table.order, functions->count, sizeof *table.order, compare_calls);
-        table.lists_instances = false;
-        set_flag(page, V_by_calls, true);
-        set_html(page, V_calls_order_href);
-        set_link(page, V_name_order_href, entry, FUNCTIONS_PAGE);
-        page_save(page, TEMPLATE_FILE_FUNCTIONS, CALLS_PAGE);
-    }
+    set_flag(page, V_has_missed_branches, table.branches.lines.count > 0);
+    set_flag(page, V_has_missed_conditions, table.conditions.lines.count > 0);
+    save_by_name(page, &table);
+    if (!page->site->options->no_sort)
+        save_by_calls(page, &table);
     free(table.order);
+    free(table.branches.lines.items);
+    free(table.conditions.lines.items);
 }

@@ -1,96 +1,38 @@
 #include "indexes.h"
 
+#include <math.h>
+
 #include "covfold/base/parallel.h"
-#include "page.h"
+#include "sorted_table.h"
 #include "test_pages.h"
 
-enum { MOST_MISSED_FILES = 10 };
+enum { MOST_MISSED_FILES = 10, LARGEST_NARROW_TOTAL = 99999 };
 
-/* The first orders are by the rate of each metric. */
-enum order { BY_MISSED = METRICS, BY_NAME, ORDERS };
+/* The other metrics follow. */
+enum { HEAD_NAME, HEAD_LINES, HEAD_MISSED, MAX_HEADS = METRICS + 2 };
 
-struct row {
-    const struct entry *entry;
-    double key; /* in the order last asked for */
-};
-
-/* A table, in each order that it is written in. */
+/* The rows of a table, by name with directories first. */
 struct index {
-    const char *name;
-    enum order first_order;
-    size_t count;
-    struct row *rows[ORDERS]; /* NULL if the order has no page of its own */
-    char *names[ORDERS];      /* the page that shows the order, or NULL */
-    enum order shown;
+    const struct site *site;
+    VEC(const struct entry *) entries;
 };
 
-static double sort_key(const struct entry *entry, enum order order)
+static size_t head_of_column(size_t column)
 {
-    if (order == BY_NAME)
-        return entry->file != NULL;
-    if (order == BY_MISSED)
-        return -(double)entry_missed_lines(entry);
-    struct ratio ratio = entry->totals.of[order];
-
-    return ratio.found == 0 ? 2 : (double)ratio.hit / (double)ratio.found;
+    return column == 0 ? HEAD_LINES : HEAD_MISSED + column;
 }
 
-static int compare_rows(const void *left, const void *right)
+static double sort_key(const void *items, size_t row, size_t head)
 {
-    const struct row *a = left;
-    const struct row *b = right;
+    const struct index *index = items;
+    const struct entry *entry = index->entries.items[row];
 
-    if (a->key != b->key)
-        return COMPARE(a->key, b->key);
-    if (!a->entry->file != !b->entry->file)
-        return a->entry->file ? 1 : -1;
-    return COMPARE(a->entry->number, b->entry->number);
-}
+    if (head == HEAD_MISSED)
+        return (double)entry_missed_lines(entry);
+    struct ratio ratio =
+        entry->totals.of[index->site->metrics[head == HEAD_LINES ? 0 : head - HEAD_MISSED]];
 
-/* Skips directories that only hold one other, as in src/main/java. */
-static const struct entry *end_of_chain(const struct entry *entry)
-{
-    while (entry->children.count == 1 && !entry->children.items[0]->file)
-        entry = entry->children.items[0];
-    return entry;
-}
-
-static struct row *sorted_rows(struct entry *const *entries, size_t count, enum order order)
-{
-    struct row *rows = xcalloc(count + 1, sizeof *rows);
-
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (struct row){ end_of_chain(entries[i]), sort_key(entries[i], order) };
-    qsort(rows, count, sizeof *rows, compare_rows);
-    return rows;
-}
-
-static bool same_order(const struct row *a, const struct row *b, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (a[i].entry != b[i].entry)
-            return false;
-    return true;
-}
-
-static void add_order(const struct site *site, struct index *index, struct entry *const *entries,
-                      enum order order)
-{
-    static const char *const suffixes[ORDERS] = { "l", "f", "b", "m", "missed", "name" };
-    struct row *rows = sorted_rows(entries, index->count, order);
-    /* Links to genhtml's sorted pages must hold, whatever the order is today. */
-    bool has_address = site->options->genhtml_titles && order < BY_MISSED && index->count > 1;
-
-    if (order == index->first_order) {
-        index->names[order] = xstrdup(index->name);
-    } else if (!has_address && same_order(rows, index->rows[index->first_order], index->count)) {
-        index->names[order] = xstrdup(index->name);
-        free(rows);
-        rows = NULL;
-    } else {
-        index->names[order] = xformat("%s-sort-%s", index->name, suffixes[order]);
-    }
-    index->rows[order] = rows;
+    return ratio.found == 0 ? NAN : (double)ratio.hit / (double)ratio.found;
 }
 
 static bool is_complete(const struct totals *totals)
@@ -113,7 +55,7 @@ static void fill_test(struct page *page, const void *items, size_t index)
 
 static void fill_row(struct page *page, const void *items, size_t index)
 {
-    const struct entry *entry = ((const struct row *)items)[index].entry;
+    const struct entry *entry = ((const struct index *)items)->entries.items[index];
     bool lists_tests = entry->file && page->values[V_detailed].text.size > 0;
 
     set_list(page, V_tests, entry->file, lists_tests ? entry->file->sections.count : 0, fill_test);
@@ -130,43 +72,95 @@ static void fill_row(struct page *page, const void *items, size_t index)
 }
 
 static void set_order(struct page *page, enum value_id flag, enum value_id link,
-                      const struct index *index, enum order order)
+                      const struct sorted_table *table, size_t head)
 {
-    set_flag(page, flag, order == index->shown);
-    set_html(page, link);
-    if (index->names[order] && order != index->shown)
-        set_link(page, link, page->entry, index->names[order]);
+    set_flag(page, flag, head == table->shown.head);
+    if (head == table->shown.head)
+        set_html(page, link);
+    else
+        set_order_link(page, link, table, (struct table_order){ .head = head });
 }
 
 static void fill_column(struct page *page, const void *items, size_t index)
 {
-    enum metric metric = page->site->metrics[index];
-
-    set_metric(page, metric);
-    set_order(page, V_current, V_href, items, (enum order)metric);
+    set_metric(page, page->site->metrics[index]);
+    set_order(page, V_current, V_href, items, head_of_column(index));
 }
 
-/* Writes the table in all its orders, and frees it. */
-static void save_index(struct page *page, struct index *index)
+/* For templates that make the heads themselves. */
+static void set_orders(struct page *page, const struct sorted_table *table)
 {
-    for (index->shown = 0; index->shown < ORDERS; index->shown++) {
-        if (!index->rows[index->shown])
-            continue;
-        set_order(page, V_name_order, V_name_order_href, index, BY_NAME);
-        set_order(page, V_missed_order, V_missed_order_href, index, BY_MISSED);
-        set_list(page, V_columns, index, page->site->metric_count, fill_column);
-        set_list(page, V_rows, index->rows[index->shown], index->count, fill_row);
-        page_save_in_pieces(page, TEMPLATE_INDEX, index->names[index->shown]);
+    set_order(page, V_name_order, V_name_order_href, table, HEAD_NAME);
+    set_order(page, V_missed_order, V_missed_order_href, table, HEAD_MISSED);
+    set_list(page, V_columns, table, page->site->metric_count, fill_column);
+}
+
+/* Sets the totals of the rows that "Hide fully covered" leaves, if it hides any. */
+static void set_incomplete(struct page *page, const struct index *index, struct totals *sum)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < index->entries.count; i++) {
+        if (!is_complete(&index->entries.items[i]->totals)) {
+            totals_add(sum, &index->entries.items[i]->totals);
+            count++;
+        }
     }
-    for (size_t order = 0; order < ORDERS; order++) {
-        free(index->rows[order]);
-        free(index->names[order]);
-    }
+    set_number(page, V_incomplete_count, count);
+    set_totals(page, V_incomplete_rates, sum);
+    if (count == index->entries.count)
+        set_list(page, V_incomplete_rates, NULL, 0, NULL);
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    return COMPARE((*(const struct entry *const *)left)->number,
+                   (*(const struct entry *const *)right)->number);
+}
+
+static void save_index(struct page *page, const char *name, struct entry *const *entries,
+                       size_t count, size_t first_head)
+{
+    static const char *const suffixes[METRICS] = { "l", "f", "b", "m" }; /* genhtml's */
+    const struct site *site = page->site;
+    struct index index = { .site = site };
+    struct totals incomplete = { 0 };
+    struct table_head heads[MAX_HEADS] = {
+        [HEAD_NAME] = { "Name", .suffix = "name" },
+        [HEAD_MISSED] = { "Missed", "missed", .falls = true },
+    };
+
+    for (size_t i = 0; i < site->metric_count; i++)
+        heads[head_of_column(i)] =
+            (struct table_head){ metric_label(site->metrics[i]), suffixes[site->metrics[i]],
+                                 .kind = "rate" };
+    for (size_t i = 0; i < count; i++)
+        if (!entries[i]->file)
+            VEC_PUSH(index.entries, end_of_chain(entries[i]));
+    VEC_SORT(index.entries, compare_numbers);
+    for (size_t i = 0; i < count; i++)
+        if (entries[i]->file)
+            VEC_PUSH(index.entries, entries[i]);
+    set_incomplete(page, &index, &incomplete);
+    set_text(page, V_listed_path, page->entry->path);
+    set_flag(page, V_wide_numbers,
+             page->entry->totals.of[METRIC_LINES].found > LARGEST_NARROW_TOTAL);
+    sorted_table_save(page, &(struct sorted_table){
+                                .template = TEMPLATE_INDEX,
+                                .name = name,
+                                .rows = { &index, count, fill_row },
+                                .heads = heads,
+                                .head_count = site->metric_count + 2,
+                                .first_head = first_head,
+                                .key = sort_key,
+                                .prepare = set_orders,
+                            });
+    free(index.entries.items);
 }
 
 static void fill_most_missed(struct page *page, const void *items, size_t index)
 {
-    const struct entry *entry = ((const struct row *)items)[index].entry;
+    const struct entry *entry = ((const struct entry *const *)items)[index];
     const struct line *line = entry->file->all->lines.items;
 
     while (line->count > 0)
@@ -176,35 +170,31 @@ static void fill_most_missed(struct page *page, const void *items, size_t index)
     set_ratio(page, METRIC_LINES, entry->totals.of[METRIC_LINES]);
 }
 
-/* Returns the rows that the page borrows. */
-static struct row *set_overview(struct page *page)
+/* The page borrows `worst`, which has a spare place at its end. */
+static void set_overview(struct page *page, const struct entry *worst[MOST_MISSED_FILES + 1])
 {
     const struct tree *tree = &page->site->tree;
-    struct row *worst = sorted_rows(tree->files.items, tree->files.count, BY_MISSED);
     size_t count = 0;
 
-    if (tree->files.count > MOST_MISSED_FILES)
-        while (count < MOST_MISSED_FILES && entry_missed_lines(worst[count].entry) > 0)
-            count++;
+    for (size_t i = 0; i < tree->files.count; i++) {
+        uint64_t missed = entry_missed_lines(tree->files.items[i]);
+        size_t place = count;
+
+        if (missed == 0)
+            continue;
+        for (; place > 0 && entry_missed_lines(worst[place - 1]) < missed; place--)
+            worst[place] = worst[place - 1];
+        worst[place] = tree->files.items[i];
+        count += count < MOST_MISSED_FILES;
+    }
     set_list(page, V_most_missed, worst, count, fill_most_missed);
     set_totals(page, V_totals, &tree->top->totals);
     set_number(page, V_file_count, tree->files.count);
-    return worst;
 }
 
 static void save_children(struct page *page, const struct entry *directory, const char *name)
 {
-    const struct site *site = page->site;
-    struct entry *const *entries = directory->children.items;
-    struct index index = { name, BY_NAME, .count = directory->children.count };
-
-    add_order(site, &index, entries, BY_NAME);
-    if (!site->options->no_sort) {
-        add_order(site, &index, entries, BY_MISSED);
-        for (size_t i = 0; i < site->metric_count; i++)
-            add_order(site, &index, entries, (enum order)site->metrics[i]);
-    }
-    save_index(page, &index);
+    save_index(page, name, directory->children.items, directory->children.count, HEAD_NAME);
 }
 
 /* Whether the directory has a second index, with the tests of each file. */
@@ -225,8 +215,10 @@ static void write_directory(const struct site *site, unsigned worker, const stru
     const struct entry *listed =
         site->options->layout == LAYOUT_TREE ? end_of_chain(directory) : directory;
     struct page *page = page_begin(site, worker, directory, NULL);
-    struct row *worst = directory == site->tree.top ? set_overview(page) : NULL;
+    const struct entry *worst[MOST_MISSED_FILES + 1];
 
+    if (directory == site->tree.top)
+        set_overview(page, worst);
     if (has_details(site, listed)) {
         set_flag(page, V_detailed, true);
         set_link(page, V_details_href, directory, "index");
@@ -235,22 +227,15 @@ static void write_directory(const struct site *site, unsigned worker, const stru
         set_link(page, V_details_href, directory, "index-detail");
     }
     save_children(page, listed, "index");
-    free(worst);
 }
 
 static void write_file_list(const struct site *site, unsigned worker)
 {
-    struct entry *const *entries = site->tree.files.items;
-    struct index index = { "files", BY_NAME, .count = site->tree.files.count };
     struct page *page = page_begin(site, worker, site->tree.top, "Files");
 
-    if (!site->options->no_sort) {
-        index.first_order = BY_MISSED;
-        add_order(site, &index, entries, BY_MISSED);
-    }
-    add_order(site, &index, entries, BY_NAME);
     set_flag(page, V_in_files, true);
-    save_index(page, &index);
+    save_index(page, "files", site->tree.files.items, site->tree.files.count,
+               site->options->no_sort ? HEAD_NAME : HEAD_MISSED);
 }
 
 static void write_index(void *context, size_t task, unsigned worker)

@@ -2,6 +2,7 @@
 
 #include "blocks.h"
 #include "html.h"
+#include "names.h"
 #include "outcomes.h"
 
 enum {
@@ -71,23 +72,6 @@ static char *put_count(char *at, struct listing_cursor *w, const struct annotati
     if (next_gap)
         at = put_span(at, SPAN("</a>"));
     return put_span(at, SPAN("</var>"));
-}
-
-/* Cuts a name at the parenthesis that pairs with its last one. */
-static struct span without_parameters(struct span name)
-{
-    size_t depth = 0;
-
-    for (size_t size = name.size; size > 1; size--) {
-        char c = name.data[size - 1];
-
-        if (depth == 0 && (c == '}' || c == ':'))
-            break;
-        depth += c == ')';
-        if (c == '(' && depth > 0 && --depth == 0)
-            return (struct span){ name.data, size - 1 };
-    }
-    return name;
 }
 
 static void add_function_attributes(struct buffer *out, const struct function_group *function)

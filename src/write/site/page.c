@@ -44,6 +44,20 @@ void set_line_link(struct page *page, enum value_id id, const struct entry *file
     }
 }
 
+void add_range_link(struct page *page, struct buffer *out, const struct entry *file,
+                    struct line_range range)
+{
+    struct buffer *link = &page->values[V_href].text;
+
+    set_line_link(page, V_href, file, range.first);
+    buffer_add(out, SPAN("<a"));
+    if (link->size > 0)
+        buffer_format(out, " href=\"%s\"", buffer_string(link));
+    buffer_add_char(out, '>');
+    line_range_append(out, range);
+    buffer_add(out, SPAN("</a> "));
+}
+
 /* The size of what comes before the last name in `path`, which may end with '/'. */
 static size_t directory_size(struct span path)
 {
@@ -62,12 +76,17 @@ void set_path(struct page *page, struct span path)
     set_text(page, V_name, span_after(path, size));
 }
 
-void set_metric(struct page *page, enum metric metric)
+const char *metric_label(enum metric metric)
 {
     static const char *const labels[METRICS] = { "Lines", "Functions", "Branches", "MC/DC" };
 
+    return labels[metric];
+}
+
+void set_metric(struct page *page, enum metric metric)
+{
     buffer_add_string(set_html(page, V_kind), metric_name(metric));
-    buffer_add_string(set_html(page, V_label), labels[metric]);
+    buffer_add_string(set_html(page, V_label), metric_label(metric));
     set_flag(page, V_is_lines, metric == METRIC_LINES);
 }
 
@@ -133,11 +152,20 @@ static void fill_limit(struct page *page, const void *items, size_t index)
     buffer_format(set_html(page, V_high), "%g", limits[metric].high);
 }
 
+/* The way up stops where the way down did. */
+static const struct entry *stop_above(const struct entry *entry)
+{
+    do
+        entry = entry->parent;
+    while (entry && entry->parent && entry_is_passed_over(entry));
+    return entry;
+}
+
 static size_t count_ancestors(const struct entry *entry)
 {
     size_t count = 0;
 
-    for (; entry->parent; entry = entry->parent)
+    while ((entry = stop_above(entry)))
         count++;
     return count;
 }
@@ -151,9 +179,17 @@ static struct span without_slash(struct span path)
 static void set_entry_name(struct page *page, enum value_id id, const struct entry *entry)
 {
     if (entry->parent)
-        set_text(page, id, without_slash(span_after(entry->path, entry->parent->path.size)));
+        set_text(page, id, without_slash(span_after(entry->path, stop_above(entry)->path.size)));
     else
         buffer_add(set_html(page, id), buffer_span(&page->site->constants[V_title]));
+}
+
+/* The top page lists what is at the end of its own chain. */
+static const struct entry *listed_by(const struct site *site, const struct entry *directory)
+{
+    bool is_tree = site->options->layout == LAYOUT_TREE;
+
+    return is_tree && directory == end_of_chain(site->tree.top) ? site->tree.top : directory;
 }
 
 static void fill_crumb(struct page *page, const void *items, size_t index)
@@ -161,9 +197,9 @@ static void fill_crumb(struct page *page, const void *items, size_t index)
     const struct entry *entry = items;
 
     for (size_t steps = count_ancestors(entry) - index; steps > 0; steps--)
-        entry = entry->parent;
+        entry = stop_above(entry);
     set_entry_name(page, V_name, entry);
-    set_link(page, V_href, entry, "index");
+    set_link(page, V_href, listed_by(page->site, entry), "index");
 }
 
 static void set_page_title(struct page *page, struct span subject)
@@ -264,57 +300,6 @@ void page_save(struct page *page, enum template_id template, const char *name)
         site_append(site, page->path.data, page->descriptor, buffer_span(&page->packed));
     }
     site_close(site, page->path.data, page->descriptor);
-}
-
-/* One page's part of a long list. */
-struct piece {
-    struct list rows;
-    const char *name;
-    size_t number;
-};
-
-static char *piece_name(const char *name, size_t number)
-{
-    return number == 0 ? xstrdup(name) : xformat("%s-%zu", name, number + 1);
-}
-
-static void fill_piece_row(struct page *page, const void *items, size_t index)
-{
-    const struct piece *piece = items;
-
-    piece->rows.fill(page, piece->rows.items, piece->number * ROWS_PER_PAGE + index);
-}
-
-static void fill_piece_link(struct page *page, const void *items, size_t index)
-{
-    const struct piece *piece = items;
-    char *name = piece_name(piece->name, index);
-
-    set_link(page, V_href, page->entry, name);
-    set_number(page, V_number, index + 1);
-    set_flag(page, V_current, index == piece->number);
-    free(name);
-}
-
-void page_save_piece(struct page *page, enum template_id template, const char *name, size_t piece)
-{
-    struct piece part = { page->values[V_rows].list, name, piece };
-    size_t pieces = pieces_for(part.rows.count);
-    size_t rows = MIN(part.rows.count - piece * ROWS_PER_PAGE, ROWS_PER_PAGE);
-    char *own_name = piece_name(name, piece);
-
-    set_list(page, V_rows, &part, rows, fill_piece_row);
-    set_list(page, V_pages, &part, pieces > 1 ? pieces : 0, fill_piece_link);
-    page_save(page, template, own_name);
-    set_list(page, V_pages, NULL, 0, NULL);
-    page->values[V_rows].list = part.rows;
-    free(own_name);
-}
-
-void page_save_in_pieces(struct page *page, enum template_id template, const char *name)
-{
-    for (size_t piece = 0; piece < pieces_for(page->values[V_rows].list.count); piece++)
-        page_save_piece(page, template, name, piece);
 }
 
 void page_free(struct page *page)

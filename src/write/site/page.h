@@ -11,8 +11,6 @@
 #define FUNCTIONS_PAGE ".func"
 #define CALLS_PAGE ".func-c"
 
-enum { ROWS_PER_PAGE = 2000 };
-
 struct page {
     const struct site *site;
     const struct entry *entry; /* what it is about */
@@ -31,16 +29,12 @@ struct page *page_begin(const struct site *site, unsigned worker, const struct e
                         const char *view);
 /* Renders the page to the entry's stem + `name` + the extension. Reports a failure. */
 void page_save(struct page *page, enum template_id template, const char *name);
-/* Saves the list `V_rows` in pieces, as NAME, NAME-2 and so on. */
-void page_save_in_pieces(struct page *page, enum template_id template, const char *name);
-/* Saves one of those pieces. */
-void page_save_piece(struct page *page, enum template_id template, const char *name, size_t piece);
 void page_free(struct page *page);
 
-/* An empty list has one piece too. */
-static inline size_t pieces_for(size_t rows)
+/* Whether the page's template, which may be a user's, has a place for the value. */
+static inline bool page_shows(const struct page *page, enum template_id template, enum value_id id)
 {
-    return rows == 0 ? 1 : (rows + ROWS_PER_PAGE - 1) / ROWS_PER_PAGE;
+    return page->site->shows[template][id];
 }
 
 /* Empties a value, and returns its buffer for the caller to fill with HTML. */
@@ -87,9 +81,13 @@ struct buffer *set_link(struct page *page, enum value_id id, const struct entry 
 /* Sets the address of a file's source page, unless the site has none; and of a line on it. */
 void set_source_link(struct page *page, enum value_id id, const struct entry *file);
 void set_line_link(struct page *page, enum value_id id, const struct entry *file, uint32_t line);
+/* Appends "12-15", linked to the first of those lines, and a space. It uses `href` on the way. */
+void add_range_link(struct page *page, struct buffer *out, const struct entry *file,
+                    struct line_range range);
 
 /* Sets `directory` and `name` to the two halves of a path. */
 void set_path(struct page *page, struct span path);
+const char *metric_label(enum metric metric);
 /* Sets `kind`, `label` and `is_lines`. */
 void set_metric(struct page *page, enum metric metric);
 /* Sets those, and `percent`, `level`, `hit`, `shown_hit`, `found` and `missed`. */

@@ -2,6 +2,7 @@
 #include "catalogue.h"
 #include "covfold/base/parallel.h"
 #include "function_pages.h"
+#include "pieces.h"
 
 enum { LONGEST_RANKED_NAME = 400 };
 
@@ -55,8 +56,9 @@ static void set_ranked(struct page *page, const struct rankings *rankings, enum 
         set_link(page, V_href, file, FUNCTIONS_PAGE);
     else
         set_line_link(page, V_href, file, function->line);
-    set_instances_link(page, file, (size_t)(function - rankings->catalogues[file->number].items),
-                       function->instances);
+    struct file_catalogue catalogue = rankings->catalogues[file->number];
+
+    set_instances_link(page, catalogue, (size_t)(function - catalogue.items));
     set_text(page, V_file, file->path);
     set_number(page, V_line, function->line);
     set_number(page, V_calls, function->calls);
@@ -95,6 +97,9 @@ static void write_piece(void *context, size_t piece, unsigned worker)
         set_list(page, V_rows, rankings, hottest, fill_hottest);
         page_save_piece(page, TEMPLATE_FUNCTIONS, "functions", piece);
     } else {
+        struct ratio instances = page->entry->totals.of[METRIC_FUNCTIONS];
+
+        set_nonzero(page, V_uncalled_instances, instances.found - instances.hit);
         set_list(page, V_rows, rankings, uncalled, fill_uncalled);
         page_save_piece(page, TEMPLATE_FUNCTIONS, "functions-uncalled",
                         piece - pieces_for(hottest));

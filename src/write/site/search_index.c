@@ -1,17 +1,27 @@
-/* search_index.c - every path and function, as a script: a page that was opened from a disk may
- * load scripts but not data.
- *
- *   covfoldIndex = [["path", "its page", ["function", line, ...]], ...] */
+#include "search_index.h"
+
 #include <inttypes.h>
 #include <xxhash.h>
 
-#include "catalogue.h"
 #include "covfold/base/text.h"
+#include "names.h"
 #include "page.h"
 
-#define INDEX_NAME ASSET_PREFIX "search.js"
-
 enum { FLUSH_SIZE = 1 << 18 };
+
+/* A part of functions' names that has been written, and is from then on given by its number. */
+struct part {
+    struct name text;
+    size_t number;
+};
+
+struct index_writer {
+    const struct site *site;
+    const struct file_catalogue *catalogues;
+    struct buffer text;
+    struct name_set parts;
+    struct arena arena;
+};
 
 static uint64_t mix(uint64_t hash, struct span text)
 {
@@ -27,11 +37,13 @@ void search_index_address(struct buffer *out, const struct site *site)
         const struct section *all = entry->file->all;
 
         hash = mix(hash, entry->href);
+        for (size_t k = 0; k < METRICS; k++)
+            hash = (hash * 31 + entry->totals.of[k].hit) * 31 + entry->totals.of[k].found;
         for (size_t k = 0; k < all->functions.count; k++)
             hash = hash * 31 + ((uint64_t)all->functions.items[k].name->hash << 20) +
                    all->functions.items[k].line;
     }
-    buffer_format(out, INDEX_NAME "?%08" PRIx32, (uint32_t)(hash ^ hash >> 32));
+    buffer_format(out, SEARCH_INDEX_NAME "?%08" PRIx32, (uint32_t)(hash ^ hash >> 32));
 }
 
 static void add_string(struct buffer *out, struct span text)
@@ -43,48 +55,105 @@ static void add_string(struct buffer *out, struct span text)
     buffer_add(out, SPAN("\","));
 }
 
-static void add_file(struct buffer *out, const struct site *site, const struct entry *entry,
-                     struct file_catalogue catalogue)
+static void add_number(struct buffer *out, uint64_t number)
 {
-    buffer_add_char(out, '[');
-    add_string(out, entry->path);
-    buffer_add_char(out, '"');
-    if (site->options->no_source && catalogue.count == 0) {
-        buffer_add(out, entry->parent->href);
-        buffer_add(out, SPAN("index"));
+    buffer_add_number(out, number);
+    buffer_add_char(out, ',');
+}
+
+static void add_path_and_page(struct index_writer *w, const struct entry *entry)
+{
+    bool no_source = w->site->options->no_source;
+
+    add_string(&w->text, entry->path);
+    buffer_add_char(&w->text, '"');
+    if (no_source && entry->file->all->functions.count == 0) {
+        buffer_add(&w->text, entry->parent->href);
+        buffer_add(&w->text, SPAN("index"));
     } else {
-        buffer_add(out, entry->href);
-        buffer_add_string(out, site->options->no_source ? FUNCTIONS_PAGE : SOURCE_PAGE);
+        buffer_add(&w->text, entry->href);
+        buffer_add_string(&w->text, no_source ? FUNCTIONS_PAGE : SOURCE_PAGE);
     }
-    buffer_add(out, buffer_span(&site->constants[V_ext]));
-    buffer_add(out, SPAN("\",["));
+    buffer_add(&w->text, buffer_span(&w->site->constants[V_ext]));
+    buffer_add(&w->text, SPAN("\","));
+}
+
+static void add_figures(struct index_writer *w, const struct entry *entry)
+{
+    for (size_t i = 0; i < w->site->metric_count; i++) {
+        add_number(&w->text, entry->totals.of[w->site->metrics[i]].hit);
+        add_number(&w->text, entry->totals.of[w->site->metrics[i]].found);
+    }
+}
+
+static void add_part(struct index_writer *w, struct span text)
+{
+    struct name key = name_key(text);
+    struct part *part = (struct part *)name_set_find(&w->parts, &key);
+
+    if (part) {
+        add_number(&w->text, part->number);
+        return;
+    }
+    part = arena_alloc(&w->arena, sizeof *part);
+    *part = (struct part){ key, w->parts.count };
+    name_set_add(&w->parts, &part->text);
+    add_string(&w->text, text);
+}
+
+static void add_functions(struct index_writer *w, const struct entry *entry)
+{
+    struct file_catalogue catalogue = w->catalogues[entry->number];
+
+    buffer_add_char(&w->text, '[');
     for (size_t i = 0; i < catalogue.count; i++) {
-        add_string(out, catalogued_label(&catalogue.items[i]));
-        buffer_add_number(out, catalogue.items[i].line);
-        buffer_add_char(out, ',');
+        struct span label = catalogued_label(&catalogue.items[i]);
+        struct span name = without_parameters(label), scope = name;
+
+        while (scope.size > 0 && scope.data[scope.size - 1] != ':')
+            scope.size--;
+        add_part(w, scope);
+        add_part(w, span_after(name, scope.size));
+        add_part(w, span_after(label, name.size));
+        add_number(&w->text, catalogue.items[i].line);
     }
-    buffer_add(out, SPAN("]],\n"));
+    buffer_add_char(&w->text, ']');
+}
+
+static void write_index(struct index_writer *w, const char *name, const char *variable,
+                        void (*add_rest)(struct index_writer *, const struct entry *),
+                        struct span ending)
+{
+    const struct site *site = w->site;
+    int descriptor = site_create(site, name);
+
+    if (descriptor < 0)
+        return;
+    buffer_format(&w->text, "var %s = [\n", variable);
+    for (size_t i = 0; i < site->tree.files.count; i++) {
+        buffer_add_char(&w->text, '[');
+        add_path_and_page(w, site->tree.files.items[i]);
+        add_rest(w, site->tree.files.items[i]);
+        buffer_add(&w->text, SPAN("],\n"));
+        if (w->text.size > FLUSH_SIZE) {
+            site_append(site, name, descriptor, buffer_span(&w->text));
+            w->text.size = 0;
+        }
+    }
+    buffer_add(&w->text, SPAN("];\n"));
+    buffer_add(&w->text, ending);
+    site_append(site, name, descriptor, buffer_span(&w->text));
+    site_close(site, name, descriptor);
+    w->text.size = 0;
 }
 
 void search_index_write(const struct site *site, const struct file_catalogue *catalogues)
 {
-    int descriptor = site_create(site, INDEX_NAME);
-    struct buffer text = { 0 };
-    bool ok = true;
+    struct index_writer w = { site, .catalogues = catalogues };
 
-    if (descriptor < 0)
-        return;
-    buffer_add(&text, SPAN("var covfoldIndex = [\n"));
-    for (size_t i = 0; ok && i < site->tree.files.count; i++) {
-        add_file(&text, site, site->tree.files.items[i], catalogues[i]);
-        if (text.size > FLUSH_SIZE) {
-            ok = site_append(site, INDEX_NAME, descriptor, buffer_span(&text));
-            text.size = 0;
-        }
-    }
-    buffer_add(&text, SPAN("];\n"));
-    if (ok)
-        site_append(site, INDEX_NAME, descriptor, buffer_span(&text));
-    site_close(site, INDEX_NAME, descriptor);
-    buffer_free(&text);
+    write_index(&w, ASSET_PREFIX "files.js", "covfoldFiles", add_figures, SPAN(""));
+    write_index(&w, SEARCH_INDEX_NAME, "covfoldIndex", add_functions, site->index_unpacker);
+    buffer_free(&w.text);
+    name_set_free(&w.parts);
+    arena_free(&w.arena);
 }

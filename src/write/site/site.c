@@ -12,7 +12,9 @@
 #include "covfold/base/stream.h"
 #include "function_pages.h"
 #include "indexes.h"
+#include "search_index.h"
 #include "source_page.h"
+#include "test_only_pages.h"
 #include "test_pages.h"
 
 enum { LONGEST_EXTENSION = 32, LONGEST_RUN = 256, RUNS_PER_WORKER = 32 };
@@ -29,6 +31,7 @@ struct pass {
     struct syntax *syntax;
     const struct tests *tests;         /* NULL unless they are shown */
     struct file_catalogue *catalogues; /* one for each file */
+    struct sole_runs *sole_runs;       /* likewise */
     struct rankings *rankings;         /* NULL if there are no functions */
     struct worker *workers;
     size_t run_size; /* Workers take files in runs, or they would queue for one directory. */
@@ -90,6 +93,7 @@ static void set_constants(struct site *site)
         enum value_id id;
         bool is_set;
     } flags[] = {
+        { V_defer_script, site->has_users_script },
         { V_legend, options->legend },
         { V_sortable, !options->no_sort },
         { V_simple_colors, options->simplified_colors },
@@ -137,13 +141,15 @@ static void write_file_pages(const struct pass *pass, size_t file, unsigned work
     if (pass->tests) {
         test_sets_build(&own->test_sets, entry->file);
         tests_add_scores(pass->tests, &own->test_sets);
+        pass->sole_runs[file] = sole_runs_of(pass->tests, &own->test_sets, entry);
     }
     if (!site->options->no_source)
         source_page_write(page_begin(site, worker, entry, NULL), &own->source, pass->syntax,
                           &functions, pass->tests ? &own->test_sets : NULL);
     if (functions.count > 0) {
-        function_pages_write(page_begin(site, worker, entry, NULL), &functions);
         pass->catalogues[file] = catalogue_file(&own->catalogue, entry, &functions);
+        function_pages_write(page_begin(site, worker, entry, NULL), &functions,
+                             pass->catalogues[file]);
     }
     function_groups_free(&functions);
 }
@@ -177,6 +183,7 @@ static void write_files(const struct site *site, const struct tests *tests)
         .syntax = syntax_new(),
         .tests = tests,
         .catalogues = xcalloc(site->tree.files.count + 1, sizeof *pass.catalogues),
+        .sole_runs = xcalloc(site->tree.files.count + 1, sizeof *pass.sole_runs),
         .workers = xcalloc(site->rt->threads, sizeof *pass.workers),
         .run_size =
             MIN(site->tree.files.count / site->rt->threads / RUNS_PER_WORKER + 1, LONGEST_RUN),
@@ -188,6 +195,9 @@ static void write_files(const struct site *site, const struct tests *tests)
     if (pass.rankings)
         rankings_write(pass.rankings);
     rankings_free(pass.rankings);
+    if (tests)
+        test_only_pages_write(site, pass.sole_runs);
+    free(pass.sole_runs);
     for (unsigned i = 0; i < site->rt->threads; i++) {
         source_scratch_free(&pass.workers[i].source);
         test_sets_free(&pass.workers[i].test_sets);

@@ -241,12 +241,11 @@ void template_free(struct program *program)
     free(program->steps.items);
 }
 
-bool template_uses(const struct program *program, size_t value)
+void template_mark_values(const struct program *program, bool *is_named)
 {
     for (size_t i = 0; i < program->steps.count; i++)
-        if (program->steps.items[i].kind != STEP_TEXT && program->steps.items[i].value == value)
-            return true;
-    return false;
+        if (program->steps.items[i].kind != STEP_TEXT)
+            is_named[program->steps.items[i].value] = true;
 }
 
 static ALWAYS_INLINE void add_value(struct buffer *out, const struct buffer *text)

@@ -58,7 +58,8 @@ MUST_CHECK bool template_compile(struct program *program, struct template_files 
                                  const char *const *names, const char *file, struct span text);
 void template_free(struct program *program);
 
-bool template_uses(const struct program *program, size_t value);
+/* Sets the flag of each value that the template names. */
+void template_mark_values(const struct program *program, bool *is_named);
 
 struct rendering {
     const struct value *values;

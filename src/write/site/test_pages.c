@@ -1,8 +1,21 @@
 #include "test_pages.h"
 
-enum { LONGEST_NAME_IN_CELL = 80 };
+#include <inttypes.h>
+#include <stdio.h>
+#include <xxhash.h>
 
-static struct test *find_test(const struct tests *tests, struct span name)
+#include "names.h"
+#include "sorted_table.h"
+
+enum { LONGEST_NAME_IN_CELL = 80, LONGEST_NAME_IN_ADDRESS = 100 };
+
+enum { HEAD_TEST, HEAD_HIT, HEAD_UNIQUE };
+
+struct test_list {
+    VEC(struct test *) tests;
+};
+
+struct test *tests_find(const struct tests *tests, struct span name)
 {
     struct name key = name_key(name);
 
@@ -11,7 +24,7 @@ static struct test *find_test(const struct tests *tests, struct span name)
 
 static struct test *intern_test(struct tests *tests, struct span name)
 {
-    struct test *test = find_test(tests, name);
+    struct test *test = tests_find(tests, name);
 
     if (!test) {
         struct span copy = { arena_copy(&tests->arena, name), name.size };
@@ -78,7 +91,7 @@ void tests_add_scores(const struct tests *tests, const struct test_sets *sets)
 {
     for (size_t i = 0; i < sets->scores.count; i++) {
         const struct test_score *score = &sets->scores.items[i];
-        struct test *test = find_test(tests, score->name);
+        struct test *test = tests_find(tests, score->name);
 
         test->hit += score->hit;
         test->unique += score->unique;
@@ -94,14 +107,29 @@ void tests_free(struct tests *tests)
     arena_free(&tests->arena);
 }
 
-static struct span shown_name(struct span name)
+struct span shown_test_name(struct span name)
 {
     return name.size > 0 ? name : SPAN("(unnamed)");
 }
 
 void set_test_name(struct page *page, struct span name)
 {
-    set_text(page, V_name, shown_name(name));
+    set_text(page, V_name, shown_test_name(name));
+}
+
+struct page_name test_only_page_name(struct span name)
+{
+    struct page_name page;
+    bool plain = name.size > 0 && name.size <= LONGEST_NAME_IN_ADDRESS;
+
+    for (size_t i = 0; plain && i < name.size; i++)
+        plain = is_word_char(name.data[i]);
+    if (plain)
+        snprintf(page.text, sizeof page.text, "tests-only-%.*s", SPAN_ARG(name));
+    else
+        snprintf(page.text, sizeof page.text, "tests-only-~%016" PRIx64,
+                 XXH3_64bits(name.data, name.size));
+    return page;
 }
 
 static void set_score(struct page *page, struct test_score score)
@@ -111,6 +139,14 @@ static void set_score(struct page *page, struct test_score score)
     set_test_name(page, score.name);
     set_ratio(page, METRIC_LINES, (struct ratio){ score.hit, found });
     set_nonzero(page, V_unique, score.unique);
+    set_html(page, V_unique_href);
+    if (score.unique == 0)
+        return;
+    struct buffer *link =
+        set_link(page, V_unique_href, page->site->tree.top, test_only_page_name(score.name).text);
+
+    if (page->entry->file)
+        buffer_format(link, "#S%zu", page->entry->number);
 }
 
 static void fill_file_test(struct page *page, const void *items, size_t index)
@@ -161,7 +197,7 @@ static void add_tests_cell(struct buffer *out, const void *data, uint32_t line,
     buffer_add_number(out, set->number);
     buffer_add_char(out, '>');
     if (set->size == 1) {
-        html_add_excerpt(out, shown_name(sets->scores.items[set->section].name),
+        html_add_excerpt(out, shown_test_name(sets->scores.items[set->section].name),
                          LONGEST_NAME_IN_CELL);
     } else {
         buffer_add_number(out, set->size);
@@ -188,40 +224,61 @@ static int compare_tests(const void *left, const void *right)
     const struct test *a = *(struct test *const *)left;
     const struct test *b = *(struct test *const *)right;
 
-    return span_compare(name_span(&a->name), name_span(&b->name));
+    return compare_names(name_span(&a->name), name_span(&b->name));
 }
 
-static void save_tests(struct page *page, const struct tests *tests, enum template_id template,
-                       const char *name)
+/* Those with coverage, or those with a description; by name. The caller frees the list. */
+static struct test_list list_tests(const struct site *site, const struct tests *tests,
+                                   bool described)
 {
-    bool keep_unused = page->site->options->keep_descriptions;
-    VEC(struct test *) listed = { 0 };
+    bool keep_unused = described && site->options->keep_descriptions;
+    struct test_list list = { 0 };
 
     for (size_t i = 0; i < tests->all.count; i++) {
         struct test *test = tests->all.items[i];
 
-        if (template == TEMPLATE_TESTS
-                ? test->has_coverage
-                : test->description.size > 0 && (test->has_coverage || keep_unused))
-            VEC_PUSH(listed, test);
+        if ((test->has_coverage || keep_unused) && (!described || test->description.size > 0))
+            VEC_PUSH(list.tests, test);
     }
-    VEC_SORT(listed, compare_tests);
-    set_list(page, V_rows, listed.items, listed.count, fill_test);
-    page_save_in_pieces(page, template, name);
-    free(listed.items);
+    VEC_SORT(list.tests, compare_tests);
+    return list;
+}
+
+static double sort_key(const void *items, size_t row, size_t head)
+{
+    const struct test *test = ((struct test *const *)items)[row];
+
+    return (double)(head == HEAD_HIT ? test->hit : test->unique);
 }
 
 void tests_page_write(const struct site *site, const struct tests *tests)
 {
+    static const struct table_head heads[] = {
+        [HEAD_TEST] = { "Test", .suffix = "name" },
+        [HEAD_HIT] = { "Lines hit", "l", .kind = "rate" },
+        [HEAD_UNIQUE] = { "Only this test", "only", .falls = true },
+    };
     struct page *page = page_begin(site, 0, site->tree.top, "Tests");
+    struct test_list list = list_tests(site, tests, false);
 
     set_flag(page, V_in_tests, true);
-    save_tests(page, tests, TEMPLATE_TESTS, "tests");
+    sorted_table_save(page, &(struct sorted_table){
+                                .template = TEMPLATE_TESTS,
+                                .name = "tests",
+                                .rows = { list.tests.items, list.tests.count, fill_test },
+                                .heads = heads,
+                                .head_count = COUNT_OF(heads),
+                                .key = sort_key,
+                            });
+    free(list.tests.items);
 }
 
 void descriptions_page_write(const struct site *site, const struct tests *tests)
 {
     struct page *page = page_begin(site, 0, site->tree.top, "Test descriptions");
+    struct test_list list = list_tests(site, tests, true);
 
-    save_tests(page, tests, TEMPLATE_DESCRIPTIONS, "descriptions");
+    set_list(page, V_rows, list.tests.items, list.tests.count, fill_test);
+    page_save_in_pieces(page, TEMPLATE_DESCRIPTIONS, "descriptions");
+    free(list.tests.items);
 }

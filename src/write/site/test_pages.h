@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "line_column.h"
-#include "page.h"
+#include "pieces.h"
 #include "test_sets.h"
 
 struct test {
@@ -25,12 +25,16 @@ struct tests {
 void tests_collect(struct tests *tests, const struct coverage *coverage);
 /* Takes the "TN:" and "TD:" lines that gendesc writes. `path` is for messages. */
 void tests_describe(struct tests *tests, struct diag *diag, const char *path, struct span text);
+struct test *tests_find(const struct tests *tests, struct span name); /* or NULL */
 /* Adds a file's scores. Safe on any thread. */
 void tests_add_scores(const struct tests *tests, const struct test_sets *sets);
 void tests_free(struct tests *tests);
 
-/* Sets `name`, also for the test that has none. */
+/* Both have words for the test that has no name. The second sets `name`. */
+struct span shown_test_name(struct span name);
 void set_test_name(struct page *page, struct span name);
+/* Of the page that lists what only this test hits. */
+struct page_name test_only_page_name(struct span name);
 /* Sets the values of a source page that list tests. */
 void set_file_tests(struct page *page, const struct test_sets *sets);
 /* Gives each line a button that opens the list of its tests. */

@@ -5,6 +5,7 @@
 
 #include "covfold/base/text.h"
 #include "html.h"
+#include "names.h"
 #include "prefix.h"
 
 /* These keep a page's name within NAME_MAX and its path well within PATH_MAX. */
@@ -146,7 +147,7 @@ static int compare_files(const void *left, const void *right)
 {
     const struct entry *a = *(struct entry *const *)left;
     const struct entry *b = *(struct entry *const *)right;
-    int order = span_compare(a->path, b->path);
+    int order = compare_names(a->path, b->path);
 
     return order ? order : span_compare(name_span(&a->file->path), name_span(&b->file->path));
 }

@@ -19,7 +19,7 @@ struct entry {
 };
 
 struct tree {
-    VEC(struct entry *) files;       /* by shown path */
+    VEC(struct entry *) files;       /* by shown path, as compare_names() has it */
     VEC(struct entry *) directories; /* the top first, and each before those in it */
     struct entry *top;
     struct strings prefixes; /* what was taken off the paths */
@@ -29,6 +29,19 @@ struct tree {
 void tree_build(struct tree *tree, const struct site_options *options,
                 const struct output_subject *subject);
 void tree_free(struct tree *tree);
+
+/* Whether it is a directory that only holds one other, as the first two of src/main/java are. */
+static inline bool entry_is_passed_over(const struct entry *entry)
+{
+    return entry->children.count == 1 && !entry->children.items[0]->file;
+}
+
+static inline const struct entry *end_of_chain(const struct entry *entry)
+{
+    while (entry_is_passed_over(entry))
+        entry = entry->children.items[0];
+    return entry;
+}
 
 static inline uint64_t entry_missed_lines(const struct entry *entry)
 {

@@ -8,11 +8,13 @@
     X(header_html) X(footer_html) X(stylesheet) X(user_stylesheet) X(script) X(icon) X(search) \
     X(crumbs) X(rates) X(legend) X(limits) X(has_functions) X(has_tests) X(has_changes) \
     X(has_descriptions) X(sortable) X(in_files) X(in_functions) X(in_tests) X(in_changes) \
+    X(defer_script) \
     /* Tables. */ \
     X(rows) X(columns) X(pages) X(totals) X(most_missed) X(file_count) X(name_order) \
     X(name_order_href) X(missed_order) X(missed_order_href) X(calls_order_href) X(hottest) \
     X(hottest_count) X(uncalled_count) X(by_calls) X(proportions) X(hot_lines) \
-    X(detailed) X(details_href) \
+    X(detailed) X(details_href) X(heads) X(listed_path) X(incomplete_count) X(incomplete_rates) \
+    X(has_missed_branches) X(has_missed_conditions) \
     /* Source pages. */ \
     X(code) X(gap_marks) X(first_gap) X(gap_count) X(source_href) X(functions_href) \
     X(previous_href) X(next_href) X(banner) X(wide_numbers) X(tests) X(test_count) X(test_sets) \
@@ -24,7 +26,8 @@
     X(kind) X(label) X(is_lines) X(percent) X(level) X(hit) X(shown_hit) X(found) X(missed) \
     X(before) X(difference) X(medium) X(high) X(line) X(count) X(calls) X(uncalled) X(mangled) \
     X(instances) X(instance_count) X(instances_called) X(instances_href) X(share) X(bar) \
-    X(file) X(unique) X(description) X(members) X(ranges) X(more) X(text)
+    X(file) X(unique) X(description) X(members) X(ranges) X(more) X(text) X(direction) \
+    X(after_skip) X(unique_href) X(missed_branches) X(missed_conditions) X(uncalled_instances)
 /* clang-format on */
 
 #define VALUE_NUMBER(name) V_##name,
