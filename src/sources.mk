@@ -10,6 +10,7 @@ libcovfold_a_SOURCES = \
 	src/base/memory.c \
 	src/base/outfile.c \
 	src/base/parallel.c \
+	src/base/perl_syntax.c src/base/perl_syntax.h \
 	src/base/progress.c \
 	src/base/regex.c \
 	src/base/span.c \

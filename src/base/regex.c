@@ -3,6 +3,8 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include "perl_syntax.h"
+
 enum { MATCH_LIMIT = 10000000, HEAP_LIMIT_KB = 64 << 10, LONGEST_RESULT = 1 << 20 };
 
 struct regex {
@@ -12,6 +14,7 @@ struct regex {
     pcre2_match_context *limits;
     struct buffer replacement;
     uint32_t substitute_options;
+    struct regex *next; /* the substitution after a ';' */
 };
 
 static void report(const struct regex *regex, const char *what, int code)
@@ -37,13 +40,13 @@ static struct regex *regex_new(struct diag *diag, const char *origin, struct spa
 }
 
 /* Frees `regex` on failure. */
-static struct regex *compile(struct regex *regex, struct span pattern, uint32_t options)
+static struct regex *compile(struct regex *regex, struct buffer *pattern, uint32_t options)
 {
     int code;
     PCRE2_SIZE offset;
 
-    regex->code = pcre2_compile((PCRE2_SPTR)(pattern.data ? pattern.data : ""), pattern.size,
-                                options, &code, &offset, NULL);
+    regex->code = pcre2_compile((PCRE2_SPTR)buffer_string(pattern), pattern->size, options, &code,
+                                &offset, NULL);
     if (!regex->code) {
         report(regex, "bad pattern", code);
         regex_free(regex);
@@ -55,93 +58,34 @@ static struct regex *compile(struct regex *regex, struct span pattern, uint32_t 
 
 struct regex *regex_compile(struct diag *diag, const char *origin, struct span pattern)
 {
-    return compile(regex_new(diag, origin, pattern), pattern, 0);
+    struct buffer translated = { 0 };
+
+    perl_translate_pattern(&translated, pattern);
+    struct regex *regex = compile(regex_new(diag, origin, pattern), &translated, 0);
+    buffer_free(&translated);
+    return regex;
 }
 
 void regex_free(struct regex *regex)
 {
-    if (!regex)
-        return;
-    pcre2_code_free(regex->code);
-    pcre2_match_context_free(regex->limits);
-    buffer_free(&regex->replacement);
-    free(regex->origin);
-    free(regex);
-}
+    while (regex) {
+        struct regex *next = regex->next;
 
-static char closing_delimiter(char opening)
-{
-    static const char pairs[] = "(){}[]<>";
-
-    for (const char *pair = pairs; *pair; pair += 2)
-        if (*pair == opening)
-            return pair[1];
-    return opening;
-}
-
-/* Takes up to the delimiter that closes `opening`, and that delimiter. */
-static bool take_delimited(struct span *rest, char opening, struct span *part)
-{
-    char closing = closing_delimiter(opening);
-
-    for (size_t i = 0, depth = 0; i < rest->size; i++) {
-        char c = rest->data[i];
-        if (c == '\\') {
-            i++;
-        } else if (c == closing && depth == 0) {
-            *part = (struct span){ rest->data, i };
-            *rest = span_after(*rest, i + 1);
-            return true;
-        } else if (c == opening || c == closing) {
-            depth = c == opening ? depth + 1 : depth - 1;
-        }
+        pcre2_code_free(regex->code);
+        pcre2_match_context_free(regex->limits);
+        buffer_free(&regex->replacement);
+        free(regex->origin);
+        free(regex);
+        regex = next;
     }
-    return false;
-}
-
-static bool take_opening(struct span *rest, char *opening)
-{
-    *rest = span_trim(*rest);
-    if (rest->size == 0 || is_word_char(rest->data[0]))
-        return false;
-    *opening = rest->data[0];
-    *rest = span_after(*rest, 1);
-    return true;
-}
-
-/* Rewrites Perl's replacement in PCRE2's syntax. Returns NULL, or what is wrong with it. */
-static const char *translate_replacement(struct buffer *out, struct span rest)
-{
-    while (rest.size > 0) {
-        char c = rest.data[0], next = '\0';
-        if (rest.size > 1)
-            next = rest.data[1];
-        size_t used = c == '\\' && next ? 2 : 1;
-        if (c == '\\' && is_digit(next)) {
-            buffer_format(out, "${%c}", next);
-        } else if (c == '$' && next == '&') {
-            buffer_add(out, SPAN("${0}"));
-            used = 2;
-        } else if (span_starts_with(rest, SPAN("$+{"))) {
-            buffer_add_char(out, '$');
-            used = 2;
-        } else if (c == '$' && !is_digit(next) && next != '{') {
-            if (is_word_char(next))
-                return "Perl variables are not expanded; let the shell fill in the value";
-            buffer_add(out, SPAN("$$"));
-        } else {
-            buffer_add(out, (struct span){ rest.data, used });
-        }
-        rest = span_after(rest, used);
-    }
-    return NULL;
 }
 
 static const char *read_flags(struct regex *regex, struct span flags, uint32_t *options)
 {
-    static const char letters[] = "imsxo";
-    static const uint32_t meanings[] = { PCRE2_CASELESS, PCRE2_MULTILINE, PCRE2_DOTALL,
-                                         PCRE2_EXTENDED, 0 };
+    static const char letters[] = "imnsx";
+    static const uint32_t meanings[] = { PCRE2_CASELESS, PCRE2_MULTILINE, PCRE2_NO_AUTO_CAPTURE,
+                                         PCRE2_DOTALL, PCRE2_EXTENDED };
+    static const char idle_letters[] = "adlopu"; /* paths are bytes, and there is no program */
 
     for (size_t i = 0; i < flags.size; i++) {
         const char *letter = memchr(letters, flags.data[i], COUNT_OF(meanings));
@@ -151,34 +95,48 @@ static const char *read_flags(struct regex *regex, struct span flags, uint32_t *
             regex->substitute_options |= PCRE2_SUBSTITUTE_GLOBAL;
         else if (flags.data[i] == 'e')
             return "the flag e asks to run code, which covfold never does";
-        else
-            return "only the flags g, i, m, o, s and x may follow the replacement";
+        else if (!memchr(idle_letters, flags.data[i], strlen(idle_letters)))
+            return "only the flags a, d, g, i, l, m, n, o, p, s, u and x may follow the "
+                   "replacement";
     }
     return NULL;
+}
+
+/* Takes the first substitution of `rest`, which is part of `expression`. */
+static struct regex *take_substitution(struct diag *diag, const char *origin,
+                                       struct span expression, struct span *rest)
+{
+    struct regex *regex = regex_new(diag, origin, expression);
+    struct perl_substitution parts = { 0 };
+    uint32_t options = 0;
+    const char *fault = perl_take_substitution(rest, &parts);
+
+    regex->replacement = parts.replacement;
+    regex->substitute_options =
+        PCRE2_SUBSTITUTE_EXTENDED | PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_UNKNOWN_UNSET;
+    if (!fault)
+        fault = read_flags(regex, parts.flags, &options);
+    if (fault) {
+        diag_fail(diag, NOWHERE, "%s: %s", regex->origin, fault);
+        regex_free(regex);
+    }
+    regex = fault ? NULL : compile(regex, &parts.pattern, options);
+    buffer_free(&parts.pattern);
+    return regex;
 }
 
 struct regex *regex_compile_substitution(struct diag *diag, const char *origin,
                                          struct span expression)
 {
-    struct regex *regex = regex_new(diag, origin, expression);
-    struct span rest = span_trim(expression), pattern = { 0 }, replacement = { 0 };
-    uint32_t options = 0;
-    char opening;
+    struct span rest = span_trim(expression);
+    struct regex *first = NULL, **link = &first;
 
-    regex->substitute_options =
-        PCRE2_SUBSTITUTE_EXTENDED | PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_UNKNOWN_UNSET;
-    bool well_formed = span_take_char(&rest, 's') && take_opening(&rest, &opening) &&
-                       take_delimited(&rest, opening, &pattern) &&
-                       (closing_delimiter(opening) == opening || take_opening(&rest, &opening)) &&
-                       take_delimited(&rest, opening, &replacement);
-    const char *fault =
-        well_formed ? read_flags(regex, rest, &options) : "expected s/PATTERN/REPLACEMENT/";
-    if (!fault)
-        fault = translate_replacement(&regex->replacement, replacement);
-    if (!fault)
-        return compile(regex, pattern, options);
-    diag_fail(diag, NOWHERE, "%s: %s", regex->origin, fault);
-    regex_free(regex);
+    while ((*link = take_substitution(diag, origin, expression, &rest))) {
+        if (rest.size == 0)
+            return first;
+        link = &(*link)->next;
+    }
+    regex_free(first);
     return NULL;
 }
 
@@ -197,7 +155,7 @@ bool regex_matches(const struct regex *regex, struct span text)
     return result >= 0;
 }
 
-bool regex_substitute(const struct regex *regex, struct buffer *text)
+static bool substitute(const struct regex *regex, struct buffer *text)
 {
     struct span subject = buffer_span(text), replacement = buffer_span(&regex->replacement);
     struct buffer changed = { 0 };
@@ -219,4 +177,13 @@ bool regex_substitute(const struct regex *regex, struct buffer *text)
     }
     buffer_free(&changed);
     return result > 0;
+}
+
+bool regex_substitute(const struct regex *regex, struct buffer *text)
+{
+    bool changed = false;
+
+    for (; regex; regex = regex->next)
+        changed |= substitute(regex, text);
+    return changed;
 }

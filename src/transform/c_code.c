@@ -240,6 +240,32 @@ bool c_is_trivial_function(const struct source_text *code, struct line_range fun
     return body.size == 0;
 }
 
+const char *c_head_of_empty_function(const struct source_text *code, const char *brace)
+{
+    static const char *const statements[] = { "if",     "else", "for",   "while", "do",
+                                              "switch", "try",  "catch", "case",  "default" };
+    const char *start = code->bytes.data, *end = brace;
+    int64_t parentheses = 0;
+
+    while (end > start && is_space(end[-1]))
+        end--;
+    if (end == start || *--end != '{')
+        return NULL;
+
+    const char *head = end;
+
+    for (; head > start && (parentheses > 0 || !strchr(";{}", head[-1])); head--)
+        parentheses += (head[-1] == ')') - (head[-1] == '(');
+    for (struct span rest = span_between(head, end); rest.size > 0;) {
+        struct span word = take_word(&rest);
+
+        if (is_one_of(word, statements, COUNT_OF(statements)))
+            return NULL;
+        rest = span_after(rest, word.size == 0);
+    }
+    return span_trim(span_between(head, end + 1)).data;
+}
+
 /* Initializer lists: braces that hold no statement, are no function's body, and are followed by
  * what may follow an expression. */
 

@@ -23,5 +23,9 @@ bool c_may_branch(const struct source_text *code, uint32_t line,
 /* Whether the function on these lines has no statement and no member initializer. */
 bool c_is_trivial_function(const struct source_text *code, struct line_range function);
 
+/* If `brace` points at the end of an empty body that is no loop's or condition's, returns where the
+ * head of that body begins. Otherwise returns NULL. */
+const char *c_head_of_empty_function(const struct source_text *code, const char *brace);
+
 /* Adds the lines between the braces of each initializer list. */
 void c_find_initializers(const struct source_text *code, struct line_set *lines);

@@ -16,14 +16,14 @@ static bool sums_marked_line(struct span line, const struct checksum *claimed)
     return strcmp(actual.text, claimed->text) == 0;
 }
 
-/* A checksum that is no MD5 says nothing that can be checked. */
+/* A checksum that is no MD5 is that of no line. */
 static bool contradicts(const struct stamp *stamp, struct span line)
 {
     struct checksum claimed, actual = checksum_of(line);
 
-    return checksum_parse(name_span(stamp->value), &claimed) &&
-           strcmp(actual.text, claimed.text) != 0 &&
-           !(stamp->line == 1 && sums_marked_line(line, &claimed));
+    return !checksum_parse(name_span(stamp->value), &claimed) ||
+           (strcmp(actual.text, claimed.text) != 0 &&
+            !(stamp->line == 1 && sums_marked_line(line, &claimed)));
 }
 
 void check_checksums(const struct sieve *sieve)
@@ -35,17 +35,18 @@ void check_checksums(const struct sieve *sieve)
     for (size_t i = 0; i < sieve->kept.lines.count; i++) {
         uint32_t number = sieve->kept.lines.items[i].number;
         struct span line = source_line(sieve->text, number);
+        bool exists = source_has_line(sieve->text, number);
 
-        if (!source_has_line(sieve->text, number))
-            continue;
         while (at < known && file->checksums.items[at].line < number)
             at++;
         if (at == known || file->checksums.items[at].line != number) {
+            if (!exists)
+                continue;
             struct checksum checksum = checksum_of(line);
             const struct name *value = file_intern(file, span_of(checksum.text));
 
             VEC_PUSH(file->checksums, (struct stamp){ value, &file->path, number, number });
-        } else if (!reported && contradicts(&file->checksums.items[at], line)) {
+        } else if (!reported && (!exists || contradicts(&file->checksums.items[at], line))) {
             reported = true;
             diag_error(sieve->diag, FAULT_VERSION, (struct place){ file->path.text, number },
                        "this line does not match its checksum in %s: the source has changed",

@@ -75,20 +75,22 @@ static void scan_line(struct scan *scan, enum marker marker, struct line_set *ma
     struct diag *diag = scan->markers->diag;
     struct place place = { scan->path, scan->number };
     uint32_t *open_since = &scan->open_since[marker];
+    bool starts = line_has(scan, marker, MARKER_START), stops = line_has(scan, marker, MARKER_STOP);
 
-    if (line_has(scan, marker, MARKER_START)) {
+    /* A line with both most likely only speaks of them. As in lcov 1.16, the stop wins. */
+    if (starts && !stops) {
         if (*open_since == 0)
             *open_since = scan->number;
         else
             diag_warn(diag, FAULT_MISMATCH, place,
                       "%s inside the region that began on line %" PRIu32 "; regions do not nest",
                       marker_word(marker, MARKER_START), *open_since);
-    } else if (line_has(scan, marker, MARKER_STOP)) {
-        if (*open_since == 0)
+    } else if (stops) {
+        if (*open_since > 0)
+            line_set_add(marked, *open_since, scan->number - 1);
+        else if (!starts)
             diag_warn(diag, FAULT_MISMATCH, place, "%s has no %s before it",
                       marker_word(marker, MARKER_STOP), marker_word(marker, MARKER_START));
-        else
-            line_set_add(marked, *open_since, scan->number - 1);
         *open_since = 0;
     }
     if (*open_since == 0 && line_has(scan, marker, MARKER_LINE))

@@ -77,7 +77,28 @@ void sieve_beyond_end(struct sieve *sieve)
     }
 }
 
+/* A semicolon after it may end a statement, so that counts only where it did not run. */
+static bool is_closing_brace(struct span text, uint64_t count)
+{
+    return span_take_char(&text, '}') &&
+           (text.size == 0 || (count == 0 && span_equal(span_trim(text), SPAN(";"))));
+}
+
 /* `previous` is the last line that stayed, or NULL. */
+static bool brace_tells_nothing(const struct sieve *sieve, const struct line *line,
+                                const char *brace, const struct line *previous)
+{
+    if (line->count > 0)
+        return previous && previous->count == line->count;
+
+    /* The brace of an empty function may be all that says that it never ran. */
+    const char *head = c_head_of_empty_function(sieve->code, brace);
+
+    return !head ||
+           (previous && previous->count > 0 && source_has_line(sieve->code, previous->number) &&
+            span_end(source_line(sieve->code, previous->number)) > head);
+}
+
 static bool is_noncode(const struct sieve *sieve, const struct line *line,
                        const struct line *previous)
 {
@@ -91,9 +112,8 @@ static bool is_noncode(const struct sieve *sieve, const struct line *line,
         return on[FILTER_BLANK] && (line->count == 0 || sieve->options->settings.drop_hit_blanks);
     if (!sieve->code)
         return false;
-    if (span_equal(text, SPAN("}")))
-        return on[FILTER_BRACE] &&
-               (line->count == 0 || (previous && previous->count == line->count));
+    if (is_closing_brace(text, line->count))
+        return on[FILTER_BRACE] && brace_tells_nothing(sieve, line, text.data, previous);
     return on[FILTER_DIRECTIVE] && c_is_directive(text);
 }
 

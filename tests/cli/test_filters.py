@@ -56,6 +56,32 @@ def test_brace():
     check_lines(listing, "--filter", "brace")
 
 
+def test_brace_with_a_semicolon_goes_only_if_it_did_not_run():
+    check_lines("1| return v;\n0- };\n0- } ; // c\n1| };\n0| });\n0| } x;", "--filter", "brace")
+
+
+def test_the_brace_of_an_empty_function_that_never_ran_stays():
+    listing = """
+0| void never()
+ | {
+0| }
+0| A::A(int a) : b(a) { // nothing
+0| }
+1| void ran() {
+0- }
+ | void without_a_count() {
+0| }
+0| void full() {
+0|   for (a; b; c) {
+0-   }
+0|   if (a)
+ |   {
+0-   }
+0- }
+"""
+    check_lines(listing, "--filter", "brace")
+
+
 def test_blank():
     listing = """
 0-
@@ -324,6 +350,21 @@ def test_checksums_are_added(source):
 def test_checksum_may_include_the_byte_order_mark():
     record = "DA:1,1," + md5("\ufeffa")
     assert records(checksummed("\ufeffa\n", record).stdout, "DA") == [record]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "DA:1,1,abcde",
+        f"DA:1,1,{md5('a')[:-1]}",
+        f"DA:1,1,{md5('b')}==",
+        f"DA:1,1,{hashlib.md5(b'b').hexdigest()}",
+        f"DA:1,1,{hashlib.sha1(b'b').hexdigest()}",
+        f"DA:2,1,{md5('')}",
+    ],
+)
+def test_a_wrong_checksum_fails_in_any_form(record):
+    assert "does not match its checksum" in checksummed("a\n", record, status=1).stderr
 
 
 def test_changed_source_fails_its_checksum():

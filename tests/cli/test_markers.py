@@ -31,6 +31,18 @@ def configured(**keys):
     return ("--config-file", "rc")
 
 
+@pytest.mark.parametrize("stem", ["EXCL", "EXCL_BR", "EXCL_EXCEPTION_BR", "UNREACHABLE"])
+@pytest.mark.parametrize("forms", [("START", "STOP"), ("STOP", "START")])
+def test_a_line_with_a_start_and_a_stop_opens_no_region(stem, forms):
+    both = " and ".join(f"LCOV_{stem}_{form}" for form in forms)
+    assert survivors(f"a\n// {both}\nb\n", *BOTH) == (everything(1, 2, 3), "")
+
+
+def test_a_line_with_a_start_and_a_stop_ends_a_region():
+    source = "LCOV_EXCL_START\nLCOV_EXCL_START LCOV_EXCL_STOP\nb\n"
+    assert survivors(source, *BOTH) == (everything(2, 3), "")
+
+
 @pytest.mark.parametrize("stem", ["LCOV_EXCL", "LCOV_UNREACHABLE"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_line_and_region_drop_everything_but_the_stop_line(stem, end):

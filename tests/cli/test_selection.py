@@ -57,6 +57,29 @@ def test_a_substitution_is_applied_once(expression, result):
     assert select("--substitute", expression, paths=["/p/p.C"]) == ([result], "")
 
 
+@pytest.mark.parametrize(
+    "expression, result",
+    [
+        (r"s/[\w-.]+$/x/", "/w/test/x"),
+        (r"s/[a-\d]/Q/g", "/w/test/QQb.c"),
+        (r"s/[[:alpha:]-.]+$/Q/", "/w/test/Q"),
+        (r"s/[^]\d-z\/]/Q/g", "/Q/QQQQ/Q-QQQ"),
+        (r"s/[a-c]/Q/g", "/w/test/Q-Q.Q"),
+        (r"s/\Qa-b.\E|\y/Q/", "/w/test/Qc"),
+        (r"s/t{,2}e/Q/", "/w/Qst/a-b.c"),
+        (r"s|src\|test|a\|b|", "/w/a|b/a-b.c"),
+        (r"s?tex\?st?Q?", "/w/Q/a-b.c"),
+        (r"s{t\{1\}|w}{Q}", "/Q/test/a-b.c"),
+        (r"s'(test)'$1\t'", r"/w/$1\t/a-b.c"),
+        (r"s/test/\d\_\-/", "/w/d_-/a-b.c"),
+        (r"s/(T)est/<$1>/anpiu;", "/w/<>/a-b.c"),
+        (r"s/test/;/; s/;/Q/ ", "/w/Q/a-b.c"),
+    ],
+)
+def test_what_perl_takes_means_what_it_does_in_perl(expression, result):
+    assert select("--substitute", expression, paths=["/w/test/a-b.c"]) == ([result], "")
+
+
 def test_substitutions_see_the_path_as_written_and_patterns_see_their_result():
     options = ["--substitute", r"s#^C:\\w\\##", "--include", "src/*"]
     assert select(*options, paths=["C:\\w\\src\\a.c", "b.c"])[0] == ["src\\a.c"]
@@ -67,6 +90,9 @@ def test_substitutions_see_the_path_as_written_and_patterns_see_their_result():
     [
         ("s/a/`touch x`/e", "never does"),
         ("s/a/$ENV{HOME}/", "not expanded"),
+        ("s/$ENV{HOME}//", "not expanded"),
+        ("s/a/$`/", "not expanded"),
+        ("s/a/b/;system('x')", "expected s/"),
         ("s/a/b", "expected s/"),
         ("tr/a/b/", "expected s/"),
         ("s/(/b/", "bad pattern"),

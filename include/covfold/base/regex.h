@@ -9,7 +9,8 @@ struct regex;
 /* Borrows `diag`, which hears of a bad pattern (and NULL is returned) and later of a match that
  * passes the bound. `origin` names the option or key for those messages. */
 struct regex *regex_compile(struct diag *diag, const char *origin, struct span pattern);
-/* The same for "s/pattern/replacement/flags" with any delimiter. Nothing is run as code. */
+/* The same for "s/pattern/replacement/flags" with any delimiter, or several joined by ';'.
+ * Nothing is run as code. */
 struct regex *regex_compile_substitution(struct diag *diag, const char *origin,
                                          struct span expression);
 /* Accepts NULL. */
