@@ -31,7 +31,9 @@ libcovfold_a_SOURCES = \
 	src/model/stamps.c src/model/stamps.h \
 	src/model/table.h \
 	src/model/totals.c \
+	src/project/diff_paths.c \
 	src/project/disk.c src/project/disk.h \
+	src/project/measured.c src/project/measured.h \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \
 	src/project/names.c \
@@ -65,7 +67,7 @@ libcovfold_a_SOURCES = \
 	src/transform/c_code.c src/transform/c_code.h \
 	src/transform/checks.c src/transform/checks.h \
 	src/transform/compare.c \
-	src/transform/compare_paths.c src/transform/compare_paths.h \
+	src/transform/compare_diff.c src/transform/compare_diff.h \
 	src/transform/compare_records.c src/transform/compare_records.h \
 	src/transform/filter_settings.c \
 	src/transform/filters.c \

@@ -123,6 +123,8 @@ bool options_agree(const struct job *job)
     for (size_t i = 0; i < job->gates.narrow.count; i++)
         if (job->gates.narrow.items[i].patch && !options->diff)
             return diag_fail(job->diag, NOWHERE, "--fail-under-patch needs --diff");
+    if (job->gates.fail_on_unmeasured && !options->diff)
+        return diag_fail(job->diag, NOWHERE, "--fail-on-unmeasured needs --diff");
     if (job->paths.as_written && (job->paths.from_top || job->paths.root_of.count > 0))
         return diag_fail(job->diag, NOWHERE,
                          "--paths-as-written goes with neither --paths-from-top nor --root-of");

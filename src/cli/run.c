@@ -85,8 +85,8 @@ static bool apply_set_operation(const struct run *run, enum set_operation operat
 
 static bool check_result(const struct run *run)
 {
-    selection_warn_unused(run->selection);
     if (run->coverage->files.count == 0) {
+        selection_warn_unused(run->selection);
         static const char message[] = "the result is empty: no source file has a record left";
         if (run->job->result_may_be_empty)
             diag_warn(run->rt.diag, FAULT_EMPTY, NOWHERE, message);
@@ -116,6 +116,8 @@ static bool compare_if_asked(struct run *run)
                                              .diff = options->diff ? &diff : NULL,
                                              .filters = &run->filters,
                                              .sources = run->sources,
+                                             .project = run->project,
+                                             .selection = run->selection,
                                              .new_file_as_baseline = options->new_file_as_baseline,
                                              .match_base_names = options->elide_path_mismatch,
                                          });
@@ -133,6 +135,9 @@ static bool transform(struct run *run)
         !filters_apply(&run->rt, &run->filters, run->sources, run->coverage) ||
         !check_result(run) || !compare_if_asked(run))
         return false;
+    /* Only now, since a pattern may be there for a changed file that is not measured. */
+    if (run->coverage->files.count > 0)
+        selection_warn_unused(run->selection);
     project_warn_unused(run->project);
     run->verdicts = gates_judge(&job->gates, run->coverage, run->changes);
     return !diag_stopped(run->rt.diag);

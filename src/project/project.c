@@ -270,6 +270,11 @@ static struct answer *ask(struct project *project, struct question question)
     return &known->answer;
 }
 
+const struct file_identity *identify_absolute(struct project *project, struct span path)
+{
+    return &ask(project, (struct question){ .spelling = path })->identity;
+}
+
 /* Relative paths. */
 
 /* A checkout on Windows has other line ends. */
@@ -283,7 +288,7 @@ static bool have_same_lines(struct span a, struct span b)
     return b.size == 0;
 }
 
-static bool is_copy_of(struct project *project, struct entry *file, const struct entry *original)
+bool is_copy_of(struct project *project, struct entry *file, const struct entry *original)
 {
     struct buffer *texts = project->texts;
 

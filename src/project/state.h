@@ -37,7 +37,13 @@ struct project {
     struct buffer question, path, location, texts[2];
 };
 
+/* The caller of these holds the lock. */
+
+const struct file_identity *identify_absolute(struct project *project, struct span path);
+/* Whether two files have the same lines. */
+bool is_copy_of(struct project *project, struct entry *file, const struct entry *original);
+
 /* The directory of another machine whose place the top has taken, if that finds any of the
- * missing files: the one that finds the most. Returns how many it finds. Takes no lock. */
+ * missing files: the one that finds the most. Returns how many it finds. */
 size_t find_former_top(struct project *project, const struct coverage *coverage,
                        struct span *directory);

@@ -8,12 +8,18 @@
  *     @@ -start,count +start,count @@
  *     then as many lines that begin with ' ', '-' or '+' as the counts say
  *
- * Anything else between files is passed over: a commit message, "Index:", a binary patch. */
+ * Between files, `diff -r` remarks on what it has not compared. Anything else there is passed over:
+ * a commit message, "Index:", a binary patch. */
 #include "covfold/read/diff.h"
 
 #include "covfold/base/stream.h"
 #include "covfold/model/name.h"
 #include "covfold/model/path.h"
+
+struct other_line {
+    struct span text;
+    uint64_t number;
+};
 
 struct parser {
     struct diag *diag;
@@ -24,6 +30,9 @@ struct parser {
     struct buffer unquoted, normalised;
     struct name_set new_paths;
     bool has_header, has_other_text; /* without the first, the second shows that it is no diff */
+    bool compares_trees;             /* it is the output of `diff -r` */
+    VEC(struct other_line) other_lines;
+    const char *trees[DIFF_SIDES]; /* the two directories, each with its last '/', once known */
 
     /* The file being read. */
     struct diff_file file;
@@ -59,6 +68,38 @@ static char take_escape(struct span *rest)
     const char *letter = memchr(letters, c, sizeof letters - 1);
     *rest = span_after(*rest, 1);
     return (char)(letter ? '\a' + (letter - letters) : c);
+}
+
+static bool ends_with_extension(struct span text)
+{
+    const char *dot = span_find_last(text, SPAN("."));
+
+    if (!dot || dot + 1 == span_end(text) || is_digit(dot[1]))
+        return false;
+    for (const char *at = dot + 1; at < span_end(text); at++)
+        if (!is_word_char(*at) && *at != '+' && *at != '"')
+            return false;
+    return true;
+}
+
+/* Editors and terminals turn the tab before a header's date or revision into spaces. */
+static struct span without_label(struct span text)
+{
+    const char *before_label = NULL;
+
+    if (span_find(text, SPAN("\t")) || span_starts_with(text, SPAN("\"")) ||
+        ends_with_extension(text))
+        return text;
+    for (const char *at = text.data; at + 1 < span_end(text); at++) {
+        struct span name = span_between(text.data, at);
+        if (*at != ' ')
+            continue;
+        if (ends_with_extension(name) || span_equal(name, SPAN("/dev/null")))
+            return name;
+        if (!before_label && (at[1] == ' ' || at[1] == '(' || is_digit(at[1])))
+            before_label = at;
+    }
+    return before_label ? span_between(text.data, before_label) : text;
 }
 
 /* Reads a name that ends at a tab or is in C's quotes. Returns NULL for "/dev/null". */
@@ -131,7 +172,13 @@ static void read_git_detail(struct parser *parser, struct span line)
         file->path[DIFF_NEW] = NULL;
     else if (span_starts_with(line, SPAN("Binary files ")) ||
              span_equal(line, SPAN("GIT binary patch")))
-        file->is_binary = true;
+        file->kind = DIFF_BINARY;
+    if (!span_starts_with(line, SPAN("index ")) && !span_find(line, SPAN("file mode ")))
+        return;
+    if (span_ends_with(line, SPAN(" 120000")))
+        file->kind = DIFF_LINK;
+    else if (span_ends_with(line, SPAN(" 160000")))
+        file->kind = DIFF_SUBMODULE;
 }
 
 static bool file_is_named(const struct diff_file *file)
@@ -163,7 +210,24 @@ static bool finish_file(struct parser *parser)
     if (!file_is_named(&file))
         return true;
     VEC_PUSH(parser->diff->files, file);
-    return !file.path[DIFF_NEW] || claim_new_path(parser, file.path[DIFF_NEW]);
+    return !file.path[DIFF_NEW] || file.kind == DIFF_UNLISTED ||
+           claim_new_path(parser, file.path[DIFF_NEW]);
+}
+
+/* The trees are what comes before the end that two paths share. */
+static void learn_trees(struct parser *parser, struct span old, struct span new)
+{
+    struct span rest = old, name;
+
+    while (span_take_field(&rest, '/', &name) && rest.size > 0) {
+        struct span tree = span_between(old.data, rest.data);
+        if (span_ends_with(new, rest) && !span_starts_with(new, tree)) {
+            parser->trees[DIFF_OLD] = arena_copy(&parser->diff->paths, tree);
+            parser->trees[DIFF_NEW] =
+                arena_copy(&parser->diff->paths, (struct span){ new.data, new.size - rest.size });
+            return;
+        }
+    }
 }
 
 /* `old` and `new` are what follows "--- " and "+++ ". Git's header, if it gave names, holds. */
@@ -176,7 +240,10 @@ static bool read_names(struct parser *parser, struct span old, struct span new)
     parser->in_git_header = false;
     if (file_is_named(file))
         return true;
-    const char *old_path = read_path(parser, old), *new_path = read_path(parser, new);
+    const char *old_path = read_path(parser, without_label(old));
+    const char *new_path = read_path(parser, without_label(new));
+    if (old_path && new_path && !parser->trees[DIFF_OLD])
+        learn_trees(parser, span_of(old_path), span_of(new_path));
     file->path[DIFF_OLD] = old_path;
     file->path[DIFF_NEW] = new_path;
     file->may_have_prefix =
@@ -214,6 +281,18 @@ static void add_edited_line(struct parser *parser, bool is_old)
         last->new_end = ++parser->new_line;
 }
 
+/* Whether added lines follow a hunk that, by its counts, has ended. */
+static bool hunk_goes_on(const struct parser *parser)
+{
+    for (struct span rest = parser->rest, line; span_take_field(&rest, parser->line_end, &line);) {
+        if (span_starts_with(line, SPAN("+")))
+            return true;
+        if (span_starts_with(line, SPAN("--")) || line.size == 0 || !strchr(" -", line.data[0]))
+            break;
+    }
+    return false;
+}
+
 static bool read_hunk_lines(struct parser *parser, const struct edit *hunk)
 {
     struct place start = parser->place;
@@ -230,6 +309,10 @@ static bool read_hunk_lines(struct parser *parser, const struct edit *hunk)
             return diag_fail(parser->diag, start, "the diff is cut off within this hunk");
         /* Editors and mailers strip the space from a blank line. */
         int mark = line.size > 0 ? line.data[0] : ' ';
+        if (mark == ' ' || mark == '+')
+            VEC_PUSH(parser->file.lines,
+                     (struct shown_line){ parser->new_line,
+                                          shown_line_hash(span_after(line, line.size > 0)) });
         if (mark == ' ' && old_left && new_left) {
             parser->old_line++;
             parser->new_line++;
@@ -242,7 +325,7 @@ static bool read_hunk_lines(struct parser *parser, const struct edit *hunk)
                              "without --word-diff");
         }
     }
-    if (span_starts_with(parser->rest, SPAN("+")))
+    if (hunk_goes_on(parser))
         return diag_fail(parser->diag, start, "this hunk has more lines than its counts say");
     /* Indented lines of a word diff look like context. */
     return edits ||
@@ -268,11 +351,95 @@ static bool read_hunk(struct parser *parser, struct span header)
     return read_hunk_lines(parser, &hunk);
 }
 
-/* A diff may consist of these alone. */
-static bool is_remark(struct span line)
+/* Takes "A and B" and what ends it. Returns B. */
+static struct span second_name(struct span names, struct span end)
 {
-    return span_starts_with(line, SPAN("Binary files ")) ||
-           span_starts_with(line, SPAN("Only in ")) || span_starts_with(line, SPAN("=== "));
+    const char *between = span_find(names, SPAN(" and "));
+
+    names.size -= span_ends_with(names, end) ? end.size : 0;
+    return between && between + strlen(" and ") <= span_end(names)
+               ? span_between(between + strlen(" and "), span_end(names))
+               : names;
+}
+
+static bool add_file_without_lines(struct parser *parser, enum diff_kind kind, struct span path)
+{
+    if (!finish_file(parser))
+        return false;
+    parser->file = (struct diff_file){ .path[DIFF_NEW] = read_path(parser, path),
+                                       .may_have_prefix = true,
+                                       .kind = kind };
+    parser->file_place = parser->place;
+    return finish_file(parser);
+}
+
+/* `rest` is "DIRECTORY: NAME". */
+static bool read_only_in(struct parser *parser, struct span rest)
+{
+    const char *colon = span_find(rest, SPAN(": "));
+    char *path = xformat("%.*s/%.*s", SPAN_ARG(span_between(rest.data, colon)),
+                         SPAN_ARG(span_between(colon + 2, span_end(rest))));
+    bool going = add_file_without_lines(parser, DIFF_UNLISTED, span_of(path));
+
+    free(path);
+    return going;
+}
+
+/* A diff may consist of remarks alone. */
+static bool read_remark(struct parser *parser, struct span line)
+{
+    struct span name;
+
+    if (span_take_prefix(&line, SPAN("Only in ")) && span_find(line, SPAN(": ")))
+        return read_only_in(parser, line);
+    if (span_take_prefix(&line, SPAN("Common subdirectories: ")))
+        return add_file_without_lines(parser, DIFF_UNLISTED, second_name(line, SPAN("")));
+    if (span_take_prefix(&line, SPAN("Binary files ")))
+        return add_file_without_lines(parser, DIFF_BINARY, second_name(line, SPAN(" differ")));
+    if (span_find(line, SPAN("..")) && span_take_prefix(&line, SPAN("Submodule ")) &&
+        !span_starts_with(parser->rest, SPAN("diff --git ")) && span_take_field(&line, ' ', &name))
+        return add_file_without_lines(parser, DIFF_SUBMODULE, name);
+    if (line.size == 0 || span_starts_with(line, SPAN("=== ")))
+        return true;
+    parser->has_other_text = true;
+    if (span_starts_with(line, SPAN("diff -")) && span_starts_with(parser->rest, SPAN("--- ")))
+        parser->compares_trees = true;
+    else if (!span_ends_with(line, SPAN(" are identical")))
+        VEC_PUSH(parser->other_lines, (struct other_line){ line, parser->place.line });
+    return true;
+}
+
+/* "Only in" names what is gone as well as what is new. */
+static void forget_old_tree(const struct parser *parser)
+{
+    for (size_t i = 0; parser->trees[DIFF_OLD] && i < parser->diff->files.count; i++) {
+        struct diff_file *file = &parser->diff->files.items[i];
+        if (file->kind != DIFF_UNLISTED ||
+            !span_starts_with(span_of(file->path[DIFF_NEW]), span_of(parser->trees[DIFF_OLD])))
+            continue;
+        file->path[DIFF_OLD] = file->path[DIFF_NEW];
+        file->path[DIFF_NEW] = NULL;
+    }
+}
+
+/* diff translates its remarks, but one about a new file still has the new tree's name in it. */
+static uint64_t find_unexplained_line(const struct parser *parser)
+{
+    if (!parser->compares_trees || !parser->trees[DIFF_NEW])
+        return 0;
+    struct span tree = span_of(parser->trees[DIFF_NEW]);
+    tree = tree.size > 0 ? (struct span){ tree.data, tree.size - 1 } : SPAN(".");
+    for (size_t i = 0; i < parser->other_lines.count; i++) {
+        struct span text = parser->other_lines.items[i].text;
+        const char *at = span_find(text, tree);
+        if (!at || (at > text.data && is_word_char(at[-1])))
+            continue;
+        struct span after = span_trim(span_between(at + tree.size, span_end(text)));
+        if (span_take_char(&after, '/') ||
+            (span_find(after, SPAN(":")) && !is_word_char(after.data[0])))
+            return parser->other_lines.items[i].number;
+    }
+    return 0;
 }
 
 static bool read_line(struct parser *parser, struct span line)
@@ -290,6 +457,8 @@ static bool read_line(struct parser *parser, struct span line)
         take_line(parser, &next);
         if (!span_take_prefix(&line, SPAN("--- ")) || !span_take_prefix(&next, SPAN("+++ ")))
             return diag_fail(parser->diag, parser->place, "the diff is cut off: +++ names no file");
+        if (parser->in_git_header && span_trim(parser->rest).size == 0)
+            return diag_fail(parser->diag, parser->place, "the diff is cut off after this line");
         return read_names(parser, line, next);
     } else if (span_take_prefix(&line, SPAN("@@ -"))) {
         return read_hunk(parser, line);
@@ -299,10 +468,13 @@ static bool read_line(struct parser *parser, struct span line)
     } else if (span_starts_with(line, SPAN("\x1b["))) {
         return diag_fail(parser->diag, parser->place,
                          "the diff is coloured; make it with --no-color");
+    } else if (span_starts_with(line, SPAN("--- ")) && parser->has_header &&
+               span_trim(parser->rest).size == 0) {
+        return diag_fail(parser->diag, parser->place, "the diff is cut off after this line");
     } else if (parser->in_git_header) {
         read_git_detail(parser, line);
-    } else if (line.size > 0 && !is_remark(line)) {
-        parser->has_other_text = true;
+    } else {
+        return read_remark(parser, line);
     }
     return true;
 }
@@ -324,6 +496,9 @@ bool diff_parse(struct diag *diag, struct span text, const char *name, struct di
         going = diag_fail(diag, (struct place){ .file = name },
                           "not a unified diff; make one with `git diff` or `diff -u`");
 
+    forget_old_tree(&parser);
+    diff->unexplained_line = find_unexplained_line(&parser);
+    free(parser.other_lines.items);
     name_set_free(&parser.new_paths);
     buffer_free(&parser.unquoted);
     buffer_free(&parser.normalised);
@@ -344,8 +519,10 @@ bool diff_read(struct diag *diag, const char *path, struct diff *diff)
 
 void diff_free(struct diff *diff)
 {
-    for (size_t i = 0; i < diff->files.count; i++)
+    for (size_t i = 0; i < diff->files.count; i++) {
         free(diff->files.items[i].edits.items);
+        free(diff->files.items[i].lines.items);
+    }
     free(diff->files.items);
     arena_free(&diff->paths);
 }

@@ -3,10 +3,12 @@
  * sources, are then as right for it as for today's records. */
 #include "covfold/transform/compare.h"
 
-#include "compare_paths.h"
+#include "compare_diff.h"
 #include "compare_records.h"
 #include "covfold/base/parallel.h"
 #include "covfold/project/project.h"
+
+#define NO_FILE SIZE_MAX
 
 /* What has become of one of the baseline's files. */
 struct old_file {
@@ -26,41 +28,13 @@ struct work {
     struct coverage *moved;
 };
 
-static struct file_comparison *add_pair(struct work *work, const char *path)
+static struct file_comparison *add_pair(struct work *work, const struct file *file)
 {
     struct file_comparison *pair = &work->pairs[work->pair_count++];
 
-    pair->changes.path = path;
+    pair->changes.path = file->path.text;
     pair->fold_aliases = work->comparison->today->fold_aliases;
     return pair;
-}
-
-static void pair_with_diff(struct work *work)
-{
-    const struct diff *diff = work->comparison->diff;
-    struct path_matches matches = match_diff_paths(work->rt->diag, work->comparison, DIFF_NEW);
-
-    for (size_t i = 0; i < diff->files.count; i++) {
-        const struct diff_file *entry = &diff->files.items[i];
-
-        if (matches.files[i] == NO_FILE)
-            continue;
-        work->pairs[matches.files[i]].edits = entry;
-        if (entry->is_binary)
-            diag_warn(work->rt->diag, FAULT_UNSUPPORTED, NOWHERE,
-                      "the diff takes %s for binary, so its changed lines are not counted; make "
-                      "the diff with --text",
-                      entry->path[DIFF_NEW]);
-    }
-    work->changes->diff_files = matches.named;
-    work->changes->diff_files_found = matches.found;
-    work->changes->paths_in_doubt = matches.found == 0 && matches.doubtful;
-    if (work->changes->paths_in_doubt && work->pair_count > 0)
-        diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
-                  "no file of the diff (such as %s) matches a file of the coverage data (such as "
-                  "%s); --source-root or --substitute can line the paths up",
-                  matches.doubtful, work->pairs[0].changes.path);
-    free(matches.files);
 }
 
 static int compare_files(const void *a, const void *b)
@@ -68,16 +42,30 @@ static int compare_files(const void *a, const void *b)
     return strcmp((*(struct file *const *)a)->path.text, (*(struct file *const *)b)->path.text);
 }
 
-/* The baseline's file that is today's of that index. */
-static size_t find_same_file(const struct work *work, size_t index)
+/* Accepts NULL. */
+static size_t index_of(const struct coverage *coverage, const struct file *file)
 {
-    const struct coverage *baseline = work->comparison->baseline;
+    struct file **found = file ? bsearch(&file, coverage->files.items, coverage->files.count,
+                                         sizeof(struct file *), compare_files)
+                               : NULL;
 
-    if (!work->same_files[index])
-        return NO_FILE;
-    struct file **found = bsearch(&work->same_files[index], baseline->files.items,
-                                  baseline->files.count, sizeof(struct file *), compare_files);
-    return (size_t)(found - baseline->files.items);
+    return found ? (size_t)(found - coverage->files.items) : NO_FILE;
+}
+
+static void pair_with_diff(struct work *work)
+{
+    const struct diff *diff = work->comparison->diff;
+    struct diff_path *paths = place_diff(work->comparison, DIFF_NEW);
+
+    for (size_t i = 0; i < diff->files.count; i++) {
+        size_t index = index_of(work->comparison->today, paths[i].file);
+        const struct diff_file *entry = &diff->files.items[i];
+
+        if (index != NO_FILE && (!work->pairs[index].edits || entry->edits.count > 0))
+            work->pairs[index].edits = entry;
+    }
+    review_diff(work->rt->diag, work->comparison, paths, work->changes);
+    free(paths);
 }
 
 static size_t find_predecessor(const struct work *work, const struct file_comparison *pair)
@@ -89,17 +77,28 @@ static size_t find_predecessor(const struct work *work, const struct file_compar
         if (named != NO_FILE || !pair->edits->path[DIFF_OLD])
             return named;
     }
-    return find_same_file(work, (size_t)(pair - work->pairs));
+    return index_of(work->comparison->baseline, work->same_files[pair - work->pairs]);
 }
 
 static void find_edits_of_old_files(struct work *work)
 {
     const struct diff *diff = work->comparison->diff;
 
-    work->old_file_of_entry = match_diff_paths(work->rt->diag, work->comparison, DIFF_OLD).files;
-    for (size_t i = 0; i < diff->files.count; i++)
-        if (work->old_file_of_entry[i] != NO_FILE)
-            work->old_files[work->old_file_of_entry[i]].edits = &diff->files.items[i];
+    struct diff_path *paths = place_diff(work->comparison, DIFF_OLD);
+
+    work->old_file_of_entry = xcalloc(diff->files.count + 1, sizeof *work->old_file_of_entry);
+    for (size_t i = 0; i < diff->files.count; i++) {
+        const struct diff_file *entry = &diff->files.items[i];
+        /* No directory has a file that is gone, so a relative path to it has no known start. */
+        bool is_gone = paths[i].ends_with_candidate && !paths[i].is_in_tree;
+        size_t index = index_of(work->comparison->baseline,
+                                !paths[i].file && is_gone ? paths[i].candidates[0] : paths[i].file);
+
+        work->old_file_of_entry[i] = index;
+        if (index != NO_FILE)
+            work->old_files[index].edits = entry;
+    }
+    free(paths);
 }
 
 /* A diff pairs the files that it names wherever they lie, so those prove nothing. */
@@ -116,7 +115,8 @@ static void warn_of_other_directory(const struct work *work)
         if (!pair->old && !unpaired)
             unpaired = pair->changes.path;
     }
-    if (unpaired && work->pair_count > today_count)
+    work->changes->baseline_matches_nothing = unpaired && work->pair_count > today_count;
+    if (work->changes->baseline_matches_nothing)
         diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
                   "no path of the baseline (such as %s) is one of today's (such as %s); "
                   "--substitute can line the paths up",
@@ -144,8 +144,8 @@ static void pair_with_baseline(struct work *work)
         /* Where another file has taken its path, there is no place to list it. */
         if (work->old_files[i].paired || coverage_find(today, old->key))
             continue;
-        struct file_comparison *pair =
-            add_pair(work, arena_copy(&work->changes->paths, name_span(&old->path)));
+        struct file_comparison *pair = add_pair(work, old);
+        pair->changes.path = arena_copy(&work->changes->paths, name_span(&old->path));
         pair->old = old;
         pair->edits = work->old_files[i].edits;
     }
@@ -254,7 +254,7 @@ struct changes *compare(const struct runtime *rt, const struct comparison *compa
     work.pairs = xcalloc(most_pairs + 1, sizeof *work.pairs);
     for (size_t i = 0; i < comparison->today->files.count; i++) {
         const struct file *file = comparison->today->files.items[i];
-        add_pair(&work, file->path.text)->changes.file = file;
+        add_pair(&work, file)->changes.file = file;
     }
     if (changes->has_diff)
         pair_with_diff(&work);

@@ -23,16 +23,23 @@ static void add_demand(struct buffer *out, const struct gate *gate)
     buffer_format(out, " must be at least %.10g%%", gate->percent);
 }
 
+static bool is_in_gate(const struct gate *gate, const struct coverage *coverage, const char *path)
+{
+    unsigned flags = PATTERN_ANYWHERE | (coverage->intake.any_case ? PATTERN_ANY_CASE : 0);
+
+    return !gate->pattern || path_matches(span_of(gate->pattern), span_of(path), flags);
+}
+
 /* Returns whether any file counts for the gate. */
 static bool measure(const struct gate *gate, const struct coverage *coverage,
-                    const struct changes *changes, struct ratio *sum)
+                    const struct changes *changes, bool from_top, struct ratio *sum)
 {
     bool any = false;
 
     for (size_t i = 0; i < coverage->files.count; i++) {
         const struct file *file = coverage->files.items[i];
-        if (gate->pattern &&
-            !path_matches(span_of(gate->pattern), name_span(&file->path), PATTERN_ANYWHERE))
+        if (!is_in_gate(gate, coverage, file->written) &&
+            !(from_top && is_in_gate(gate, coverage, file->from_top)))
             continue;
         struct ratio part = gate->patch ? changes_of_file(changes, file)->counts.patch
                                         : file->totals.of[gate->metric];
@@ -65,10 +72,14 @@ static struct verdict judge(const struct gate *gate, const struct coverage *cove
                             const struct changes *changes, struct arena *texts)
 {
     struct ratio ratio = { 0 };
-    bool any_file = measure(gate, coverage, changes, &ratio);
+    /* As for --include, a name from the top counts where it is shown; here, also as a last resort.
+     */
+    bool any_file = measure(gate, coverage, changes, coverage->is_named_from_top, &ratio) ||
+                    measure(gate, coverage, changes, true, &ratio);
     /* A change to documents or comments has nothing to cover. */
-    bool is_exempt = gate->patch && any_file && ratio.found == 0 && !changes->paths_in_doubt;
-    struct verdict verdict = { .passed = is_exempt || rate_of(ratio) >= gate->percent,
+    bool is_met = rate_of(ratio) >= gate->percent || (gate->patch && any_file && ratio.found == 0);
+    bool in_doubt = gate->patch && changes->doubts.count > 0;
+    struct verdict verdict = { .passed = is_met && !in_doubt,
                                .metric = gate->metric,
                                .rate = rate_of(ratio),
                                .threshold = gate->percent };
@@ -86,6 +97,28 @@ static struct verdict judge(const struct gate *gate, const struct coverage *cove
         buffer_add_string(&text, changes_why_no_patch(changes));
     else
         buffer_format(&text, "no %s were measured", metric_name(gate->metric));
+    if (in_doubt && is_met && ratio.found > 0)
+        buffer_add_string(&text, " only for the changed lines that were found");
+    verdict.finding = arena_copy(texts, buffer_span(&text));
+    buffer_free(&text);
+    return verdict;
+}
+
+static struct verdict judge_unmeasured(const struct changes *changes, struct arena *texts)
+{
+    const struct strings *files = &changes->unmeasured;
+    struct verdict verdict = { .passed = files->count == 0 && changes->doubts.count == 0,
+                               .demand = "every changed source must be measured" };
+    struct buffer text = { 0 };
+
+    if (files->count == 0) {
+        buffer_add_string(&text, verdict.passed ? "all are" : "the diff does not show them all");
+    } else {
+        text_append(&text, span_of(files->items[0]), NULL);
+        if (files->count > 1)
+            buffer_format(&text, " and %zu more", files->count - 1);
+        buffer_add_string(&text, files->count > 1 ? " are not" : " is not");
+    }
     verdict.finding = arena_copy(texts, buffer_span(&text));
     buffer_free(&text);
     return verdict;
@@ -102,5 +135,7 @@ struct verdicts gates_judge(const struct gate_options *gates, const struct cover
         if (gate.percent > 0)
             VEC_PUSH(verdicts, judge(&gate, coverage, changes, &verdicts.texts));
     }
+    if (gates->fail_on_unmeasured)
+        VEC_PUSH(verdicts, judge_unmeasured(changes, &verdicts.texts));
     return verdicts;
 }

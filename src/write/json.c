@@ -39,12 +39,25 @@ static void add_ranges(struct buffer *out, const char *key, const struct file_ch
     buffer_add_char(out, ']');
 }
 
+/* An empty list is left out. */
+static void add_texts(struct buffer *out, const char *key, const struct strings *texts)
+{
+    if (texts->count == 0)
+        return;
+    json_put_start(out, key, '[');
+    for (size_t i = 0; i < texts->count; i++)
+        json_put_text(out, NULL, span_of(texts->items[i]));
+    buffer_add_char(out, ']');
+}
+
 static void add_patch(struct buffer *out, const struct changes *changes)
 {
     start_member(out, "patch", '{');
     json_put_hits(out, changes->counts.patch);
     json_put_number(out, "diff_files", changes->diff_files);
     json_put_number(out, "diff_files_found", changes->diff_files_found);
+    add_texts(out, "unmeasured", &changes->unmeasured);
+    add_texts(out, "doubts", &changes->doubts);
     json_put_start(out, "files", '[');
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];

@@ -7,6 +7,7 @@
 
 /* Together these bound the size. */
 enum { MAX_WORST_FILES = 10, MAX_LISTED_FILES = 25, MAX_RANGES_A_FILE = 12, MAX_PATH_BYTES = 160 };
+enum { MAX_GATES = 25, MAX_SENTENCE_BYTES = 400 };
 
 static size_t longest_run_of_backticks(struct span text)
 {
@@ -19,24 +20,83 @@ static size_t longest_run_of_backticks(struct span text)
     return longest;
 }
 
-/* Starts a table row with `path` as code, in which nothing is markup, a link or a mention. */
-static void start_row(struct buffer *out, const char *path)
+/* Appends text as code, in which nothing is markup, a link or a mention. A table can hold it. */
+static void add_code(struct buffer *out, const char *before, struct span text, const char *after)
 {
     static const struct escapes in_cell = { .ascii['|'] = "\\|" };
-    struct span shown = span_of(path);
-    bool cut = shown.size > MAX_PATH_BYTES;
-
-    if (cut)
-        shown = span_after(shown, shown.size - MAX_PATH_BYTES);
-    size_t fence = longest_run_of_backticks(shown) + 1;
+    size_t fence = longest_run_of_backticks(text) + 1;
     const char *padding = fence > 1 ? " " : "";
 
+    buffer_repeat(out, '`', fence);
+    buffer_format(out, "%s%s", padding, before);
+    text_append(out, text, &in_cell);
+    buffer_format(out, "%s%s", after, padding);
+    buffer_repeat(out, '`', fence);
+}
+
+static void start_row(struct buffer *out, const char *path)
+{
+    struct span shown = span_of(path);
+    size_t cut = shown.size - MIN(shown.size, MAX_PATH_BYTES);
+
     buffer_add_string(out, "| ");
-    buffer_repeat(out, '`', fence);
-    buffer_format(out, "%s%s", padding, cut ? "..." : "");
-    text_append(out, shown, &in_cell);
-    buffer_add_string(out, padding);
-    buffer_repeat(out, '`', fence);
+    add_code(out, cut > 0 ? "..." : "", span_after(shown, cut), "");
+}
+
+/* Appends a sentence that may hold paths or patterns: each word that is not plain is code. */
+static void add_sentence(struct buffer *out, const char *sentence)
+{
+    size_t end = out->size + MAX_SENTENCE_BYTES;
+    struct span rest = span_of(sentence), word;
+
+    while (out->size < end && span_take_field(&rest, ' ', &word)) {
+        size_t stop = word.size > 0 && strchr(".,;:", word.data[word.size - 1]);
+        struct span shown = { word.data, MIN(word.size - stop, MAX_PATH_BYTES) };
+        size_t letters =
+            strspn(word.data, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'()");
+
+        if (MAX(letters, strspn(word.data, "0123456789.%/()")) >= word.size - stop)
+            buffer_add(out, shown);
+        else
+            add_code(out, "", shown, shown.size < word.size - stop ? "..." : "");
+        buffer_add(out, span_after(word, word.size - stop));
+        buffer_add_string(out, rest.size > 0 ? " " : "");
+    }
+    buffer_add_string(out, rest.size > 0 ? "..." : "");
+}
+
+static void add_notices(struct buffer *out, const struct changes *changes)
+{
+    struct strings notices = { 0 };
+
+    changes_list_notices(changes, &notices);
+    for (size_t i = 0; i < notices.count; i++) {
+        buffer_add_string(out, "> ");
+        add_sentence(out, notices.items[i]);
+        buffer_add_string(out, "\n\n");
+    }
+    strings_free(&notices);
+}
+
+/* Those that failed come first. */
+static void add_gates(struct buffer *out, const struct verdicts *verdicts)
+{
+    size_t shown = 0;
+
+    if (verdicts->count > 0)
+        buffer_add_string(out, "\n### Gates\n\n| Result | Gate | Finding |\n|:--|:--|:--|\n");
+    for (size_t i = 0; i < 2 * verdicts->count; i++) {
+        const struct verdict *verdict = &verdicts->items[i % verdicts->count];
+        if (verdict->passed != (i >= verdicts->count) || ++shown > MAX_GATES)
+            continue;
+        buffer_add_string(out, verdict->passed ? "| passed | " : "| **failed** | ");
+        add_sentence(out, verdict->demand);
+        buffer_add_string(out, " | ");
+        add_sentence(out, verdict->finding);
+        buffer_add_string(out, " |\n");
+    }
+    if (shown > MAX_GATES)
+        buffer_format(out, "| | and %zu more | |\n", shown - MAX_GATES);
 }
 
 static void add_totals(struct buffer *out, const struct coverage *coverage,
@@ -91,6 +151,18 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
         buffer_format(out, "| and %zu more | |\n", files - MAX_LISTED_FILES);
 }
 
+static void add_unmeasured(struct buffer *out, const struct strings *files)
+{
+    if (files->count > 0)
+        buffer_add_string(out, "\n| Changed sources that no input measures |\n|:--|\n");
+    for (size_t i = 0; i < MIN(files->count, MAX_LISTED_FILES); i++) {
+        start_row(out, files->items[i]);
+        buffer_add_string(out, " |\n");
+    }
+    if (files->count > MAX_LISTED_FILES)
+        buffer_format(out, "| and %zu more |\n", files->count - MAX_LISTED_FILES);
+}
+
 static void add_patch(struct buffer *out, const struct changes *changes)
 {
     struct ratio patch = changes->counts.patch;
@@ -102,6 +174,7 @@ static void add_patch(struct buffer *out, const struct changes *changes)
         buffer_format(out, "**%s** of the changed lines are covered (%s).\n",
                       rate_phrase(patch).text, fraction_phrase(patch).text);
     add_places(out, changes, CHANGE_NEW_MISSED, "Changed lines that are not covered");
+    add_unmeasured(out, &changes->unmeasured);
 }
 
 static void add_categories(struct buffer *out, const struct changes *changes)
@@ -165,7 +238,10 @@ static void render(struct buffer *out, const struct output_subject *subject)
     bool has_baseline = changes && changes->has_baseline;
 
     buffer_add_string(out, "## Coverage\n\n");
+    if (changes)
+        add_notices(out, changes);
     add_totals(out, coverage, has_baseline ? &changes->counts.baseline : NULL);
+    add_gates(out, subject->verdicts);
     if (changes && changes->has_diff)
         add_patch(out, changes);
     if (has_baseline)

@@ -12,6 +12,7 @@ enum {
     RATE_WIDTH = sizeof "100.0%" - 1,
     CATEGORY_WIDTH = 36,
     COUNT_WIDTH = 11,
+    FEW_FILES = 20,
 };
 
 struct columns {
@@ -126,6 +127,19 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
     }
 }
 
+static void add_unmeasured(struct buffer *out, const struct strings *files, size_t most)
+{
+    if (files->count > 0)
+        buffer_add_string(out, "\nChanged sources that no input measures:\n");
+    for (size_t i = 0; i < MIN(files->count, most); i++) {
+        buffer_add_string(out, "  ");
+        add_name(out, files->items[i]);
+        buffer_add_char(out, '\n');
+    }
+    if (files->count > most)
+        buffer_format(out, "  and %zu more\n", files->count - most);
+}
+
 static void add_categories(struct buffer *out, const struct coverage *coverage,
                            const struct change_counts *counts)
 {
@@ -203,6 +217,7 @@ static void add_changes(struct buffer *out, const struct coverage *coverage,
                           fraction_phrase(patch).text);
         if (places)
             add_places(out, changes, CHANGE_NEW_MISSED, "Changed lines that are not covered");
+        add_unmeasured(out, &changes->unmeasured, places ? SIZE_MAX : FEW_FILES);
     }
 }
 

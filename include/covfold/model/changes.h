@@ -60,11 +60,15 @@ struct changes {
     struct change_counts counts;    /* as in genhtml, `of` sums today's files only */
     struct arena paths;
     size_t diff_files, diff_files_found; /* that the diff leaves, and of those the measured ones */
-    bool paths_in_doubt; /* none was found, although the diff seems to change measured code */
+    struct strings unmeasured; /* changed sources that no input names; from the top, in order */
+    struct strings doubts;     /* clauses: why the patch may have lines that are not counted */
+    bool baseline_matches_nothing;
 };
 
 /* Why the patch has no rate, as a clause; NULL if it has one. */
 const char *changes_why_no_patch(const struct changes *changes);
+/* Appends the sentences that a reader needs before any figure, if there are any. */
+void changes_list_notices(const struct changes *changes, struct strings *notices);
 /* Whether the diff or the baseline made any difference to the file's records. */
 bool file_has_changes(const struct file_changes *file);
 

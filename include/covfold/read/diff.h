@@ -1,7 +1,7 @@
 /* diff.h - reads a unified diff, git's or plain, as the line numbers that it changes. */
 #pragma once
 
-#include "covfold/base/diag.h"
+#include "covfold/project/diff_paths.h"
 
 /* The old lines from `old_start` up to `old_end` give way to the new ones. Either may be none. */
 struct edit {
@@ -11,18 +11,28 @@ struct edit {
 
 enum diff_side { DIFF_OLD, DIFF_NEW, DIFF_SIDES };
 
+enum diff_kind {
+    DIFF_TEXT,
+    DIFF_BINARY,   /* to the program that made the diff */
+    DIFF_UNLISTED, /* a file or directory that it did not compare, as after "Only in" */
+    DIFF_LINK,
+    DIFF_SUBMODULE,
+};
+
 struct diff_file {
     /* Normalised, and without git's "a/" and "b/". NULL where the file does not exist. */
     const char *path[DIFF_SIDES];
-    bool may_have_prefix;   /* the first directory may only name a tree, as after `diff -r a b` */
-    bool is_binary;         /* to git, which then lists no edits */
-    VEC(struct edit) edits; /* in order */
+    bool may_have_prefix; /* the first directory may only name a tree, as after `diff -r a b` */
+    enum diff_kind kind;
+    VEC(struct edit) edits;       /* in order */
+    VEC(struct shown_line) lines; /* of the new file: those added, and the context */
 };
 
 /* No new path occurs twice. All zeros is an empty diff. */
 struct diff {
     VEC(struct diff_file) files;
     struct arena paths;
+    uint64_t unexplained_line; /* the first remark of `diff -r` that is not understood, or 0 */
 };
 
 /* These report what is wrong and return whether the run goes on. diff_free() follows either way. */

@@ -4,6 +4,7 @@
 #include "covfold/model/changes.h"
 #include "covfold/read/diff.h"
 #include "covfold/transform/filters.h"
+#include "covfold/transform/selection.h"
 
 struct comparison {
     const struct coverage *today;         /* finished and filtered */
@@ -11,6 +12,8 @@ struct comparison {
     const struct diff *diff;              /* may be NULL */
     const struct filter_options *filters; /* that `today` went through */
     const struct sources *sources;
+    struct project *project;
+    const struct selection *selection;
     bool new_file_as_baseline; /* an old file that the baseline lacks has not changed */
     bool match_base_names;     /* a last resort for the diff's paths */
 };

@@ -15,6 +15,7 @@ struct gate {
 struct gate_options {
     double fail_under[METRICS]; /* percent; 0 passes everything */
     VEC(struct gate) narrow;
+    bool fail_on_unmeasured;
 };
 
 /* A verdict for each threshold that is set. `changes` is NULL without a diff or baseline. */
