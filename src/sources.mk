@@ -48,6 +48,13 @@ libcovfold_a_SOURCES = \
 	src/read/loader.c \
 	src/read/xml_input.c src/read/xml_input.h \
 	src/read/capture/capture.c \
+	src/read/capture/direct/counters.c src/read/capture/direct/counters.h \
+	src/read/capture/direct/direct.c src/read/capture/direct/direct.h \
+	src/read/capture/direct/file_format.c src/read/capture/direct/file_format.h \
+	src/read/capture/direct/graph.c src/read/capture/direct/graph.h \
+	src/read/capture/direct/line_counts.c src/read/capture/direct/line_counts.h \
+	src/read/capture/direct/line_flow.c src/read/capture/direct/line_flow.h \
+	src/read/capture/direct/notes.c src/read/capture/direct/notes.h \
 	src/read/capture/discovery.c src/read/capture/discovery.h \
 	src/read/capture/gcov/formats.h \
 	src/read/capture/gcov/gcov.c src/read/capture/gcov/gcov.h \
@@ -56,7 +63,6 @@ libcovfold_a_SOURCES = \
 	src/read/capture/gcov/text_formats.c \
 	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
 	src/read/capture/gcov/verdict.c src/read/capture/gcov/verdict.h \
-	src/read/capture/integrity.c src/read/capture/integrity.h \
 	src/read/capture/object.c src/read/capture/object.h \
 	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \

@@ -131,16 +131,16 @@ static void keep_message(struct kind *kind, struct message message)
 }
 
 /* Returns whether the run goes on. */
-PRINTF_LIKE(5, 0)
-static bool report(struct diag *diag, enum fault fault, enum severity usual, struct place place,
-                   const char *format, va_list values)
+PRINTF_LIKE(6, 0)
+static bool report(struct diag *diag, enum fault fault, enum severity usual,
+                   enum severity if_strict, struct place place, const char *format, va_list values)
 {
     const struct diag_policy *policy = diag->policy;
     bool ignorable = fault < FAULT_CLASSES;
     unsigned ignored = ignorable ? policy->ignored[fault] : 0;
     enum severity severity = ignored >= usual ? SEVERITY_SILENCED : usual - ignored;
     if (policy->strict && !ignored)
-        severity = SEVERITY_ERROR;
+        severity = if_strict;
     bool stops = severity == SEVERITY_ERROR && !(ignorable && policy->keep_going);
     /* A producer's quirk is in every one of its files, and worth one line. */
     bool is_quirk = usual == SEVERITY_WARNING && (fault == FAULT_FORMAT || fault == FAULT_NEGATIVE);
@@ -167,7 +167,16 @@ void diag_warn(struct diag *diag, enum fault fault, struct place place, const ch
     va_list values;
 
     va_start(values, format);
-    report(diag, fault, SEVERITY_WARNING, place, format, values);
+    report(diag, fault, SEVERITY_WARNING, SEVERITY_ERROR, place, format, values);
+    va_end(values);
+}
+
+void diag_note(struct diag *diag, enum fault fault, struct place place, const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    report(diag, fault, SEVERITY_WARNING, SEVERITY_WARNING, place, format, values);
     va_end(values);
 }
 
@@ -176,7 +185,7 @@ bool diag_error(struct diag *diag, enum fault fault, struct place place, const c
     va_list values;
 
     va_start(values, format);
-    bool goes_on = report(diag, fault, SEVERITY_ERROR, place, format, values);
+    bool goes_on = report(diag, fault, SEVERITY_ERROR, SEVERITY_ERROR, place, format, values);
     va_end(values);
     return goes_on;
 }
@@ -186,7 +195,7 @@ bool diag_fail(struct diag *diag, struct place place, const char *format, ...)
     va_list values;
 
     va_start(values, format);
-    report(diag, FAULT_CLASSES, SEVERITY_ERROR, place, format, values);
+    report(diag, FAULT_CLASSES, SEVERITY_ERROR, SEVERITY_ERROR, place, format, values);
     va_end(values);
     return false;
 }

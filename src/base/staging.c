@@ -292,7 +292,7 @@ bool staging_publish(struct staging *staging)
 }
 
 int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,
-                  char *const argv[])
+                  char *const argv[], char *const environment[])
 {
     posix_spawnattr_t attributes;
     sigset_t signals;
@@ -308,7 +308,7 @@ int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_
 
     pthread_mutex_lock(&staging->lock);
     VEC_PUSH(staging->children, 0);
-    int failure = posix_spawnp(child, argv[0], actions, &attributes, argv, environ);
+    int failure = posix_spawnp(child, argv[0], actions, &attributes, argv, environment);
     if (failure)
         staging->children.count--;
     else

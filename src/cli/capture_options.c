@@ -9,8 +9,9 @@ static bool option_zero_counters(struct job *job, const char *value)
 }
 
 const struct option_spec capture_option_table[] = {
+    { "via-gcov", 0, FLAG(capture.via_gcov), .help = "have gcov read the compiler's files" },
     { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"),
-      .help = "run PROGRAM as gcov; repeat to add arguments" },
+      .help = "where gcov is run, run PROGRAM; repeat to add arguments" },
     { "initial", 'i', FLAG(capture.initial), .help = "capture zero counts, from the .gcno files" },
     { "all", 0, FLAG(capture.all), .help = "add the objects that never ran" },
     { "test-name", 't', TEXT(capture.test_name, "NAME"), .help = "record the counts under NAME" },

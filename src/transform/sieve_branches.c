@@ -27,7 +27,7 @@ void sieve_exceptions(struct sieve *sieve, const struct line_set *only_on)
 
     for (size_t i = 0; i < count; i++) {
         const struct branch *branch = &branches[i], *next = branch + 1;
-        bool throws = branch->flags & BRANCH_EXCEPTION;
+        bool throws = branch->flags & (BRANCH_EXCEPTION | BRANCH_AFTER_THROW);
         bool returns = i + 1 < count && same_block(branch, next) &&
                        (next->flags & BRANCH_EXCEPTION) &&
                        (!flagged || (branch->flags & BRANCH_FALLTHROUGH));

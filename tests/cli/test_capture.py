@@ -136,13 +136,19 @@ def test_other_releases_of_gcc_give_the_records_of_lcov(version):
     build_templates(other_gcc(version, "g++"))
     tool = ("--gcov-tool", other_gcc(version, "gcov"))
     for mode in ((), ("--initial",)):
-        assert capture("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}
+        assert (
+            capture("obj", "--via-gcov", *tool, *mode)
+            == capture_with_lcov("obj", *tool, *mode)
+            != {}
+        )
 
 
-def test_large_counts_of_gcc_9_have_six_digits():
+def test_large_counts_of_gcc_9_are_not_rounded_as_by_its_gcov():
     text = "int main(void)\n{\n    for (int i = 0; i < 12345678; i++)\n        ;\n}\n"
     build(compiler=other_gcc(9, "gcc"), text=text)
-    assert capture(".", "--gcov-tool", other_gcc(9, "gcov"))["p.c"].lines[3] == 12345700
+    tool = ("--gcov-tool", other_gcc(9, "gcov"))
+    assert capture(".", *tool)["p.c"].lines[3] == 12345679
+    assert capture(".", *tool, "--via-gcov")["p.c"].lines[3] == 12345700
 
 
 def test_conditions_of_gcc_14():
@@ -164,7 +170,7 @@ def test_conditions_of_gcc_14():
 def test_ways_to_name_llvm_cov(words):
     build(compiler="clang")
     script("a b", 'exec llvm-cov gcov "$@"')
-    source = capture(".", *(f"--gcov-tool={word}" for word in words))["p.c"]
+    source = capture(".", "--via-gcov", *(f"--gcov-tool={word}" for word in words))["p.c"]
     assert source.calls == {"main": 1, "never": 0}
     assert (source.lines[9], source.lines[11]) == (3, 0)
     assert (source.branches[10, 0, 0], source.branches[10, 0, 1]) == (0, 1)
@@ -177,7 +183,11 @@ def test_gcov_is_found_through_a_relative_entry_of_path(monkeypatch):
     assert capture(".", "--gcov-tool", "my-gcov")["p.c"].lines == LINES
 
 
-COMPILERS = [("gcc", ()), pytest.param("clang", LLVM, marks=needs_clang)]
+COMPILERS = [
+    ("gcc", ()),
+    ("gcc", ("--via-gcov",)),
+    pytest.param("clang", ("--via-gcov", *LLVM), marks=needs_clang),
+]
 
 
 @pytest.mark.parametrize("compiler, tool", COMPILERS)

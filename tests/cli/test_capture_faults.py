@@ -99,9 +99,9 @@ def test_counters_of_other_functions_under_the_right_stamp(compiler, tool):
 def test_the_wrong_gcov(tool, bad, cure, kept):
     build("g")
     build("c", compiler="clang")
-    message = refused(".", "--gcov-tool", tool)
+    message = refused(".", "--via-gcov", "--gcov-tool", tool)
     assert f"{bad}.gcda" in message and "wrong version" in message and cure in message
-    assert survivors("version", "--gcov-tool", tool) == {kept: 3}
+    assert survivors("version", "--via-gcov", "--gcov-tool", tool) == {kept: 3}
 
 
 def test_nothing_to_capture():

@@ -1,11 +1,9 @@
-/* gcov's two text formats, and the check of a .gcda file that comes before them. */
-#include "../../src/read/capture/integrity.h"
+/* gcov's two text formats. */
 #include "gcov.h"
 
 static void fuzz(struct span input, const struct runtime *rt)
 {
     static gcov_text_fn *const parsers[] = { gcov_intermediate_parse, gcov_annotated_parse };
-    struct file_header header;
 
     for (size_t i = 0; i < COUNT_OF(parsers); i++) {
         struct object_records records = { 0 };
@@ -14,5 +12,4 @@ static void fuzz(struct span input, const struct runtime *rt)
             assert_usable(rt, &records);
         object_records_free(&records);
     }
-    counters_inspect(input, &header);
 }

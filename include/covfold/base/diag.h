@@ -72,6 +72,9 @@ void diag_free(struct diag *diag);
 
 PRINTF_LIKE(4, 5)
 void diag_warn(struct diag *diag, enum fault fault, struct place place, const char *format, ...);
+/* A warning about what even a sound build gives, which --strict therefore lets pass. */
+PRINTF_LIKE(4, 5)
+void diag_note(struct diag *diag, enum fault fault, struct place place, const char *format, ...);
 /* An error that --ignore-errors gets past. Returns whether to carry on with what can be read. */
 PRINTF_LIKE(4, 5)
 bool diag_error(struct diag *diag, enum fault fault, struct place place, const char *format, ...);

@@ -33,6 +33,6 @@ MUST_CHECK bool staging_publish(struct staging *staging);
 /* posix_spawnp() with default signal handling, in a process group that is killed if the run is
  * interrupted. Returns 0 or an errno value. staging_wait() must follow a success. */
 int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,
-                  char *const argv[]);
+                  char *const argv[], char *const environment[]);
 /* Returns the child's status, as waitpid() gives it. */
 int staging_wait(struct staging *staging, pid_t child);

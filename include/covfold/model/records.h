@@ -29,6 +29,7 @@ enum branch_flag {
     /* A fall-through that a capture saw. Only lcov 2.5's dialect writes it, as older readers fail
        on it. */
     BRANCH_CAPTURED_FALLTHROUGH = 16,
+    BRANCH_AFTER_THROW = 32, /* only an exception leads to it; no tracefile can say so */
 };
 
 enum { MAX_BRANCH_ID = 9999999 };

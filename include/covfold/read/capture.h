@@ -14,6 +14,7 @@ struct capture_options {
     bool all;          /* add the objects that never ran */
     bool no_external;  /* only sources below `directories` and `base_directory` */
     bool may_be_empty; /* finding no counters is only a warning */
+    bool via_gcov;     /* run gcov even for the formats that covfold reads itself */
     bool follow_links;
     bool no_recursion;
     bool no_libtool;           /* do not treat ".libs" specially */

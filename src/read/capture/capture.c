@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "covfold/base/parallel.h"
+#include "direct/direct.h"
 #include "discovery.h"
 #include "gcov/gcov.h"
-#include "integrity.h"
 #include "paths.h"
 
 /* A batch spreads the cost of starting a process, but its records wait in memory until it ends. */
@@ -19,11 +19,16 @@ struct capture {
     struct coverage *coverage; /* NULL if each object has its own, which goes to `take` */
     object_fn *take;
     void *context;
-    struct objects objects;
-    VEC(size_t) batch_ends; /* indices into `objects` */
+    struct objects objects; /* in the end, only those that are left to gcov */
+    struct record_rules rules;
     struct source_locator locator;
-    struct gcov *gcov;
     char *test_name;
+
+    bool via_gcov;
+    struct direct_reader *readers; /* by worker */
+    struct finding *findings;      /* by object */
+    struct gcov *gcov;
+    VEC(size_t) batch_ends; /* indices into `objects` */
 };
 
 static struct record_rules rules_for(const struct capture_options *options,
@@ -86,6 +91,13 @@ static void add_records(const struct capture *capture, const struct object *obje
         diag_warn(capture->diag, FAULT_NEGATIVE, object_place(object),
                   "negative counts are taken as 0; if the program has threads, compile it with "
                   "-fprofile-update=atomic");
+    if (records->estimated.size > 0)
+        diag_note(capture->diag, FAULT_NEGATIVE, object_place(object),
+                  "the counts of %.*s do not add up, and are estimates, as llvm-cov's are; Clang "
+                  "loses count where "
+                  "exit(), longjmp() or an exception leaves a function, and in threads without "
+                  "-fprofile-update=atomic",
+                  SPAN_ARG(records->estimated));
     source_locator_find_base(&capture->locator, object, records, &base);
     for (size_t i = 0; i < records->sources.count; i++) {
         struct source_draft *source = &records->sources.items[i];
@@ -130,23 +142,91 @@ static void read_batch(void *context, size_t batch, unsigned worker)
     }
 }
 
+static void read_with_gcov(struct capture *capture, const struct runtime *rt,
+                           const struct strings *tool)
+{
+    capture->gcov = gcov_open(rt, tool, &capture->rules);
+    if (!capture->gcov)
+        return;
+    plan_batches(capture, rt->threads);
+    parallel_for(rt, "capturing", capture->batch_ends.count, read_batch, capture);
+    free(capture->batch_ends.items);
+    gcov_close(capture->gcov);
+}
+
+static void read_object(void *context, size_t index, unsigned worker)
+{
+    const struct capture *capture = context;
+    struct object *object = &capture->objects.items[index];
+    struct object_records records = { 0 };
+    struct finding finding = direct_read(&capture->readers[worker], object, &capture->rules,
+                                         capture->via_gcov ? NULL : &records);
+
+    if (!capture->via_gcov && !finding.damage && !finding.unknown_format)
+        deliver(capture, object, &records);
+    object_records_free(&records);
+    object->version = finding.version;
+    capture->findings[index] = finding;
+}
+
+/* On one thread, so that every damaged file is named, and the same ones in each run. */
+static void keep_objects_for_gcov(struct capture *capture)
+{
+    struct objects *objects = &capture->objects;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < objects->count; i++) {
+        const struct finding *finding = &capture->findings[i];
+
+        if (finding_report(finding, capture->diag, &objects->items[i]) &&
+            (capture->via_gcov || finding->unknown_format))
+            objects->items[kept++] = objects->items[i];
+        else
+            object_free(&objects->items[i]);
+        free(finding->damage);
+    }
+    objects->count = kept;
+    if (kept > 0 && !capture->via_gcov)
+        diag_note(capture->diag, FAULT_UNSUPPORTED, object_place(objects->items),
+                  "files in the format of GCC %u.%u are read by gcov, which is slower; --via-gcov "
+                  "asks for that",
+                  objects->items->version.major, objects->items->version.minor);
+}
+
+/* Even objects that gcov is to read are checked here first. */
+static void read_directly(struct capture *capture, const struct runtime *rt)
+{
+    capture->readers = xcalloc(rt->threads, sizeof *capture->readers);
+    capture->findings = xcalloc(capture->objects.count, sizeof *capture->findings);
+    parallel_for(rt, "capturing", capture->objects.count, read_object, capture);
+    keep_objects_for_gcov(capture);
+    for (unsigned i = 0; i < rt->threads; i++)
+        direct_reader_free(&capture->readers[i]);
+    free(capture->readers);
+    free(capture->findings);
+}
+
+static bool asks_for_gcov(const struct capture_options *options)
+{
+    const char *variable = getenv("COVFOLD_VIA_GCOV");
+
+    return options->via_gcov || (variable && *variable && strcmp(variable, "0") != 0) ||
+           !gcov_is_plain(&options->gcov_tool);
+}
+
 static bool read_objects(struct capture *capture, const struct runtime *rt,
                          const struct capture_options *options)
 {
-    const struct record_rules rules = rules_for(options, capture->intake);
-
-    if (objects_find(rt->diag, options, &capture->objects) &&
-        objects_drop_damaged(rt->diag, &capture->objects) && capture->objects.count > 0)
-        capture->gcov = gcov_open(rt, &options->gcov_tool, &rules);
-    if (capture->gcov) {
+    if (objects_find(rt->diag, options, &capture->objects) && capture->objects.count > 0) {
+        capture->rules = rules_for(options, capture->intake);
         capture->locator = source_locator_make(options, capture->intake, &capture->objects);
         capture->test_name = test_name_for(options);
-        plan_batches(capture, rt->threads);
-        parallel_for(rt, "capturing", capture->batch_ends.count, read_batch, capture);
-        free(capture->batch_ends.items);
+        capture->via_gcov = asks_for_gcov(options);
+        read_directly(capture, rt);
+        if (capture->objects.count > 0 && !diag_stopped(rt->diag))
+            read_with_gcov(capture, rt, &options->gcov_tool);
         free(capture->test_name);
         source_locator_free(&capture->locator);
-        gcov_close(capture->gcov);
     }
     objects_free(&capture->objects);
     return !diag_stopped(rt->diag);

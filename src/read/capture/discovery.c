@@ -100,6 +100,7 @@ static bool add_object(struct finder *finder, const char *notes, const char *cou
     }
     if (counters) {
         candidate.counters = (struct identity){ status.st_dev, status.st_ino };
+        candidate.object.counters_size = (uint64_t)status.st_size;
         candidate.object.counters = absolute_file(counters);
     }
     candidate.object.notes = absolute_file(notes);

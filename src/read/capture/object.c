@@ -30,6 +30,22 @@ void object_records_free(struct object_records *records)
     *records = (struct object_records){ 0 };
 }
 
+void draft_add_conditions(struct draft *draft, uint32_t line, uint32_t count,
+                          const uint64_t missed[static 2])
+{
+    for (uint32_t index = 0; index < count; index++) {
+        char digits[MAX_DIGITS]; /* There is no text, and lcov puts the index in its place. */
+        struct condition condition = { .line = line, .group_size = count, .index = index };
+
+        condition.text = draft_name(draft, span_between(digits, put_number(digits, index)));
+        for (int sense = 1; sense >= 0; sense--) {
+            condition.sense = sense;
+            condition.count = !(missed[sense] >> index & 1);
+            VEC_PUSH(draft->records.conditions, condition);
+        }
+    }
+}
+
 bool fits_tracefile(struct span text)
 {
     return span_trim(text).size > 0 && !memchr(text.data, '\0', text.size) &&

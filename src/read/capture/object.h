@@ -3,12 +3,19 @@
 
 #include "covfold/model/draft.h"
 
+/* The GCC release whose file format is used. Clang claims 4.8 or 11.1. */
+struct format_version {
+    unsigned major, minor;
+};
+
 /* One translation unit. The paths are absolute. */
 struct object {
     char *notes;    /* the .gcno */
     char *counters; /* the .gcda, or NULL for zero counts */
     size_t number;  /* its place in the capture, whatever the batches are */
     uint64_t size;  /* of the notes, which foretells the work */
+    uint64_t counters_size;
+    struct format_version version; /* known once the notes have been checked */
 };
 
 struct objects {
@@ -47,12 +54,20 @@ struct object_records {
     VEC(struct source_draft) sources;
     char *compile_directory; /* NULL if unknown */
     bool negative_counts;    /* there were some, and they were taken as 0 */
+    struct span estimated;   /* the name of a function whose counters, by Clang, do not add up */
 };
 
 /* Adds an empty source without a path. The result is valid until the next call. */
 struct source_draft *object_records_add_source(struct object_records *records);
 /* Leaves the records empty and usable. */
 void object_records_free(struct object_records *records);
+
+enum { MAX_CONDITIONS = 64 }; /* in one expression: GCC's own limit */
+
+/* Adds the conditions of one expression. `missed` has, for each sense, a bit for each condition
+ * that was not shown to matter; GCC tells no more. */
+void draft_add_conditions(struct draft *draft, uint32_t line, uint32_t count,
+                          const uint64_t missed[static 2]);
 
 /* Whether a tracefile can hold `text` as a path or a name. */
 bool fits_tracefile(struct span text);

@@ -7,6 +7,9 @@
 
 struct gcov;
 
+/* Whether `tool` merely names a compiler's gcov, and so asks for nothing but gcov's results. */
+bool gcov_is_plain(const struct strings *tool);
+
 /* Borrows `rt`. `tool` is the program and its arguments, or empty for "gcov". Reports a failure
  * and returns NULL. */
 struct gcov *gcov_open(const struct runtime *rt, const struct strings *tool,

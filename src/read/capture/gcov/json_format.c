@@ -12,8 +12,6 @@
  * so that those of the instances add up, as they do in lcov 1.16. */
 #include "formats.h"
 
-enum { MAX_CONDITIONS = 64 }; /* in one expression: GCC's own limit */
-
 struct parser {
     struct json_scanner *json;
     const struct record_rules *rules;
@@ -106,8 +104,7 @@ static uint64_t take_index_set(struct parser *p)
     return set;
 }
 
-/* The conditions of one expression; their line is filled in later. gcov tells only whether each
- * outcome was shown to matter, and has no text for it: lcov puts the index there. */
+/* The conditions of one expression; their line is filled in later. */
 static void take_condition_group(struct parser *p)
 {
     uint64_t missed[2] = { 0 }; /* by sense */
@@ -124,17 +121,7 @@ static void take_condition_group(struct parser *p)
         else
             json_skip_value(p->json);
     }
-    for (uint32_t index = 0; index < size; index++) {
-        char digits[MAX_DIGITS];
-        struct condition condition = { .group_size = size, .index = index };
-
-        condition.text = draft_name(p->draft, span_between(digits, put_number(digits, index)));
-        for (int sense = 1; sense >= 0; sense--) {
-            condition.sense = sense;
-            condition.count = !(missed[sense] >> index & 1);
-            VEC_PUSH(p->draft->records.conditions, condition);
-        }
-    }
+    draft_add_conditions(p->draft, 0, size, missed);
 }
 
 static void number_branches(struct parser *p, size_t first, uint32_t line, bool evaluated)

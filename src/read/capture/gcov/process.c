@@ -29,12 +29,27 @@ static void plan_descriptors(posix_spawn_file_actions_t *actions, const char *lo
     require_memory(posix_spawn_file_actions_addchdir_np(actions, directory));
 }
 
+/* gcov's complaints are known by their English words. The caller frees the array alone. */
+static char **environment_in_c_locale(void)
+{
+    static char setting[] = "LC_ALL=C";
+    VEC(char *) variables = { 0 };
+
+    for (char **variable = environ; *variable; variable++)
+        if (!span_starts_with(span_of(*variable), SPAN("LC_ALL=")))
+            VEC_PUSH(variables, *variable);
+    VEC_PUSH(variables, setting);
+    VEC_PUSH(variables, NULL);
+    return variables.items;
+}
+
 /* Returns 0 or an errno value. */
 static int spawn(struct gcov_process *process, struct staging *staging, char *const argv[],
                  const char *directory, enum gcov_output output)
 {
     posix_spawn_file_actions_t actions;
     int ends[2] = { -1, -1 }, error;
+    char **environment;
 
     if (output == OUTPUT_PIPED && pipe2(ends, O_CLOEXEC) != 0)
         return errno;
@@ -44,7 +59,9 @@ static int spawn(struct gcov_process *process, struct staging *staging, char *co
     if (output == OUTPUT_DROPPED)
         require_memory(
             posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0));
-    error = staging_spawn(staging, &process->id, &actions, argv);
+    environment = environment_in_c_locale();
+    error = staging_spawn(staging, &process->id, &actions, argv, environment);
+    free(environment);
     posix_spawn_file_actions_destroy(&actions);
 
     process->output = ends[0];

@@ -5,6 +5,9 @@
 
 #include "../paths.h"
 #include "covfold/base/files.h"
+#include "covfold/base/stream.h"
+#include "covfold/model/path.h"
+#include "gcov.h"
 #include "process.h"
 
 static char *absolute_if_program(const char *path)
@@ -48,16 +51,20 @@ static void add_first_word(struct strings *command, const char *word)
     }
 }
 
+static void split_command(struct strings *command, const struct strings *words)
+{
+    add_first_word(command, words->count > 0 ? words->items[0] : "gcov");
+    for (size_t i = 1; i < words->count; i++)
+        strings_add(command, words->items[i]);
+}
+
 static bool locate(struct gcov_tool *tool, struct diag *diag, const struct strings *words)
 {
     const char *first = words->count > 0 ? words->items[0] : "gcov";
     char *program;
 
     tool->name = xstrdup(first);
-    add_first_word(&tool->command, first);
-    for (size_t i = 1; i < words->count; i++)
-        strings_add(&tool->command, words->items[i]);
-
+    split_command(&tool->command, words);
     program = find_program(tool->command.items[0]);
     if (!program)
         return diag_fail(diag, NOWHERE,
@@ -67,6 +74,56 @@ static bool locate(struct gcov_tool *tool, struct diag *diag, const struct strin
     free(tool->command.items[0]);
     tool->command.items[0] = program;
     return true;
+}
+
+/* Takes the "-14" off "gcov-14". */
+static struct span without_release(struct span name)
+{
+    struct span rest = name;
+
+    while (rest.size > 0 && (is_digit(rest.data[rest.size - 1]) || rest.data[rest.size - 1] == '.'))
+        rest.size--;
+    return span_ends_with(rest, SPAN("-")) ? (struct span){ rest.data, rest.size - 1 } : name;
+}
+
+static bool is_script(const char *path)
+{
+    struct stream *stream = stream_open(path);
+    bool script = stream && span_starts_with(stream_peek(stream), SPAN("#!"));
+
+    stream_close(stream);
+    return script;
+}
+
+/* Wrappers have names such as llvm-gcov and tools/gcov, so only the bare names are trusted. One
+ * that is not installed can be told from a slip by its target, as in arm-none-eabi-gcov. */
+static bool names_gcov(const char *word)
+{
+    struct span name = without_release(path_base_name(span_of(word)));
+    bool bare = span_equal(name, SPAN("gcov")) || span_equal(name, SPAN("llvm-cov")), plain;
+    char *program;
+
+    if (!bare && !span_ends_with(name, SPAN("-gcov")))
+        return false;
+    if (bare && !strchr(word, '/'))
+        return true;
+    program = find_program(word);
+    plain =
+        program ? !is_script(program) : bare || memchr(name.data, '-', name.size - strlen("-gcov"));
+    free(program);
+    return plain;
+}
+
+bool gcov_is_plain(const struct strings *tool)
+{
+    struct strings words = { 0 };
+    bool plain;
+
+    split_command(&words, tool);
+    plain = names_gcov(words.items[0]) &&
+            (words.count == 1 || (words.count == 2 && strcmp(words.items[1], "gcov") == 0));
+    strings_free(&words);
+    return plain;
 }
 
 static bool ask_for_help(const struct gcov_tool *tool, const struct runtime *rt,

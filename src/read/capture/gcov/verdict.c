@@ -2,8 +2,6 @@
 
 #include <sys/wait.h>
 
-#include "../integrity.h"
-
 enum { MAX_QUOTE = 200 };
 
 enum remark { REMARK_UNKNOWN, REMARK_ROUTINE, REMARK_DAMAGE, REMARK_NOTES, REMARK_VERSION };
@@ -116,7 +114,7 @@ static bool may_be_clang(struct format_version version)
 static void report_version(struct diag *diag, const struct gcov_tool *tool,
                            const struct object *object)
 {
-    struct format_version version = object_version(object);
+    struct format_version version = object->version;
 
     if (may_be_clang(version))
         diag_error(diag, FAULT_VERSION, object_place(object),
@@ -151,7 +149,7 @@ void outcome_report_failure(const struct outcome *outcome, struct diag *diag,
 
     words = quote(object, words);
     if (remark == REMARK_VERSION ||
-        (remark == REMARK_NOTES && tool->is_llvm && !may_be_clang(object_version(object)))) {
+        (remark == REMARK_NOTES && tool->is_llvm && !may_be_clang(object->version))) {
         report_version(diag, tool, object);
     } else if (remark == REMARK_NOTES) {
         diag_error(diag, FAULT_GRAPH, (struct place){ .file = object->notes },
