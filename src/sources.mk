@@ -24,7 +24,11 @@ libcovfold_a_SOURCES = \
 	src/model/demangling.c \
 	src/model/draft.c \
 	src/model/file.c src/model/file.h \
+	src/model/function_ends.c \
 	src/model/function_groups.c \
+	src/model/function_names.c \
+	src/model/functions.c \
+	src/model/languages.c \
 	src/model/name.c \
 	src/model/path.c \
 	src/model/records.c \

@@ -17,6 +17,7 @@ void file_free(struct file *file)
     for (size_t i = 0; i < file->sections.count; i++)
         section_free_records(file->sections.items[i]);
     section_free_records(&file->merged);
+    counted_functions_free(&file->functions);
     free(file->sections.items);
     free(file->checksums.items);
     free(file->versions.items);
@@ -158,12 +159,27 @@ static void finish_sections(struct file *file)
     file->all = kept == 1 ? file->sections.items[0] : &file->merged;
 }
 
+struct totals file_section_totals(const struct file *file, const struct section *section,
+                                  bool fold_aliases)
+{
+    if (!file->functions.of_record)
+        return section_totals(section, fold_aliases);
+    struct section counted = *section;
+
+    counted.functions.table = functions_of_part(&file->functions, file->all, section);
+    struct totals totals = section_totals(&counted, fold_aliases);
+    free(counted.functions.items);
+    return totals;
+}
+
 void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
 {
     finish_sections(file);
     if (file_drop_anonymous_branches(file))
         finish_sections(file);
-    file->totals = section_totals(file->all, fold_aliases);
+    counted_functions_free(&file->functions);
+    file->functions = functions_of(file->all, file->path.text, diag);
+    file->totals = file_section_totals(file, file->all, fold_aliases);
     file->demangled = NULL;
     file_finish_stamps(file, diag);
 }

@@ -1,31 +1,81 @@
 #include "covfold/model/function_groups.h"
 
-/* An instance, with the line of the group that it joins. */
+#include "covfold/model/function_ends.h"
+#include "covfold/model/function_names.h"
+
+/* An instance, and the group that it joins. */
 struct member {
     struct function_instance instance;
-    uint32_t line;
+    size_t group; /* the index of a function on the group's line */
 };
 
-/* The symbol that a compiler's clone was made from: "f" for "f.isra.0.cold". Else all of it. */
-static struct span clone_origin(struct span symbol)
-{
-    static const char *const suffixes[] = { ".isra.", ".part.",     ".constprop.", ".cold",
-                                            ".llvm.", ".lto_priv.", ".localalias", "._omp_fn." };
+/* A definition on the line at hand. */
+struct definition {
+    struct name name; /* name_add_definition() */
+    size_t group;
+};
 
-    if (!memchr(symbol.data, '.', symbol.size))
-        return symbol;
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        const char *at = span_find(symbol, span_of(suffixes[i]));
-        const char *after = at ? at + strlen(suffixes[i]) : NULL;
-        if (at && (after == span_end(symbol) || is_digit(*after) || *after == '.'))
-            symbol = span_between(symbol.data, at);
+static size_t common_prefix(const struct member *a, const struct member *b)
+{
+    const char *left = a->instance.record->name->text, *right = b->instance.record->name->text;
+    size_t size = 0;
+
+    while (left[size] && left[size] == right[size])
+        size++;
+    return size;
+}
+
+/* A name that cannot be read, such as one that the demangler refused, goes with the readable
+ * neighbour whose symbol is more like it. If there is none, they all go together. */
+static void join_unreadable(struct member *members, size_t first, size_t end)
+{
+    for (size_t i = first, next = first; i < end; i++) {
+        if (members[i].group != SIZE_MAX)
+            continue;
+        for (next = MAX(next, i); next < end && members[next].group == SIZE_MAX;)
+            next++;
+        if (next < end && (i == first || common_prefix(&members[i], &members[next]) >
+                                             common_prefix(&members[i], &members[i - 1])))
+            members[i].group = members[next].group;
+        else
+            members[i].group = i > first ? members[i - 1].group : first;
     }
-    return symbol;
+}
+
+/* Groups the members from `first` up to `end`, which start on one line. */
+static void join_instances(struct member *members, size_t first, size_t end)
+{
+    struct name_set definitions = { 0 };
+    struct arena arena = { 0 };
+    struct buffer text = { 0 };
+
+    for (size_t i = first; i < end; i++) {
+        struct span name = members[i].instance.name;
+
+        text.size = 0;
+        members[i].group = SIZE_MAX;
+        if (symbol_is_mangled(name) || !name_add_definition(&text, name))
+            continue;
+        struct name key = name_key(buffer_span(&text));
+        struct definition *definition = (struct definition *)name_set_find(&definitions, &key);
+
+        if (!definition) {
+            definition = arena_alloc(&arena, sizeof *definition);
+            *definition = (struct definition){ key, i };
+            definition->name.text = arena_copy(&arena, buffer_span(&text));
+            name_set_add(&definitions, &definition->name);
+        }
+        members[i].group = definition->group;
+    }
+    join_unreadable(members, first, end);
+    buffer_free(&text);
+    arena_free(&arena);
+    name_set_free(&definitions);
 }
 
 static struct span origin_of(const struct member *member)
 {
-    return clone_origin(name_span(member->instance.record->name));
+    return symbol_without_clone(name_span(member->instance.record->name));
 }
 
 static bool is_clone(const struct member *member)
@@ -55,59 +105,18 @@ static void join_clones(struct member *members, size_t count)
     qsort(members, count, sizeof *members, compare_origins);
     for (size_t i = 1; i < count; i++)
         if (is_clone(&members[i]) && span_equal(origin_of(&members[i]), origin_of(&members[i - 1])))
-            members[i].line = members[i - 1].line;
+            members[i].group = members[i - 1].group;
 }
 
 static int compare_members(const void *a, const void *b)
 {
     const struct member *left = a, *right = b;
 
-    if (left->line != right->line)
-        return COMPARE(left->line, right->line);
+    if (left->group != right->group)
+        return COMPARE(left->group, right->group);
     if (left->instance.record->calls != right->instance.record->calls)
         return COMPARE(right->instance.record->calls, left->instance.record->calls);
     return COMPARE(left->instance.record, right->instance.record);
-}
-
-/* How many bytes at the start of `rest` name an operator that has '<' or '>' in it. */
-static size_t angled_operator_size(struct span rest)
-{
-    static const char *const operators[] = { "<=>", "<<=", ">>=", "->*", "<<", ">>",
-                                             "<=",  ">=",  "->",  "<",   ">" };
-
-    if (span_take_prefix(&rest, SPAN("operator")))
-        for (size_t i = 0; i < COUNT_OF(operators); i++)
-            if (span_starts_with(rest, span_of(operators[i])))
-                return strlen("operator") + strlen(operators[i]);
-    return 0;
-}
-
-/* Appends `name` with an ellipsis for each list of template arguments, and no clone's suffix. */
-static void add_without_arguments(struct buffer *out, struct span name)
-{
-    const char *clone = span_find(name, SPAN(" [clone "));
-    struct span whole = clone ? span_between(name.data, clone) : clone_origin(name);
-    size_t depth = 0, parentheses = 0, start = out->size;
-
-    for (struct span rest = whole; rest.size > 0;) {
-        size_t size = rest.data[0] == 'o' ? angled_operator_size(rest) : 0;
-        char c = rest.data[0];
-        size = MAX(size, 1);
-        if (depth == 0)
-            buffer_add(out, (struct span){ rest.data, size });
-        /* Within arguments, parentheses guard comparisons. */
-        if (depth > 0 && (c == '(' || (c == ')' && parentheses > 0)))
-            parentheses = c == '(' ? parentheses + 1 : parentheses - 1;
-        else if (c == '<' && parentheses == 0 && (depth > 0 || out->size > start + 1))
-            depth++;
-        else if (c == '>' && parentheses == 0 && depth > 0 && --depth == 0)
-            buffer_add(out, SPAN("\u2026>"));
-        rest = span_after(rest, size);
-    }
-    if (depth > 0) {
-        out->size = start;
-        buffer_add(out, whole);
-    }
 }
 
 static struct span label_of(const struct function_group *group, struct arena *arena)
@@ -122,7 +131,7 @@ static struct span label_of(const struct function_group *group, struct arena *ar
     for (size_t i = MIN(group->called.found, CANDIDATES); i-- > 0;)
         if (group->instances[i].name.data != group->instances[i].record->name->text)
             chosen = i;
-    add_without_arguments(&label, group->instances[chosen].name);
+    name_add_label(&label, group->instances[chosen].name);
     struct span copy = { arena_copy(arena, buffer_span(&label)), label.size };
     buffer_free(&label);
     return copy;
@@ -178,58 +187,84 @@ static struct digest digest_of(const struct line_tree *tree, size_t first, size_
     return digest;
 }
 
-/* `limit` is the last line that a group without a recorded end may reach. */
-static void measure_lines(struct function_group *group, uint32_t limit,
-                          const struct section *section, const struct line_tree *tree)
+static void measure_lines(struct function_group *group, const struct section *section,
+                          const struct line_tree *tree)
 {
-    if (group->end_line >= group->line && group->end_line > 0)
-        limit = group->end_line;
-    else
-        group->end_line = group->line;
     size_t first = section_seek_line(section, group->line);
-    size_t end = limit < UINT32_MAX ? section_seek_line(section, limit + 1) : tree->count;
+    size_t end = group->end_line < UINT32_MAX ? section_seek_line(section, group->end_line + 1)
+                                              : tree->count;
     struct digest digest = digest_of(tree, first, end);
 
     group->lines = (struct ratio){ digest.hit, end - first };
     group->max_line_count = digest.max;
     group->line_count_sum = digest.sum;
-    if (end > first)
-        group->end_line = MAX(group->end_line, tree->lines[end - 1].number);
 }
 
-struct function_groups function_groups_of(const struct file *file)
+/* `wholes` has a function for each group. */
+static void measure_groups(struct function_groups *groups, struct function *wholes,
+                           const struct file *file, struct span source)
 {
-    size_t count = file->all->functions.count, distinct = 0;
-    struct member *members = xcalloc(count, sizeof *members);
     struct line_tree tree = line_tree_of(file->all);
-    struct function_groups groups = { 0 };
 
-    for (size_t i = 0; i < count; i++) {
-        const struct function *record = &file->all->functions.items[i];
-        members[i] = (struct member){ { record, file_function_name(file, i) }, record->line };
+    functions_estimate_ends(wholes, groups->count, file, source);
+    for (size_t i = 0; i < groups->count; i++) {
+        groups->items[i].end_line = wholes[i].end_line;
+        measure_lines(&groups->items[i], file->all, &tree);
+    }
+    free(tree.inner);
+}
+
+/* By group, and the most called first. */
+static struct member *members_of(const struct file *file)
+{
+    const struct function *functions = file->functions.items;
+    size_t count = file->functions.count;
+    struct member *members = xcalloc(count, sizeof *members);
+
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && functions[end].line == functions[first].line; end++)
+            members[end] =
+                (struct member){ { &functions[end], file_function_name(file, end) }, end };
+        if (end - first > 1)
+            join_instances(members, first, end);
     }
     join_clones(members, count);
     qsort(members, count, sizeof *members, compare_members);
-    for (size_t i = 0; i < count; i++)
-        distinct += i == 0 || members[i].line != members[i - 1].line;
+    return members;
+}
 
+struct function_groups function_groups_of(const struct file *file, struct span source)
+{
+    size_t count = file->functions.count, distinct = 0;
+    struct member *members = members_of(file);
+    struct function_groups groups = { 0 };
+
+    for (size_t i = 0; i < count; i++)
+        distinct += i == 0 || members[i].group != members[i - 1].group;
+
+    struct function *wholes = xcalloc(distinct, sizeof *wholes);
     struct function_instance *instances = arena_alloc(&groups.arena, count * sizeof *instances);
+
     groups.items = arena_alloc(&groups.arena, distinct * sizeof *groups.items);
-    for (size_t i = 0; i < count;) {
-        struct function_group group = { .instances = &instances[i], .line = members[i].line };
-        for (; i < count && members[i].line == group.line; i++) {
+    for (size_t i = 0; i < count; groups.count++) {
+        size_t number = members[i].group;
+        struct function whole = file->functions.items[number];
+        struct function_group group = { .instances = &instances[i], .line = whole.line };
+
+        for (; i < count && members[i].group == number; i++) {
             const struct function *record = members[i].instance.record;
             instances[i] = members[i].instance;
             group.called.found++;
             group.called.hit += record->calls > 0;
-            group.calls = add_counts(group.calls, record->calls);
-            group.end_line = MAX(group.end_line, record->end_line);
+            whole.calls = group.calls = add_counts(group.calls, record->calls);
+            whole.end_line = MAX(whole.end_line, record->end_line);
         }
         group.label = label_of(&group, &groups.arena);
-        measure_lines(&group, i < count ? members[i].line - 1 : UINT32_MAX, file->all, &tree);
-        groups.items[groups.count++] = group;
+        groups.items[groups.count] = group;
+        wholes[groups.count] = whole;
     }
-    free(tree.inner);
+    measure_groups(&groups, wholes, file, source);
+    free(wholes);
     free(members);
     return groups;
 }

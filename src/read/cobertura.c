@@ -41,7 +41,7 @@ struct reader {
     struct buffer path;
     struct draft draft;
     struct function method; /* `line` is 0 until it has one */
-    bool method_has_hits;
+    bool method_has_hits, method_has_start;
     struct line line;
     struct ratio branches; /* of `line` */
     bool count_conditions;
@@ -150,7 +150,18 @@ static void start_method(struct reader *reader)
                                               text.size > 0 ? text : SPAN("(unnamed)")) };
     reader->method_has_hits =
         reader->values[HITS].is_present && read_hits(reader, &reader->method.calls);
+    reader->method_has_start = false;
     reader->in_method = true;
+}
+
+/* covfold says where a function starts, if that is not on a line of code. */
+static void read_instruction(void *context, const char *target, const char *text)
+{
+    struct reader *reader = context;
+    struct span number = span_of(text);
+
+    if (reader->in_method && strcmp(target, "covfold-start") == 0)
+        reader->method_has_start = span_take_u32(&number, &reader->method.line);
 }
 
 /* Without a count of its own, a method has that of the first of its lines that ran. */
@@ -158,7 +169,7 @@ static void add_line_to_method(struct reader *reader, struct line line)
 {
     struct function *method = &reader->method;
 
-    if (method->line == 0 || line.number < method->line)
+    if (!reader->method_has_start && (method->line == 0 || line.number < method->line))
         method->line = line.number;
     if (!reader->method_has_hits && method->calls == 0)
         method->calls = line.count;
@@ -166,7 +177,7 @@ static void add_line_to_method(struct reader *reader, struct line line)
 
 static void end_method(struct reader *reader)
 {
-    if (reader->method.line > 0)
+    if (reader->method.line > 0 || reader->method_has_start)
         VEC_PUSH(reader->draft.records.functions, reader->method);
     reader->in_method = false;
 }
@@ -318,7 +329,8 @@ static void add_text(void *context, const char *text)
 
 static void read_document(struct xml_input input, struct coverage *coverage)
 {
-    static const struct xml_handlers handlers = { start_element, end_element, add_text };
+    static const struct xml_handlers handlers = { start_element, end_element, add_text,
+                                                  read_instruction };
     struct reader reader = { .input = input, .coverage = coverage };
 
     xml_input_walk(&reader.input, &handlers, &reader);

@@ -132,6 +132,8 @@ static void visit_node(struct xml_input *input, const struct xml_handlers *handl
     } else if ((node->type == XML_TEXT_NODE || node->type == XML_CDATA_SECTION_NODE) &&
                node->content) {
         handlers->text(context, (const char *)node->content);
+    } else if (node->type == XML_PI_NODE && node->content && handlers->instruction) {
+        handlers->instruction(context, (const char *)node->name, (const char *)node->content);
     }
 }
 

@@ -26,6 +26,7 @@ struct xml_handlers {
     void (*start)(void *context, const char *element, int depth);
     void (*end)(void *context, const char *element);
     void (*text)(void *context, const char *text);
+    void (*instruction)(void *context, const char *target, const char *text); /* may be NULL */
 };
 
 /* Reports whatever is wrong with the XML or the stream. */

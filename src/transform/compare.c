@@ -200,7 +200,6 @@ static bool move_baseline(struct work *work)
 
 static void classify_file(void *context, size_t index, unsigned worker)
 {
-    static const struct section nothing;
     const struct work *work = context;
     struct file_comparison *pair = &work->pairs[index];
     const struct file *today = pair->changes.file;
@@ -212,7 +211,7 @@ static void classify_file(void *context, size_t index, unsigned worker)
         totals_add(&pair->changes.counts.baseline, &before->totals);
     else if (work->moved && !pair->old && work->comparison->new_file_as_baseline)
         before = today;
-    classify_records(pair, today ? today->all : &nothing, before ? before->all : &nothing);
+    classify_records(pair, before, work->rt->diag);
 }
 
 static void add_to_sum(struct change_counts *sum, const struct file_changes *file)

@@ -1,5 +1,7 @@
 #include "compare_records.h"
 
+#include "covfold/model/function_ends.h"
+
 /* What one side knows of a line, function, branch or condition. */
 enum state { ABSENT, MISSED, HIT };
 
@@ -18,39 +20,33 @@ static enum state condition_state(const struct condition *condition)
     return condition->unreachable ? ABSENT : state_of(condition->count);
 }
 
-/* Takes one function, or with `fold_aliases` all that start on its line, as one. */
-static struct function take_function(const struct section *section, size_t *at, bool fold_aliases)
+/* The functions of a file, which may be NULL, as they are counted. The caller frees the records. */
+static struct section functions_in(const struct file *file)
 {
-    const struct function *functions = section->functions.items;
-    struct function taken = functions[(*at)++];
+    struct section result = { 0 };
 
-    for (; fold_aliases && *at < section->functions.count && functions[*at].line == taken.line;
-         ++*at) {
-        taken.calls = add_counts(taken.calls, functions[*at].calls);
-        taken.end_line = MAX(taken.end_line, functions[*at].end_line);
-    }
-    return taken;
+    for (size_t i = 0; file && i < file->functions.count; i++)
+        VEC_PUSH(result.functions, file->functions.items[i]);
+    return result;
 }
 
-/* The functions as they are counted, each with an end: as recorded, or else the last line of code
- * before the next function. The caller frees the result. */
-static struct table counted_functions(const struct section *section, bool fold_aliases)
+/* Makes one function of all that start on a line. */
+static void fold_aliases(struct section *section)
 {
-    TABLE(struct function) counted = { 0 };
-    size_t end = section->lines.count;
+    struct function *functions = section->functions.items;
+    size_t kept = 0;
 
-    for (size_t i = 0; i < section->functions.count;)
-        VEC_PUSH(counted, take_function(section, &i, fold_aliases));
-    for (size_t i = counted.count; i-- > 0;) {
-        struct function *function = &counted.items[i];
+    for (size_t i = 0; i < section->functions.count; i++) {
+        struct function *last = &functions[kept - (kept > 0)];
 
-        if (i + 1 < counted.count && function[1].line > function->line)
-            end = section_seek_line(section, function[1].line);
-        if (function->end_line == 0 && end > 0)
-            function->end_line = section->lines.items[end - 1].number;
-        function->end_line = MAX(function->end_line, function->line);
+        if (kept > 0 && last->line == functions[i].line) {
+            last->calls = add_counts(last->calls, functions[i].calls);
+            last->end_line = MAX(last->end_line, functions[i].end_line);
+        } else {
+            functions[kept++] = functions[i];
+        }
     }
-    return counted.table;
+    table_shrink(&section->functions.table, kept);
 }
 
 static bool has_line_within(const struct section *section, const struct function *function)
@@ -94,11 +90,14 @@ static void move_lines(struct file_comparison *file, struct draft *moved, struct
 static void move_functions(struct file_comparison *file, struct draft *moved,
                            const struct section *deleted)
 {
-    const struct section *old = file->old->all;
-    struct table counted = counted_functions(old, file->fold_aliases);
+    const struct counted_functions *old = &file->old->functions;
+    struct section counted = functions_in(file->old);
 
-    for (size_t i = 0; i < counted.count; i++) {
-        const struct function *function = (const struct function *)counted.items + i;
+    functions_estimate_ends(counted.functions.items, counted.functions.count, file->old, SPAN(""));
+    if (file->fold_aliases)
+        fold_aliases(&counted);
+    for (size_t i = 0; i < counted.functions.count; i++) {
+        const struct function *function = &counted.functions.items[i];
         uint32_t start = function->line;
 
         if (!diff_move_line(file->edits, &start))
@@ -106,10 +105,10 @@ static void move_functions(struct file_comparison *file, struct draft *moved,
         else if (has_line_within(deleted, function))
             VEC_PUSH(file->reshaped.lines, (struct line){ .number = start });
     }
-    free(counted.items);
+    section_free_records(&counted);
 
-    for (size_t i = 0; i < old->functions.count; i++) {
-        struct function function = old->functions.items[i];
+    for (size_t i = 0; i < old->count; i++) {
+        struct function function = old->items[i];
 
         if (!diff_move_line(file->edits, &function.line))
             continue;
@@ -263,15 +262,25 @@ static bool is_new_function(const struct file_comparison *file, const struct fun
     return (now->calls > 0 || before->calls == 0) && has_line_within(&file->reshaped, now);
 }
 
-static void classify_functions(struct file_comparison *file, const struct section *today,
-                               const struct section *moved)
+static void classify_functions(struct file_comparison *file, const struct file *moved,
+                               struct diag *diag)
 {
-    struct table now_counted = counted_functions(today, file->fold_aliases);
-    struct table before_counted = counted_functions(moved, file->fold_aliases);
-    struct walk walk = { .today = &now_counted,
-                         .moved = &before_counted,
-                         .record_size = sizeof(struct function),
-                         .compare = file->fold_aliases ? compare_start_lines : function_compare };
+    const struct file *today = file->changes.file;
+    struct section ours = functions_in(today), theirs = functions_in(moved);
+
+    if (today) {
+        struct section with_lines = ours;
+
+        with_lines.lines.table = today->all->lines.table;
+        functions_align(&theirs, &with_lines, today->path.text, diag);
+        functions_estimate_ends(ours.functions.items, ours.functions.count, today, SPAN(""));
+    }
+    if (file->fold_aliases) {
+        fold_aliases(&ours);
+        fold_aliases(&theirs);
+    }
+    struct walk walk = WALK(&ours, &theirs, functions,
+                            file->fold_aliases ? compare_start_lines : function_compare);
 
     while (walk_on(&walk)) {
         const struct function *now = walk.now, *before = walk.before;
@@ -280,17 +289,19 @@ static void classify_functions(struct file_comparison *file, const struct sectio
                  before ? state_of(before->calls) : ABSENT,
                  now && is_new_function(file, now, before));
     }
-    free(now_counted.items);
-    free(before_counted.items);
+    section_free_records(&ours);
+    section_free_records(&theirs);
 }
 
-void classify_records(struct file_comparison *file, const struct section *today,
-                      const struct section *moved)
+void classify_records(struct file_comparison *file, const struct file *before, struct diag *diag)
 {
+    static const struct section nothing;
+    const struct section *today = file->changes.file ? file->changes.file->all : &nothing;
+    const struct section *moved = before ? before->all : &nothing;
     const uint64_t *lines = file->changes.counts.of[METRIC_LINES];
 
     classify_lines(file, WALK(today, moved, lines, line_compare));
-    classify_functions(file, today, moved);
+    classify_functions(file, before, diag);
     classify_branches(file, WALK(today, moved, branches, branch_compare));
     classify_conditions(file, WALK(today, moved, conditions, condition_compare));
     file->changes.counts.patch =

@@ -15,6 +15,6 @@ struct file_comparison {
 /* Copies the old file's records to `moved` under today's line numbers, and counts the deleted. */
 void move_records(struct file_comparison *file, struct draft *moved);
 
-/* Completes `file->changes`. `moved` holds the old records, under today's line numbers. */
-void classify_records(struct file_comparison *file, const struct section *today,
-                      const struct section *moved);
+/* Completes `file->changes`. `before` has the old records under today's line numbers, or is NULL.
+ */
+void classify_records(struct file_comparison *file, const struct file *before, struct diag *diag);

@@ -27,10 +27,33 @@ static void demangle_functions(struct file *file)
     const struct name **names = xcalloc(all->functions.count, sizeof(struct name *));
 
     for (size_t i = 0; i < all->functions.count; i++)
-        names[i] = file_intern(file, file_function_name(file, i));
+        names[i] =
+            file_intern(file, file_function_name(file, functions_index(&file->functions, i)));
     for (size_t i = 0; i < file->sections.count; i++)
         rename_functions(file->sections.items[i], all, names);
     free(names);
+}
+
+static void join_functions(struct file *file)
+{
+    for (size_t i = 0; file->functions.of_record && i < file->sections.count; i++) {
+        struct section *section = file->sections.items[i];
+        struct table joined = functions_of_part(&file->functions, file->all, section);
+
+        free(section->functions.items);
+        section->functions.table = joined;
+    }
+}
+
+static bool leave_one_record_per_function(const struct runtime *rt, struct coverage *coverage)
+{
+    bool has_changed = false;
+
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        has_changed |= coverage->files.items[i]->functions.of_record != NULL;
+        join_functions(coverage->files.items[i]);
+    }
+    return !has_changed || coverage_finish(coverage, rt);
 }
 
 static void clear_unreachable_flags(struct section *section)
@@ -59,6 +82,8 @@ bool rewrite_records(const struct runtime *rt, const struct filter_options *opti
 {
     struct rewrite rewrite = { options, coverage };
 
+    if (options->one_record_per_function && !leave_one_record_per_function(rt, coverage))
+        return false;
     if (!options->demangle && !options->settings.ignore_unreachable_flag)
         return true;
     if (options->demangle)

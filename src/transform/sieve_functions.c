@@ -1,6 +1,7 @@
 /* The filters that drop whole functions. They go by file->all, so that a function's body is found
  * even if a marker took its first line. */
 #include "c_code.h"
+#include "covfold/model/function_names.h"
 #include "sieve.h"
 
 enum { DEFAULT_TRIVIAL_THRESHOLD = 5 };
@@ -16,19 +17,6 @@ struct definitions {
     VEC(struct definition) list;
 };
 
-/* Whether it is defined inside another function, as lambdas are. */
-static bool is_nested(const struct function *function)
-{
-    struct span name = name_span(function->name);
-
-    /* Mangled; llvm-cov may put "file.cpp:" first. */
-    if (span_starts_with(name, SPAN("_ZZ")) || span_find(name, SPAN(":_ZZ")))
-        return true;
-    /* A demangled lambda of gcc or clang, but not a template that is merely passed one. */
-    return (span_find(name, SPAN("::{lambda(")) || span_find(name, SPAN("::$_"))) &&
-           span_find(name, SPAN("::operator()"));
-}
-
 /* Ends each function on the last line of code before the next. A nested function does not end the
  * one around it, and its own end cannot be told. */
 static void derive_end_lines(const struct section *all, struct definitions *definitions)
@@ -39,7 +27,7 @@ static void derive_end_lines(const struct section *all, struct definitions *defi
         struct line_range *lines = &definitions->list.items[i].lines;
         size_t lines_before = section_seek_line(all, lines->first);
 
-        if (is_nested(definitions->list.items[i].aliases))
+        if (name_is_local(name_span(definitions->list.items[i].aliases->name)))
             continue;
         if (lines->last == 0)
             lines->last = lines_before_next > lines_before

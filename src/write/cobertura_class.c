@@ -1,8 +1,11 @@
 /* cobertura_class.c - the <class> element, with its methods and lines. */
 #include "cobertura_class.h"
 
+#include <inttypes.h>
+
 #include "cobertura_xml.h"
 #include "covfold/model/function_groups.h"
+#include "covfold/model/function_names.h"
 #include "line_branches.h"
 
 /* Rows are handed to the writer in batches of about this size. */
@@ -51,10 +54,11 @@ static void add_method(struct method_writer *writer, struct span name, uint32_t 
                        uint64_t calls)
 {
     struct ratio called = { calls > 0, 1 };
+    uint32_t line = line_of_method(writer->section, start);
     struct buffer *text = &writer->text;
 
     text->size = 0;
-    xml_escape(text, span_trim(name).size > 0 ? name : SPAN("(unnamed)"));
+    xml_escape(text, span_trim(name).size > 0 ? name : UNNAMED_FUNCTION);
     tally_make_unique(&writer->names, text, " #");
     xml_start(writer->xml, "method");
     xml_attribute(writer->xml, "name", buffer_span(text));
@@ -62,8 +66,10 @@ static void add_method(struct method_writer *writer, struct span name, uint32_t 
     xml_rates(writer->xml, called, called);
 
     text->size = 0;
+    if (line != start) /* so that it merges with the record that it was made of */
+        buffer_format(text, "<?covfold-start %" PRIu32 "?>", start);
     buffer_add(text, SPAN("<lines>"));
-    add_row(text, line_of_method(writer->section, start), calls, (struct ratio){ 0 });
+    add_row(text, line, calls, (struct ratio){ 0 });
     buffer_add(text, SPAN("</lines>"));
     xml_raw(writer->xml, buffer_span(text));
     xml_end(writer->xml);
@@ -72,19 +78,23 @@ static void add_method(struct method_writer *writer, struct span name, uint32_t 
 /* One method for the functions that start on one line, as the totals count them. */
 static void add_folded_methods(struct method_writer *writer, const struct file *file)
 {
-    const struct function *functions = file->all->functions.items;
-    struct function_groups groups = function_groups_of(file);
+    const struct function *functions = file->functions.items;
+    struct function_groups groups = function_groups_of(file, SPAN(""));
 
-    for (size_t i = 0, group = 0; i < file->all->functions.count;) {
+    for (size_t i = 0, group = 0; i < file->functions.count;) {
         uint32_t line = functions[i].line;
         struct span name = file_function_name(file, i);
         uint64_t calls = 0;
 
-        for (; i < file->all->functions.count && functions[i].line == line; i++)
+        for (; i < file->functions.count && functions[i].line == line; i++)
             calls = add_counts(calls, functions[i].calls);
         /* A compiler's clone may be in a group of another line, and then keeps its own name. */
-        if (group < groups.count && groups.items[group].line == line)
-            name = groups.items[group++].label;
+        for (const struct function_group *busiest = NULL;
+             group < groups.count && groups.items[group].line == line; group++) {
+            if (!busiest || groups.items[group].calls > busiest->calls)
+                busiest = &groups.items[group];
+            name = busiest->label;
+        }
         add_method(writer, name, line, calls);
     }
     function_groups_free(&groups);
@@ -98,8 +108,8 @@ static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangle
     if (fold_aliases) {
         add_folded_methods(&writer, file);
     } else {
-        for (size_t i = 0; i < file->all->functions.count; i++) {
-            const struct function *function = &file->all->functions.items[i];
+        for (size_t i = 0; i < file->functions.count; i++) {
+            const struct function *function = &file->functions.items[i];
             add_method(&writer, mangled ? name_span(function->name) : file_function_name(file, i),
                        function->line, function->calls);
         }

@@ -4,6 +4,7 @@
 
 #include "covfold/base/outfile.h"
 #include "covfold/base/text.h"
+#include "covfold/model/function_ends.h"
 #include "covfold/model/function_groups.h"
 #include "covfold/write/outputs.h"
 #include "json_text.h"
@@ -44,13 +45,24 @@ static void add_row(struct listing *listing, struct row row)
     VEC_PUSH(listing->rows, row);
 }
 
-static void rank(struct listing *listing, const struct coverage *coverage)
+static struct function_groups groups_of(const struct file *file, const struct sources *sources)
+{
+    struct buffer text = { 0 };
+
+    if (function_ends_want_source(file) && sources_read(sources, file->source, &text))
+        text.size = 0;
+    struct function_groups groups = function_groups_of(file, buffer_span(&text));
+    buffer_free(&text);
+    return groups;
+}
+
+static void rank(struct listing *listing, const struct output_subject *subject)
 {
     bool by_instance = listing->options->instances || listing->options->json;
 
-    for (size_t f = 0; f < coverage->files.count; f++) {
-        const struct file *file = coverage->files.items[f];
-        listing->groups[f] = function_groups_of(file);
+    for (size_t f = 0; f < subject->coverage->files.count; f++) {
+        const struct file *file = subject->coverage->files.items[f];
+        listing->groups[f] = groups_of(file, subject->sources);
         for (size_t g = 0; g < listing->groups[f].count; g++) {
             const struct function_group *group = &listing->groups[f].items[g];
             for (size_t i = 0; i < (by_instance ? group->called.found : 1); i++)
@@ -221,7 +233,7 @@ static bool write_list(const struct runtime *rt, const char *path,
         .max_width = sizeof "max line" - 1,
         .sum_width = sizeof "all lines" - 1,
     };
-    rank(&listing, coverage);
+    rank(&listing, subject);
     select_rows(&listing);
     (options->json ? write_json : write_text)(out, &listing);
     for (size_t i = 0; i < coverage->files.count; i++)

@@ -215,7 +215,7 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
 {
     struct totals totals = section == file->all
                                ? file->totals
-                               : section_totals(section, writer->coverage->fold_aliases);
+                               : file_section_totals(file, section, writer->coverage->fold_aliases);
 
     write_text(out, SPAN("TN:"), name_span(&section->test));
     write_text(out, SPAN("SF:"), span_of(file->spelling));

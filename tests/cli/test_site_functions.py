@@ -107,7 +107,7 @@ def test_a_function_with_a_missed_branch_or_condition_is_not_fully_covered():
 
 
 def write_many_functions(count):
-    records = [f"FN:{n},f{n}" for n in range(1, count)] + [f"FN:{count},z{n}" for n in "12"]
+    records = [f"FN:{n},f{n}" for n in range(1, count)] + [f"FN:{count},z<{n}>" for n in "12"]
     return write("a.info", section("a.c", *records))
 
 

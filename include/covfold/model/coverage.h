@@ -8,6 +8,7 @@
 #include "covfold/base/buffer.h"
 #include "covfold/base/runtime.h"
 #include "covfold/model/draft.h"
+#include "covfold/model/functions.h"
 #include "covfold/model/identity.h"
 #include "covfold/model/totals.h"
 
@@ -20,8 +21,9 @@ struct file {
     VEC(struct section *) sections; /* by test name; none is empty */
     const struct section *all;      /* the sections merged */
     struct totals totals;           /* of `all` */
-    TABLE(struct stamp) checksums;  /* by line, one for a line at most */
-    TABLE(struct stamp) versions;   /* one at most */
+    struct counted_functions functions; /* of `all`, as they are counted */
+    TABLE(struct stamp) checksums;      /* by line, one for a line at most */
+    TABLE(struct stamp) versions;       /* one at most */
 
     /* For project/ and transform/. */
     const char *written;                          /* `path` as the inputs have it */
@@ -98,7 +100,11 @@ const struct name *file_intern(struct file *file, struct span text);
 /* The file's section for a test, which is added if need be. */
 struct section *file_section(struct file *file, struct span test);
 
+/* The totals of one of a finished file's sections. */
+struct totals file_section_totals(const struct file *file, const struct section *section,
+                                  bool fold_aliases);
+
 /* Demangles every function of a finished coverage, once, for file_function_name(). */
 void coverage_demangle(struct coverage *coverage, const struct runtime *rt);
-/* The name to show for all->functions.items[index]: demangled, if that was done and worked. */
+/* The name to show for functions.items[index]: demangled, if that was done and worked. */
 struct span file_function_name(const struct file *file, size_t index);

@@ -15,17 +15,17 @@ struct function_group {
     struct ratio called;                       /* of the instances; `found` is their number */
     uint64_t calls;
     uint32_t line;
-    uint32_t end_line;  /* as recorded, or else the last line before the next function */
+    uint32_t end_line;  /* as recorded, or else estimated (function_ends.h) */
     struct ratio lines; /* from `line` to `end_line`, as are the next two */
     uint64_t max_line_count, line_count_sum;
 };
 
 struct function_groups {
-    struct function_group *items; /* by line */
+    struct function_group *items; /* by line, which several may share */
     size_t count;
     struct arena arena; /* holds the groups, their instances and their labels */
 };
 
-/* The result borrows from `file`. */
-struct function_groups function_groups_of(const struct file *file);
+/* The result borrows from `file`. `source` is its text, or empty; see function_ends.h. */
+struct function_groups function_groups_of(const struct file *file, struct span source);
 void function_groups_free(struct function_groups *groups);

@@ -53,6 +53,7 @@ struct filter_options {
     struct strings omit_lines;      /* patterns for source lines */
     struct strings erase_functions; /* patterns for function names */
     bool demangle;                  /* rename functions to their demangled names */
+    bool one_record_per_function;   /* as lcov writes them; see model/functions.h */
     bool checksums;                 /* add each line's checksum; check those that it has */
     struct filter_settings settings;
 };

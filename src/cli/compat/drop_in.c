@@ -95,6 +95,7 @@ bool invocation_configure(struct invocation *invocation, unsigned reader)
     if (job->acts_as_1_16)
         keep_last_gcov_tool(&job->capture.gcov_tool);
     job->quiet = command_line_count(line, "quiet") > command_line_count(line, "verbose");
+    job->filters.one_record_per_function = true;
     job->intake.drop_checksums = !job->filters.checksums;
     lcovrc_warn(&invocation->rc);
     if (job->intake.drop[METRIC_BRANCHES] && job->gates.fail_under[METRIC_BRANCHES] > 0) {

@@ -136,7 +136,7 @@ static void write_file_pages(const struct pass *pass, size_t file, unsigned work
     const struct site *site = pass->site;
     const struct entry *entry = site->tree.files.items[file];
     struct worker *own = &pass->workers[worker];
-    struct function_groups functions = function_groups_of(entry->file);
+    struct function_groups functions = function_groups_of(entry->file, SPAN(""));
 
     if (pass->tests) {
         test_sets_build(&own->test_sets, entry->file);

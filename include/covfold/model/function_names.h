@@ -1,0 +1,25 @@
+/* function_names.h - what a function's symbol, or its demangled name, says of its source. */
+#pragma once
+
+#include "covfold/base/buffer.h"
+
+/* What reports show for an empty name, and how a label ends each list of template arguments. */
+#define UNNAMED_FUNCTION SPAN("(unnamed)")
+#define FOLDED_ARGUMENTS SPAN("\u2026>")
+
+/* llvm-cov names a static function "unit.c:f". This gives "f", and other symbols whole. */
+struct span symbol_without_unit(struct span symbol);
+/* The symbol that a compiler's clone was made from: "f" for "f.isra.0.cold". Else all of it. */
+struct span symbol_without_clone(struct span symbol);
+/* Whether it looks like one of C++, Rust or D. */
+bool symbol_is_mangled(struct span symbol);
+
+/* Whether the name, mangled or not, says that it is defined within a function, as a lambda is. */
+bool name_is_local(struct span name);
+
+/* Appends a demangled name with an ellipsis for template arguments, and no clone's suffix. */
+void name_add_label(struct buffer *out, struct span name);
+
+/* Appends what the instances, variants and clones of one definition have in common, and other
+ * definitions on its line do not. Returns false if the name's brackets do not pair. */
+bool name_add_definition(struct buffer *out, struct span name);

@@ -1,0 +1,7 @@
+/* languages.h - what a source's name says of its language. */
+#pragma once
+
+#include "covfold/base/span.h"
+
+/* C, C++, and the languages that extend them. */
+bool language_is_c(struct span path);

@@ -1,0 +1,358 @@
+#include "covfold/model/functions.h"
+
+#include "covfold/base/text.h"
+#include "covfold/model/function_names.h"
+#include "covfold/model/languages.h"
+#include "demangling.h"
+
+/* The records of one section, on their way into disjoint sets. */
+struct joining {
+    const struct section *section;
+    const struct function *records;
+    size_t count;
+    size_t *leaders; /* each leads towards the record that names the set; NULL until a join */
+};
+
+static size_t leader_of(size_t *leaders, size_t record)
+{
+    while (leaders[record] != record)
+        record = leaders[record] = leaders[leaders[record]];
+    return record;
+}
+
+static void join(struct joining *joining, size_t leader, size_t follower)
+{
+    if (!joining->leaders) {
+        joining->leaders = xcalloc(joining->count, sizeof *joining->leaders);
+        for (size_t i = 0; i < joining->count; i++)
+            joining->leaders[i] = i;
+    }
+    leader = leader_of(joining->leaders, leader);
+    joining->leaders[leader_of(joining->leaders, follower)] = leader;
+}
+
+/* A symbol, and the latest function that has it. */
+struct symbol {
+    struct name name;
+    const struct function *latest;
+    uint32_t end_line;
+};
+
+/* gcov starts a function at its name, and llvm-cov at its brace. */
+static bool continues(const struct symbol *symbol, const struct function *record,
+                      const struct section *section)
+{
+    uint32_t start = symbol->latest->line;
+
+    if (record->line <= MAX(start, symbol->end_line))
+        return true;
+    return symbol->latest->end_line == 0 &&
+           section_seek_line(section, start + 1) == section_seek_line(section, record->line);
+}
+
+static void join_by_symbol(struct joining *joining, bool is_c)
+{
+    struct symbol *symbols = xreallocarray(NULL, joining->count, sizeof *symbols);
+    struct symbol **symbol_of = xreallocarray(NULL, joining->count, sizeof *symbol_of);
+    struct name_set known = { 0 };
+
+    name_set_reserve(&known, joining->count);
+    for (size_t i = 0; i < joining->count; i++) {
+        symbol_of[i] = (struct symbol *)name_set_find(&known, joining->records[i].name);
+        if (!symbol_of[i]) {
+            symbols[i] = (struct symbol){ .name = *joining->records[i].name };
+            symbol_of[i] = &symbols[i];
+            name_set_add(&known, &symbols[i].name);
+        }
+    }
+    for (size_t i = 0; i < joining->count; i++) {
+        const struct function *record = &joining->records[i];
+        struct span bare = symbol_without_unit(name_span(record->name));
+        struct symbol *symbol = symbol_of[i];
+
+        if (!is_c && !span_starts_with(bare, SPAN("_Z")))
+            continue;
+        if (bare.size < record->name->size) {
+            struct name key = name_key(bare);
+            struct name *found = name_set_find(&known, &key);
+            symbol = found ? (struct symbol *)found : symbol;
+        }
+        if (symbol->latest && continues(symbol, record, joining->section)) {
+            size_t latest = (size_t)(symbol->latest - joining->records);
+            bool leads = record->name->size < symbol->latest->name->size;
+            join(joining, leads ? i : latest, leads ? latest : i);
+        }
+        symbol->latest = record;
+        symbol->end_line = MAX(symbol->end_line, record->end_line);
+    }
+    name_set_free(&known);
+    free(symbol_of);
+    free(symbols);
+}
+
+/* A record's name as a Cobertura method has it. */
+struct method {
+    struct span name; /* without " #2" */
+    uint64_t number;  /* 0 if the record's own name is another; else 1, or that of " #2" */
+    size_t record;
+    uint32_t line;
+};
+
+static int compare_methods(const void *a, const void *b)
+{
+    const struct method *left = a, *right = b;
+    int order = span_compare(left->name, right->name);
+
+    if (order == 0)
+        order = COMPARE(left->line, right->line);
+    if (order == 0)
+        order = COMPARE(left->number, right->number);
+    return order ? order : COMPARE(left->record, right->record);
+}
+
+static struct method method_of(struct span own, struct span shown, struct arena *arena)
+{
+    struct buffer text = { 0 };
+    struct method method = { 0 };
+
+    text_append(&text, span_trim(shown).size > 0 ? span_trim(shown) : UNNAMED_FUNCTION, NULL);
+    method.name = (struct span){ arena_copy(arena, buffer_span(&text)), text.size };
+    buffer_free(&text);
+    method.number = span_equal(method.name, own);
+
+    const char *mark = method.number ? span_find_last(method.name, SPAN(" #")) : NULL;
+    struct span digits = mark ? span_between(mark + 2, span_end(method.name)) : SPAN("");
+    uint64_t number;
+
+    if (span_take_u64(&digits, &number) && digits.size == 0 && number > 1) {
+        method.name = span_between(method.name.data, mark);
+        method.number = number;
+    }
+    return method;
+}
+
+/* `methods` have one name and line, and the k-th copy that XML gave is of the k-th original. A
+ * lone copy stands for them all, and so goes to the most called. */
+static void pair_methods(struct joining *joining, const struct method *methods, size_t originals,
+                         size_t copies)
+{
+    size_t first = 0;
+
+    for (size_t k = 1; copies == 1 && k < originals; k++)
+        if (joining->records[methods[k].record].calls >
+            joining->records[methods[first].record].calls)
+            first = k;
+    for (size_t k = 0; k < MIN(originals, copies); k++)
+        join(joining, methods[first + k].record, methods[originals + k].record);
+}
+
+static void join_methods(struct joining *joining, const struct method *methods)
+{
+    bool has_unnumbered = false; /* as only the first of a file's namesakes is, in XML */
+
+    for (size_t first = 0, end = 0; first < joining->count; first = end) {
+        bool has_namesake = first > 0 && span_equal(methods[first - 1].name, methods[first].name);
+        size_t originals = 0;
+
+        has_unnumbered &= has_namesake;
+        for (; end < joining->count && methods[end].line == methods[first].line &&
+               span_equal(methods[end].name, methods[first].name);
+             end++) {
+            originals += methods[end].number == 0;
+            has_unnumbered |= methods[end].number == 1;
+        }
+        if (has_namesake && methods[first].number == 1)
+            originals = 1;
+        if (has_unnumbered)
+            pair_methods(joining, &methods[first], originals, end - first - originals);
+    }
+}
+
+static bool is_folded(const struct function *record)
+{
+    return span_find(name_span(record->name), FOLDED_ARGUMENTS) != NULL;
+}
+
+/* With --filter function, XML has one method for a line, named after the most called instance. */
+static void join_folded_methods(struct joining *joining)
+{
+    const struct function *records = joining->records;
+
+    for (size_t first = 0, end = 0; first < joining->count; first = end) {
+        size_t busiest = SIZE_MAX;
+
+        for (; end < joining->count && records[end].line == records[first].line; end++)
+            if (!is_folded(&records[end]) &&
+                (busiest == SIZE_MAX || records[end].calls > records[busiest].calls))
+                busiest = end;
+        for (size_t i = first; i < end && busiest != SIZE_MAX; i++)
+            if (is_folded(&records[i]))
+                join(joining, busiest, i);
+    }
+}
+
+static void join_by_readable_name(struct joining *joining, const char *path, struct diag *diag)
+{
+    const struct function *records = joining->records;
+    bool may_join = false, has_symbols = false;
+
+    for (size_t i = 0; i < joining->count; i++) {
+        bool shares_line = (i > 0 && records[i - 1].line == records[i].line) ||
+                           (i + 1 < joining->count && records[i + 1].line == records[i].line);
+        bool is_symbol = symbol_is_mangled(name_span(records[i].name));
+
+        may_join |= shares_line && !is_symbol;
+        has_symbols |= is_symbol;
+    }
+    if (!may_join)
+        return;
+
+    struct arena arena = { 0 };
+    struct method *methods = xcalloc(joining->count, sizeof *methods);
+    const char **demangled =
+        has_symbols ? section_demangle(joining->section, path, diag, &arena) : NULL;
+
+    for (size_t i = 0; i < joining->count; i++) {
+        struct span own = name_span(records[i].name);
+
+        methods[i] =
+            method_of(own, demangled && *demangled[i] ? span_of(demangled[i]) : own, &arena);
+        methods[i].record = i;
+        methods[i].line = records[i].line;
+    }
+    qsort(methods, joining->count, sizeof *methods, compare_methods);
+    join_methods(joining, methods);
+    join_folded_methods(joining);
+    free(methods);
+    arena_free(&arena);
+}
+
+/* Ends `joining`, which has leaders. */
+static struct counted_functions combine_sets(struct joining *joining)
+{
+    struct function *sums = xcalloc(joining->count, sizeof *sums);
+    struct function *items = xcalloc(joining->count, sizeof *items);
+    struct counted_functions functions = { items,
+                                           .of_record = xcalloc(joining->count, sizeof(size_t)) };
+
+    for (size_t i = 0; i < joining->count; i++) {
+        const struct function *record = &joining->records[i];
+        size_t leader = leader_of(joining->leaders, i);
+        struct function *sum = &sums[leader];
+
+        if (!sum->name)
+            *sum = (struct function){ .name = joining->records[leader].name, .line = record->line };
+        sum->calls = add_counts(sum->calls, record->calls);
+        sum->end_line = MAX(sum->end_line, record->end_line);
+    }
+    for (size_t i = 0; i < joining->count; i++)
+        if (sums[i].name)
+            items[functions.count++] = sums[i];
+    qsort(items, functions.count, sizeof *items, function_compare);
+    for (size_t i = 0; i < joining->count; i++) {
+        const struct function *function = bsearch(&sums[leader_of(joining->leaders, i)], items,
+                                                  functions.count, sizeof *items, function_compare);
+        functions.of_record[i] = (size_t)(function - items);
+    }
+    free(sums);
+    free(joining->leaders);
+    return functions;
+}
+
+struct counted_functions functions_of(const struct section *section, const char *path,
+                                      struct diag *diag)
+{
+    struct joining joining = { section, section->functions.items, section->functions.count, NULL };
+
+    if (joining.count > 1) {
+        join_by_symbol(&joining, language_is_c(span_of(path)));
+        join_by_readable_name(&joining, path, diag);
+    }
+    return joining.leaders ? combine_sets(&joining)
+                           : (struct counted_functions){ joining.records, joining.count, NULL };
+}
+
+void counted_functions_free(struct counted_functions *functions)
+{
+    if (functions->of_record)
+        free((struct function *)functions->items);
+    free(functions->of_record);
+    *functions = (struct counted_functions){ 0 };
+}
+
+/* For each record of `part`, the index of its function. */
+static size_t *indexes_of(const struct counted_functions *functions, const struct section *all,
+                          const struct section *part)
+{
+    size_t *indexes = xcalloc(part->functions.count, sizeof *indexes);
+
+    for (size_t i = 0; i < part->functions.count; i++) {
+        const struct function *record =
+            bsearch(&part->functions.items[i], all->functions.items, all->functions.count,
+                    sizeof *record, function_compare);
+        indexes[i] = functions_index(functions, (size_t)(record - all->functions.items));
+    }
+    return indexes;
+}
+
+struct table functions_of_part(const struct counted_functions *functions, const struct section *all,
+                               const struct section *part)
+{
+    size_t *indexes = indexes_of(functions, all, part);
+    struct section joined = { 0 };
+
+    for (size_t i = 0; i < part->functions.count; i++) {
+        struct function record = part->functions.items[i];
+
+        record.line = functions->items[indexes[i]].line;
+        record.name = functions->items[indexes[i]].name;
+        VEC_PUSH(joined.functions, record);
+    }
+    free(indexes);
+    section_finish(&joined);
+    return joined.functions.table;
+}
+
+/* Compilers differ on where a function starts, but not on where it ends. */
+static bool has_moved(const struct function *from, const struct function *to)
+{
+    return from->line != to->line && from->end_line && to->end_line &&
+           from->end_line != to->end_line;
+}
+
+void functions_align(struct section *others, const struct section *ours, const char *path,
+                     struct diag *diag)
+{
+    struct section both = { 0 };
+
+    for (size_t i = 0; i < ours->functions.count; i++)
+        VEC_PUSH(both.functions, ours->functions.items[i]);
+    for (size_t i = 0; i < others->functions.count; i++)
+        VEC_PUSH(both.functions, others->functions.items[i]);
+    section_finish(&both);
+    if (both.functions.count > MAX(ours->functions.count, others->functions.count)) {
+        both.lines.table = ours->lines.table;
+        struct counted_functions joined = functions_of(&both, path, diag);
+        size_t *of_ours = indexes_of(&joined, &both, ours);
+        size_t *of_others = indexes_of(&joined, &both, others);
+        const struct function **counterparts = xcalloc(joined.count, sizeof *counterparts);
+
+        for (size_t i = ours->functions.count; i-- > 0;)
+            counterparts[of_ours[i]] = &ours->functions.items[i];
+        for (size_t i = 0; i < others->functions.count; i++) {
+            const struct function *counterpart = counterparts[of_others[i]];
+
+            if (counterpart && !has_moved(&others->functions.items[i], counterpart)) {
+                others->functions.items[i].line = counterpart->line;
+                others->functions.items[i].name = counterpart->name;
+                counterparts[of_others[i]] = NULL;
+            }
+        }
+        VEC_SORT(others->functions, function_compare);
+        free(counterparts);
+        free(of_others);
+        free(of_ours);
+        counted_functions_free(&joined);
+    }
+    free(both.functions.items);
+}
