@@ -11,6 +11,7 @@ libcovfold_a_SOURCES = \
 	src/base/outfile.c \
 	src/base/parallel.c \
 	src/base/perl_syntax.c src/base/perl_syntax.h \
+	src/base/process.c \
 	src/base/progress.c \
 	src/base/regex.c \
 	src/base/span.c \
@@ -37,6 +38,7 @@ libcovfold_a_SOURCES = \
 	src/model/totals.c \
 	src/project/diff_paths.c \
 	src/project/disk.c src/project/disk.h \
+	src/project/git.c \
 	src/project/measured.c src/project/measured.h \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \

@@ -4,73 +4,38 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "covfold/base/process.h"
 #include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
 
 enum { MAX_LOG = 1 << 20 };
 
-static void require_memory(int error)
+/* Returns NULL, or why it cannot be run. */
+static const char *spawn(struct gcov_process *process, const struct runtime *rt, char *const argv[],
+                         const char *directory, enum gcov_output output)
 {
-    if (error)
-        out_of_memory();
-}
+    /* gcov's complaints are known by their English words. */
+    static const char *const settings[] = { "LC_ALL=C", NULL };
+    int log = open(process->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int ends[2] = { -1, -1 };
+    const char *failure;
 
-/* The log is opened before the directory changes, since its path may be relative. */
-static void plan_descriptors(posix_spawn_file_actions_t *actions, const char *log, int output,
-                             const char *directory)
-{
-    require_memory(posix_spawn_file_actions_init(actions));
-    if (output >= 0)
-        require_memory(posix_spawn_file_actions_adddup2(actions, output, STDOUT_FILENO));
-    require_memory(
-        posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0));
-    require_memory(posix_spawn_file_actions_addopen(actions, STDERR_FILENO, log,
-                                                    O_WRONLY | O_CREAT | O_TRUNC, 0600));
-    require_memory(posix_spawn_file_actions_addchdir_np(actions, directory));
-}
-
-/* gcov's complaints are known by their English words. The caller frees the array alone. */
-static char **environment_in_c_locale(void)
-{
-    static char setting[] = "LC_ALL=C";
-    VEC(char *) variables = { 0 };
-
-    for (char **variable = environ; *variable; variable++)
-        if (!span_starts_with(span_of(*variable), SPAN("LC_ALL=")))
-            VEC_PUSH(variables, *variable);
-    VEC_PUSH(variables, setting);
-    VEC_PUSH(variables, NULL);
-    return variables.items;
-}
-
-/* Returns 0 or an errno value. */
-static int spawn(struct gcov_process *process, struct staging *staging, char *const argv[],
-                 const char *directory, enum gcov_output output)
-{
-    posix_spawn_file_actions_t actions;
-    int ends[2] = { -1, -1 }, error;
-    char **environment;
-
+    if (log < 0)
+        return strerror(errno);
     if (output == OUTPUT_PIPED && pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
-    plan_descriptors(&actions, process->log, ends[1], directory);
-    if (output == OUTPUT_LOGGED)
-        require_memory(posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO));
-    if (output == OUTPUT_DROPPED)
-        require_memory(
-            posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0));
-    environment = environment_in_c_locale();
-    error = staging_spawn(staging, &process->id, &actions, argv, environment);
-    free(environment);
-    posix_spawn_file_actions_destroy(&actions);
-
+        failure = strerror(errno);
+    else
+        failure = process_start(
+            rt, &(struct launch){ argv, directory, settings },
+            (struct channels){ -1, output == OUTPUT_LOGGED ? log : ends[1], log }, &process->id);
+    close(log);
     process->output = ends[0];
-    if (output == OUTPUT_PIPED) {
+    if (ends[0] >= 0) {
         close(ends[1]);
-        if (error)
+        if (failure)
             close(ends[0]);
     }
-    return error;
+    return failure;
 }
 
 bool gcov_process_start(struct gcov_process *process, const struct runtime *rt,
@@ -78,19 +43,17 @@ bool gcov_process_start(struct gcov_process *process, const struct runtime *rt,
                         const char *directory, enum gcov_output output)
 {
     char **argv = xcalloc(tool->command.count + arguments->count + 1, sizeof *argv);
-    int error;
+    const char *failure;
 
     memcpy(argv, tool->command.items, tool->command.count * sizeof *argv);
     memcpy(argv + tool->command.count, arguments->items, arguments->count * sizeof *argv);
     process->log = xformat("%s/log", directory);
-    error = spawn(process, rt->staging, argv, directory, output);
+    failure = spawn(process, rt, argv, directory, output);
     free(argv);
-    if (!error)
+    if (!failure)
         return true;
     free(process->log);
-    diag_fail(rt->diag, NOWHERE, "cannot run %s: %s", tool->name,
-              error == ENOEXEC ? "it is not a program, nor a script that starts with #!"
-                               : strerror(error));
+    diag_fail(rt->diag, NOWHERE, "cannot run %s: %s", tool->name, failure);
     return false;
 }
 

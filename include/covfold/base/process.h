@@ -1,0 +1,40 @@
+/* process.h - runs other programs, never by way of a shell. Safe on any thread.
+ * An interrupted run kills them (see staging.h). */
+#pragma once
+
+#include <sys/types.h>
+
+#include "covfold/base/buffer.h"
+#include "covfold/base/runtime.h"
+
+struct launch {
+    char *const *argv;     /* ends with NULL; a program without a '/' is looked for in $PATH */
+    const char *directory; /* where it runs; NULL for here */
+    /* Changes to its environment: "NAME=VALUE" sets, and "NAME" unsets. NULL, or ends with NULL. */
+    const char *const *settings;
+};
+
+/* The descriptors that become a program's standard ones; -1 stands for /dev/null. */
+struct channels {
+    int input, output, errors;
+};
+
+/* Returns NULL, after which staging_wait() must follow; or why the program cannot be run. */
+const char *process_start(const struct runtime *rt, const struct launch *launch,
+                          struct channels channels, pid_t *child);
+
+/* All that a program had to say. All zeros is an empty one, and one may be used again. */
+struct reply {
+    struct buffer output, errors;
+    const char *unstarted; /* why it could not be run, or NULL */
+    int signal;            /* that ended it, or 0 */
+    int status;            /* that it exited with, or -1 */
+};
+
+/* Gives the program `input` and waits for its end. Returns whether it exited with status 0. */
+bool process_run(const struct runtime *rt, const struct launch *launch, struct span input,
+                 struct reply *reply);
+/* What went wrong, to follow the program's name: "exited with status 2: no such file". The caller
+ * frees it. */
+char *reply_failure(const struct reply *reply);
+void reply_free(struct reply *reply);

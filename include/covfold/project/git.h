@@ -1,0 +1,19 @@
+/* git.h - asks git about the repository that holds a directory. Safe on any thread. */
+#pragma once
+
+#include "covfold/base/process.h"
+
+/* The words of a git command, such as GIT("rev-parse", "HEAD"). */
+#define GIT(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Runs git in `directory`, as process_run() does. It speaks English, takes paths literally, and
+ * writes nothing to the repository. */
+bool git_run(const struct runtime *rt, const char *directory, const char *const words[],
+             struct span input, struct reply *reply);
+
+/* The first line that git prints, or NULL if it fails in any way. The caller frees it. */
+char *git_answer(const struct runtime *rt, const char *directory, const char *const words[]);
+
+/* The full id of the current commit; NULL without git, a repository or a commit. The caller frees
+ * it. */
+char *git_head(const struct runtime *rt, const char *directory);

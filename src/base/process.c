@@ -1,0 +1,169 @@
+#include "covfold/base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "covfold/base/staging.h"
+
+enum { STANDARD_CHANNELS = 3, READ_AT_ONCE = 1 << 16, LONGEST_COMPLAINT = 400 };
+
+static void require_memory(int error)
+{
+    if (error)
+        out_of_memory();
+}
+
+static bool is_changed(const char *variable, const char *const *settings)
+{
+    size_t size = strcspn(variable, "=");
+
+    for (; settings && *settings; settings++)
+        if (strcspn(*settings, "=") == size && strncmp(*settings, variable, size) == 0)
+            return true;
+    return false;
+}
+
+/* The caller frees the array alone. */
+static char **environment_with(const char *const *settings)
+{
+    VEC(char *) variables = { 0 };
+
+    for (char **variable = environ; *variable; variable++)
+        if (!is_changed(*variable, settings))
+            VEC_PUSH(variables, *variable);
+    for (; settings && *settings; settings++)
+        if (strchr(*settings, '='))
+            VEC_PUSH(variables, (char *)*settings);
+    VEC_PUSH(variables, NULL);
+    return variables.items;
+}
+
+const char *process_start(const struct runtime *rt, const struct launch *launch,
+                          struct channels channels, pid_t *child)
+{
+    const int given[STANDARD_CHANNELS] = { channels.input, channels.output, channels.errors };
+    char **environment = environment_with(launch->settings);
+    posix_spawn_file_actions_t actions;
+
+    require_memory(posix_spawn_file_actions_init(&actions));
+    for (int i = 0; i < STANDARD_CHANNELS; i++)
+        require_memory(given[i] >= 0
+                           ? posix_spawn_file_actions_adddup2(&actions, given[i], i)
+                           : posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0));
+    if (launch->directory)
+        require_memory(posix_spawn_file_actions_addchdir_np(&actions, launch->directory));
+    int error = staging_spawn(rt->staging, child, &actions, launch->argv, environment);
+
+    posix_spawn_file_actions_destroy(&actions);
+    free(environment);
+    if (error == ENOEXEC)
+        return "it is not a program, nor a script that starts with #!";
+    return error ? strerror(error) : NULL;
+}
+
+static void hang_up(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+static void feed(int *descriptor, struct span *input)
+{
+    ssize_t sent = write(*descriptor, input->data, input->size);
+
+    if (sent > 0)
+        *input = span_after(*input, (size_t)sent);
+    if (input->size == 0 || (sent < 0 && errno != EAGAIN && errno != EINTR))
+        hang_up(descriptor);
+}
+
+static void drain(int *descriptor, struct buffer *into)
+{
+    ssize_t got = read(*descriptor, buffer_room(into, READ_AT_ONCE), READ_AT_ONCE);
+
+    if (got > 0)
+        into->size += (size_t)got;
+    else if (got == 0 || errno != EINTR)
+        hang_up(descriptor);
+}
+
+/* Serves all three pipes at once, since the program may block on any of them. */
+static void converse(struct pollfd ours[STANDARD_CHANNELS], struct span input, struct reply *reply)
+{
+    while (ours[0].fd >= 0 || ours[1].fd >= 0 || ours[2].fd >= 0) {
+        if (poll(ours, STANDARD_CHANNELS, -1) < 0) {
+            require_memory(errno != EINTR);
+            continue;
+        }
+        if (ours[0].revents)
+            feed(&ours[0].fd, &input);
+        if (ours[1].revents)
+            drain(&ours[1].fd, &reply->output);
+        if (ours[2].revents)
+            drain(&ours[2].fd, &reply->errors);
+    }
+}
+
+/* Returns false with errno set. */
+static bool open_pipe(bool is_input, struct pollfd *ours, int *theirs)
+{
+    int ends[2];
+
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    *ours = (struct pollfd){ .fd = ends[is_input], .events = is_input ? POLLOUT : POLLIN };
+    *theirs = ends[!is_input];
+    return !is_input || fcntl(ours->fd, F_SETFL, O_NONBLOCK) == 0;
+}
+
+bool process_run(const struct runtime *rt, const struct launch *launch, struct span input,
+                 struct reply *reply)
+{
+    struct pollfd ours[STANDARD_CHANNELS] = { { .fd = -1 }, { .fd = -1 }, { .fd = -1 } };
+    struct channels theirs = { -1, -1, -1 };
+    pid_t child = 0;
+    bool piped = (input.size == 0 || open_pipe(true, &ours[0], &theirs.input)) &&
+                 open_pipe(false, &ours[1], &theirs.output) &&
+                 open_pipe(false, &ours[2], &theirs.errors);
+
+    *reply = (struct reply){ reply->output, reply->errors, .status = -1 };
+    reply->output.size = reply->errors.size = 0;
+    reply->unstarted = piped ? process_start(rt, launch, theirs, &child) : strerror(errno);
+    hang_up(&theirs.input);
+    hang_up(&theirs.output);
+    hang_up(&theirs.errors);
+    converse(ours, input, reply);
+    if (reply->unstarted)
+        return false;
+
+    int status = staging_wait(rt->staging, child);
+
+    if (WIFSIGNALED(status))
+        reply->signal = WTERMSIG(status);
+    else
+        reply->status = WEXITSTATUS(status);
+    return reply->status == 0;
+}
+
+char *reply_failure(const struct reply *reply)
+{
+    struct span rest = span_trim(buffer_span(&reply->errors)), complaint = SPAN("");
+
+    if (reply->unstarted)
+        return xformat("cannot be run: %s", reply->unstarted);
+    span_take_line(&rest, &complaint);
+    complaint.size = MIN(complaint.size, LONGEST_COMPLAINT);
+    return xformat("%s %d%s%.*s", reply->signal ? "was ended by signal" : "exited with status",
+                   reply->signal ? reply->signal : reply->status, complaint.size ? ": " : "",
+                   SPAN_ARG(complaint));
+}
+
+void reply_free(struct reply *reply)
+{
+    buffer_free(&reply->output);
+    buffer_free(&reply->errors);
+}
