@@ -2,18 +2,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <poll.h>
+#include <search.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* The directories that a search is inside, so that it notices a link that leads back up. */
-struct ancestry {
-    dev_t device;
-    ino_t inode;
-    const struct ancestry *parent;
-};
 
 /* The names in a directory, sorted. Returns false with errno set. */
 static bool list_directory(const char *path, struct strings *names)
@@ -39,40 +34,121 @@ static char *join(const char *directory, const char *name)
     return xformat("%s%s%s", directory, has_slash ? "" : "/", name);
 }
 
-static bool search_directory(struct diag *diag, const char *directory, const struct search *search,
-                             const struct ancestry *parent, struct strings *found)
+struct identity {
+    dev_t device;
+    ino_t inode;
+};
+
+struct walk {
+    struct diag *diag;
+    const struct search *search;
+    struct strings *found;
+    struct strings links; /* These wait, so that a file is found by its own name if it can be. */
+    void *seen;           /* a tsearch() tree of identities */
+    struct arena identities;
+};
+
+static int compare_identities(const void *a, const void *b)
+{
+    const struct identity *left = a, *right = b;
+
+    return left->device != right->device ? COMPARE(left->device, right->device)
+                                         : COMPARE(left->inode, right->inode);
+}
+
+static bool is_new(struct walk *walk, const struct stat *status)
+{
+    struct identity *identity = arena_alloc(&walk->identities, sizeof *identity);
+
+    *identity = (struct identity){ status->st_dev, status->st_ino };
+    return *(void **)must_allocate(tsearch(identity, &walk->seen, compare_identities)) == identity;
+}
+
+/* macOS keeps the attributes of NAME in ._NAME, and Emacs locks it with a broken link .#NAME. */
+static bool is_litter(const char *path, struct span name)
+{
+    char magic[4];
+
+    if (span_starts_with(name, SPAN(".#")))
+        return access(path, F_OK) != 0;
+    int descriptor =
+        span_starts_with(name, SPAN("._")) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (descriptor < 0)
+        return false;
+    ssize_t got = pread(descriptor, magic, sizeof magic, 0);
+    close(descriptor);
+    return got == 0 || (got == sizeof magic && memcmp(magic, "\0\5\26\7", sizeof magic) == 0);
+}
+
+static bool search_directory(struct walk *walk, const char *directory);
+
+/* `status` is NULL for a broken link, which is found so that its reader reports it. */
+static bool visit(struct walk *walk, const char *path, const struct stat *status, bool descends)
+{
+    const struct search *search = walk->search;
+    struct span name = span_of(strrchr(path, '/') + 1);
+
+    if (status && S_ISDIR(status->st_mode))
+        return !descends || !is_new(walk, status) || search_directory(walk, path);
+    if (search->wanted(search->context, name) && !is_litter(path, name) &&
+        (!status || is_new(walk, status))) {
+        strings_add(walk->found, path);
+        if (search->found)
+            search->found(search->found_context, status);
+    }
+    return true;
+}
+
+static bool report_unsearchable(struct diag *diag, const char *directory)
+{
+    return diag_error(diag, FAULT_MISSING, (struct place){ .file = directory },
+                      "cannot search this directory: %s", strerror(errno));
+}
+
+static bool search_directory(struct walk *walk, const char *directory)
 {
     struct strings names = { 0 };
-    struct stat status = { 0 };
-    bool goes_on = true;
-
-    if (stat(directory, &status) != 0 || !list_directory(directory, &names))
-        goes_on = diag_error(diag, FAULT_MISSING, (struct place){ .file = directory },
-                             "cannot search this directory: %s", strerror(errno));
-    struct ancestry here = { status.st_dev, status.st_ino, parent };
-    for (; parent; parent = parent->parent)
-        if (parent->device == here.device && parent->inode == here.inode)
-            strings_free(&names);
+    bool goes_on = list_directory(directory, &names) || report_unsearchable(walk->diag, directory);
 
     for (size_t i = 0; goes_on && i < names.count; i++) {
         char *path = join(directory, names.items[i]);
-        bool is_plain = lstat(path, &status) == 0 && !S_ISLNK(status.st_mode);
-        if (is_plain ? !S_ISDIR(status.st_mode) : !is_directory(path)) {
-            if (search->wanted(search->context, span_of(names.items[i])))
-                strings_add(found, path);
-        } else if (!search->shallow && (is_plain || search->follow_links)) {
-            goes_on = search_directory(diag, path, search, &here, found);
-        }
+        struct stat status;
+
+        if (lstat(path, &status) == 0 && !S_ISLNK(status.st_mode))
+            goes_on = visit(walk, path, &status, !walk->search->shallow);
+        else
+            strings_add(&walk->links, path);
         free(path);
     }
     strings_free(&names);
     return goes_on;
 }
 
+static void keep_identity(void *identity)
+{
+    (void)identity;
+}
+
 bool find_files(struct diag *diag, const char *directory, const struct search *search,
                 struct strings *found)
 {
-    return search_directory(diag, directory, search, NULL, found);
+    struct walk walk = { .diag = diag, .search = search, .found = found };
+    struct stat status;
+
+    if (stat(directory, &status) != 0)
+        return report_unsearchable(diag, directory);
+    is_new(&walk, &status);
+    bool goes_on = search_directory(&walk, directory);
+    for (size_t i = 0; goes_on && i < walk.links.count; i++) {
+        const char *link = walk.links.items[i];
+
+        goes_on = visit(&walk, link, stat(link, &status) == 0 ? &status : NULL,
+                        search->follow_links && !search->shallow);
+    }
+    tdestroy(walk.seen, keep_identity);
+    arena_free(&walk.identities);
+    strings_free(&walk.links);
+    return goes_on;
 }
 
 bool is_directory(const char *path)

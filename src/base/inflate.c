@@ -1,62 +1,22 @@
 /* gzip in, with ISA-L or with zlib. */
 #include "covfold/base/gzip.h"
 
-#include "covfold/base/memory.h"
-
-enum { LARGEST_STEP = 1 << 30 };
-
-#ifdef HAVE_ISAL
-
-#include <isa-l/igzip_lib.h>
-
-struct inflater {
-    struct inflate_state state;
-};
-
-struct inflater *inflater_new(void)
-{
-    struct inflater *inflater = xmalloc(sizeof *inflater);
-
-    isal_inflate_init(&inflater->state);
-    inflater->state.crc_flag = ISAL_GZIP;
-    return inflater;
-}
-
-void inflater_free(struct inflater *inflater)
-{
-    free(inflater);
-}
-
-enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
-                                 size_t *size)
-{
-    struct inflate_state *state = &inflater->state;
-
-    state->next_in = (uint8_t *)input->data;
-    state->avail_in = (uint32_t)MIN(input->size, LARGEST_STEP);
-    state->next_out = (uint8_t *)output;
-    state->avail_out = (uint32_t)MIN(*size, LARGEST_STEP);
-    int result = isal_inflate(state);
-    *input = span_between((const char *)state->next_in, span_end(*input));
-    *size = (size_t)((char *)state->next_out - output);
-    if (result < 0)
-        return INFLATE_DAMAGED;
-    if (state->block_state != ISAL_BLOCK_FINISH)
-        return INFLATE_MORE;
-    isal_inflate_reset(state);
-    state->crc_flag = ISAL_GZIP;
-    return INFLATE_MEMBER_END;
-}
-
-#else
-
 #define ZLIB_CONST
 #include <zlib.h>
+#ifdef HAVE_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
 
-enum { GZIP_WRAPPER = 16 };
+#include "covfold/base/memory.h"
+
+enum { LARGEST_STEP = 1 << 30, GZIP_WRAPPER = 16 };
 
 struct inflater {
     z_stream stream;
+#ifdef HAVE_ISAL
+    bool in_body;
+    struct inflate_state body;
+#endif
 };
 
 struct inflater *inflater_new(void)
@@ -74,16 +34,14 @@ void inflater_free(struct inflater *inflater)
     free(inflater);
 }
 
-enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
-                                 size_t *size)
+static enum inflate_status run_zlib(z_stream *stream, int flush, struct span *input, char *output,
+                                    size_t *size)
 {
-    z_stream *stream = &inflater->stream;
-
     stream->next_in = (const Bytef *)input->data;
     stream->avail_in = (uInt)MIN(input->size, LARGEST_STEP);
     stream->next_out = (Bytef *)output;
     stream->avail_out = (uInt)MIN(*size, LARGEST_STEP);
-    int result = inflate(stream, Z_NO_FLUSH);
+    int result = inflate(stream, flush);
     *input = span_between((const char *)stream->next_in, span_end(*input));
     *size = (size_t)((char *)stream->next_out - output);
     if (result == Z_MEM_ERROR)
@@ -92,6 +50,52 @@ enum inflate_status inflater_run(struct inflater *inflater, struct span *input, 
         return result == Z_OK || result == Z_BUF_ERROR ? INFLATE_MORE : INFLATE_DAMAGED;
     inflateReset(stream);
     return INFLATE_MEMBER_END;
+}
+
+#ifdef HAVE_ISAL
+
+/* ISA-L misreads a header that comes in two pieces, so zlib reads it, and stops after it. */
+static enum inflate_status read_header(struct inflater *inflater, struct span *input, char *output,
+                                       size_t *size)
+{
+    enum { AT_A_BLOCK = 128 };
+    enum inflate_status status = run_zlib(&inflater->stream, Z_BLOCK, input, output, size);
+
+    if (status == INFLATE_MORE && inflater->stream.data_type & AT_A_BLOCK) {
+        inflateReset(&inflater->stream);
+        isal_inflate_init(&inflater->body);
+        inflater->body.crc_flag = ISAL_GZIP_NO_HDR_VER;
+        inflater->in_body = true;
+    }
+    return status;
+}
+
+enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
+                                 size_t *size)
+{
+    struct inflate_state *body = &inflater->body;
+
+    if (!inflater->in_body)
+        return read_header(inflater, input, output, size);
+    body->next_in = (uint8_t *)input->data;
+    body->avail_in = (uint32_t)MIN(input->size, LARGEST_STEP);
+    body->next_out = (uint8_t *)output;
+    body->avail_out = (uint32_t)MIN(*size, LARGEST_STEP);
+    int result = isal_inflate(body);
+    *input = span_between((const char *)body->next_in, span_end(*input));
+    *size = (size_t)((char *)body->next_out - output);
+    if (result < 0)
+        return INFLATE_DAMAGED;
+    inflater->in_body = body->block_state != ISAL_BLOCK_FINISH;
+    return inflater->in_body ? INFLATE_MORE : INFLATE_MEMBER_END;
+}
+
+#else
+
+enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
+                                 size_t *size)
+{
+    return run_zlib(&inflater->stream, Z_NO_FLUSH, input, output, size);
 }
 
 #endif

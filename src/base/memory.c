@@ -62,22 +62,27 @@ void *xreallocarray(void *old, size_t count, size_t size)
     return xrealloc(old, bytes);
 }
 
+#if defined(HAVE_MALLOPT) && defined(MADV_HUGEPAGE)
+
+/* One heap of glibc holds two steps. */
+enum { HUGE_PAGE = 2 << 20, WORTH_A_HINT = 4 * HUGE_PAGE, STEP = 15 * HUGE_PAGE, STEPS = 2 };
+
+void memory_prepare(size_t size)
+{
+    if (size < WORTH_A_HINT)
+        return;
+    mallopt(M_MMAP_THRESHOLD, STEP + HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+}
+
 /* Taking memory from the system 4 kB at a time costs more than filling it. So this grows the
  * thread's heap at once, asks for huge pages there, and leaves it to malloc() untouched. */
 void memory_expect(size_t size)
 {
-#if defined(HAVE_MALLOPT) && defined(MADV_HUGEPAGE)
-    enum {
-        HUGE_PAGE = 2 << 20,
-        STEP = 15 * HUGE_PAGE,
-        STEPS = 2
-    }; /* what one heap of glibc holds */
     char *blocks[STEPS] = { 0 };
 
-    if (size < 4 * (size_t)HUGE_PAGE)
+    if (size < WORTH_A_HINT)
         return;
-    mallopt(M_MMAP_THRESHOLD, STEP + HUGE_PAGE);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     for (size_t i = 0; i < STEPS && size > i * STEP; i++) {
         size_t step = MIN(size - i * STEP, STEP);
         blocks[i] = malloc(step);
@@ -86,10 +91,21 @@ void memory_expect(size_t size)
     }
     for (size_t i = 0; i < STEPS; i++)
         free(blocks[i]);
-#else
-    (void)size;
-#endif
 }
+
+#else
+
+void memory_prepare(size_t size)
+{
+    (void)size;
+}
+
+void memory_expect(size_t size)
+{
+    (void)size;
+}
+
+#endif
 
 static char *copy_terminated(char *to, struct span text)
 {

@@ -2,28 +2,35 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "covfold/base/gzip.h"
 #include "covfold/base/memory.h"
 
-enum { HEAD_SIZE = 512, PACKED_SIZE = 64 << 10, LARGEST_TEXT_FILE = 1 << 30 };
+enum { HEAD_SIZE = 512, STEP = 64 << 10, LARGEST_TEXT_FILE = 1 << 30 };
 
+/* Bytes are read, then inflated if they are gzip, then converted if they are UTF-16. */
 struct stream {
     int descriptor;
     bool started, at_end;
     const char *failure;
     off_t expected; /* what a regular file had left when it was opened, less what was read */
 
-    char head[HEAD_SIZE];
-    struct span unread_head;
-
-    struct inflater *inflater; /* NULL for plain text */
+    struct inflater *inflater; /* NULL unless it is gzip */
     char *packed;
     struct span unread_packed;
     bool between_members;
+
+    bool is_utf16;
+    iconv_t converter;
+    struct buffer unconverted;
+
+    struct buffer ahead; /* made, for a peek or by the converter, before it was asked for */
+    size_t delivered;    /* of `ahead` */
 };
 
 struct stream *stream_adopt(int descriptor)
@@ -38,11 +45,44 @@ struct stream *stream_adopt(int descriptor)
     return stream;
 }
 
+bool is_standard_input(const char *path)
+{
+    struct stat named, standard;
+
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
+        strcmp(path, "/dev/fd/0") == 0 || strcmp(path, "/proc/self/fd/0") == 0)
+        return true;
+    return fstat(STDIN_FILENO, &standard) == 0 &&
+           (S_ISFIFO(standard.st_mode) || S_ISSOCK(standard.st_mode)) && stat(path, &named) == 0 &&
+           named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
+}
+
+/* The first reader marks the descriptor close-on-exec, which an inherited one never is. That
+ * keeps what it reads from child processes too. */
+static int take_standard_input(void)
+{
+    flockfile(stdin);
+    bool is_taken = fcntl(STDIN_FILENO, F_GETFD) == FD_CLOEXEC;
+    fcntl(STDIN_FILENO, F_SETFD, FD_CLOEXEC);
+    funlockfile(stdin);
+    if (!is_taken)
+        return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    errno = EALREADY;
+    return -1;
+}
+
 struct stream *stream_open(const char *path)
 {
-    int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                            : open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor =
+        is_standard_input(path) ? take_standard_input() : open(path, O_RDONLY | O_CLOEXEC);
+
     return descriptor < 0 ? NULL : stream_adopt(descriptor);
+}
+
+const char *stream_open_failure(void)
+{
+    return errno == EALREADY ? "standard input can be read only once, and is named more than once"
+                             : strerror(errno);
 }
 
 void stream_close(struct stream *stream)
@@ -52,7 +92,11 @@ void stream_close(struct stream *stream)
     close(stream->descriptor);
     if (stream->inflater)
         inflater_free(stream->inflater);
+    if (stream->is_utf16)
+        iconv_close(stream->converter);
     free(stream->packed);
+    buffer_free(&stream->unconverted);
+    buffer_free(&stream->ahead);
     free(stream);
 }
 
@@ -83,8 +127,7 @@ static size_t read_inflated(struct stream *stream, char *bytes, size_t size)
 
     while (filled < size && !stream->failure) {
         if (packed->size == 0)
-            *packed =
-                (struct span){ stream->packed, read_raw(stream, stream->packed, PACKED_SIZE) };
+            *packed = (struct span){ stream->packed, read_raw(stream, stream->packed, STEP) };
         if (stream->between_members) {
             if (packed->size == 0)
                 break;
@@ -105,28 +148,88 @@ static size_t read_inflated(struct stream *stream, char *bytes, size_t size)
     return filled;
 }
 
-struct span stream_peek(struct stream *stream)
+static size_t add_unpacked(struct stream *stream, struct buffer *to, size_t size)
 {
-    if (stream->started)
-        return stream->unread_head;
+    size_t got = (stream->inflater ? read_inflated : read_raw)(stream, buffer_room(to, size), size);
+
+    to->size += got;
+    return got;
+}
+
+/* Returns false when there is no more. */
+static bool add_converted(struct stream *stream)
+{
+    struct buffer *from = &stream->unconverted, *to = &stream->ahead;
+    bool has_more = add_unpacked(stream, from, STEP) > 0;
+    size_t room = 2 * from->size;
+    char *in = from->data, *out = buffer_room(to, room);
+
+    if (iconv(stream->converter, &in, &from->size, &out, &room) == (size_t)-1 &&
+        (errno != EINVAL || !has_more) && !stream->failure)
+        stream->failure = "the UTF-16 text is damaged or cut off";
+    to->size = (size_t)(out - to->data);
+    memmove(from->data, in, from->size);
+    return has_more && !stream->failure;
+}
+
+static void start(struct stream *stream)
+{
+    struct buffer *head = &stream->ahead;
+
     stream->started = true;
-    stream->unread_head = (struct span){ stream->head, read_raw(stream, stream->head, HEAD_SIZE) };
-    if (span_starts_with(stream->unread_head, GZIP_MAGIC)) {
+    add_unpacked(stream, head, HEAD_SIZE);
+    if (span_starts_with(buffer_span(head), GZIP_MAGIC)) {
         stream->inflater = inflater_new();
-        stream->packed = memcpy(xmalloc(PACKED_SIZE), stream->head, HEAD_SIZE);
-        stream->unread_packed = (struct span){ stream->packed, stream->unread_head.size };
-        stream->unread_head.size = read_inflated(stream, stream->head, HEAD_SIZE);
+        stream->packed = memcpy(xmalloc(STEP), head->data, head->size);
+        stream->unread_packed = (struct span){ stream->packed, head->size };
+        head->size = 0;
+        add_unpacked(stream, head, HEAD_SIZE);
     }
-    return stream->unread_head;
+    struct span first = buffer_span(head);
+    if (span_starts_with(first, SPAN("\xFF\xFE")) || span_starts_with(first, SPAN("\xFE\xFF"))) {
+        stream->converter = iconv_open("UTF-8", "UTF-16");
+        stream->is_utf16 = (intptr_t)stream->converter != -1;
+        if (stream->is_utf16)
+            buffer_add(&stream->unconverted, first);
+        else
+            stream->failure = "the text is UTF-16, which this system's iconv cannot convert";
+        stream->at_end |= !stream->is_utf16;
+        head->size = 0;
+    } else if (span_starts_with(first, BYTE_ORDER_MARK)) {
+        stream->delivered = BYTE_ORDER_MARK.size;
+    }
+}
+
+struct span stream_peek(struct stream *stream, size_t size)
+{
+    struct buffer *ahead = &stream->ahead;
+
+    if (!stream->started)
+        start(stream);
+    if (ahead->size - stream->delivered < size) {
+        ahead->size -= stream->delivered;
+        if (stream->delivered > 0)
+            memmove(ahead->data, ahead->data + stream->delivered, ahead->size);
+        stream->delivered = 0;
+        if (!stream->is_utf16)
+            add_unpacked(stream, ahead, size - ahead->size);
+        for (bool more = stream->is_utf16 && !stream->failure; more && ahead->size < size;)
+            more = add_converted(stream);
+    }
+    return span_after(buffer_span(ahead), stream->delivered);
 }
 
 size_t stream_read(struct stream *stream, char *bytes, size_t size)
 {
-    struct span head = stream_peek(stream);
-    size_t known = MIN(size, head.size);
+    struct span ahead = stream_peek(stream, 0);
 
-    memcpy(bytes, head.data, known);
-    stream->unread_head = span_after(head, known);
+    if (stream->is_utf16)
+        ahead = stream_peek(stream, size);
+    size_t known = MIN(size, ahead.size);
+    memcpy(bytes, ahead.data, known);
+    stream->delivered += known;
+    if (stream->is_utf16)
+        return known;
     return known +
            (stream->inflater ? read_inflated : read_raw)(stream, bytes + known, size - known);
 }
@@ -136,30 +239,31 @@ const char *stream_failure(const struct stream *stream)
     return stream->failure;
 }
 
-static bool is_archive(struct span start)
+bool stream_is_converted(const struct stream *stream)
 {
-    enum { TAR_MAGIC_AT = 257 };
+    return stream->is_utf16;
+}
 
-    return span_starts_with(start, SPAN("PK\3\4")) ||
-           span_starts_with(start, SPAN("\xFD"
-                                        "7zXZ")) ||
-           span_starts_with(start, SPAN("\x28\xB5\x2F\xFD")) ||
-           (start.size > TAR_MAGIC_AT && start.data[TAR_MAGIC_AT - 1] == '\0' &&
-            span_starts_with(span_after(start, TAR_MAGIC_AT), SPAN("ustar")));
+const char *stream_read_all(struct stream *stream, struct buffer *text)
+{
+    size_t size = (size_t)MIN(MAX(stream->expected, 0), LARGEST_TEXT_FILE) + 1, got;
+
+    for (text->size = 0; text->size <= LARGEST_TEXT_FILE; size = STEP) {
+        got = stream_read(stream, buffer_room(text, size), size);
+        text->size += got;
+        if (got < size)
+            break;
+    }
+    return text->size > LARGEST_TEXT_FILE ? "it is larger than 1 GiB" : stream->failure;
 }
 
 const char *text_encoding_fault(struct span start)
 {
-    if (is_archive(start))
-        return "this is a zip, tar, xz or zstd file; unpack it first";
-    bool has_mark =
-        span_starts_with(start, SPAN("\xFF\xFE")) || span_starts_with(start, SPAN("\xFE\xFF"));
     bool has_gaps = start.size >= 4 && !start.data[0] == !start.data[2] &&
                     !start.data[1] == !start.data[3] && !start.data[0] != !start.data[1];
 
-    return has_mark || has_gaps ? "the text is UTF-16, as PowerShell's > writes it; save it as "
-                                  "UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`"
-                                : NULL;
+    return has_gaps ? "the text looks like UTF-16, but has no byte-order mark; save it as UTF-8"
+                    : NULL;
 }
 
 const char *read_text_file(const char *path, struct buffer *text)
@@ -168,13 +272,8 @@ const char *read_text_file(const char *path, struct buffer *text)
 
     text->size = 0;
     if (!stream)
-        return strerror(errno);
-    const char *failure = text_encoding_fault(stream_peek(stream));
-    span_take_prefix(&stream->unread_head, BYTE_ORDER_MARK);
-    for (size_t got = 1; got > 0 && !failure; text->size += got) {
-        got = stream_read(stream, buffer_room(text, PACKED_SIZE), PACKED_SIZE);
-        failure = text->size > LARGEST_TEXT_FILE ? "it is larger than 1 GiB" : stream->failure;
-    }
+        return stream_open_failure();
+    const char *failure = stream_read_all(stream, text);
     stream_close(stream);
-    return failure;
+    return failure ? failure : text_encoding_fault(buffer_span(text));
 }

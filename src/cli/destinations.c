@@ -22,9 +22,9 @@ static const char *inputs_format_of_file(const char *path)
     struct stream *stream = stream_open(path);
     const char *format = NULL;
 
-    if (stream && span_find(stream_peek(stream), SPAN("<coverage")))
+    if (stream && span_find(stream_peek(stream, 512), SPAN("<coverage")))
         format = "Cobertura XML";
-    else if (stream && span_find(stream_peek(stream), SPAN("SF:")))
+    else if (stream && span_find(stream_peek(stream, 512), SPAN("SF:")))
         format = "a tracefile";
     stream_close(stream);
     return format;

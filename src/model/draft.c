@@ -1,13 +1,23 @@
 #include "covfold/model/draft.h"
 
 #include "covfold/model/checksum.h"
+#include "stamps.h"
 
-enum { MANY_RECORDS = 1 << 16 };
+enum { MANY_RECORDS = 1 << 16, MANY_BYTES = 4 << 20 };
 
 struct name *draft_name(struct draft *draft, struct span text)
 {
-    return name_copy(&draft->names,
-                     &(struct name){ .text = text.data, .size = (uint32_t)text.size });
+    draft->name_bytes += sizeof(struct name) + text.size;
+    if (LIKELY(draft->name_bytes < MANY_BYTES))
+        return name_copy(&draft->names,
+                         &(struct name){ .text = text.data, .size = (uint32_t)text.size });
+
+    struct name key = name_key(text), *name = name_set_find(&draft->shared_names, &key);
+    if (!name) {
+        name = name_copy(&draft->names, &key);
+        name_set_add(&draft->shared_names, name);
+    }
+    return name;
 }
 
 void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, uint64_t input_line)
@@ -25,11 +35,17 @@ void draft_add_version(struct draft *draft, struct span value, uint64_t input_li
     VEC_PUSH(draft->versions, (struct stamp){ draft_name(draft, value), .input_line = input_line });
 }
 
+static size_t draft_size(const struct draft *draft)
+{
+    return section_size(&draft->records) + draft->checksums.count + draft->versions.count;
+}
+
 void draft_compact(struct draft *draft)
 {
-    if (section_size(&draft->records) > 2 * draft->compacted_size + MANY_RECORDS) {
+    if (draft_size(draft) > 2 * draft->compacted_size + MANY_RECORDS) {
         section_finish(&draft->records);
-        draft->compacted_size = section_size(&draft->records);
+        draft_compact_stamps(draft);
+        draft->compacted_size = draft_size(draft);
     }
 }
 
@@ -46,7 +62,8 @@ void draft_clear(struct draft *draft)
     empty(&draft->records.conditions.table);
     empty(&draft->checksums.table);
     empty(&draft->versions.table);
-    draft->compacted_size = 0;
+    draft->compacted_size = draft->name_bytes = 0;
+    name_set_free(&draft->shared_names);
     arena_clear(&draft->names);
 }
 
@@ -56,6 +73,7 @@ void draft_free(struct draft *draft)
     free(draft->checksums.items);
     free(draft->versions.items);
     arena_free(&draft->names);
+    name_set_free(&draft->shared_names);
     buffer_free(&draft->spelling);
     buffer_free(&draft->path);
     buffer_free(&draft->test);

@@ -26,6 +26,12 @@ static void stamp_combine(void *into, const void *from)
 #define STAMPS                                                                                     \
     ((struct record_kind){ sizeof(struct stamp), stamp_compare, .combine = stamp_combine })
 
+void draft_compact_stamps(struct draft *draft)
+{
+    table_settle(&draft->checksums.table, STAMPS);
+    table_settle(&draft->versions.table, STAMPS);
+}
+
 static void merge(struct file *file, struct table *into, struct table *from, const char *input)
 {
     struct stamp *stamps = from->items;

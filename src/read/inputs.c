@@ -50,47 +50,53 @@ static char *listed_path(struct span line)
     return path;
 }
 
+/* Names are on lines, or end with NUL as `find -print0` writes them, and are then exact. */
+static void take_names(struct span rest, struct strings *names)
+{
+    bool has_nul = memchr(rest.data, '\0', rest.size);
+
+    for (struct span name; has_nul && span_take_field(&rest, '\0', &name);)
+        if (span_trim(name).size > 0)
+            strings_add_span(names, name);
+    for (struct span line; span_take_line(&rest, &line);) {
+        span_take_prefix(&line, BYTE_ORDER_MARK);
+        line = span_trim(line);
+        if (line.size > 0 && line.data[0] != '#')
+            VEC_PUSH(*names, listed_path(line));
+    }
+}
+
 static void add_list(struct diag *diag, const char *list, const char *pattern,
                      struct strings *inputs)
 {
     struct place place = { .file = input_name(list) };
     struct buffer text = { 0 };
+    struct strings names = { 0 };
     const char *failure = read_text_file(list, &text);
-    bool names_any = false;
 
-    for (struct span rest = buffer_span(&text), line; !failure && span_take_line(&rest, &line);) {
-        span_take_prefix(&line, BYTE_ORDER_MARK);
-        line = span_trim(line);
-        if (line.size == 0 || line.data[0] == '#')
-            continue;
-        char *path = listed_path(line);
-        add_path(diag, path, pattern, inputs);
-        free(path);
-        names_any = true;
-    }
+    if (!failure)
+        take_names(buffer_span(&text), &names);
+    for (size_t i = 0; i < names.count; i++)
+        add_path(diag, names.items[i], pattern, inputs);
     if (failure)
         diag_error(diag, FAULT_MISSING, place, "cannot read this list: %s", failure);
-    else if (!names_any)
+    else if (names.count == 0)
         diag_error(diag, FAULT_EMPTY, place, "this list names no file");
+    strings_free(&names);
     buffer_free(&text);
 }
 
 bool inputs_find(struct diag *diag, const struct strings *operands, const char *pattern,
                  struct strings *inputs)
 {
-    size_t from_standard_input = 0;
-
     for (size_t i = 0; i < operands->count; i++) {
         const char *operand = operands->items[i];
-        from_standard_input += strcmp(operand, "-") == 0 || strcmp(operand, "@-") == 0;
         /* Scoped npm packages live in directories such as @scope. */
         if (operand[0] == '@' && access(operand, F_OK) != 0)
             add_list(diag, operand + 1, pattern, inputs);
         else
             add_path(diag, operand, pattern, inputs);
     }
-    if (from_standard_input > 1)
-        diag_fail(diag, NOWHERE, "standard input (-) can be read only once");
     return !diag_stopped(diag);
 }
 

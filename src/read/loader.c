@@ -13,10 +13,10 @@
 /* Keeps the open files far below the usual limits. */
 enum { MOST_READERS = 64 };
 
-/* One thread's open input. */
-struct desk {
+/* The input that one thread has open. */
+struct slot {
     pthread_mutex_t lock;
-    struct chunker chunker; /* has no stream while the desk is free */
+    struct chunker chunker; /* has no stream while the slot is free */
     size_t input;
 };
 
@@ -27,8 +27,8 @@ struct loader {
     struct scanner *scanner;
     atomic_size_t next_input;
     atomic_bool *accounted; /* for each input: it had a section, or its fault is reported */
-    struct desk *desks;
-    size_t desk_count;
+    struct slot *slots;
+    size_t slot_count;
     size_t share; /* a guess at how much of the model each thread will allocate */
 };
 
@@ -46,13 +46,16 @@ static struct stream *open_tracefile(struct loader *loader, const char *path)
     struct stream *stream = stream_open(path);
 
     if (!stream) {
-        diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
+        if (errno == EALREADY)
+            diag_fail(diag, NOWHERE, "%s", stream_open_failure());
+        else
+            diag_error(diag, FAULT_MISSING, place, "cannot read: %s", stream_open_failure());
         return NULL;
     }
-    const char *fault = text_encoding_fault(stream_peek(stream));
+    const char *fault = text_encoding_fault(stream_peek(stream, 512));
     if (fault)
         diag_error(diag, FAULT_FORMAT, place, "%s", fault);
-    else if (is_xml(stream_peek(stream)))
+    else if (is_xml(stream_peek(stream, 512)))
         cobertura_read(diag, stream, place.file, loader->coverage);
     else
         return stream;
@@ -61,40 +64,40 @@ static struct stream *open_tracefile(struct loader *loader, const char *path)
 }
 
 /* Returns false when every input is taken. The lock is held from before the claim, so that a
- * thread that finds none left also finds each of them on a desk. */
-static bool open_next(struct loader *loader, struct desk *desk)
+ * thread that finds none left also finds each of them in a slot. */
+static bool open_next(struct loader *loader, struct slot *slot)
 {
-    pthread_mutex_lock(&desk->lock);
+    pthread_mutex_lock(&slot->lock);
     size_t input = loader->next_input++;
     bool found = input < loader->inputs->count && !diag_stopped(loader->rt->diag);
     if (found) {
         const char *path = loader->inputs->items[input];
         struct stream *stream = open_tracefile(loader, path);
-        desk->input = input;
+        slot->input = input;
         loader->accounted[input] = !stream;
         if (stream)
-            chunker_start(&desk->chunker, stream, input_name(path));
+            chunker_start(&slot->chunker, stream, input_name(path));
     }
-    pthread_mutex_unlock(&desk->lock);
+    pthread_mutex_unlock(&slot->lock);
     return found;
 }
 
-static void read_desk(struct loader *loader, struct desk *desk, struct chunk *chunk,
+static void read_slot(struct loader *loader, struct slot *slot, struct chunk *chunk,
                       struct parser *parser)
 {
-    pthread_mutex_lock(&desk->lock);
-    while (!diag_stopped(loader->rt->diag) && chunker_next(&desk->chunker, chunk)) {
-        size_t input = desk->input;
+    pthread_mutex_lock(&slot->lock);
+    while (!diag_stopped(loader->rt->diag) && chunker_next(&slot->chunker, chunk)) {
+        size_t input = slot->input;
         /* A section that is longer than a chunk must stay with one parser. */
         if (!chunk->continues)
-            pthread_mutex_unlock(&desk->lock);
+            pthread_mutex_unlock(&slot->lock);
         progress_show(loader->rt->progress, "Reading", input + 1, loader->inputs->count);
         if (parser_read(parser, chunk) || chunk->failure)
             loader->accounted[input] = true;
         if (!chunk->continues)
-            pthread_mutex_lock(&desk->lock);
+            pthread_mutex_lock(&slot->lock);
     }
-    pthread_mutex_unlock(&desk->lock);
+    pthread_mutex_unlock(&slot->lock);
 }
 
 static void read_inputs(void *context, size_t own, unsigned worker)
@@ -105,10 +108,10 @@ static void read_inputs(void *context, size_t own, unsigned worker)
 
     (void)worker;
     memory_expect(loader->share);
-    while (open_next(loader, &loader->desks[own]))
-        read_desk(loader, &loader->desks[own], &chunk, parser);
-    for (size_t i = 1; i < loader->desk_count; i++)
-        read_desk(loader, &loader->desks[(own + i) % loader->desk_count], &chunk, parser);
+    while (open_next(loader, &loader->slots[own]))
+        read_slot(loader, &loader->slots[own], &chunk, parser);
+    for (size_t i = 1; i < loader->slot_count; i++)
+        read_slot(loader, &loader->slots[(own + i) % loader->slot_count], &chunk, parser);
     chunk_free(&chunk);
     parser_free(parser);
 }
@@ -121,19 +124,20 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
         .coverage = coverage,
         .scanner = scanner_new(),
         .accounted = xcalloc(inputs->count, sizeof *loader.accounted),
-        .desk_count = MIN(rt->threads, MOST_READERS),
+        .slot_count = MIN(rt->threads, MOST_READERS),
     };
 
     /* Shards overlap, and a model takes half as much again as its tracefile. */
     uint64_t size = inputs_size(inputs, 0);
-    loader.share = MAX(size / MAX(inputs->count, 1) * 3 / 2, size / 4) / loader.desk_count;
-    loader.desks = xcalloc(loader.desk_count, sizeof *loader.desks);
-    for (size_t i = 0; i < loader.desk_count; i++) {
-        pthread_mutex_init(&loader.desks[i].lock, NULL);
-        loader.desks[i].chunker.scanner = loader.scanner;
-        loader.desks[i].chunker.tracks_tests = !coverage->intake.forget_test_names;
+    loader.share = MAX(size / MAX(inputs->count, 1) * 3 / 2, size / 4) / loader.slot_count;
+    memory_prepare(loader.share);
+    loader.slots = xcalloc(loader.slot_count, sizeof *loader.slots);
+    for (size_t i = 0; i < loader.slot_count; i++) {
+        pthread_mutex_init(&loader.slots[i].lock, NULL);
+        loader.slots[i].chunker.scanner = loader.scanner;
+        loader.slots[i].chunker.tracks_tests = !coverage->intake.forget_test_names;
     }
-    parallel_for(rt, NULL, loader.desk_count, read_inputs, &loader);
+    parallel_for(rt, NULL, loader.slot_count, read_inputs, &loader);
 
     bool read_all = !diag_stopped(rt->diag);
     for (size_t i = 0; read_all && i < inputs->count; i++)
@@ -141,11 +145,11 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
             diag_error(rt->diag, FAULT_EMPTY,
                        (struct place){ .file = input_name(inputs->items[i]) },
                        "this input is empty, or is no tracefile: it has no SF record");
-    for (size_t i = 0; i < loader.desk_count; i++) {
-        chunker_free(&loader.desks[i].chunker);
-        pthread_mutex_destroy(&loader.desks[i].lock);
+    for (size_t i = 0; i < loader.slot_count; i++) {
+        chunker_free(&loader.slots[i].chunker);
+        pthread_mutex_destroy(&loader.slots[i].lock);
     }
-    free(loader.desks);
+    free(loader.slots);
     free(loader.scanner);
     free(loader.accounted);
     return !diag_stopped(rt->diag);

@@ -5,6 +5,7 @@ import lzma
 import os
 import resource
 import threading
+import zlib
 from pathlib import Path
 
 import pytest
@@ -40,9 +41,20 @@ def test_ordinary_forms_read_as_a_clean_file_also_when_joined(form):
     assert merged(write("cat.info", text * 3)) == merged(clean, clean, clean)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_a_mark_is_read(encoding):
+    text = section("\U0001d11e.c", *(f"FN:{n},\U0001d11e{'é' * n}" for n in range(1, 600)))
+    wide, expected = (BOM + text).encode(encoding), merged(write("narrow", text))
+    assert merged(write("wide é", wide)) == merged(write("packed", gzip.compress(wide))) == expected
+    write("list", f"{BOM}wide é\r\n".encode(encoding))
+    assert merged("@list") == expected
+    for damaged in (wide + b"x", wide[:1000] + b"\xdc" * 6 + wide[1000:]):
+        assert "UTF-16 text is damaged" in covfold("merge", write("in", damaged), status=1).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("operand", ["in", "@in"])
-def test_utf16_is_named(encoding, operand):
+def test_utf16_without_a_mark_is_named(encoding, operand):
     write("in", CLEAN.encode(encoding))
     assert "UTF-16" in covfold("merge", operand, status=1).stderr
 
@@ -60,6 +72,19 @@ def test_gzip_is_known_by_its_bytes_and_may_have_members_and_padding():
     assert merged(write("a.txt", packed)) == merged(write("plain.info.gz", CLEAN))
 
 
+@pytest.mark.parametrize("boundary", [512, 512 + (64 << 10)])
+def test_a_gzip_header_with_every_field_may_lie_across_two_reads(boundary):
+    header = b"\x1f\x8b\x08\x1e\0\0\0\0\0\x03" + b"\x04\0AB\0\0" + b"name\0" + b"comment\0"
+    header += zlib.crc32(header).to_bytes(4, "little")[:2]
+    member = header + gzip.compress(CLEAN.encode())[10:]
+    first = gzip.compress(CLEAN.encode())
+    cuts = range(len(header) + 2)
+    inputs = [write(str(cut), first.ljust(boundary - cut, b"\0") + member) for cut in cuts]
+    assert f"DA:1,{4 * len(cuts)}" in merged(*inputs)
+    wrong = write("wrong", member.replace(b"name", b"nome"))
+    assert "damaged" in covfold("merge", wrong, status=1).stderr
+
+
 def test_directories_are_searched_for_the_usual_names():
     for name in ["a.info", "x/b.lcov", "x/y/coverage.dat", "c.info.gz", "x/coverage.dat.gz"]:
         write(f"traces/{name}", section("a.c", "DA:1,1"))
@@ -68,7 +93,28 @@ def test_directories_are_searched_for_the_usual_names():
     os.symlink("..", "traces/x/up")
     os.symlink("a.info", "traces/link.info")
     os.symlink(write("elsewhere/e.info", section("a.c", "DA:1,1")).parent.resolve(), "traces/e")
-    assert records(merged("traces"), "DA") == ["DA:1,7"]
+    assert records(merged("traces"), "DA") == ["DA:1,6"]
+
+
+def test_a_search_finds_a_file_once_and_by_its_own_name():
+    write("t/z/a.info", section("a.c", "DA:1,1", "XYZ:1"))
+    os.link("t/z/a.info", "t/z/hard.info")
+    os.symlink("z/a.info", "t/a.info")
+    for level in range(40):  # 2 ** 40 ways lead to the file
+        os.mkdir(f"t/{level}")
+        for name in "ab":
+            os.symlink(f"../{level - 1 if level else 'z'}", f"t/{level}/{name}")
+    result = covfold("merge", "t")
+    assert records(result.stdout, "DA") == ["DA:1,1"] and "t/z/a.info:4" in result.stderr
+
+
+def test_litter_is_passed_over_but_not_a_tracefile_with_such_a_name():
+    write("t/._a.info", b"\0\5\26\7\0\2\0\0Mac OS X")
+    write("t/._run.info", section("a.c", "DA:1,1"))
+    os.symlink("user@host.1234", "t/.#a.info")
+    assert records(merged("t"), "DA") == ["DA:1,1"]
+    os.symlink("gone", "t/broken.info")
+    assert "broken.info: cannot read" in covfold("merge", "t", status=1).stderr
 
 
 def test_lists_as_people_save_them():
@@ -78,13 +124,41 @@ def test_lists_as_people_save_them():
     assert records(merged("@-", input="d\n"), "DA") == ["DA:1,1"]
 
 
+def test_a_list_from_find_print0_has_exact_names():
+    names = ["#first", " two\nlines ", "a\\b"]
+    for name in names:
+        write(name, section("a.c", "DA:1,1"))
+    assert records(merged("@-", input="\0".join(names) + "\0\n"), "DA") == ["DA:1,3"]
+
+
 def test_standard_input_and_pipes():
     os.mkfifo("pipe")
     writer = threading.Thread(target=Path("pipe").write_bytes, args=[gzip.compress(CLEAN.encode())])
     writer.start()
     assert "DA:1,4" in merged("-", "pipe", input=CLEAN)
     writer.join()
-    assert "only once" in covfold("merge", "-", "-", input=CLEAN, status=1).stderr
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("name", ["-", "/dev/stdin", "/dev/fd/0", "link"])
+@pytest.mark.parametrize(
+    "command, text",
+    [
+        ("merge - {} --ignore-errors missing", CLEAN),
+        ("merge @- @{}", "a.info"),
+        ("summary @- --diff {} --fail-under-patch 100", "a.info"),
+        ("summary @- --baseline {}", "a.info"),
+        ("summary a.info --config-file - --diff {}", "# empty"),
+        ("genhtml - -o site --css-file {}", CLEAN),
+        ("genhtml - -o site --diff-file {} --baseline-file a.info", CLEAN),
+        ("lcov --config-file - -a {} -o out.info", "# empty"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_standard_input_is_read_once_by_any_name(command, text, name):
+    write("a.info", CLEAN)
+    os.symlink("/dev/stdin", "link")
+    assert "only once" in covfold(*command.format(name).split(), input=text, status=1).stderr
 
 
 @pytest.mark.threads

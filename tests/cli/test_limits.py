@@ -69,6 +69,28 @@ def test_memory_follows_the_result_even_within_one_section():
     assert "DA:1,5000000" in capped("merge", "in", megabytes=64).stdout
 
 
+@pytest.mark.parametrize(
+    "first, repeated, expected",
+    [
+        ("", "FN:1,f", "FNDA:0,f"),
+        ("", "FN:1,5,f\nFNDA:1,f\nFN:9,g\nFNDA:2,g\nFNDA:1,g", "FNDA:2000000,f\nFNDA:6000000,g"),
+        ("FN:1,f\n", "FNDA:1,f\nFNDA:2,f", "FNDA:6000000,f"),
+        ("", "FNL:0,1\nFNL:1,2\nFNA:0,1,f\nFNA:1,2,g", "FNDA:2000000,f\nFNDA:4000000,g"),
+        ("", "VER:1\nDA:1,1,sum\nBRDA:1,0,a,1\nMCDC:1,1,t,1,0,a", "DA:1,2000000,sum"),
+    ],
+    ids=["FN", "pairs", "FNDA", "FNL", "texts"],
+)
+def test_repeats_of_any_record_take_no_memory(first, repeated, expected):
+    block = gzip.compress(f"{repeated}\n".encode() * 100000)
+    start, end = gzip.compress(f"SF:a.c\n{first}".encode()), gzip.compress(b"end_of_record\n")
+    assert expected in capped("merge", write("in", start + block * 20 + end), megabytes=80).stdout
+
+
+def test_namesakes_among_very_many_repeats_are_not_guessed_at():
+    write("in", section("a.c", *["FN:1,f\nFN:2,f\nFNDA:1,f\nFNDA:0,f"] * 200000))
+    assert "too often to tell apart" in capped("merge", "in", status=1).stderr
+
+
 def test_an_endless_record_is_refused():
     assert "longer than 16 MiB" in capped("merge", "/dev/zero", megabytes=100, status=1).stderr
 

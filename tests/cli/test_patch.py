@@ -198,7 +198,7 @@ def test_a_change_with_nothing_to_cover_passes(diff):
         (HUNK, "without '---'"),
         ("\x1b[1m" + git_diff("a.c"), "--no-color"),
         ("diff --cc a.c\n--- a/a.c\n+++ b/a.c\n@@@ -1 -1 +1 @@@\n", "combined diff"),
-        (git_diff("a.c").encode("utf-16"), "UTF-16"),
+        (git_diff("a.c").encode("utf-16-le"), "UTF-16"),
     ],
     ids=lambda value: value if len(value) < 25 and "\n" not in value else "",
 )

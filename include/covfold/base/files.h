@@ -1,6 +1,8 @@
 /* files.h - directories and descriptors. */
 #pragma once
 
+#include <sys/stat.h>
+
 #include "covfold/base/diag.h"
 
 struct search {
@@ -8,10 +10,14 @@ struct search {
     const void *context;
     bool shallow;      /* stay out of subdirectories */
     bool follow_links; /* into directories; links to files always count */
+    /* Optional: told of each file that is found. `status` is NULL for a broken link. */
+    void (*found)(void *context, const struct stat *status);
+    void *found_context;
 };
 
-/* Appends the wanted files below `directory`, in a fixed order. What cannot be read is an error
- * of class `missing`. Returns whether to carry on. */
+/* Appends the wanted files below `directory`, in a fixed order, each once however many links lead
+ * to it, and without the litter that macOS and Emacs leave beside them. What cannot be read is an
+ * error of class `missing`. Returns whether to carry on. */
 bool find_files(struct diag *diag, const char *directory, const struct search *search,
                 struct strings *found);
 

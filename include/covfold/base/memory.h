@@ -23,6 +23,9 @@ __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xspandup(struct span text);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1, 2) char *xformat(const char *format, ...);
 
+/* Sets malloc() up, for the whole process, for threads that will each expect `size`. Call it
+ * before they start. */
+void memory_prepare(size_t size);
 /* A hint that this thread is about to allocate so much in small pieces, and to keep it. */
 void memory_expect(size_t size);
 

@@ -1,12 +1,22 @@
-/* stream.h - the bytes of a file or pipe, inflated if they begin as gzip. One thread at a time. */
+/* stream.h - the bytes of a file or pipe: inflated if they begin as gzip, in UTF-8 if they begin
+ * with UTF-16's byte-order mark, and without a mark. One thread at a time.
+ *
+ * Whatever reads a file that a user names opens it here, and only once, so that it may be a pipe.
+ */
 #pragma once
 
 #include "covfold/base/buffer.h"
 
 struct stream;
 
-/* "-" is standard input. Returns NULL with errno set. */
+/* "-", /dev/stdin, or any other name of the pipe that standard input is. */
+bool is_standard_input(const char *path);
+
+/* Returns NULL with errno set. Only the first to open standard input gets it; then it is EALREADY.
+ */
 struct stream *stream_open(const char *path);
+/* Why stream_open() has just failed. */
+const char *stream_open_failure(void);
 /* Reads from `descriptor`, and closes it in the end. */
 struct stream *stream_adopt(int descriptor);
 /* Accepts NULL. */
@@ -14,15 +24,19 @@ void stream_close(struct stream *stream);
 
 /* Returns fewer than `size` bytes only at the end, or on a failure. */
 size_t stream_read(struct stream *stream, char *bytes, size_t size);
-/* The first few hundred bytes, which stream_read() will still deliver. Call it before that. */
-struct span stream_peek(struct stream *stream);
+/* At least the next `size` bytes, if there are so many. stream_read() will still deliver them.
+ * They are valid until the next call. */
+struct span stream_peek(struct stream *stream, size_t size);
 /* Why the stream ended early, or NULL. */
 const char *stream_failure(const struct stream *stream);
+/* Whether the bytes so far were UTF-16 before they were delivered. */
+bool stream_is_converted(const struct stream *stream);
 
-/* Replaces `text` by a whole text file, such as a list or a diff, less its byte-order mark.
- * Returns NULL, or why it failed. */
+/* These replace `text` by a whole file, such as a list or a diff, of at most 1 GiB.
+ * They return NULL, or why it failed. */
+const char *stream_read_all(struct stream *stream, struct buffer *text);
 const char *read_text_file(const char *path, struct buffer *text);
-/* Says why bytes that begin so cannot be read as text (UTF-16, say), or returns NULL. */
+/* Says why bytes that begin so cannot be read as text, or returns NULL. */
 const char *text_encoding_fault(struct span start);
 
 /* How messages call an input. */

@@ -10,11 +10,13 @@ struct draft {
     struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
     TABLE(struct stamp) checksums, versions;
     struct arena names;
+    size_t name_bytes;                  /* asked of draft_name() */
+    struct name_set shared_names;       /* once that is much, equal names are stored once */
     size_t compacted_size;              /* what the last draft_compact() left */
     struct buffer spelling, path, test; /* scratch space for coverage_add() */
 };
 
-/* Copies `text` for a record of this draft. The name has no hash. */
+/* Copies `text` for a record of this draft. The name may have no hash. */
 struct name *draft_name(struct draft *draft, struct span text);
 
 /* The same without the copy, or a NUL. `text` must last until the draft is added. */

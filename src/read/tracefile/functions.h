@@ -14,6 +14,8 @@ struct function_records {
     VEC(struct tally) tallies;            /* the other FNDA */
     VEC(struct leader) leaders;           /* FNL */
     VEC(struct tally) aliases;            /* FNA, unless it followed its FNL */
+    size_t compacted_size;
+    bool is_folded; /* repeats have been combined, and their order is lost */
 };
 
 /* `rest` is what follows the start line. */
@@ -26,6 +28,8 @@ void functions_lead(struct function_records *records, uint32_t index, uint32_t l
 void functions_alias(struct function_records *records, struct draft *draft, uint32_t index,
                      uint64_t calls, struct span name, uint64_t input_line);
 
+/* Combines repeated records if they are most of very many, so that a vast section stays small. */
+void functions_compact(struct function_records *records);
 /* Moves the functions into `draft`, and reports the counts that belong to none. */
 void functions_resolve(struct function_records *records, struct draft *draft, struct diag *diag,
                        const char *input);

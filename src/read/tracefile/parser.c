@@ -461,7 +461,7 @@ bool parser_read(struct parser *parser, const struct chunk *chunk)
     read_lines(parser, chunk->lines);
     if (chunk->is_last)
         end_input(parser, chunk);
-    else
-        draft_compact(&parser->draft);
+    functions_compact(&parser->functions);
+    draft_compact(&parser->draft);
     return parser->began_section;
 }
