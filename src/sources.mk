@@ -49,6 +49,8 @@ libcovfold_a_SOURCES = \
 	src/read/cobertura_branches.c src/read/cobertura_branches.h \
 	src/read/diff.c \
 	src/read/diff_lines.c \
+	src/read/formats.c src/read/formats.h \
+	src/read/input.c src/read/input.h \
 	src/read/inputs.c \
 	src/read/json_scanner.c src/read/json_scanner.h \
 	src/read/loader.c \

@@ -4,7 +4,7 @@
 
 #include "covfold/base/destination.h"
 #include "covfold/base/files.h"
-#include "covfold/base/stream.h"
+#include "covfold/read/inputs.h"
 
 bool destinations_differ(const struct job *job)
 {
@@ -15,19 +15,6 @@ bool destinations_differ(const struct job *job)
             if (destinations_collide(outputs[earlier].path, outputs[i].path))
                 return diag_fail(job->diag, NOWHERE, TWO_OUTPUTS_COLLIDE, outputs[i].path);
     return true;
-}
-
-static const char *inputs_format_of_file(const char *path)
-{
-    struct stream *stream = stream_open(path);
-    const char *format = NULL;
-
-    if (stream && span_find(stream_peek(stream, 512), SPAN("<coverage")))
-        format = "Cobertura XML";
-    else if (stream && span_find(stream_peek(stream, 512), SPAN("SF:")))
-        format = "a tracefile";
-    stream_close(stream);
-    return format;
 }
 
 static bool is_among(const char *path, const struct strings *files)

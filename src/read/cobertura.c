@@ -4,152 +4,113 @@
  *       sources / source                         directories that file names start from
  *       packages / package / classes / class     filename
  *         methods / method                       name, signature, hits
- *           lines / line                         only to place the method and tell if it ran
+ *           lines / line                         the class's lines, if it lists none of its own
  *         lines / line                           number, hits, condition-coverage="P% (k/n)"
  *           conditions / condition               coverage; only if condition-coverage is absent
  *
  * Rates, totals and the names of packages and classes are derived data, and are ignored. */
-#include "covfold/read/cobertura.h"
-
 #include "cobertura_branches.h"
 #include "covfold/model/path.h"
+#include "formats.h"
 #include "xml_input.h"
 
 enum { MAX_SOURCES = 1000 };
 
-/* The attributes of any element that matter here. */
-enum attribute {
-    NUMBER,
-    HITS,
-    BRANCH,
-    CONDITION_COVERAGE,
-    COVERAGE,
-    NAME,
-    SIGNATURE,
-    FILENAME,
-    ATTRIBUTES
+struct row {
+    uint64_t hits;
+    struct fraction fraction;
 };
 
 struct reader {
-    struct xml_input input;
-    struct coverage *coverage;
-    struct xml_value values[ATTRIBUTES];
-    struct strings sources;
-    struct buffer text;
-
-    bool in_source, in_class, in_method, in_line;
-    struct buffer path;
+    struct input *input;
+    struct buffer text, path;
     struct draft draft;
-    struct function method; /* `line` is 0 until it has one */
-    bool method_has_hits, method_has_start;
-    struct line line;
-    struct ratio branches; /* of `line` */
-    bool count_conditions;
     struct fractions fractions;
-    bool has_classes;
+    bool is_own_report; /* whose methods each have a line, even in a file that has none */
+    bool in_source, in_class, in_method, in_line;
+
+    bool class_has_lines;
+    VEC(struct row) method_rows; /* of the class, until it has lines */
+    struct function method;      /* `line` is 0 until it has one */
+    bool method_has_hits, method_has_start;
+    struct row row;
+    bool counts_conditions;
 };
 
-/* Reports a record that cannot be used. Reading goes on if such errors are ignored. */
-static void malformed(struct reader *reader, const char *what)
+static struct place place_of(const struct reader *reader, const struct xml_input *xml)
 {
-    diag_error(reader->input.diag, FAULT_FORMAT, xml_input_place(&reader->input), "%s", what);
-}
-
-static void read_attributes(struct reader *reader)
-{
-    static const char *const names[ATTRIBUTES] = { "number",    "hits",
-                                                   "branch",    "condition-coverage",
-                                                   "coverage",  "name",
-                                                   "signature", "filename" };
-
-    xml_input_attributes(&reader->input, names, reader->values, ATTRIBUTES);
-}
-
-static struct span value_of(const struct reader *reader, enum attribute attribute)
-{
-    return span_trim(buffer_span(&reader->values[attribute].text));
-}
-
-/* A tracefile has no way to write a line break in a path or name. */
-static struct span on_one_line(struct buffer *text)
-{
-    for (size_t i = 0; i < text->size; i++)
-        if (text->data[i] == '\n' || text->data[i] == '\r')
-            text->data[i] = ' ';
-    return span_trim(buffer_span(text));
+    return (struct place){ reader->input->name, xml_line(xml) };
 }
 
 /* Some writers give counts as "3.0". */
-static bool read_hits(struct reader *reader, uint64_t *hits)
+static bool read_hits(struct reader *reader, struct xml_input *xml, uint64_t *hits)
 {
-    struct span rest = value_of(reader, HITS);
+    struct span rest = xml_value(xml, "hits");
     bool negative = span_take_char(&rest, '-');
     uint64_t fraction;
 
     if (!span_take_u64(&rest, hits) ||
-        (span_take_char(&rest, '.') && !span_take_u64(&rest, &fraction)) || rest.size > 0) {
-        malformed(reader, "'hits' is missing or not a count");
-        return false;
-    }
+        (span_take_char(&rest, '.') && !span_take_u64(&rest, &fraction)) || rest.size > 0)
+        return xml_malformed(xml, "'hits' is missing or not a count");
     if (negative) {
-        diag_warn(reader->input.diag, FAULT_NEGATIVE, xml_input_place(&reader->input),
+        diag_warn(reader->input->diag, FAULT_NEGATIVE, place_of(reader, xml),
                   "a negative count is taken as 0");
         *hits = 0;
     }
     return true;
 }
 
-static void end_source(struct reader *reader)
+static void end_source(struct reader *reader, struct xml_input *xml)
 {
-    struct span source = on_one_line(&reader->text);
-
     reader->in_source = false;
-    if (reader->sources.count == MAX_SOURCES)
-        malformed(reader, "more than 1000 <source> elements");
-    else if (source.size > 0)
-        strings_add_span(&reader->sources, source);
+    if (reader->input->roots.count == MAX_SOURCES)
+        xml_malformed(xml, "more than 1000 <source> elements");
+    else
+        input_add_root(reader->input, buffer_span(&reader->text));
 }
 
-static void start_class(struct reader *reader)
+static void start_class(struct reader *reader, struct xml_input *xml)
 {
-    reader->has_classes = true;
-    read_attributes(reader);
-    struct span filename = on_one_line(&reader->values[FILENAME].text);
-    reader->in_class = filename.size > 0;
-    if (!reader->in_class) {
-        malformed(reader, "a <class> has no 'filename'");
-        return;
-    }
-    reader->path.size = 0;
-    if (path_is_uri(filename))
+    struct span filename = xml_value(xml, "filename");
+
+    reader->in_class = filename.size > 0 || xml_malformed(xml, "a <class> has no 'filename'");
+    reader->class_has_lines = reader->is_own_report;
+    reader->path.size = reader->method_rows.count = 0;
+    if (reader->in_class && path_is_uri(filename))
         buffer_add(&reader->path, filename);
-    else
+    else if (reader->in_class)
         path_normalise(&reader->path, filename);
+}
+
+static void add_row(struct reader *reader, const struct row *row)
+{
+    draft_compact(&reader->draft);
+    VEC_PUSH(reader->draft.records.lines, (struct line){ row->hits, row->fraction.line });
+    if (row->fraction.branches.found > 0)
+        fractions_add(&reader->fractions, buffer_string(&reader->path), row->fraction);
 }
 
 static void end_class(struct reader *reader)
 {
-    coverage_add(reader->coverage, &reader->draft,
-                 &(struct section_origin){ .path = buffer_span(&reader->path),
-                                           .input = reader->input.name,
-                                           .roots = &reader->sources });
+    for (size_t i = 0; !reader->class_has_lines && i < reader->method_rows.count; i++)
+        add_row(reader, &reader->method_rows.items[i]);
+    input_add(reader->input, &reader->draft, buffer_span(&reader->path));
     reader->in_class = reader->in_method = reader->in_line = false;
 }
 
-static void start_method(struct reader *reader)
+static void start_method(struct reader *reader, struct xml_input *xml)
 {
-    struct buffer *name = &reader->values[NAME].text;
+    struct span signature = xml_value(xml, "signature");
 
-    read_attributes(reader);
+    reader->text.size = 0;
+    buffer_add(&reader->text, xml_value(xml, "name"));
     /* Istanbul gives every function this signature, and leaves it out of its tracefiles. */
-    if (!span_equal(value_of(reader, SIGNATURE), SPAN("()V")))
-        buffer_add(name, value_of(reader, SIGNATURE));
-    struct span text = on_one_line(name);
+    if (!span_equal(signature, SPAN("()V")))
+        buffer_add(&reader->text, signature);
     reader->method =
-        (struct function){ .name = draft_name(&reader->draft,
-                                              text.size > 0 ? text : SPAN("(unnamed)")) };
+        (struct function){ .name = input_record_name(&reader->draft, buffer_span(&reader->text)) };
     reader->method_has_hits =
-        reader->values[HITS].is_present && read_hits(reader, &reader->method.calls);
+        xml_value(xml, "hits").data && read_hits(reader, xml, &reader->method.calls);
     reader->method_has_start = false;
     reader->in_method = true;
 }
@@ -165,14 +126,16 @@ static void read_instruction(void *context, const char *target, const char *text
 }
 
 /* Without a count of its own, a method has that of the first of its lines that ran. */
-static void add_line_to_method(struct reader *reader, struct line line)
+static void add_row_to_method(struct reader *reader, const struct row *row)
 {
     struct function *method = &reader->method;
 
-    if (!reader->method_has_start && (method->line == 0 || line.number < method->line))
-        method->line = line.number;
+    if (!reader->method_has_start && (method->line == 0 || row->fraction.line < method->line))
+        method->line = row->fraction.line;
     if (!reader->method_has_hits && method->calls == 0)
-        method->calls = line.count;
+        method->calls = row->hits;
+    if (!reader->class_has_lines)
+        VEC_PUSH(reader->method_rows, *row);
 }
 
 static void end_method(struct reader *reader)
@@ -193,117 +156,73 @@ static bool parse_branches(struct span text, struct ratio *branches)
            branches->hit <= branches->found;
 }
 
-static void read_branches(struct reader *reader)
+static void read_branches(struct reader *reader, struct xml_input *xml, struct ratio *branches)
 {
-    bool is_branch = strcasecmp(buffer_string(&reader->values[BRANCH].text), "true") == 0;
+    struct span flag = xml_value(xml, "branch");
+    bool is_branch = flag.size == strlen("true") && strncasecmp(flag.data, "true", flag.size) == 0;
+    struct span text = is_branch ? xml_value(xml, "condition-coverage") : (struct span){ 0 };
 
-    reader->branches = (struct ratio){ 0 };
-    reader->count_conditions = is_branch && !reader->values[CONDITION_COVERAGE].is_present;
-    if (is_branch && reader->values[CONDITION_COVERAGE].is_present &&
-        !parse_branches(value_of(reader, CONDITION_COVERAGE), &reader->branches)) {
-        malformed(reader, "'condition-coverage' is not of the form \"50% (1/2)\"");
-        reader->branches = (struct ratio){ 0 };
+    reader->counts_conditions = is_branch && !text.data;
+    if (text.data && !parse_branches(text, branches)) {
+        xml_malformed(xml, "'condition-coverage' is not of the form \"50% (1/2)\"");
+        *branches = (struct ratio){ 0 };
     }
 }
 
-static void start_line(struct reader *reader)
+static void start_line(struct reader *reader, struct xml_input *xml)
 {
-    uint32_t number;
-    uint64_t hits;
+    struct row *row = &reader->row;
 
-    read_attributes(reader);
-    struct span rest = value_of(reader, NUMBER);
-    if (!span_take_u32(&rest, &number) || rest.size > 0) {
-        malformed(reader, "'number' is missing or not a line number");
+    *row = (struct row){ .fraction.input_line = xml_line(xml) };
+    if (!xml_read_number(xml, "number", &row->fraction.line) || !read_hits(reader, xml, &row->hits))
         return;
-    }
-    if (!read_hits(reader, &hits))
-        return;
-    reader->line = (struct line){ .count = hits, .number = number };
-    if (number == 0) {
-        diag_warn(reader->input.diag, FAULT_FORMAT, xml_input_place(&reader->input),
-                  "line 0 is left out");
-    } else if (reader->in_method) {
-        add_line_to_method(reader, reader->line);
-    } else {
-        read_branches(reader);
-        reader->in_line = true;
-    }
+    row->fraction.ran = row->hits > 0;
+    reader->in_line = row->fraction.line > 0;
+    if (reader->in_line)
+        read_branches(reader, xml, &row->fraction.branches);
+    else
+        diag_warn(reader->input->diag, FAULT_FORMAT, place_of(reader, xml), "line 0 is left out");
 }
 
 /* grcov gives no fraction, but a <condition> for each branch, with a coverage of 0 or 1. */
-static void start_condition(struct reader *reader)
+static void count_condition(struct ratio *branches, struct span coverage)
 {
-    read_attributes(reader);
-    struct span coverage = value_of(reader, COVERAGE);
-
-    reader->branches.found++;
-    reader->branches.hit += span_equal(coverage, SPAN("1")) || span_equal(coverage, SPAN("100%"));
+    branches->found++;
+    branches->hit += span_equal(coverage, SPAN("1")) || span_equal(coverage, SPAN("100%"));
 }
 
 static void end_line(struct reader *reader)
 {
     reader->in_line = false;
-    draft_compact(&reader->draft);
-    VEC_PUSH(reader->draft.records.lines, reader->line);
-    if (reader->branches.found > 0)
-        fractions_add(&reader->fractions,
-                      (struct fraction){
-                          .path = buffer_string(&reader->path),
-                          .branches = reader->branches,
-                          .input_line = xml_input_place(&reader->input).line,
-                          .line = reader->line.number,
-                          .ran = reader->line.count > 0 || reader->branches.hit > 0,
-                      });
+    if (reader->in_method) {
+        add_row_to_method(reader, &reader->row);
+    } else {
+        add_row(reader, &reader->row);
+        reader->class_has_lines = true;
+    }
 }
 
-static void check_root(struct reader *reader, const char *element)
-{
-    static const char *const kinds[][2] = {
-        { "report", "JaCoCo XML (<report>)" },
-        { "CoverageSession", "OpenCover XML (<CoverageSession>)" },
-        { "results", "Visual Studio's coverage XML (<results>)" },
-        { "testsuites", "JUnit XML (<testsuites>)" },
-        { "testsuite", "JUnit XML (<testsuite>)" },
-        { "html", "an HTML page (<html>)" },
-    };
-
-    if (strcmp(element, "coverage") == 0)
-        return;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (strcmp(element, kinds[i][0]) == 0) {
-            xml_input_refuse(&reader->input, kinds[i][1]);
-            return;
-        }
-    char *kind = xformat("XML with the root <%.80s>", element);
-    xml_input_refuse(&reader->input, kind);
-    free(kind);
-}
-
-static void start_element(void *context, const char *element, int depth)
+static void start_element(void *context, struct xml_input *xml, const char *element, int depth)
 {
     struct reader *reader = context;
 
     if (depth == 0)
-        check_root(reader, element);
+        reader->is_own_report = span_starts_with(xml_value(xml, "version"), SPAN("covfold "));
     else if (strcmp(element, "line") == 0 && reader->in_class && !reader->in_line)
-        start_line(reader);
-    else if (strcmp(element, "condition") == 0 && reader->in_line && reader->count_conditions)
-        start_condition(reader);
+        start_line(reader, xml);
+    else if (strcmp(element, "condition") == 0 && reader->in_line && reader->counts_conditions)
+        count_condition(&reader->row.fraction.branches, xml_value(xml, "coverage"));
     else if (strcmp(element, "method") == 0 && reader->in_class)
-        start_method(reader);
+        start_method(reader, xml);
     else if (strcmp(element, "class") == 0 && !reader->in_class)
-        start_class(reader);
+        start_class(reader, xml);
     else if (strcmp(element, "source") == 0) {
         reader->in_source = true;
         reader->text.size = 0;
-    } else if (depth == 1 && strcmp(element, "project") == 0)
-        xml_input_refuse(&reader->input, "Clover XML (<coverage><project>)");
-    else if (depth == 1 && strcmp(element, "file") == 0)
-        xml_input_refuse(&reader->input, "SonarQube's generic XML (<coverage><file>)");
+    }
 }
 
-static void end_element(void *context, const char *element)
+static void end_element(void *context, struct xml_input *xml, const char *element)
 {
     struct reader *reader = context;
 
@@ -314,50 +233,33 @@ static void end_element(void *context, const char *element)
     else if (reader->in_class && strcmp(element, "class") == 0)
         end_class(reader);
     else if (reader->in_source && strcmp(element, "source") == 0)
-        end_source(reader);
+        end_source(reader, xml);
     else if (strcmp(element, "package") == 0)
-        fractions_flush(&reader->fractions, &reader->input, &reader->sources, reader->coverage);
+        fractions_flush(&reader->fractions, reader->input);
 }
 
-static void add_text(void *context, const char *text)
+static void add_text(void *context, struct span text)
 {
     struct reader *reader = context;
 
     if (reader->in_source)
-        buffer_add_string(&reader->text, text);
+        buffer_add(&reader->text, text);
 }
 
-static void read_document(struct xml_input input, struct coverage *coverage)
+void cobertura_read(struct input *input)
 {
     static const struct xml_handlers handlers = { start_element, end_element, add_text,
                                                   read_instruction };
-    struct reader reader = { .input = input, .coverage = coverage };
+    struct reader reader = { .input = input };
 
-    xml_input_walk(&reader.input, &handlers, &reader);
+    xml_input_walk(input, &handlers, &reader);
     if (reader.in_class) /* The document broke off, and the lines so far are kept. */
         end_class(&reader);
-    fractions_flush(&reader.fractions, &reader.input, &reader.sources, coverage);
-    if (!reader.has_classes && !reader.input.failed && !diag_stopped(input.diag))
-        diag_error(input.diag, FAULT_EMPTY, (struct place){ .file = input.name },
-                   "this report is empty: it has no <class>");
+    fractions_flush(&reader.fractions, input);
 
-    for (enum attribute i = 0; i < ATTRIBUTES; i++)
-        buffer_free(&reader.values[i].text);
-    strings_free(&reader.sources);
     buffer_free(&reader.text);
     buffer_free(&reader.path);
     draft_free(&reader.draft);
     fractions_free(&reader.fractions);
-}
-
-void cobertura_read(struct diag *diag, struct stream *stream, const char *name,
-                    struct coverage *coverage)
-{
-    read_document((struct xml_input){ .diag = diag, .name = name, .stream = stream }, coverage);
-}
-
-void cobertura_parse(struct diag *diag, struct span document, const char *name,
-                     struct coverage *coverage)
-{
-    read_document((struct xml_input){ .diag = diag, .name = name, .bytes = document }, coverage);
+    free(reader.method_rows.items);
 }

@@ -1,32 +1,23 @@
-/* cobertura_branches.h - turns Cobertura's "k of n" into branches.
- *
- * Within a package, each <line> tells of other branches than the rest, even where a lambda or a
- * template instance repeats its number, so the fractions add up. The sum becomes n branches of
- * which the first k are taken. Merged, two reports then give the larger k, which is the most that
- * both together prove. */
+/* cobertura_branches.h - sums the "k of n" of a package by line.
+ * Each <line> tells of other branches than the rest, even where a lambda or a template instance
+ * repeats its number in another class. */
 #pragma once
 
-#include "covfold/model/coverage.h"
-#include "xml_input.h"
+#include "input.h"
 
-struct fraction {
+struct placed_fraction {
     const char *path;
-    struct ratio branches;
-    uint64_t input_line;
-    uint32_t line;
-    bool ran;
+    struct fraction fraction;
 };
 
 /* All zeros is an empty one. */
 struct fractions {
-    VEC(struct fraction) waiting;
+    VEC(struct placed_fraction) waiting;
     struct arena paths;
-    uint64_t branches_made;
 };
 
 /* Copies the path. */
-void fractions_add(struct fractions *fractions, struct fraction fraction);
-/* Adds the waiting ones to `coverage`, and reports those that pass a limit. */
-void fractions_flush(struct fractions *fractions, const struct xml_input *input,
-                     const struct strings *roots, struct coverage *coverage);
+void fractions_add(struct fractions *fractions, const char *path, struct fraction fraction);
+/* Adds the waiting ones to the input's coverage. */
+void fractions_flush(struct fractions *fractions, struct input *input);
 void fractions_free(struct fractions *fractions);

@@ -59,6 +59,11 @@ static ALWAYS_INLINE bool take_token(struct json_scanner *json, char token)
     return peek_token(json) == token && take_byte(json);
 }
 
+int json_peek(struct json_scanner *json)
+{
+    return peek_token(json);
+}
+
 /* A wrapper script may print lines of its own around those of the program it runs. */
 bool json_find_document(struct json_scanner *json)
 {

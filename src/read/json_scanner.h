@@ -25,6 +25,9 @@ bool json_fail(struct json_scanner *json, const char *fault);
 /* Moves to the next line that starts an object. Returns false if there is none. */
 bool json_find_document(struct json_scanner *json);
 
+/* The first byte of the next value, or -1 at the end. */
+int json_peek(struct json_scanner *json);
+
 /* for (json_open(json, '{'); json_next_member(json, &key);) must take one value in each round, and
  * so must for (json_open(json, '['); json_next_element(json);). */
 void json_open(struct json_scanner *json, char bracket);

@@ -7,7 +7,7 @@
 
 #include "covfold/base/parallel.h"
 #include "covfold/base/progress.h"
-#include "covfold/read/cobertura.h"
+#include "formats.h"
 #include "tracefile/parser.h"
 
 /* Keeps the open files far below the usual limits. */
@@ -32,12 +32,6 @@ struct loader {
     size_t share; /* a guess at how much of the model each thread will allocate */
 };
 
-static bool is_xml(struct span head)
-{
-    span_take_prefix(&head, BYTE_ORDER_MARK);
-    return span_starts_with(span_trim(head), SPAN("<"));
-}
-
 /* Returns NULL if the input has been dealt with here. */
 static struct stream *open_tracefile(struct loader *loader, const char *path)
 {
@@ -52,12 +46,8 @@ static struct stream *open_tracefile(struct loader *loader, const char *path)
             diag_error(diag, FAULT_MISSING, place, "cannot read: %s", stream_open_failure());
         return NULL;
     }
-    const char *fault = text_encoding_fault(stream_peek(stream, 512));
-    if (fault)
-        diag_error(diag, FAULT_FORMAT, place, "%s", fault);
-    else if (is_xml(stream_peek(stream, 512)))
-        cobertura_read(diag, stream, place.file, loader->coverage);
-    else
+    struct input input = { diag, loader->coverage, stream, .name = place.file };
+    if (!input_read_unless_tracefile(&input))
         return stream;
     stream_close(stream);
     return NULL;

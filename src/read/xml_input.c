@@ -1,159 +1,249 @@
+/* The parser pulls its bytes and calls back. libxml2's push parser, which its xmlTextReader uses,
+ * takes quadratic time over a long comment, CDATA section or attribute. */
 #include "xml_input.h"
 
-enum { MAX_DEPTH = 32, MAX_ATTRIBUTES = 1000 };
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
 
-struct place xml_input_place(const struct xml_input *input)
+enum { MAX_DEPTH = 32, MAX_ATTRIBUTES = 1000, LONGEST_PROLOG = 64 << 20 };
+
+/* How libxml2 lists each attribute. */
+enum { NAME, PREFIX, URI, VALUE, VALUE_END, FIELDS };
+
+struct xml_input {
+    struct input *input;
+    const struct xml_handlers *handlers;
+    void *context;
+    bool only_peeks;
+
+    xmlParserCtxt *parser;
+    bool started;           /* past the white space before the document */
+    uint64_t skipped_lines; /* in that white space */
+    uint64_t bytes_read;
+    bool failed, has_seen_enough; /* either ends the walk */
+    int depth;
+    const xmlChar **attributes;
+    size_t attribute_count;
+};
+
+uint64_t xml_line(const struct xml_input *xml)
 {
-    long line = xmlGetLineNo(xmlTextReaderCurrentNode(input->xml));
-
-    /* libxml2 keeps an element's line in 16 bits. Past that, the parser's own is close. */
-    if (line <= 0 || line >= UINT16_MAX)
-        line = xmlTextReaderGetParserLineNumber(input->xml);
-    return (struct place){ input->name, input->skipped_lines + (uint64_t)line };
+    return xml->skipped_lines + (unsigned)xmlSAX2GetLineNumber(xml->parser);
 }
 
-void xml_input_refuse(struct xml_input *input, const char *kind)
+struct span xml_value(const struct xml_input *xml, const char *name)
 {
-    diag_error(input->diag, FAULT_FORMAT, (struct place){ .file = input->name },
-               "this is %s, not Cobertura XML or a tracefile", kind);
-    input->failed = true;
+    const char **attribute = (const char **)xml->attributes;
+
+    for (size_t i = 0; i < xml->attribute_count; i++, attribute += FIELDS)
+        if (attribute[NAME][0] == name[0] && strcmp(attribute[NAME], name) == 0)
+            return span_trim(span_between(attribute[VALUE], attribute[VALUE_END]));
+    return (struct span){ 0 };
 }
 
-static size_t read_some(struct xml_input *input, char *into, size_t size)
+bool xml_malformed(struct xml_input *xml, const char *cause)
 {
-    if (input->stream)
-        return stream_read(input->stream, into, size);
-    size = MIN(size, input->bytes.size);
-    memcpy(into, input->bytes.data, size);
-    input->bytes = span_after(input->bytes, size);
-    return size;
+    input_error(xml->input, FAULT_FORMAT, xml_line(xml), cause);
+    return false;
 }
 
-/* libxml2 takes quadratic time over the attributes of a tag, so they are counted before it does. */
-static bool has_too_many_attributes(struct xml_input *input, struct span bytes)
+bool xml_read_number(struct xml_input *xml, const char *name, uint32_t *number)
 {
-    for (size_t i = 0; i < bytes.size && input->attributes <= MAX_ATTRIBUTES; i++)
-        input->attributes = bytes.data[i] == '<' ? 0 : input->attributes + (bytes.data[i] == '=');
-    return input->attributes > MAX_ATTRIBUTES;
+    struct span rest = xml_value(xml, name);
+
+    if (span_take_u32(&rest, number) && rest.size == 0)
+        return true;
+    char *cause = xformat("'%s' is missing or not a number", name);
+    xml_malformed(xml, cause);
+    free(cause);
+    return false;
+}
+
+static bool is_over(const struct xml_input *xml)
+{
+    return xml->failed || xml->has_seen_enough || diag_stopped(xml->input->diag);
+}
+
+static void refuse(struct xml_input *xml, const char *cause)
+{
+    if (!xml->failed)
+        input_error(xml->input, FAULT_FORMAT, 0, cause);
+    xml->failed = true;
+}
+
+#define TOO_MANY_ATTRIBUTES "the XML has more than 1000 attributes in a tag"
+
+/* libxml2 before 2.12 takes quadratic time once it has a tag's attributes, so it is stopped while
+ * it collects them. */
+static bool collects_too_many_attributes(const xmlParserCtxt *parser)
+{
+#if LIBXML_VERSION < 21200
+    return parser && MAX(parser->maxatts / FIELDS, parser->nsNr / 2) > 4 * MAX_ATTRIBUTES;
+#else
+    (void)parser;
+    return false;
+#endif
+}
+
+static struct span read_some(struct xml_input *xml, char *into, size_t size)
+{
+    struct stream *stream = xml->input->stream;
+
+    if (xml->only_peeks) {
+        struct span rest = span_after(stream_peek(stream, xml->bytes_read + size), xml->bytes_read);
+
+        size = MIN(size, rest.size);
+        memcpy(into, rest.data, size);
+    } else {
+        size = stream_read(stream, into, size);
+        xml->input->bytes_read += size;
+    }
+    xml->bytes_read += size;
+    if (xml->only_peeks && xml->bytes_read > LONGEST_PROLOG)
+        refuse(xml, "the XML has no element in its first 64 MiB");
+    return (struct span){ into, is_over(xml) ? 0 : size };
 }
 
 /* Feeds libxml2, which allows no blank line before the declaration. */
 static int supply(void *context, char *into, int size)
 {
-    struct xml_input *input = context;
-    struct span got = { into, read_some(input, into, (size_t)size) };
+    struct xml_input *xml = context;
 
-    if (input->bytes_read == 0)
-        span_take_prefix(&got, BYTE_ORDER_MARK);
-    while (!input->started && got.size > 0) {
-        input->started = !is_space(got.data[0]);
-        if (input->started)
-            break;
-        input->skipped_lines += got.data[0] == '\n';
-        got = span_after(got, 1);
-        if (got.size == 0)
-            got = (struct span){ into, read_some(input, into, (size_t)size) };
+    if (collects_too_many_attributes(xml->parser))
+        refuse(xml, TOO_MANY_ATTRIBUTES);
+    struct span got = read_some(xml, into, (size_t)size);
+    while (!xml->started && got.size > 0 && is_space(got.data[0])) {
+        xml->skipped_lines += got.data[0] == '\n';
+        got = got.size > 1 ? span_after(got, 1) : read_some(xml, into, (size_t)size);
     }
-    if (has_too_many_attributes(input, got)) {
-        xml_input_refuse(input, "XML with more than 1000 attributes in a tag");
-        return 0;
-    }
+    xml->started = true;
     memmove(into, got.data, got.size);
-    input->bytes_read += got.size;
     return (int)got.size;
 }
 
-static void report_xml_error(void *context, const char *message, xmlParserSeverities severity,
-                             xmlTextReaderLocatorPtr locator)
+static void report_error(void *context, const xmlError *error)
 {
-    struct xml_input *input = context;
-    const char *failure = input->stream ? stream_failure(input->stream) : NULL;
+    struct xml_input *xml = context;
 
-    if (severity != XML_PARSER_SEVERITY_ERROR || input->failed)
+    if (error->code == XML_ERR_NO_MEMORY && !error->message)
+        out_of_memory();
+    if (error->level < XML_ERR_ERROR || is_over(xml))
         return;
-    input->failed = true;
-    struct place place = { input->name,
-                           input->skipped_lines +
-                               (uint64_t)MAX(xmlTextReaderLocatorLineNumber(locator), 0) };
-    if (failure)
-        diag_error(input->diag, FAULT_CORRUPT, place, "%s", failure);
-    else
-        diag_error(input->diag, FAULT_CORRUPT, place, "the XML is cut off or not well-formed: %.*s",
-                   (int)strcspn(message, "\n"), message);
+    uint64_t line = xml->skipped_lines + (unsigned)error->line;
+    const char *message = error->message ? error->message : "";
+
+    xml->failed = xml->input->is_accounted_for = true;
+    if (!input_broke_off(xml->input, line))
+        diag_error(xml->input->diag, FAULT_CORRUPT, (struct place){ xml->input->name, line },
+                   "the XML is cut off or not well-formed: %.*s", (int)strcspn(message, "\n"),
+                   message);
 }
 
 /* Without declarations there is nothing to expand or to fetch. An outer DTD is never loaded. */
-static void check_doctype(struct xml_input *input)
+static void check_doctype(void *context, const xmlChar *name, const xmlChar *public_id,
+                          const xmlChar *system_id)
 {
-    const xmlNode *doctype = xmlTextReaderCurrentNode(input->xml);
+    struct xml_input *xml = context;
+    const char *next = (const char *)xml->parser->input->cur;
 
-    if (doctype && doctype->children)
-        xml_input_refuse(input, "XML that declares entities or a DTD of its own");
-}
-
-void xml_input_attributes(struct xml_input *input, const char *const names[],
-                          struct xml_value values[], size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        values[i].is_present = false;
-        values[i].text.size = 0;
-    }
-    while (xmlTextReaderMoveToNextAttribute(input->xml) == 1) {
-        const char *name = (const char *)xmlTextReaderConstName(input->xml);
-        size_t i = 0;
-
-        while (name && i < count && strcmp(name, names[i]) != 0)
-            i++;
-        const xmlChar *value = name && i < count ? xmlTextReaderConstValue(input->xml) : NULL;
-        if (value) {
-            values[i].is_present = true;
-            buffer_add_string(&values[i].text, (const char *)value);
-        }
-    }
-    xmlTextReaderMoveToElement(input->xml);
-}
-
-static void visit_node(struct xml_input *input, const struct xml_handlers *handlers, void *context)
-{
-    const xmlNode *node = xmlTextReaderCurrentNode(input->xml);
-    int depth = xmlTextReaderDepth(input->xml);
-
-    if (node->type == XML_DTD_NODE) {
-        check_doctype(input);
-    } else if (node->type == XML_ELEMENT_NODE && depth > MAX_DEPTH) {
-        xml_input_refuse(input, "XML that is nested more than 32 deep");
-    } else if (node->type == XML_ELEMENT_NODE) {
-        bool starts = xmlTextReaderNodeType(input->xml) == XML_READER_TYPE_ELEMENT;
-
-        if (starts)
-            handlers->start(context, (const char *)node->name, depth);
-        if (!starts || xmlTextReaderIsEmptyElement(input->xml) == 1)
-            handlers->end(context, (const char *)node->name);
-    } else if ((node->type == XML_TEXT_NODE || node->type == XML_CDATA_SECTION_NODE) &&
-               node->content) {
-        handlers->text(context, (const char *)node->content);
-    } else if (node->type == XML_PI_NODE && node->content && handlers->instruction) {
-        handlers->instruction(context, (const char *)node->name, (const char *)node->content);
+    (void)name, (void)public_id, (void)system_id;
+    if (next[0] == '[' && next[1 + strspn(next + 1, " \t\r\n")] != ']') {
+        refuse(xml, "the XML declares entities or a DTD of its own");
+        xmlStopParser(xml->parser);
     }
 }
 
-void xml_input_walk(struct xml_input *input, const struct xml_handlers *handlers, void *context)
+static void start_element(void *context, const xmlChar *name, const xmlChar *prefix,
+                          const xmlChar *uri, int namespace_count, const xmlChar **namespaces,
+                          int attribute_count, int defaulted, const xmlChar **attributes)
 {
-    int status = 1;
+    struct xml_input *xml = context;
 
-    input->xml = must_allocate(xmlReaderForIO(
-        supply, NULL, input, NULL, NULL, XML_PARSE_NONET | XML_PARSE_COMPACT | XML_PARSE_NOBLANKS));
-    xmlTextReaderSetErrorHandler(input->xml, report_xml_error, input);
-    while (!input->failed && !diag_stopped(input->diag) &&
-           (status = xmlTextReaderRead(input->xml)) == 1)
-        visit_node(input, handlers, context);
+    (void)prefix, (void)uri, (void)namespaces, (void)defaulted;
+    xml->attributes = attributes;
+    xml->attribute_count = (size_t)attribute_count;
+    if (xml->depth > MAX_DEPTH)
+        refuse(xml, "the XML is nested more than 32 deep");
+    else if (attribute_count + namespace_count > MAX_ATTRIBUTES)
+        refuse(xml, TOO_MANY_ATTRIBUTES);
+    if (is_over(xml))
+        xmlStopParser(xml->parser);
+    else if (xml->handlers->start)
+        xml->handlers->start(xml->context, xml, (const char *)name, xml->depth);
+    xml->depth++;
+}
 
-    const char *failure = input->stream ? stream_failure(input->stream) : NULL;
-    if (!input->failed && (failure || status < 0)) {
-        diag_error(input->diag, FAULT_CORRUPT, (struct place){ .file = input->name }, "%s",
-                   failure ? failure : "the XML is not well-formed");
-        input->failed = true;
-    }
-    xmlFreeTextReader(input->xml);
-    input->xml = NULL;
+static void end_element(void *context, const xmlChar *name, const xmlChar *prefix,
+                        const xmlChar *uri)
+{
+    struct xml_input *xml = context;
+
+    (void)prefix, (void)uri;
+    xml->depth--;
+    if (xml->handlers->end && !xml->failed)
+        xml->handlers->end(xml->context, xml, (const char *)name);
+}
+
+static void add_text(void *context, const xmlChar *text, int size)
+{
+    struct xml_input *xml = context;
+
+    if (xml->handlers->text)
+        xml->handlers->text(xml->context, (struct span){ (const char *)text, (size_t)size });
+}
+
+static void follow_instruction(void *context, const xmlChar *target, const xmlChar *text)
+{
+    struct xml_input *xml = context;
+
+    if (xml->handlers->instruction && text)
+        xml->handlers->instruction(xml->context, (const char *)target, (const char *)text);
+}
+
+static void walk(struct xml_input *xml)
+{
+    xmlSAXHandler callbacks = {
+        .initialized = XML_SAX2_MAGIC,
+        .internalSubset = check_doctype,
+        .startElementNs = start_element,
+        .endElementNs = end_element,
+        .characters = add_text,
+        .processingInstruction = follow_instruction,
+        .serror = (xmlStructuredErrorFunc)report_error, /* its `const` came with 2.12 */
+    };
+    bool is_converted = stream_is_converted(xml->input->stream);
+
+    xml->parser = must_allocate(
+        xmlCreateIOParserCtxt(&callbacks, xml, supply, NULL, xml, XML_CHAR_ENCODING_NONE));
+    /* The only entities to replace are &amp; and its kin. */
+    xmlCtxtUseOptions(xml->parser, XML_PARSE_NONET | XML_PARSE_NOENT |
+                                       (is_converted ? XML_PARSE_IGNORE_ENC : 0));
+    bool is_well_formed = xmlParseDocument(xml->parser) == 0;
+    if (!is_over(xml) && !is_well_formed)
+        report_error(xml, &(xmlError){ .level = XML_ERR_FATAL, .message = "no document" });
+    xmlFreeParserCtxt(xml->parser);
+}
+
+void xml_input_walk(struct input *input, const struct xml_handlers *handlers, void *context)
+{
+    struct xml_input xml = { .input = input, .handlers = handlers, .context = context };
+
+    walk(&xml);
+    if (!is_over(&xml))
+        input_broke_off(input, 0);
+}
+
+static void add_to_outline(void *names, struct xml_input *xml, const char *element, int depth)
+{
+    strings_add(names, element);
+    xml->has_seen_enough = depth > 0;
+}
+
+bool xml_input_outline(struct input *input, struct strings *names)
+{
+    static const struct xml_handlers handlers = { .start = add_to_outline };
+    struct xml_input xml = { input, &handlers, names, .only_peeks = true };
+
+    walk(&xml);
+    return !xml.failed && names->count > 0;
 }

@@ -1,48 +1,31 @@
 /* xml_input.h - walks an XML document as a stream, within limits, and with no DTD or entity. */
 #pragma once
 
-#include <libxml/xmlreader.h>
+#include "input.h"
 
-#include "covfold/base/diag.h"
-#include "covfold/base/stream.h"
+struct xml_input;
 
-struct xml_input {
-    struct diag *diag;
-    const char *name;
-    struct stream *stream; /* NULL if the document is in `bytes` */
-    struct span bytes;
-
-    uint64_t bytes_read;
-    bool failed; /* and reported; it ends the walk */
-
-    /* The walk's own. */
-    xmlTextReader *xml;
-    bool started;           /* past the white space before the document */
-    uint64_t skipped_lines; /* in that white space */
-    size_t attributes;      /* at most so many, in the tag that is being supplied */
-};
-
+/* Any may be NULL. The root has depth 0. Text may come in several pieces. */
 struct xml_handlers {
-    void (*start)(void *context, const char *element, int depth);
-    void (*end)(void *context, const char *element);
-    void (*text)(void *context, const char *text);
-    void (*instruction)(void *context, const char *target, const char *text); /* may be NULL */
+    void (*start)(void *context, struct xml_input *xml, const char *element, int depth);
+    void (*end)(void *context, struct xml_input *xml, const char *element);
+    void (*text)(void *context, struct span text);
+    void (*instruction)(void *context, const char *target, const char *text);
 };
 
-/* Reports whatever is wrong with the XML or the stream. */
-void xml_input_walk(struct xml_input *input, const struct xml_handlers *handlers, void *context);
+/* Reports whatever is wrong with the XML or the stream. Then some elements may not have ended. */
+void xml_input_walk(struct input *input, const struct xml_handlers *handlers, void *context);
+
+/* Appends the names of the root and its first child to `names`, and leaves the stream unread.
+ * Returns false if it has reported that the XML does not get that far. */
+bool xml_input_outline(struct input *input, struct strings *names);
 
 /* The rest are for handlers. */
 
-struct place xml_input_place(const struct xml_input *input);
-/* Ends the walk with an error that says what kind of document this is. */
-void xml_input_refuse(struct xml_input *input, const char *kind);
-
-struct xml_value {
-    struct buffer text; /* empty if it is absent */
-    bool is_present;
-};
-
-/* Replaces values[i] by the attribute names[i] of the element that has just started. */
-void xml_input_attributes(struct xml_input *input, const char *const names[],
-                          struct xml_value values[], size_t count);
+uint64_t xml_line(const struct xml_input *xml);
+/* An attribute of the element that is starting, trimmed. Its `data` is NULL if it is absent. */
+struct span xml_value(const struct xml_input *xml, const char *name);
+/* Reads an attribute that is all digits. If it is not, reports that and returns false. */
+bool xml_read_number(struct xml_input *xml, const char *name, uint32_t *number);
+/* Reports an element that cannot be used, and returns false. */
+bool xml_malformed(struct xml_input *xml, const char *cause);

@@ -12,6 +12,9 @@ MUST_CHECK bool inputs_find(struct diag *diag, const struct strings *operands, c
 /* The bytes that the files take on disk. Anything else, such as a pipe, counts as `unknown`. */
 uint64_t inputs_size(const struct strings *inputs, uint64_t unknown);
 
-/* Adds tracefiles and Cobertura reports, plain or gzipped. Returns whether the run goes on. */
+/* The name of the format, if `path` is a regular file that covfold reads; otherwise NULL. */
+const char *inputs_format_of_file(const char *path);
+
+/* Adds inputs of any format, plain or gzipped. Returns whether the run goes on. */
 MUST_CHECK bool inputs_read(const struct runtime *rt, const struct strings *inputs,
                             struct coverage *coverage);

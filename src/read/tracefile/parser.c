@@ -8,9 +8,10 @@
  * LF LH FNF FNH BRF BRH MCF MCH        totals, which are never trusted */
 #include "parser.h"
 
+#include "../input.h"
 #include "functions.h"
 
-enum { LONGEST_PATH = 4096, LONGEST_QUOTE = 80 };
+enum { LONGEST_QUOTE = 80 };
 
 struct parser {
     struct diag *diag;

@@ -89,7 +89,7 @@ static struct span without_release(struct span name)
 static bool is_script(const char *path)
 {
     struct stream *stream = stream_open(path);
-    bool script = stream && span_starts_with(stream_peek(stream), SPAN("#!"));
+    bool script = stream && span_starts_with(stream_peek(stream, 2), SPAN("#!"));
 
     stream_close(stream);
     return script;

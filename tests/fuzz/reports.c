@@ -1,14 +1,11 @@
-/* Cobertura XML. */
-#include "covfold/read/cobertura.h"
-
+/* The formats besides tracefiles, each known by its content. */
 #include "round_trip.h"
 
 static void fuzz(struct span input, const struct runtime *rt)
 {
     struct coverage *coverage = coverage_new(&(struct intake){ 0 });
 
-    cobertura_parse(rt->diag, input, "input", coverage);
-    if (coverage_finish(coverage, rt))
+    if (read_bytes(rt, input, coverage))
         assert_round_trip(coverage, DIALECT_OWN);
     coverage_free(coverage);
 }

@@ -1,0 +1,88 @@
+#include "input.h"
+
+enum {
+    MAX_BRANCHES_A_LINE = 100000,
+    /* A few bytes can claim many branches. Beyond a first allowance, each must have its byte. */
+    FREE_BRANCHES = 1000000,
+};
+
+/* A tracefile has no way to write a line break or NUL in a path or name. */
+static struct span on_one_line(struct buffer *scratch, struct span text)
+{
+    buffer_add(scratch, text);
+    for (size_t i = 0; i < scratch->size; i++)
+        if (scratch->data[i] == '\n' || scratch->data[i] == '\r' || scratch->data[i] == '\0')
+            scratch->data[i] = ' ';
+    return span_trim(buffer_span(scratch));
+}
+
+void input_add(struct input *input, struct draft *draft, struct span path)
+{
+    struct buffer scratch = { 0 };
+
+    input->is_accounted_for = true;
+    path = on_one_line(&scratch, path);
+    if (path.size > 0 && path.size <= LONGEST_PATH)
+        coverage_add(
+            input->coverage, draft,
+            &(struct section_origin){ .path = path, .input = input->name, .roots = &input->roots });
+    else
+        input_error(input, FAULT_FORMAT, 0, "a source's path is empty, or longer than 4096 bytes");
+    draft_clear(draft);
+    buffer_free(&scratch);
+}
+
+void input_add_root(struct input *input, struct span directory)
+{
+    struct buffer scratch = { 0 };
+
+    directory = on_one_line(&scratch, directory);
+    if (directory.size > 0)
+        strings_add_span(&input->roots, directory);
+    buffer_free(&scratch);
+}
+
+bool input_error(struct input *input, enum fault fault, uint64_t line, const char *cause)
+{
+    input->is_accounted_for = true;
+    return diag_error(input->diag, fault, (struct place){ input->name, line }, "%s", cause);
+}
+
+bool input_broke_off(struct input *input, uint64_t line)
+{
+    const char *failure = stream_failure(input->stream);
+
+    if (failure)
+        input_error(input, FAULT_CORRUPT, line, failure);
+    return failure;
+}
+
+const struct name *input_record_name(struct draft *draft, struct span text)
+{
+    struct buffer scratch = { 0 };
+
+    text = on_one_line(&scratch, text);
+    const struct name *name = draft_name(draft, text.size > 0 ? text : SPAN("(unnamed)"));
+    buffer_free(&scratch);
+    return name;
+}
+
+void input_add_fraction(struct input *input, struct draft *draft, const struct fraction *fraction)
+{
+    struct ratio branches = fraction->branches;
+
+    if (branches.found > MAX_BRANCHES_A_LINE ||
+        input->branches_made + branches.found > FREE_BRANCHES + input->bytes_read) {
+        input_error(input, FAULT_FORMAT, fraction->input_line,
+                    "more branches than a line, or a report of this size, may have");
+        return;
+    }
+    input->branches_made += branches.found;
+    for (unsigned id = 0; id < branches.found; id++)
+        VEC_PUSH(draft->records.branches,
+                 (struct branch){ .count = id < branches.hit,
+                                  .block = ANONYMOUS_BLOCK,
+                                  .line = fraction->line,
+                                  .id = id,
+                                  .flags = fraction->ran || branches.hit ? BRANCH_EVALUATED : 0 });
+}
