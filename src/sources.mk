@@ -140,6 +140,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/site.c \
 	src/write/site/sorted_table.c src/write/site/sorted_table.h \
 	src/write/site/source_page.c src/write/site/source_page.h \
+	src/write/site/stale.c src/write/site/stale.h \
 	src/write/site/syntax.c src/write/site/syntax.h \
 	src/write/site/template.c src/write/site/template.h \
 	src/write/site/test_only_pages.c src/write/site/test_only_pages.h \

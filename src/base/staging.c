@@ -39,6 +39,7 @@ struct staging {
     bool closing;
     VEC(struct staged) entries;
     struct strings made_directories; /* parents first */
+    struct strings outdated;
     VEC(pid_t) children;
 };
 
@@ -123,6 +124,7 @@ void staging_free(struct staging *staging)
         free(entry->target);
     }
     strings_free(&staging->made_directories);
+    strings_free(&staging->outdated);
     staging->closing = true;
     pthread_mutex_unlock(&staging->lock);
     if (staging->watching) {
@@ -212,6 +214,13 @@ const char *staging_directory(struct staging *staging, const char *path)
     return NULL;
 }
 
+void staging_remove(struct staging *staging, const char *path)
+{
+    pthread_mutex_lock(&staging->lock);
+    strings_add(&staging->outdated, path);
+    pthread_mutex_unlock(&staging->lock);
+}
+
 const char *staging_scratch(struct staging *staging)
 {
     const char *chosen = getenv("TMPDIR");
@@ -281,12 +290,24 @@ static bool publish_all(struct staging *staging, bool directories)
     return true;
 }
 
+static bool remove_outdated(const struct staging *staging)
+{
+    for (size_t i = 0; i < staging->outdated.count; i++) {
+        const char *path = staging->outdated.items[i];
+
+        if (remove(path) != 0 && errno != ENOENT && errno != ENOTEMPTY)
+            return diag_fail(staging->diag, (struct place){ .file = path },
+                             "is out of date, but cannot be removed: %s", strerror(errno));
+    }
+    return true;
+}
+
 bool staging_publish(struct staging *staging)
 {
     pthread_mutex_lock(&staging->lock);
     /* Directories go first: their many renames are the likelier to fail. */
-    bool published =
-        targets_differ(staging) && publish_all(staging, true) && publish_all(staging, false);
+    bool published = targets_differ(staging) && publish_all(staging, true) &&
+                     remove_outdated(staging) && publish_all(staging, false);
     pthread_mutex_unlock(&staging->lock);
     return published;
 }

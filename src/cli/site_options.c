@@ -55,6 +55,7 @@ const struct option_spec site_option_table[] = {
     { "no-prefix", 0, FLAG(site.no_prefix), .help = "show whole paths" },
     { "layout", 0, CALL(option_layout, "KIND"), .help = "index as a tree, two-levels or flat" },
     { "no-source", 0, FLAG(site.no_source), .help = "leave source text out of the site" },
+    { "clean", 0, FLAG(site.clean), .help = "remove the site's pages of sources that have gone" },
     { "legend", 0, FLAG(site.legend), .help = "explain the colours on every page" },
     { "dark-mode", 0, FLAG(site.dark), .help = "be dark whatever the reader's system prefers" },
     { "tab-size", 0, NUMBER(site.tab_size), .help = "put tab stops N columns apart (8)" },

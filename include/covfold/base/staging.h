@@ -24,6 +24,8 @@ int staging_file(struct staging *staging, const char *path);
 /* Returns an empty directory whose contents will be moved into `path`, beside whatever else is
  * there. Reports a failure and returns NULL. */
 const char *staging_directory(struct staging *staging, const char *path);
+/* Has a file, or a directory that is empty by then, removed when the outputs are published. */
+void staging_remove(struct staging *staging, const char *path);
 /* Returns an empty directory under $TMPDIR. Reports a failure and returns NULL. */
 const char *staging_scratch(struct staging *staging);
 

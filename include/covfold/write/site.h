@@ -20,6 +20,7 @@ struct site_options {
     bool legend;
     bool no_sort;
     bool no_source; /* --no-sourceview */
+    bool clean;     /* also remove the pages of sources that have gone */
     bool dark;
     bool show_missed;     /* --missed */
     bool show_proportion; /* of each function's lines that ran */

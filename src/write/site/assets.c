@@ -7,6 +7,8 @@
 #include "covfold/base/stream.h"
 #include "embedded.h"
 
+#define GZIP_NOTICE "AddEncoding x-gzip ."
+
 static bool read_users_file(const struct site *site, const char *path, struct buffer *text)
 {
     const char *failure = path ? read_text_file(path, text) : NULL;
@@ -54,12 +56,28 @@ bool assets_load(struct site *site)
 }
 
 /* The name carries a hash, so that no cache pairs a new page with an old asset. */
+static void add_asset_stem(struct buffer *out, struct span text)
+{
+    buffer_format(out, ASSET_PREFIX "%08" PRIx32 ".", (uint32_t)XXH3_64bits(text.data, text.size));
+}
+
+bool is_name_of_asset(struct span name, struct span text)
+{
+    struct buffer stem = { 0 };
+
+    add_asset_stem(&stem, text);
+    bool has_stem = span_take_prefix(&name, buffer_span(&stem));
+
+    buffer_free(&stem);
+    return has_stem && !span_find(name, SPAN("."));
+}
+
 static bool save_asset(struct site *site, enum value_id id, const char *extension, struct span text)
 {
     struct buffer *name = &site->constants[id];
 
-    buffer_format(name, ASSET_PREFIX "%08" PRIx32 ".%s",
-                  (uint32_t)XXH3_64bits(text.data, text.size), extension);
+    add_asset_stem(name, text);
+    buffer_add_string(name, extension);
     return site_save(site, buffer_string(name), text);
 }
 
@@ -121,11 +139,18 @@ static bool write_users_stylesheet(struct site *site, struct buffer *text)
            save_asset(site, V_user_stylesheet, "css", buffer_span(text));
 }
 
+bool is_gzip_notice(const struct site *site, struct span text)
+{
+    return span_take_prefix(&text, SPAN(GZIP_NOTICE)) &&
+           span_take_prefix(&text, span_of(site->options->extension)) &&
+           span_equal(text, SPAN("\n"));
+}
+
 static bool write_gzip_notice(const struct site *site, struct buffer *text)
 {
     text->size = 0;
-    buffer_format(text, "AddEncoding x-gzip .%s\n", site->options->extension);
-    return site_save(site, ".htaccess", buffer_span(text));
+    buffer_format(text, GZIP_NOTICE "%s\n", site->options->extension);
+    return site_save(site, GZIP_NOTICE_NAME, buffer_span(text));
 }
 
 bool assets_write(struct site *site)

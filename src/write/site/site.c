@@ -14,6 +14,7 @@
 #include "indexes.h"
 #include "search_index.h"
 #include "source_page.h"
+#include "stale.h"
 #include "test_only_pages.h"
 #include "test_pages.h"
 
@@ -222,6 +223,7 @@ static void write_pages(struct site *site, const struct tests *tests)
     if (site->subject->changes)
         changes_page_write(site);
     about_page_write(site);
+    stale_files_remove(site);
 }
 
 static void free_site(struct site *site)
