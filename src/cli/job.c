@@ -85,14 +85,50 @@ static void describe(struct strings *lines, const char *option, const struct str
         VEC_PUSH(*lines, xformat("%s %s", option, values->items[i]));
 }
 
+/* For inputs, whose order makes no difference. */
+static void describe_sorted(struct strings *lines, const char *option, const struct strings *values)
+{
+    size_t start = lines->count;
+
+    describe(lines, option, values);
+    if (values->count > 0)
+        strings_sort(&(struct strings){ lines->items + start, values->count, values->count });
+}
+
+static void describe_flags(struct strings *lines, const struct job *job)
+{
+    const struct {
+        bool is_set;
+        const char *option;
+    } flags[] = {
+        { job->intake.drop[METRIC_FUNCTIONS], "--no-function-coverage" },
+        { job->intake.drop[METRIC_BRANCHES], "--no-branch-coverage" },
+        { job->filters.demangle, "--demangle" },
+        { job->filters.no_markers, "--no-markers" },
+        { job->capture.initial, "--initial" },
+        { job->capture.all, "--all" },
+        { job->capture.no_external, "--no-external" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i].is_set)
+            strings_add(lines, flags[i].option);
+}
+
 void job_describe(const struct job *job, struct strings *lines)
 {
+    describe_sorted(lines, "--capture", &job->capture.directories);
     describe(lines, "--substitute", &job->selection.substitutions);
     describe(lines, "--root-of", &job->paths.root_of);
     describe(lines, "--include", &job->selection.include);
     describe(lines, "--exclude", &job->selection.exclude);
-    describe(lines, "--intersect", &job->intersect);
-    describe(lines, "--subtract", &job->subtract);
+    describe_sorted(lines, "--intersect", &job->intersect);
+    describe_sorted(lines, "--subtract", &job->subtract);
+    filters_describe(&job->filters, lines);
     describe(lines, "--omit-lines", &job->filters.omit_lines);
     describe(lines, "--erase-functions", &job->filters.erase_functions);
+    describe_flags(lines, job);
+    describe_sorted(lines, "--baseline", &job->comparison.baselines);
+    if (job->comparison.diff)
+        VEC_PUSH(*lines, xformat("--diff %s", job->comparison.diff));
 }

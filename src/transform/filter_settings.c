@@ -97,8 +97,8 @@ static enum setting_result assign(const struct setting *setting, const char *val
     return SETTING_TAKEN;
 }
 
-enum setting_result filters_configure(struct filter_options *options, const char *key,
-                                      const char *value, struct diag *diag)
+static enum setting_result configure(struct filter_options *options, const char *key,
+                                     const char *value, struct diag *diag)
 {
     struct filter_settings *to = &options->settings;
     const struct setting settings[] = {
@@ -134,8 +134,28 @@ enum setting_result filters_configure(struct filter_options *options, const char
     return SETTING_UNKNOWN;
 }
 
+enum setting_result filters_configure(struct filter_options *options, const char *key,
+                                      const char *value, struct diag *diag)
+{
+    enum setting_result result = configure(options, key, value, diag);
+
+    if (result == SETTING_TAKEN)
+        VEC_PUSH(options->configured, xformat("%s = %s", key, value));
+    return result;
+}
+
+void filters_describe(const struct filter_options *options, struct strings *lines)
+{
+    for (enum filter filter = 0; filter < FILTER_KINDS; filter++)
+        if (options->on[filter])
+            VEC_PUSH(*lines, xformat("--filter %s", filter_names[filter]));
+    for (size_t i = 0; i < options->configured.count; i++)
+        strings_add(lines, options->configured.items[i]);
+}
+
 void filter_options_free(struct filter_options *options)
 {
+    strings_free(&options->configured);
     strings_free(&options->omit_lines);
     strings_free(&options->erase_functions);
 }

@@ -281,6 +281,18 @@ def test_about_tells_how_the_report_was_made():
         assert fact in text
 
 
+def test_about_names_filters_and_is_the_same_for_any_order_of_inputs():
+    inputs = [write(f"{n}.info", section(f"{n}.c", "DA:0,1", "DA:1,-1", "XX:")) for n in range(9)]
+    options = ["--filter", "function,line", "--config-file", write("rc", "filter_lookahead=3\n")]
+    texts = []
+    for order in (inputs, inputs[::-1]):
+        report(*order, *options, "--baseline", order[0], "--baseline", order[-1])
+        texts.append(Path("site/about.html").read_text())
+    assert texts[0] == texts[1]
+    for fact in ("--filter function", "--filter brace", "filter_lookahead = 3", "--baseline 8"):
+        assert fact in texts[0]
+
+
 def test_assets_are_small_and_named_by_content():
     report(write_project())
     before = set(page_names())

@@ -89,5 +89,5 @@ static inline bool job_captures(const struct job *job)
     return job->capture.directories.count > 0;
 }
 
-/* Appends a line for each pattern and operand that changes the figures. */
+/* Appends a line for each option that changes the figures. */
 void job_describe(const struct job *job, struct strings *lines);

@@ -56,6 +56,7 @@ struct filter_options {
     bool one_record_per_function;   /* as lcov writes them; see model/functions.h */
     bool checksums;                 /* add each line's checksum; check those that it has */
     struct filter_settings settings;
+    struct strings configured; /* "key = value", for each of those that was given */
 };
 
 /* Turns on the kinds in a comma list. Reports an unknown one and returns false. */
@@ -67,6 +68,8 @@ enum setting_result { SETTING_UNKNOWN, SETTING_TAKEN, SETTING_REFUSED /* and rep
  * Borrows `value`. */
 enum setting_result filters_configure(struct filter_options *options, const char *key,
                                       const char *value, struct diag *diag);
+/* Appends a line for each filter and setting that is in force. */
+void filters_describe(const struct filter_options *options, struct strings *lines);
 void filter_options_free(struct filter_options *options);
 
 /* Takes a finished coverage and leaves it finished. Returns whether the run goes on. */

@@ -43,10 +43,15 @@ void about_page_write(const struct site *site)
 {
     struct page *page = page_begin(site, 0, site->tree.top, "About");
     struct warnings warnings = { 0 };
+    struct strings inputs = { 0 };
 
+    /* The page is the same whatever order they were named in. */
+    for (size_t i = 0; i < site->subject->inputs->count; i++)
+        strings_add(&inputs, site->subject->inputs->items[i]);
+    strings_sort(&inputs);
     diag_each(site->rt->diag, keep_warning, &warnings);
     set_list(page, V_warnings, warnings.all.items, warnings.all.count, fill_warning);
-    set_strings(page, V_inputs, site->subject->inputs);
+    set_strings(page, V_inputs, &inputs);
     set_strings(page, V_settings, site->subject->settings);
     set_strings(page, V_prefixes, &site->tree.prefixes);
     set_flag(page, V_legend, false); /* the page has its own */
@@ -54,4 +59,5 @@ void about_page_write(const struct site *site)
     for (size_t i = 0; i < warnings.all.count; i++)
         free(warnings.all.items[i].text);
     free(warnings.all.items);
+    strings_free(&inputs);
 }
