@@ -20,7 +20,7 @@ function setView(changes) {
 
 /** The other pages and orders of the same table keep the view. */
 function carryView() {
-  for (const link of findAll(".pages a, th a[href], .tools > a")) {
+  for (const link of findAll(".pages a, th a[href], .tools > a:not([id])")) {
     /** @type {HTMLAnchorElement} */ (link).search = String(view);
   }
 }

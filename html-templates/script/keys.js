@@ -18,6 +18,8 @@ const KEYS = {
   "/": ["Search files and functions", () => openSearch()],
   j: ["Next gap or row", () => move(1)],
   k: ["Previous gap or row", () => move(-1)],
+  n: ["Next change", () => moveToRow("mark a", 1) || follow("#first-change")],
+  p: ["Previous change", () => moveToRow("mark a", -1)],
   "]": ["Next file", () => follow("[rel=next]")],
   "[": ["Previous file", () => follow("[rel=prev]")],
   u: ["Up one level", () => follow(".crumbs a")],

@@ -18,16 +18,22 @@ function currentLine() {
   return row ? lineOf(row) - (row === target ? 0 : 0.5) : -1;
 }
 
+/** @param {Element} link */
+const isShown = (link) => getComputedStyle(link.closest("li") || link).display !== "none";
+
 /**
- * Goes to the next or previous row that holds a `link`, and returns whether there is any.
+ * Goes to the next or previous row that holds a `link`, and returns whether there is any. Each such
+ * link leads to the next, so the last one says where to go after the end.
  * @param {string} link @param {1 | -1} step
  */
 function moveToRow(link, step) {
-  const lines = findAll(`main.code ${link}`).map((mark) => lineOf(mark.closest("li") || mark));
+  const links = findAll(`main.code ${link}`).filter(isShown);
+  const lines = links.map((each) => lineOf(each.closest("li") || each));
   const line = currentLine();
   if (step < 0) lines.reverse();
   const next = lines.find((other) => (other - line) * step > 0);
-  if (lines.length) location.replace(`#L${next === undefined ? lines[0] : next}`);
+  if (next === undefined && step > 0) links.slice(-1).forEach((last) => last.click());
+  else if (lines.length) location.replace(`#L${next === undefined ? lines[0] : next}`);
   return lines.length > 0;
 }
 

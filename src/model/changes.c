@@ -97,6 +97,29 @@ void line_range_append(struct buffer *out, struct line_range range)
     }
 }
 
+int record_change_compare(const void *a, const void *b)
+{
+    const struct record_change *x = a, *y = b;
+
+    if (x->line != y->line)
+        return COMPARE(x->line, y->line);
+    if (x->metric != y->metric)
+        return COMPARE(x->metric, y->metric);
+    return COMPARE((uintptr_t)x->record, (uintptr_t)y->record);
+}
+
+enum change change_of_record(const struct file_changes *file, uint32_t line, enum metric metric,
+                             const void *record)
+{
+    if (!file || file->records.count == 0)
+        return CHANGE_KINDS;
+    const struct record_change *found =
+        bsearch(&(struct record_change){ record, line, .metric = metric }, file->records.items,
+                file->records.count, sizeof *found, record_change_compare);
+
+    return found ? found->change : CHANGE_KINDS;
+}
+
 int file_changes_compare(const void *a, const void *b)
 {
     const struct file_changes *x = a, *y = b;
@@ -117,8 +140,10 @@ void changes_free(struct changes *changes)
 {
     if (!changes)
         return;
-    for (size_t i = 0; i < changes->files.count; i++)
+    for (size_t i = 0; i < changes->files.count; i++) {
         free(changes->files.items[i].lines.items);
+        free(changes->files.items[i].records.items);
+    }
     free(changes->files.items);
     strings_free(&changes->unmeasured);
     strings_free(&changes->doubts);

@@ -33,6 +33,7 @@ static struct file_comparison *add_pair(struct work *work, const struct file *fi
     struct file_comparison *pair = &work->pairs[work->pair_count++];
 
     pair->changes.path = file->path.text;
+    pair->has_baseline = work->changes->has_baseline;
     pair->fold_aliases = work->comparison->today->fold_aliases;
     return pair;
 }

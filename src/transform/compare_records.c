@@ -175,6 +175,12 @@ static enum change classify(struct file_comparison *file, enum metric metric, en
     return change;
 }
 
+static void keep_news(struct file_comparison *file, struct record_change record)
+{
+    if (record.change != CHANGE_KINDS && change_is_news(record.change, file->has_baseline))
+        VEC_PUSH(file->changes.records, record);
+}
+
 /* A walk over one table of both sections, which pairs the records that have the same key. */
 struct walk {
     const struct table *today, *moved;
@@ -230,10 +236,12 @@ static void classify_branches(struct file_comparison *file, struct walk walk)
 {
     while (walk_on(&walk)) {
         const struct branch *now = walk.now, *before = walk.before;
+        enum change change = classify(file, METRIC_BRANCHES, now ? branch_state(now) : ABSENT,
+                                      before ? branch_state(before) : ABSENT,
+                                      now && diff_adds_line(file->edits, now->line));
 
-        classify(file, METRIC_BRANCHES, now ? branch_state(now) : ABSENT,
-                 before ? branch_state(before) : ABSENT,
-                 now && diff_adds_line(file->edits, now->line));
+        keep_news(file, (struct record_change){ now, (now ? now : before)->line, METRIC_BRANCHES,
+                                                change });
     }
 }
 
@@ -241,10 +249,12 @@ static void classify_conditions(struct file_comparison *file, struct walk walk)
 {
     while (walk_on(&walk)) {
         const struct condition *now = walk.now, *before = walk.before;
+        enum change change = classify(file, METRIC_CONDITIONS, now ? condition_state(now) : ABSENT,
+                                      before ? condition_state(before) : ABSENT,
+                                      now && diff_adds_line(file->edits, now->line));
 
-        classify(file, METRIC_CONDITIONS, now ? condition_state(now) : ABSENT,
-                 before ? condition_state(before) : ABSENT,
-                 now && diff_adds_line(file->edits, now->line));
+        keep_news(file, (struct record_change){ now, (now ? now : before)->line, METRIC_CONDITIONS,
+                                                change });
     }
 }
 
@@ -284,10 +294,12 @@ static void classify_functions(struct file_comparison *file, const struct file *
 
     while (walk_on(&walk)) {
         const struct function *now = walk.now, *before = walk.before;
+        enum change change = classify(file, METRIC_FUNCTIONS, now ? state_of(now->calls) : ABSENT,
+                                      before ? state_of(before->calls) : ABSENT,
+                                      now && is_new_function(file, now, before));
 
-        classify(file, METRIC_FUNCTIONS, now ? state_of(now->calls) : ABSENT,
-                 before ? state_of(before->calls) : ABSENT,
-                 now && is_new_function(file, now, before));
+        keep_news(file, (struct record_change){ now ? now->name : NULL, (now ? now : before)->line,
+                                                METRIC_FUNCTIONS, change });
     }
     section_free_records(&ours);
     section_free_records(&theirs);
@@ -304,6 +316,7 @@ void classify_records(struct file_comparison *file, const struct file *before, s
     classify_functions(file, before, diag);
     classify_branches(file, WALK(today, moved, branches, branch_compare));
     classify_conditions(file, WALK(today, moved, conditions, condition_compare));
+    VEC_SORT(file->changes.records, record_change_compare);
     file->changes.counts.patch =
         (struct ratio){ lines[CHANGE_NEW_HIT], lines[CHANGE_NEW_HIT] + lines[CHANGE_NEW_MISSED] };
 }

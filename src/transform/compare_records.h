@@ -7,7 +7,7 @@ struct file_comparison {
     struct file_changes changes;
     const struct file *old;        /* in the baseline; may be NULL */
     const struct diff_file *edits; /* NULL if the diff leaves the file alone */
-    bool fold_aliases;
+    bool fold_aliases, has_baseline;
     /* Its lines are those of today at which a function's code is not what it was. */
     struct section reshaped;
 };

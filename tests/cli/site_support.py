@@ -48,6 +48,16 @@ def write_project():
     )
 
 
+def write_other_changes():
+    """From old.info to new.info, a.c changes in all but its lines, and c.c in its lines alone."""
+    write("a.c", "x\n" * 9)
+    for name, hit in (("old.info", 1), ("new.info", 0)):
+        records = ["FN:1,f", f"FNDA:{hit},f", "FN:3,g", "FNDA:1,g", "DA:2,1", "DA:3,1"]
+        records += ["BRDA:2,0,0,1", f"BRDA:2,0,1,{hit}", f"MCDC:3,1,t,{1 - hit},0,a"]
+        lines = [f"DA:{n},{hit}" for n in (1, 2)]
+        write(name, section("a.c", *records) + section("b.c", "DA:1,1") + section("c.c", *lines))
+
+
 def report(*arguments, **options):
     """Writes site/, and checks what must hold of every site."""
     result = covfold("report", "--html", "site", *arguments, **options)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from browsers import BROWSERS, JENKINS_POLICIES, Visitor, serving
 from selenium.webdriver.common.keys import Keys
-from site_support import page_names, report, write_project
+from site_support import page_names, report, write_other_changes, write_project
 from support import covfold, section, write
 
 pytestmark = pytest.mark.slow
@@ -33,7 +33,7 @@ return Math.min(...[...document.body.querySelectorAll("*")]
 # What is cut off or hidden, of the things that tell rows and pages apart.
 CUT_OFF = """
 return [...document.querySelectorAll("h1, .crumbs a, .worst span, main .list :is(th, td)")]
-    .filter((node) => !node.closest("[hidden]"))
+    .filter((node) => !node.closest("[hidden], .changes"))
     .filter((node) => !node.checkVisibility() || node.scrollWidth > node.clientWidth + 1)
     .map((node) => node.textContent);
 """
@@ -238,6 +238,19 @@ def test_keys(visitor):
     visitor.see("dialog")
     visitor.press("jj" + Keys.ENTER)
     visitor.arrive("src/main.c.gcov.html")
+
+
+def test_stepping_through_the_changes_alone(visitor):
+    write_other_changes()
+    report("new.info", "--baseline", "old.info")
+    visitor.open("changes.html")
+    for key, ending in zip(
+        "nnnnnp", ["#L1", "#L2", "#L3", "c.c.gcov.html#L1", "a.c.gcov.html#L1", "#L3"]
+    ):
+        visitor.press(key)
+        visitor.arrive(ending)
+    visitor.find("#changes-only").click()
+    assert visitor.texts("main li > a") == ["1", "2", "3", "4"]
 
 
 def test_a_far_line_of_a_long_file_is_in_view_and_little_else_is_laid_out(visitor):

@@ -32,6 +32,14 @@ static inline bool change_is_still(enum change change)
     return change == CHANGE_STILL_HIT || change == CHANGE_STILL_MISSED;
 }
 
+/* Whether records of this kind have changed, as opposed to being as they were. */
+static inline bool change_is_news(enum change change, bool has_baseline)
+{
+    bool included = change == CHANGE_INCLUDED_HIT || change == CHANGE_INCLUDED_MISSED;
+
+    return included ? has_baseline : !change_is_still(change);
+}
+
 struct change_counts {
     uint64_t of[METRICS][CHANGE_KINDS];
     struct ratio patch;     /* the lines that the diff adds or changes */
@@ -46,10 +54,19 @@ struct line_change {
     enum change change;
 };
 
+/* Of a function, branch or condition. */
+struct record_change {
+    const void *record; /* today's branch, condition or function name; NULL if it is gone */
+    uint32_t line;
+    enum metric metric;
+    enum change change;
+};
+
 struct file_changes {
     const char *path;
-    const struct file *file;       /* NULL if only the baseline has it */
-    VEC(struct line_change) lines; /* by number: all that are or were code, but deleted ones */
+    const struct file *file;           /* NULL if only the baseline has it */
+    VEC(struct line_change) lines;     /* by number: all that are or were code, but deleted ones */
+    VEC(struct record_change) records; /* by line: those that are news, but deleted ones */
     struct change_counts counts;
 };
 
@@ -77,6 +94,12 @@ bool next_changed_range(const struct file_changes *file, enum change change, siz
                         struct line_range *range);
 /* Appends "12" or "12-15". */
 void line_range_append(struct buffer *out, struct line_range range);
+
+/* The order of `records`. */
+int record_change_compare(const void *a, const void *b);
+/* CHANGE_KINDS if the record is as it was. `file` may be NULL. */
+enum change change_of_record(const struct file_changes *file, uint32_t line, enum metric metric,
+                             const void *record);
 
 /* The order of `files`. */
 int file_changes_compare(const void *a, const void *b);

@@ -1,8 +1,7 @@
 #include "changes_page.h"
 
+#include "change_marks.h"
 #include "pieces.h"
-
-enum { MAX_RANGES = 12 };
 
 struct changed_file {
     const struct file_changes *changes;
@@ -18,12 +17,9 @@ struct report {
     size_t category_count, column_count;
 };
 
-/* Whether lines of this kind are news, as opposed to being as they were. */
 static bool is_news(const struct changes *changes, enum change change)
 {
-    if (change == CHANGE_INCLUDED_HIT || change == CHANGE_INCLUDED_MISSED)
-        return changes->has_baseline;
-    return !change_is_still(change);
+    return change_is_news(change, changes->has_baseline);
 }
 
 static bool is_setback(const struct changes *changes, enum change change)
@@ -39,13 +35,13 @@ static bool has_news(const struct changes *changes, const struct change_counts *
     return false;
 }
 
-static uint64_t count_setbacks(const struct changed_file *file)
+static uint64_t count_setbacks(const struct changed_file *file, enum metric metric)
 {
     uint64_t count = 0;
 
     for (enum change change = 0; change < CHANGE_KINDS; change++)
         if (is_setback(file->report->changes, change))
-            count += file->changes->counts.of[METRIC_LINES][change];
+            count += file->changes->counts.of[metric][change];
     return count;
 }
 
@@ -53,9 +49,11 @@ static int compare_files(const void *left, const void *right)
 {
     const struct changed_file *a = left;
     const struct changed_file *b = right;
-    int order = COMPARE(count_setbacks(b), count_setbacks(a));
+    int order = 0;
 
-    return order ? order : strcmp(a->changes->path, b->changes->path);
+    for (enum metric metric = 0; order == 0 && metric < METRICS; metric++)
+        order = COMPARE(count_setbacks(b, metric), count_setbacks(a, metric));
+    return order ? order : file_changes_compare(a->changes, b->changes);
 }
 
 static void collect_files(struct report *report, const struct tree *tree)
@@ -133,50 +131,84 @@ static void fill_file_cell(struct page *page, const void *items, size_t index)
     set_nonzero(page, V_count, file->changes->counts.of[METRIC_LINES][change]);
 }
 
-/* Finds the first runs of lines that became missed, and returns how many there are in all. */
-static size_t find_ranges(const struct changed_file *file, struct line_range ranges[MAX_RANGES])
+/* Appends the runs of lines whose change is one of those from `first` to `last`. */
+static void add_line_links(struct page *page, struct buffer *out, const struct changed_file *file,
+                           enum change first, enum change last)
+{
+    const struct line_change *lines = file->changes->lines.items;
+    size_t count = file->changes->lines.count;
+
+    for (size_t start = 0, end = 0; start < count; start = ++end) {
+        while (end < count && lines[end].change >= first && lines[end].change <= last)
+            end++;
+        if (end > start)
+            add_range_link(page, out, file->entry,
+                           (struct line_range){ lines[start].number, lines[end - 1].number });
+    }
+}
+
+static void add_record_links(struct page *page, struct buffer *out, const struct changed_file *file,
+                             enum metric metric, enum change change)
+{
+    uint64_t last = UINT64_MAX;
+
+    for (size_t i = 0; i < file->changes->records.count; i++) {
+        struct record_change record = file->changes->records.items[i];
+
+        if (record.metric == metric && record.change == change && record.line != last) {
+            add_range_link(page, out, file->entry, (struct line_range){ record.line, record.line });
+            last = record.line;
+        }
+    }
+}
+
+/* A file has a list for each kind of news and each metric. They are numbered in that order. */
+static bool has_list(const struct changed_file *file, size_t list)
+{
+    enum change change = (enum change)(list / METRICS);
+
+    return file->changes->counts.of[list % METRICS][change] > 0 &&
+           is_news(file->report->changes, change);
+}
+
+static size_t count_lists(const struct changed_file *file)
 {
     size_t count = 0;
-    bool in_range = false;
 
-    for (size_t i = 0; i < file->changes->lines.count; i++) {
-        struct line_change line = file->changes->lines.items[i];
-        bool setback = is_setback(file->report->changes, line.change);
-
-        if (setback && !in_range && ++count <= MAX_RANGES)
-            ranges[count - 1].first = line.number;
-        if (setback && count <= MAX_RANGES)
-            ranges[count - 1].last = line.number;
-        in_range = setback;
-    }
+    for (size_t list = 0; list < (size_t)CHANGE_KINDS * METRICS; list++)
+        count += has_list(file, list);
     return count;
 }
 
-static void set_ranges(struct page *page, const struct changed_file *file)
+static void fill_list(struct page *page, const void *items, size_t index)
 {
-    struct line_range ranges[MAX_RANGES];
-    size_t count = file->entry ? find_ranges(file, ranges) : 0;
-    struct buffer *out = set_html(page, V_ranges);
+    const struct changed_file *file = items;
+    struct buffer *places = set_html(page, V_places);
+    size_t list = 0;
 
-    for (size_t i = 0; i < MIN(count, MAX_RANGES); i++) {
-        set_line_link(page, V_href, file->entry, ranges[i].first);
-        struct span link = buffer_span(&page->values[V_href].text);
+    while (!has_list(file, list) || index-- > 0)
+        list++;
+    enum change change = (enum change)(list / METRICS);
+    enum metric metric = (enum metric)(list % METRICS);
 
-        buffer_add(out, SPAN("<a"));
-        if (link.size > 0)
-            buffer_format(out, " href=\"%.*s\"", SPAN_ARG(link));
-        buffer_add_char(out, '>');
-        line_range_append(out, ranges[i]);
-        buffer_add(out, SPAN("</a> "));
-    }
-    set_nonzero(page, V_more, count - MIN(count, MAX_RANGES));
+    set_category(page, change);
+    add_count_of(set_html(page, V_text), file->changes->counts.of[metric][change], metric);
+    if (file->entry && metric == METRIC_LINES)
+        add_line_links(page, places, file, change, change);
+    else if (file->entry)
+        add_record_links(page, places, file, metric, change);
 }
 
 static void fill_file(struct page *page, const void *items, size_t index)
 {
     const struct changed_file *file = (const struct changed_file *)items + index;
+    struct buffer *ranges = set_html(page, V_ranges);
 
-    set_ranges(page, file);
+    /* For templates that give one list of all that is now missed. */
+    if (file->entry && page_shows(page, TEMPLATE_CHANGES, V_ranges))
+        add_line_links(page, ranges, file, CHANGE_NEW_MISSED,
+                       file->report->changes->has_baseline ? CHANGE_INCLUDED_MISSED : CHANGE_LOST);
+    set_list(page, V_change_lists, file, count_lists(file), fill_list);
     set_path(page, file->entry ? file->entry->path : span_of(file->changes->path));
     if (file->entry)
         set_source_link(page, V_href, file->entry);
@@ -224,6 +256,7 @@ void changes_page_write(const struct site *site)
     collect_files(&report, &site->tree);
     choose_categories(&report, options->show_zero_columns);
     set_flag(page, V_in_changes, true);
+    set_first_change_link(page);
     if (options->baseline_title)
         set_text(page, V_baseline_title, span_of(options->baseline_title));
     if (options->baseline_date)

@@ -1,5 +1,6 @@
 #include "function_pages.h"
 
+#include "change_marks.h"
 #include "names.h"
 #include "pieces.h"
 
@@ -14,6 +15,7 @@ struct table_of_functions {
     const struct function_groups *groups;
     struct file_catalogue catalogue;
     const struct function_group **order;
+    const struct file_changes *changes; /* may be NULL */
     struct misses branches, conditions;
     bool lists_instances;
 };
@@ -46,12 +48,32 @@ static void set_mangled(struct page *page, const struct function_instance *insta
     set_text(page, V_mangled, span_equal(symbol, instance->name) ? SPAN("") : symbol);
 }
 
+/* Sets a label for each way in which any of the instances has changed. */
+static void set_change_labels(struct page *page, const struct file_changes *changes,
+                              const struct function_instance *instances, size_t count)
+{
+    struct buffer *labels = set_html(page, V_change_labels);
+    bool occurs[CHANGE_KINDS + 1] = { 0 };
+
+    if (!changes)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const struct function *record = instances[i].record;
+
+        occurs[change_of_record(changes, record->line, METRIC_FUNCTIONS, record->name)] = true;
+    }
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        if (occurs[change])
+            add_change_label(labels, change);
+}
+
 static void fill_instance(struct page *page, const void *items, size_t index)
 {
     const struct function_instance *instance = (const struct function_instance *)items + index;
 
     set_text(page, V_name, instance->name);
     set_mangled(page, instance);
+    set_change_labels(page, changes_of_entry(page->site, page->entry), instance, 1);
     set_number(page, V_count, instance->record->calls);
     set_flag(page, V_uncalled, instance->record->calls == 0);
 }
@@ -109,6 +131,7 @@ static void fill_function(struct page *page, const void *items, size_t index)
     size_t conditions = misses_in(&table->conditions, group);
 
     set_text(page, V_name, group->label);
+    set_change_labels(page, table->changes, group->instances, group->called.found);
     set_line_link(page, V_href, page->entry, group->line);
     set_number(page, V_line, group->line);
     set_number(page, V_number, number);
@@ -219,7 +242,8 @@ void function_pages_write(struct page *page, const struct function_groups *funct
                           struct file_catalogue catalogue)
 {
     const struct entry *entry = page->entry;
-    struct table_of_functions table = { functions, .catalogue = catalogue };
+    struct table_of_functions table = { functions, .catalogue = catalogue,
+                                        .changes = changes_of_entry(page->site, entry) };
     struct line hottest[HOT_LINES + 1];
 
     table.order = xcalloc(functions->count, sizeof *table.order);

@@ -7,8 +7,8 @@
 
 struct line_column {
     /* Called for every row, on the page's worker; `a` is NULL where a line has no record. Appends
-     * nothing, or one <small>, <mark> or <button>, which style/source.css sets at the right of the
-     * code, the first column outermost. */
+     * nothing, or <small>, <mark> or <button> elements, which style/source.css sets at the right of
+     * the code, the first column outermost. */
     void (*add_cell)(struct buffer *out, const void *data, uint32_t line,
                      const struct annotation *a);
     const void *data; /* must last until the page is saved */

@@ -120,7 +120,7 @@ static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t numbe
         w->rest.columns[i].add_cell(out, w->rest.columns[i].data, (uint32_t)number, a);
     buffer_add_char(out, '\n');
     if (a && (a->branches || a->conditions))
-        outcomes_add(out, a);
+        outcomes_add(out, a, w->rest.changes);
     if (a)
         w->has_next = next_annotation(&w->rest.annotator, &w->next);
 }

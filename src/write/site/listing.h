@@ -7,6 +7,7 @@
  * The class is `m` for a missed line and `p` for a partial one. */
 #pragma once
 
+#include "covfold/model/changes.h"
 #include "line_column.h"
 #include "syntax.h"
 
@@ -15,6 +16,7 @@ enum { MAX_LINE_COLUMNS = 4 };
 struct listing {
     struct annotator annotator;
     const struct outline *outline;
+    const struct file_changes *changes; /* may be NULL */
     struct lexer lexer;
     struct span source;     /* as it was read */
     struct buffer *escaped; /* scratch space */

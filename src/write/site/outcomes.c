@@ -1,6 +1,7 @@
 #include "outcomes.h"
 
 #include "blocks.h"
+#include "change_marks.h"
 #include "html.h"
 
 static void add_ratio(struct buffer *out, struct outcomes ratio)
@@ -63,7 +64,8 @@ static void add_anonymous_branches(struct buffer *out, struct outcomes taken)
         buffer_add(out, SPAN("; the input does not say which"));
 }
 
-static void add_branches(struct buffer *out, const struct annotation *a)
+static void add_branches(struct buffer *out, const struct annotation *a,
+                         const struct file_changes *changes)
 {
     int64_t first_block = a->branches[0].block;
     bool has_blocks = first_block != a->branches[a->of_branches.records - 1].block;
@@ -73,8 +75,12 @@ static void add_branches(struct buffer *out, const struct annotation *a)
         add_anonymous_branches(out, a->of_branches);
         return;
     }
-    for (size_t i = 0; i < a->of_branches.records; i++)
+    for (size_t i = 0; i < a->of_branches.records; i++) {
         add_branch(out, &a->branches[i], has_blocks, line_ran);
+        if (changes)
+            add_change_label(
+                out, change_of_record(changes, a->number, METRIC_BRANCHES, &a->branches[i]));
+    }
 }
 
 static void add_condition(struct buffer *out, const struct condition *condition)
@@ -95,7 +101,8 @@ static void add_condition(struct buffer *out, const struct condition *condition)
         buffer_add(out, SPAN(" (excluded)"));
 }
 
-void outcomes_add(struct buffer *out, const struct annotation *a)
+void outcomes_add(struct buffer *out, const struct annotation *a,
+                  const struct file_changes *changes)
 {
     if (a->conditions)
         buffer_add(out, SPAN("<details class=mcdc><summary>"));
@@ -109,8 +116,11 @@ void outcomes_add(struct buffer *out, const struct annotation *a)
     }
     buffer_add(out, SPAN("</summary>"));
     if (a->branches)
-        add_branches(out, a);
-    for (size_t i = 0; a->conditions && i < a->of_conditions.records; i++)
+        add_branches(out, a, changes);
+    for (size_t i = 0; a->conditions && i < a->of_conditions.records; i++) {
         add_condition(out, &a->conditions[i]);
+        add_change_label(
+            out, change_of_record(changes, a->number, METRIC_CONDITIONS, &a->conditions[i]));
+    }
     buffer_add(out, SPAN("</details>"));
 }

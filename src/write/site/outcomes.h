@@ -6,6 +6,8 @@
 
 #include "annotations.h"
 #include "covfold/base/buffer.h"
+#include "covfold/model/changes.h"
 
-/* The line must have branches or conditions. */
-void outcomes_add(struct buffer *out, const struct annotation *a);
+/* The line must have branches or conditions. `changes` may be NULL. */
+void outcomes_add(struct buffer *out, const struct annotation *a,
+                  const struct file_changes *changes);

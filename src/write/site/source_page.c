@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "change_marks.h"
 #include "covfold/base/stream.h"
 #include "covfold/model/checksum.h"
 #include "gap_map.h"
@@ -15,6 +14,7 @@ void source_scratch_free(struct source_scratch *scratch)
     buffer_free(&scratch->raw);
     buffer_free(&scratch->escaped);
     free(scratch->outline.gaps.items);
+    change_marks_free(&scratch->change_marks);
 }
 
 static struct place place_of(const struct page *page, uint64_t line)
@@ -143,6 +143,7 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
     struct listing listing = {
         .annotator = { file->all, .functions = functions },
         .outline = outline,
+        .changes = changes_of_entry(page->site, page->entry),
         .lexer = lexer_for(syntax, name_span(&file->path)),
         .source = buffer_span(&scratch->raw),
         .escaped = &scratch->escaped,
@@ -160,8 +161,10 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
         set_file_tests(page, tests);
         listing.columns[listing.column_count++] = tests_column(tests);
     }
-    if (page->site->subject->changes)
-        listing.columns[listing.column_count++] = changes_column(page);
+    if (listing.changes) {
+        change_marks_build(&scratch->change_marks, page);
+        listing.columns[listing.column_count++] = changes_column(&scratch->change_marks);
+    }
     set_list(page, V_code, &code, listing_blocks(&listing), add_code_block);
     page_save(page, TEMPLATE_SOURCE, SOURCE_PAGE);
 }

@@ -1,6 +1,7 @@
 /* source_page.h - a file's annotated source. */
 #pragma once
 
+#include "change_marks.h"
 #include "listing.h"
 #include "page.h"
 #include "test_sets.h"
@@ -9,6 +10,7 @@
 struct source_scratch {
     struct buffer raw, escaped;
     struct outline outline;
+    struct change_marks change_marks;
 };
 
 void source_scratch_free(struct source_scratch *scratch);

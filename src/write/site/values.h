@@ -20,6 +20,7 @@
     X(previous_href) X(next_href) X(banner) X(wide_numbers) X(tests) X(test_count) X(test_sets) \
     /* Changes and About. */ \
     X(patch) X(comparisons) X(categories) X(baseline_title) X(baseline_date) X(simple_colors) \
+    X(first_change) X(change_count) X(change_labels) X(change_lists) X(places) X(start_href) \
     X(inputs) X(settings) X(prefixes) X(warnings) \
     /* Items of lists. */ \
     X(name) X(href) X(directory) X(number) X(current) X(complete) X(is_directory) X(cells) \
