@@ -19,6 +19,7 @@ libcovfold_a_SOURCES = \
 	src/base/stream.c \
 	src/base/text.c \
 	src/model/anonymous_branches.c src/model/anonymous_branches.h \
+	src/model/branch_numbering.c \
 	src/model/changes.c \
 	src/model/checksum.c \
 	src/model/coverage.c \
@@ -44,6 +45,7 @@ libcovfold_a_SOURCES = \
 	src/project/moved.c \
 	src/project/names.c \
 	src/project/project.c src/project/state.h \
+	src/project/source_edits.c \
 	src/project/sources.c \
 	src/read/cobertura.c \
 	src/read/cobertura_branches.c src/read/cobertura_branches.h \

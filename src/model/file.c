@@ -1,6 +1,7 @@
 #include "file.h"
 
 #include "anonymous_branches.h"
+#include "branch_numbering.h"
 #include "stamps.h"
 
 struct file *file_new(const struct name *key)
@@ -121,6 +122,7 @@ void file_add(struct file *file, struct draft *draft, const char *input)
         reserve_names(file, draft);
     keep_best_spelling(file, buffer_span(&draft->spelling));
     intern_records(file, &draft->records);
+    file_note_branch_numbering(file, &draft->records);
     section_merge(file_section(file, buffer_span(&draft->test)), &draft->records);
     file_merge_stamps(file, draft, input);
     pthread_mutex_unlock(&file->lock);
@@ -182,4 +184,5 @@ void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
     file->totals = file_section_totals(file, file->all, fold_aliases);
     file->demangled = NULL;
     file_finish_stamps(file, diag);
+    file_check_branch_numbering(file, diag);
 }

@@ -37,6 +37,7 @@ struct file {
     struct interned *first_function;
     struct arena arena;
     const char **demangled;
+    enum { NUMBERING_UNSEEN, NUMBERING_THROUGH_FILE, NUMBERING_OTHER } numbering; /* of blocks */
 };
 
 struct coverage;

@@ -28,8 +28,12 @@ static ALWAYS_INLINE void take_records(struct annotator *at, struct annotation *
 
     if (UPCOMING(section->lines, at->line, number) == a->number)
         a->line = &section->lines.items[at->line++];
-    while (UPCOMING(*at->functions, at->function, line) == a->number)
-        a->function = &at->functions->items[at->function++];
+    while (UPCOMING(*at->functions, at->function, line) == a->number) {
+        const struct function_group *function = &at->functions->items[at->function++];
+
+        if (!a->function || function->end_line > a->function->end_line)
+            a->function = function;
+    }
     while (UPCOMING(section->branches, at->branch, line) == a->number) {
         const struct branch *branch = &section->branches.items[at->branch++];
 
@@ -63,7 +67,7 @@ bool next_annotation(struct annotator *at, struct annotation *a)
         return false;
     *a = (struct annotation){ .number = (uint32_t)number };
     take_records(at, a);
-    a->state = state_of(a);
+    a->state = at->is_unsure ? LINE_FINE : state_of(a);
     return true;
 }
 

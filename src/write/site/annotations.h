@@ -15,16 +15,17 @@ struct annotation {
     uint32_t number;
     enum line_state state;
     const struct line *line;               /* each of these may be NULL */
-    const struct function_group *function; /* that starts here */
+    const struct function_group *function; /* the longest that starts here */
     const struct branch *branches;
     const struct condition *conditions;
     struct outcomes of_branches, of_conditions;
 };
 
-/* Goes through the lines that have records. Set the first two members, and zero the rest. */
+/* Goes through the lines that have records. Set the first three members, and zero the rest. */
 struct annotator {
     const struct section *section;
     const struct function_groups *functions;
+    bool is_unsure; /* the counts may be on the wrong lines, so none is marked as missed */
     size_t line, branch, condition, function; /* how far each table has been read */
 };
 

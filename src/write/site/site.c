@@ -10,6 +10,7 @@
 #include "changes_page.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/stream.h"
+#include "covfold/project/source_edits.h"
 #include "function_pages.h"
 #include "indexes.h"
 #include "search_index.h"
@@ -137,7 +138,11 @@ static void write_file_pages(const struct pass *pass, size_t file, unsigned work
     const struct site *site = pass->site;
     const struct entry *entry = site->tree.files.items[file];
     struct worker *own = &pass->workers[worker];
-    struct function_groups functions = function_groups_of(entry->file, SPAN(""));
+
+    if (!site->options->no_source)
+        source_scratch_read(&own->source, site, entry->file);
+    struct function_groups functions =
+        function_groups_of(entry->file, buffer_span(&own->source.raw));
 
     if (pass->tests) {
         test_sets_build(&own->test_sets, entry->file);
@@ -253,6 +258,7 @@ static bool write_site(const struct runtime *rt, const char *path,
     if (!check_extension(rt->diag, options))
         return false;
     site.pages = xcalloc(rt->threads, sizeof *site.pages);
+    site.measured = time_of_measuring(subject->inputs);
     tree_build(&site.tree, options, subject);
     if (assets_load(&site) && load_tests(&tests, &site) && site_make_directories(&site) &&
         assets_write(&site))

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "covfold/base/stream.h"
-#include "covfold/model/checksum.h"
+#include "covfold/project/source_edits.h"
 #include "gap_map.h"
 #include "test_pages.h"
 
@@ -22,84 +22,74 @@ static struct place place_of(const struct page *page, uint64_t line)
     return (struct place){ page->entry->file->path.text, line };
 }
 
-/* Leaves `text` empty if the source cannot be shown. */
-static bool read_source(struct page *page, struct buffer *text)
+void source_scratch_read(struct source_scratch *scratch, const struct site *site,
+                         const struct file *file)
 {
-    const struct site *site = page->site;
-    const char *failure = sources_read(site->subject->sources, page->entry->file->source, text);
+    scratch->failure = sources_read(site->subject->sources, file->source, &scratch->raw);
+    if (!scratch->failure)
+        scratch->failure = text_encoding_fault(buffer_span(&scratch->raw));
+    if (scratch->failure)
+        scratch->raw.size = 0;
+}
 
-    if (!failure)
-        failure = text_encoding_fault(buffer_span(text));
-    if (!failure)
-        return true;
-    text->size = 0;
-    diag_warn(site->rt->diag, FAULT_SOURCE, place_of(page, 0),
-              "cannot read the source (%s), so its page shows only counts", failure);
+static void report_unreadable(struct page *page, const char *failure)
+{
     struct buffer *banner = set_html(page, V_banner);
 
+    diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0),
+              "cannot read the source (%s), so its page shows only counts", failure);
     buffer_add(banner, SPAN("The source could not be read ("));
     html_add_text(banner, span_of(failure));
     buffer_add(banner, SPAN("). Only the lines that have counts are listed."));
-    return false;
 }
 
-/* Producers differ on whether the CR of a CR LF is part of the line. */
-static bool matches_checksum(struct span line, const char *source_end, const struct name *claim)
+static void report_shorter(struct page *page, const struct outline *outline)
 {
-    struct checksum wanted;
+    diag_warn(page->site->rt->diag, FAULT_RANGE, place_of(page, 0),
+              "there is coverage for line %" PRIu32 ", but the source ends at line %zu",
+              outline->last_line, outline->source_lines);
+    buffer_format(set_html(page, V_banner),
+                  "The source ends at line %zu, but there are counts up to line %" PRIu32
+                  ". If it has changed since it was measured, counts may be on the wrong lines.",
+                  outline->source_lines, outline->last_line);
+}
 
-    if (!checksum_parse(name_span(claim), &wanted) ||
-        strcmp(checksum_of(line).text, wanted.text) == 0)
-        return true;
-    if (span_end(line) == source_end || *span_end(line) != '\r')
+static void report_edit(struct page *page, struct source_edit edit)
+{
+    static const char *const signs[] = {
+        [EDIT_CHECKSUM] = "this line's checksum differs",
+        [EDIT_MOVED_FUNCTION] = "the function that started on this line has moved",
+        [EDIT_NO_CODE] = "this line has a count but no code",
+    };
+
+    diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, edit.line),
+              "the source has changed since it was measured: %s; measure again, or give "
+              "--source-root the text that was measured",
+              signs[edit.sign]);
+    buffer_format(set_html(page, V_banner),
+                  "The source has changed since it was measured, %s line %" PRIu32
+                  ". Counts may be on the wrong lines.",
+                  edit.sign == EDIT_CHECKSUM ? "first at" : "at or before", edit.line);
+}
+
+/* Returns whether the counts may be on the wrong lines. */
+static bool check_source(struct page *page, const struct source_scratch *scratch,
+                         const struct function_groups *functions)
+{
+    if (scratch->failure) {
+        report_unreadable(page, scratch->failure);
         return false;
-    line.size++;
-    return strcmp(checksum_of(line).text, wanted.text) == 0;
-}
-
-/* Returns the first line that is not what was measured, or 0. */
-static uint32_t first_changed_line(const struct file *file, struct span source)
-{
-    struct span rest = source;
-    struct span line = { source.data, 0 };
-    uint32_t number = 0;
-
-    for (size_t i = 0; i < file->checksums.count; i++) {
-        const struct stamp *stamp = &file->checksums.items[i];
-
-        for (; number < stamp->line; number++)
-            if (!span_take_line(&rest, &line))
-                return 0;
-        if (number > 0 && !matches_checksum(line, span_end(source), stamp->value))
-            return number;
     }
-    return 0;
-}
-
-static void check_source(struct page *page, const struct source_scratch *scratch)
-{
-    struct diag *diag = page->site->rt->diag;
-    size_t lines = scratch->outline.source_lines;
-    uint32_t last = scratch->outline.last_line;
-    uint32_t changed = first_changed_line(page->entry->file, buffer_span(&scratch->raw));
-
-    if (last > lines) {
-        diag_warn(diag, FAULT_RANGE, place_of(page, 0),
-                  "there is coverage for line %" PRIu32 ", but the source ends at line %zu", last,
-                  lines);
-        buffer_format(
-            set_html(page, V_banner),
-            "The source ends at line %zu, but there are counts up to line %" PRIu32
-            ". If it has changed since it was measured, counts may be on the wrong lines.",
-            lines, last);
-    } else if (changed > 0) {
-        diag_warn(diag, FAULT_SOURCE, place_of(page, changed),
-                  "the source has changed since it was measured: this line's checksum differs");
-        buffer_format(set_html(page, V_banner),
-                      "The source has changed since it was measured, first at line %" PRIu32
-                      ". Counts may be on the wrong lines.",
-                      changed);
+    if (scratch->outline.last_line > scratch->outline.source_lines) {
+        report_shorter(page, &scratch->outline);
+        return true;
     }
+    struct source_edit edit = source_edit_of(page->entry->file, functions,
+                                             buffer_span(&scratch->raw), page->site->measured);
+
+    if (edit.sign != EDIT_NONE)
+        report_edit(page, edit);
+    return edit.sign != EDIT_NONE;
 }
 
 static void set_navigation(struct page *page, const struct outline *outline)
@@ -139,7 +129,6 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
 {
     const struct file *file = page->entry->file;
     struct outline *outline = &scratch->outline;
-    bool has_source = read_source(page, &scratch->raw);
     struct listing listing = {
         .annotator = { file->all, .functions = functions },
         .outline = outline,
@@ -152,8 +141,11 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
     struct code code = { &listing, &cursor };
 
     outline_build(outline, listing.annotator, html_count_source_lines(listing.source));
-    if (has_source)
-        check_source(page, scratch);
+    if (check_source(page, scratch, functions)) {
+        listing.annotator.is_unsure = true;
+        outline->gaps.count = 0;
+        set_flag(page, V_unsure, true);
+    }
     set_flag(page, V_wide_numbers,
              MAX(outline->source_lines, outline->last_line) > LARGEST_NARROW_NUMBER);
     set_navigation(page, outline);

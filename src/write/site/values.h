@@ -17,7 +17,8 @@
     X(has_missed_branches) X(has_missed_conditions) \
     /* Source pages. */ \
     X(code) X(gap_marks) X(first_gap) X(gap_count) X(source_href) X(functions_href) \
-    X(previous_href) X(next_href) X(banner) X(wide_numbers) X(tests) X(test_count) X(test_sets) \
+    X(previous_href) X(next_href) X(banner) X(unsure) X(wide_numbers) X(tests) X(test_count) \
+    X(test_sets) \
     /* Changes and About. */ \
     X(patch) X(comparisons) X(categories) X(baseline_title) X(baseline_date) X(simple_colors) \
     X(first_change) X(change_count) X(change_labels) X(change_lists) X(places) X(start_href) \

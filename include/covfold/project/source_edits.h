@@ -1,0 +1,24 @@
+/* source_edits.h - tells when a source is not the text that was measured. A date alone says
+ * nothing, since a checkout renews it; the records must visibly not fit the text. */
+#pragma once
+
+#include <time.h>
+
+#include "covfold/model/function_groups.h"
+
+struct source_edit {
+    enum edit_sign {
+        EDIT_NONE,
+        EDIT_CHECKSUM,       /* `line` differs from its checksum */
+        EDIT_MOVED_FUNCTION, /* the function that started on `line` is elsewhere */
+        EDIT_NO_CODE,        /* `line` has a count, but is blank or a comment */
+    } sign;
+    uint32_t line;
+};
+
+/* When the oldest of the inputs was written; 0 if none is a regular file. */
+struct timespec time_of_measuring(const struct strings *inputs);
+
+/* Less evidence is needed if the source was saved after `measured`. */
+struct source_edit source_edit_of(const struct file *file, const struct function_groups *functions,
+                                  struct span source, struct timespec measured);

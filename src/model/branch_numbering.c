@@ -1,0 +1,82 @@
+#include "branch_numbering.h"
+
+#include <inttypes.h>
+
+/* The blocks that are on more than one line. */
+struct clashes {
+    size_t count; /* SIZE_MAX if the blocks are no running numbers at all */
+    const struct branch *first, *second;
+};
+
+static struct clashes find_clashes(const struct section *section, size_t enough)
+{
+    /* Filters may have left gaps between the numbers. */
+    size_t room = 4 * section->branches.count + 256;
+    const struct branch **of_block = xcalloc(room, sizeof *of_block);
+    struct clashes clashes = { 0 };
+
+    for (size_t i = 0; i < section->branches.count && clashes.count < enough; i++) {
+        const struct branch *branch = &section->branches.items[i];
+
+        if (branch->block == ANONYMOUS_BLOCK)
+            continue;
+        if (branch->block < 0 || (uint64_t)branch->block >= room) {
+            clashes.count = SIZE_MAX;
+            break;
+        }
+        const struct branch *known = of_block[branch->block];
+
+        if (known && known->line != branch->line && clashes.count++ == 0) {
+            clashes.first = known;
+            clashes.second = branch;
+        }
+        of_block[branch->block] = branch;
+    }
+    free(of_block);
+    return clashes;
+}
+
+void file_note_branch_numbering(struct file *file, const struct section *added)
+{
+    const struct branch *branches = added->branches.items;
+    size_t count = added->branches.count, next = 1;
+
+    if (file->numbering == NUMBERING_OTHER || count == 0 || branches->block == ANONYMOUS_BLOCK)
+        return;
+    while (next < count && branches[next].line == branches->line)
+        next++;
+    if (next == count)
+        return;
+    bool runs_through = branches[next].block != branches->block && !find_clashes(added, 1).count;
+
+    file->numbering = runs_through ? NUMBERING_THROUGH_FILE : NUMBERING_OTHER;
+}
+
+/* V8 has a block for each branch. */
+static bool looks_like_v8(const struct section *section)
+{
+    for (size_t i = 0; i < section->branches.count; i++)
+        if (section->branches.items[i].id != 0 || section->branches.items[i].label)
+            return false;
+    return true;
+}
+
+void file_check_branch_numbering(struct file *file, struct diag *diag)
+{
+    if (file->numbering != NUMBERING_THROUGH_FILE)
+        return;
+    file->numbering = NUMBERING_OTHER;
+
+    struct clashes clashes = find_clashes(file->all, 2);
+    bool is_v8 = looks_like_v8(file->all);
+
+    /* One clash in other data may be chance. */
+    if (clashes.first && (is_v8 || clashes.count > 1))
+        diag_warn(diag, FAULT_BRANCH, (struct place){ .file = file->path.text },
+                  "the inputs number its branches differently (block %" PRId64
+                  " is on lines %" PRIu32 " and %" PRIu32 "), so its branch figures are wrong; %s",
+                  (int64_t)clashes.first->block, clashes.first->line, clashes.second->line,
+                  is_v8 ? "V8 numbers them anew in each run: give all shards' NODE_V8_COVERAGE "
+                          "files to one `c8 report`, or measure with Istanbul (nyc)"
+                        : "measure every shard from the same source, with the same tools");
+}

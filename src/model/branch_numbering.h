@@ -1,0 +1,11 @@
+/* branch_numbering.h - notices inputs that give a file's branches different numbers.
+ * Some producers number blocks through a whole file, and V8 numbers only those that the run met.
+ * Such branches cannot be paired, but a block that ends up on two lines shows it. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+
+/* For each section that is added. */
+void file_note_branch_numbering(struct file *file, const struct section *added);
+/* Warns once, when file->all is finished. */
+void file_check_branch_numbering(struct file *file, struct diag *diag);
