@@ -101,20 +101,24 @@ libcovfold_a_SOURCES = \
 	src/transform/sieve_gcovr.c \
 	src/transform/sieve_lines.c \
 	src/transform/source_text.c src/transform/source_text.h \
+	src/write/annotations.c \
 	src/write/badge.c \
 	src/write/cobertura.c \
 	src/write/cobertura_class.c src/write/cobertura_class.h \
 	src/write/cobertura_names.c \
 	src/write/cobertura_xml.c src/write/cobertura_xml.h \
+	src/write/coveralls.c \
 	src/write/function_list.c \
 	src/write/json.c \
 	src/write/json_text.c src/write/json_text.h \
 	src/write/line_branches.c src/write/line_branches.h \
 	src/write/markdown.c \
 	src/write/outputs.c \
+	src/write/sonarqube.c \
 	src/write/text.c \
 	src/write/tracefile.c \
 	src/write/wording.c src/write/wording.h \
+	src/write/xml_text.h \
 	src/write/site/about_page.c src/write/site/about_page.h \
 	src/write/site/annotations.c src/write/site/annotations.h \
 	src/write/site/assets.c src/write/site/assets.h \

@@ -109,8 +109,10 @@ static enum request read_command(struct job *job, const struct command *command,
             return REQUEST_WRONG;
         }
     }
-    return command->complete(job) && options_agree(job) && destinations_differ(job) ? REQUEST_JOB
-                                                                                    : REQUEST_WRONG;
+    return command->complete(job) && options_agree(job) && outputs_have_their_diff(job) &&
+                   destinations_differ(job)
+               ? REQUEST_JOB
+               : REQUEST_WRONG;
 }
 
 enum request own_front_end(struct job *job, int argc, char **argv)

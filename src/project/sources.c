@@ -74,11 +74,8 @@ static const char *read_regular_file(const char *path, struct buffer *text)
         text->size += (size_t)got;
     const char *failure = got < 0 ? strerror(errno) : NULL;
     close(descriptor);
-
-    struct span content = buffer_span(text);
-    if (span_take_prefix(&content, BYTE_ORDER_MARK))
-        memmove(bytes, content.data, content.size);
-    text->size = failure ? 0 : content.size;
+    if (failure)
+        text->size = 0;
     return failure;
 }
 
@@ -102,7 +99,7 @@ static const char *read_if_allowed(const struct sources *sources, const char *pa
     return failure;
 }
 
-const char *sources_read(const struct sources *sources, const char *path, struct buffer *text)
+const char *sources_read_bytes(const struct sources *sources, const char *path, struct buffer *text)
 {
     text->size = 0;
     for (size_t i = 0; path[0] != '/' && i < sources->roots.count; i++) {
@@ -114,4 +111,27 @@ const char *sources_read(const struct sources *sources, const char *path, struct
             return failure;
     }
     return read_if_allowed(sources, path, text);
+}
+
+const char *sources_read(const struct sources *sources, const char *path, struct buffer *text)
+{
+    const char *failure = sources_read_bytes(sources, path, text);
+    struct span content = buffer_span(text);
+
+    if (span_take_prefix(&content, BYTE_ORDER_MARK))
+        memmove(text->data, content.data, content.size);
+    text->size = content.size;
+    return failure;
+}
+
+bool sources_count_lines(const struct sources *sources, const char *path, uint64_t *count)
+{
+    struct buffer text = { 0 };
+    bool is_read = !sources_read(sources, path, &text);
+
+    *count = 0;
+    for (struct span rest = buffer_span(&text), line; span_take_line(&rest, &line);)
+        ++*count;
+    buffer_free(&text);
+    return is_read;
 }

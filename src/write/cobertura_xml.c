@@ -1,22 +1,5 @@
 #include "cobertura_xml.h"
 
-#include "covfold/base/text.h"
-
-void xml_escape(struct buffer *out, struct span bytes)
-{
-    static const struct escapes numeric = {
-        .ascii = { ['\t'] = "&#9;",
-                   ['\n'] = "&#10;",
-                   ['\r'] = "&#13;",
-                   ['"'] = "&#34;",
-                   ['&'] = "&#38;",
-                   ['<'] = "&#60;",
-                   ['>'] = "&#62;" },
-    };
-
-    text_append(out, bytes, &numeric);
-}
-
 /* A writer that fills a buffer can only fail for lack of memory. */
 static void check(int status)
 {

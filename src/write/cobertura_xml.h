@@ -1,16 +1,13 @@
 /* cobertura_xml.h - libxml2's writer, aimed at a buffer, and the spelling of names and rates.
  *
- * Values are escaped here and passed through raw: libxml2 would write "&lt;" and its kin, and Java
- * refuses a document with more than 100,000 of those. */
+ * Values go through xml_escape() and are passed on raw, as libxml2 would write named escapes. */
 #pragma once
 
 #include <libxml/xmlwriter.h>
 
 #include "covfold/base/buffer.h"
 #include "covfold/model/totals.h"
-
-/* Appends `bytes` as text that is fit for an attribute or an element. */
-void xml_escape(struct buffer *out, struct span bytes);
+#include "xml_text.h"
 
 xmlTextWriter *xml_open(struct buffer *out);
 /* Brings the buffer up to date. */

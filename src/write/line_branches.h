@@ -1,5 +1,4 @@
-/* line_branches.h - branches for the XML formats, which hold them only as "k of n" on a line of
- * code. A branch on a line without a count goes to the line before, where its statement starts. */
+/* line_branches.h - branches for the formats that hold less of them than the model does. */
 #pragma once
 
 #include "covfold/model/totals.h"
@@ -17,6 +16,21 @@ enum line_verdict {
     VERDICT_BY_BRANCHES,
 };
 
-/* A ratio for each of section->lines, which the caller frees. Branches that no line can hold are
- * left out. */
+/* The "k of n" of each of section->lines, which the caller frees. A branch on a line without a
+ * count goes to the line before, where its statement starts; one that no line can hold is left out.
+ */
 struct ratio *line_branches(const struct section *section, enum line_verdict verdict);
+
+/* For formats whose ids are numbers: an id that is text gets the next number of its block.
+ * `previous` is what this gave for the branch before. */
+static inline uint64_t branch_plain_id(const struct section *section, size_t index,
+                                       uint64_t previous)
+{
+    const struct branch *branch = &section->branches.items[index];
+
+    if (!branch->label)
+        return branch->id;
+    return index > 0 && branch[-1].line == branch->line && branch[-1].block == branch->block
+               ? previous + 1
+               : 0;
+}

@@ -33,3 +33,5 @@ extern const struct option_spec gate_option_table[];
 
 /* --fail-under-patch, which is listed beside --diff. */
 bool option_fail_under_patch(struct job *job, const char *value);
+/* Reports an output that needs --diff and lacks it. */
+MUST_CHECK bool outputs_have_their_diff(const struct job *job);

@@ -24,3 +24,8 @@ const char *sources_root(const struct sources *sources);
  * mark. Returns NULL, or why it cannot be read; whether that deserves a warning is for the caller.
  */
 const char *sources_read(const struct sources *sources, const char *path, struct buffer *text);
+/* The same for the bytes as they are on disk. */
+const char *sources_read_bytes(const struct sources *sources, const char *path,
+                               struct buffer *text);
+/* Returns false, with a count of 0, if the source cannot be read. */
+bool sources_count_lines(const struct sources *sources, const char *path, uint64_t *count);

@@ -11,6 +11,9 @@
     ROW(html, "DIR", "write the HTML site to DIR") \
     ROW(cobertura, "FILE", "write Cobertura XML") \
     ROW(lcov, "FILE", "write the merged tracefile") \
+    ROW(sonarqube, "FILE", "write SonarQube's generic coverage XML") \
+    ROW(coveralls, "FILE", "write the JSON of a Coveralls job") \
+    ROW(annotations, "FILE", "write GitHub's commands that mark the patch's missed lines") \
     ROW(json, "FILE", "write the summary as JSON") \
     ROW(markdown, "FILE", "write a summary for a pull request") \
     ROW(badge, "FILE", "write the line rate as an SVG badge")
@@ -45,6 +48,7 @@ struct output_subject {
 enum output_need {
     NEEDS_TEST_NAMES = 1, /* the sections of each test, kept apart */
     NEEDS_DEMANGLING = 2, /* file_function_name() */
+    NEEDS_DIFF = 4,       /* without one, asking for the output is wrong usage */
     NEEDS_FROM_TOP = 32,  /* file->from_top: a warning tells of files that only seem outside */
 };
 

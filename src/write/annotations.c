@@ -1,0 +1,79 @@
+/* annotations.c - GitHub's workflow commands, which mark a pull request's missed lines. */
+#include <inttypes.h>
+
+#include "covfold/base/text.h"
+#include "covfold/write/outputs.h"
+
+/* GitHub drops a step's further warnings without a word, and cuts longer messages. */
+enum { MOST_WARNINGS = 10, LONGEST_MESSAGE = 4096, SENTENCE_ROOM = 200 };
+
+static const struct escapes in_message = {
+    .ascii = { ['%'] = "%25", ['\r'] = "%0D", ['\n'] = "%0A", ['\t'] = "\t" },
+};
+static const struct escapes in_property = {
+    .ascii = { ['%'] = "%25",
+               ['\r'] = "%0D",
+               ['\n'] = "%0A",
+               ['\t'] = "\t",
+               [':'] = "%3A",
+               [','] = "%2C" },
+};
+
+static void add_warning(struct buffer *out, const char *path, struct line_range range)
+{
+    bool is_one = range.first == range.last;
+
+    buffer_add_string(out, "::warning file=");
+    text_append(out, span_of(path), &in_property);
+    buffer_format(out, ",line=%" PRIu32 ",endLine=%" PRIu32 ",title=Not covered::Line%s ",
+                  range.first, range.last, is_one ? "" : "s");
+    line_range_append(out, range);
+    buffer_format(out, " changed, and no test runs %s.\n", is_one ? "it" : "them");
+}
+
+/* Adds a line to a message's list, or else an ellipsis if the list is full. */
+static void list_place(struct buffer *list, const char *path, const struct line_range *range)
+{
+    size_t before = list->size;
+
+    if (span_ends_with(buffer_span(list), SPAN("%0A...")))
+        return;
+    buffer_add_string(list, "%0A");
+    text_append(list, span_of(path), &in_message);
+    if (range) {
+        buffer_add_char(list, ':');
+        line_range_append(list, *range);
+    }
+    if (list->size > LONGEST_MESSAGE - SENTENCE_ROOM) {
+        list->size = before;
+        buffer_add_string(list, "%0A...");
+    }
+}
+
+static void render(struct buffer *out, const struct output_subject *subject)
+{
+    const struct changes *changes = subject->changes;
+    struct buffer others = { 0 };
+    size_t places = 0;
+
+    for (size_t i = 0; i < changes->files.count; i++) {
+        const struct file_changes *file = &changes->files.items[i];
+        struct line_range range;
+
+        for (size_t cursor = 0; next_changed_range(file, CHANGE_NEW_MISSED, &cursor, &range);) {
+            if (places++ < MOST_WARNINGS)
+                add_warning(out, file->file->from_top, range);
+            else
+                list_place(&others, file->file->from_top, &range);
+        }
+    }
+    if (places > MOST_WARNINGS)
+        buffer_format(out,
+                      "::notice title=Not covered::GitHub marks %d places at most. No test runs "
+                      "%zu more:%s\n",
+                      MOST_WARNINGS, places - MOST_WARNINGS, buffer_string(&others));
+    buffer_free(&others);
+}
+
+const struct output_format annotations_output = { .needs = NEEDS_DIFF | NEEDS_FROM_TOP,
+                                                  .render = render };
