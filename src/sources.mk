@@ -19,11 +19,11 @@ libcovfold_a_SOURCES = \
 	src/base/stream.c \
 	src/base/text.c \
 	src/model/anonymous_branches.c src/model/anonymous_branches.h \
-	src/model/branch_numbering.c \
+	src/model/branch_numbering.c src/model/branch_numbering.h \
 	src/model/changes.c \
 	src/model/checksum.c \
 	src/model/coverage.c \
-	src/model/demangling.c \
+	src/model/demangling.c src/model/demangling.h \
 	src/model/draft.c \
 	src/model/file.c src/model/file.h \
 	src/model/function_ends.c \
@@ -44,20 +44,29 @@ libcovfold_a_SOURCES = \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \
 	src/project/names.c \
-	src/project/project.c src/project/state.h \
+	src/project/project.c \
 	src/project/source_edits.c \
 	src/project/sources.c \
+	src/project/state.h \
 	src/read/cobertura.c \
 	src/read/cobertura_branches.c src/read/cobertura_branches.h \
 	src/read/diff.c \
 	src/read/diff_lines.c \
 	src/read/formats.c src/read/formats.h \
+	src/read/go_profile.c \
 	src/read/input.c src/read/input.h \
 	src/read/inputs.c \
+	src/read/istanbul.c \
+	src/read/jacoco.c \
+	src/read/json_input.c src/read/json_input.h \
 	src/read/json_scanner.c src/read/json_scanner.h \
+	src/read/llvm_json.c \
 	src/read/loader.c \
 	src/read/xml_input.c src/read/xml_input.h \
 	src/read/capture/capture.c \
+	src/read/capture/discovery.c src/read/capture/discovery.h \
+	src/read/capture/object.c src/read/capture/object.h \
+	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/capture/direct/counters.c src/read/capture/direct/counters.h \
 	src/read/capture/direct/direct.c src/read/capture/direct/direct.h \
 	src/read/capture/direct/file_format.c src/read/capture/direct/file_format.h \
@@ -65,7 +74,6 @@ libcovfold_a_SOURCES = \
 	src/read/capture/direct/line_counts.c src/read/capture/direct/line_counts.h \
 	src/read/capture/direct/line_flow.c src/read/capture/direct/line_flow.h \
 	src/read/capture/direct/notes.c src/read/capture/direct/notes.h \
-	src/read/capture/discovery.c src/read/capture/discovery.h \
 	src/read/capture/gcov/formats.h \
 	src/read/capture/gcov/gcov.c src/read/capture/gcov/gcov.h \
 	src/read/capture/gcov/json_format.c \
@@ -73,8 +81,6 @@ libcovfold_a_SOURCES = \
 	src/read/capture/gcov/text_formats.c \
 	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
 	src/read/capture/gcov/verdict.c src/read/capture/gcov/verdict.h \
-	src/read/capture/object.c src/read/capture/object.h \
-	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \
 	src/read/tracefile/functions.c src/read/tracefile/functions.h \
 	src/read/tracefile/parser.c src/read/tracefile/parser.h \

@@ -45,6 +45,11 @@ struct stream *stream_adopt(int descriptor)
     return stream;
 }
 
+void stream_keep_bytes(struct stream *stream)
+{
+    stream->started = true;
+}
+
 bool is_standard_input(const char *path)
 {
     struct stat named, standard;

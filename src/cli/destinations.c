@@ -43,7 +43,8 @@ static bool is_named_by_option(const struct job *job, const char *path)
     for (size_t i = 0; i < COUNT_OF(files); i++)
         if (files[i] && is_same_file(path, files[i]))
             return true;
-    return is_list_among(path, &job->operands) || is_list_among(path, &job->comparison.baselines) ||
+    return is_among(path, &job->configuration_files) || is_list_among(path, &job->operands) ||
+           is_list_among(path, &job->comparison.baselines) ||
            is_list_among(path, &job->intersect) || is_list_among(path, &job->subtract);
 }
 

@@ -15,6 +15,7 @@ void job_init(struct job *job, const char *program)
 void job_free(struct job *job)
 {
     struct strings *lists[] = {
+        &job->configuration_files,
         &job->operands,
         &job->selection.include,
         &job->selection.exclude,

@@ -1,9 +1,14 @@
 #include "modules.h"
 
+#include "covfold/model/path.h"
+
 struct module_list {
     struct disk *disk;
     const struct module *first, **end;
+    const struct entry *home; /* of those that are added next */
 };
+
+enum { MOST_SEARCHED_DIRECTORIES = 20000 };
 
 bool is_module_path(struct span path)
 {
@@ -20,7 +25,8 @@ static void add_module(struct module_list *list, struct span prefix, struct entr
     if (!directory || !directory->is_directory)
         return;
     struct module *module = arena_alloc(&list->disk->arena, sizeof *module);
-    *module = (struct module){ span_of(arena_copy(&list->disk->arena, prefix)), directory, NULL };
+    *module = (struct module){ span_of(arena_copy(&list->disk->arena, prefix)), directory,
+                               list->home, NULL };
     *list->end = module;
     list->end = &module->next;
 }
@@ -95,6 +101,7 @@ const struct module *modules_above(struct disk *disk, const struct sources *sour
     struct module_list list = { .disk = disk, .end = &list.first };
 
     for (;; directory = directory->parent) {
+        list.home = directory;
         add_go_module(&list, sources, directory);
         add_jvm_modules(&list, directory);
         if (directory == directory->parent)
@@ -102,15 +109,65 @@ const struct module *modules_above(struct disk *disk, const struct sources *sour
     }
 }
 
-const struct module *modules_find(struct disk *disk, const struct module *modules,
-                                  struct span *path)
+static bool may_hold_modules(const struct entry *directory)
+{
+    static const char *const others[] = { "src", "target", "build", "node_modules" };
+
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (span_equal(path_base_name(span_of(directory->path)), span_of(others[i])))
+            return false;
+    return true;
+}
+
+const struct module *modules_below(struct disk *disk, struct entry *top)
+{
+    struct module_list list = { .disk = disk, .end = &list.first };
+    entry_list queue = { 0 }, children = { 0 };
+
+    VEC_PUSH(queue, top);
+    for (size_t i = 0; i < MIN(queue.count, MOST_SEARCHED_DIRECTORIES); i++) {
+        list.home = queue.items[i];
+        add_jvm_modules(&list, queue.items[i]);
+        children.count = 0;
+        disk_list_directories(disk, queue.items[i], &children);
+        /* A child with another parent is a link. */
+        for (size_t k = 0; k < children.count; k++)
+            if (children.items[k]->parent == queue.items[i] && may_hold_modules(children.items[k]))
+                VEC_PUSH(queue, children.items[k]);
+    }
+    free(queue.items);
+    free(children.items);
+    return list.first;
+}
+
+bool module_is_called(const struct module *module, const char *name)
+{
+    struct span own = path_base_name(span_of(module->home->path)), told = span_of(name);
+
+    return own.size > 0 && span_ends_with(told, own) &&
+           (told.size == own.size || !is_word_char(name[told.size - own.size - 1]));
+}
+
+bool module_has_file(struct disk *disk, const struct module *module, struct span *path)
 {
     bool is_go = span_ends_with(*path, SPAN(".go"));
 
+    if (is_go != (module->prefix.size > 0) || !span_take_prefix(path, module->prefix))
+        return false;
+    /* Kotlin's custom is to have no directories for the package that all its files share. */
+    for (struct span name; !disk_find_file(disk, module->directory, *path);)
+        if (!span_ends_with(*path, SPAN(".kt")) || !span_take_field(path, '/', &name))
+            return false;
+    return true;
+}
+
+const struct module *modules_find(struct disk *disk, const struct module *modules,
+                                  struct span *path)
+{
     for (const struct module *module = modules; module; module = module->next) {
         struct span rest = *path;
-        if (is_go == (module->prefix.size > 0) && span_take_prefix(&rest, module->prefix) &&
-            disk_find_file(disk, module->directory, rest)) {
+
+        if (module_has_file(disk, module, &rest)) {
             *path = rest;
             return module;
         }

@@ -8,6 +8,7 @@
 struct module {
     struct span prefix;
     struct entry *directory;
+    const struct entry *home; /* which has its go.mod or its src */
     const struct module *next;
 };
 
@@ -18,6 +19,14 @@ bool is_module_path(struct span path);
 const struct module *modules_above(struct disk *disk, const struct sources *sources,
                                    struct entry *directory);
 
-/* The first module that has the file, or NULL. Takes its prefix off `path`. */
+/* The JVM modules of `top` and of the directories below it. */
+const struct module *modules_below(struct disk *disk, struct entry *top);
+
+/* Whether a build may call the module so, as Maven calls "core" "acme-core". */
+bool module_is_called(const struct module *module, const char *name);
+
+/* If it has, `path` becomes the file's below the module's directory. */
+bool module_has_file(struct disk *disk, const struct module *module, struct span *path);
+/* The same for the first module that has the file, or NULL. */
 const struct module *modules_find(struct disk *disk, const struct module *modules,
                                   struct span *path);

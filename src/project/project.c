@@ -352,7 +352,7 @@ static struct answer *ask_modules(struct project *project, struct input *input,
         if (module)
             return ask(project, (struct question){ .spelling = spelling,
                                                    .root = module->directory->path,
-                                                   .prefix = module->prefix.size });
+                                                   .prefix = project->path.size - rest.size });
     }
     return NULL;
 }
@@ -385,6 +385,62 @@ const struct file_identity *project_identify(struct project *project, const char
     struct answer *answer = !input || path_is_absolute(path) || project->options->as_written
                                 ? ask(project, (struct question){ .spelling = path })
                                 : ask_relative(project, find_input(project, input), path);
+    pthread_mutex_unlock(&project->lock);
+    return &answer->identity;
+}
+
+/* The one module below the top that has the file, and with `by_name` is called so. */
+static struct answer *ask_modules_below(struct project *project, const char *module_name,
+                                        bool by_name, struct span spelling)
+{
+    struct question found = { .spelling = spelling };
+    const struct module *first = NULL;
+
+    if (!project->has_modules)
+        project->modules = modules_below(&project->disk, project->top);
+    project->has_modules = true;
+    path_normalise(&project->path, spelling);
+    struct span whole = buffer_span(&project->path), plain;
+    if (!*module_name || !path_is_below(whole, span_of(module_name), &plain))
+        plain = whole;
+    for (const struct module *module = project->modules; module; module = module->next) {
+        struct span rest = whole;
+
+        if ((by_name && !module_is_called(module, module_name)) ||
+            (first && first->home == module->home) ||
+            !(module_has_file(&project->disk, module, &rest) ||
+              (rest = plain, module_has_file(&project->disk, module, &rest))))
+            continue;
+        if (first) {
+            if (!by_name)
+                diag_warn(project->diag, FAULT_PATH, NOWHERE,
+                          "%.*s is in both %s and %s, and is taken for neither; --root-of "
+                          "PATTERN=DIR says which module an input is of",
+                          SPAN_ARG(spelling), first->home->path, module->home->path);
+            return NULL;
+        }
+        first = module;
+        found.root = module->directory->path;
+        found.prefix = whole.size - rest.size;
+    }
+    return first ? ask(project, found) : NULL;
+}
+
+const struct file_identity *project_identify_in_module(struct project *project, const char *input,
+                                                       const char *module, struct span path)
+{
+    if (path_is_absolute(path) || project->options->as_written)
+        return project_identify(project, input, path);
+    pthread_mutex_lock(&project->lock);
+    struct answer *answer = *module ? ask_modules_below(project, module, true, path) : NULL;
+
+    if (!answer)
+        answer = ask_relative(project, find_input(project, input), path);
+    if (!answer->identity.exists) {
+        struct answer *elsewhere = ask_modules_below(project, module, false, path);
+
+        answer = elsewhere ? elsewhere : answer;
+    }
     pthread_mutex_unlock(&project->lock);
     return &answer->identity;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "covfold/base/files.h"
+#include "covfold/base/stream.h"
 #include "covfold/model/path.h"
 
 enum { LARGEST_SOURCE = 256 << 20 };
@@ -53,7 +54,7 @@ const char *sources_root(const struct sources *sources)
 }
 
 /* Checks before it opens, since opening a device or a pipe can block or act. */
-static const char *read_regular_file(const char *path, struct buffer *text)
+static const char *read_regular_file(const char *path, bool as_bytes, struct buffer *text)
 {
     struct stat status;
 
@@ -67,23 +68,21 @@ static const char *read_regular_file(const char *path, struct buffer *text)
     if (descriptor < 0)
         return strerror(errno);
 
-    size_t size = (size_t)status.st_size;
-    char *bytes = buffer_room(text, size);
-    ssize_t got = 0;
-    while (text->size < size && (got = read(descriptor, bytes + text->size, size - text->size)) > 0)
-        text->size += (size_t)got;
-    const char *failure = got < 0 ? strerror(errno) : NULL;
-    close(descriptor);
+    struct stream *stream = stream_adopt(descriptor);
+    if (as_bytes)
+        stream_keep_bytes(stream);
+    const char *failure = stream_read_all(stream, text);
+    stream_close(stream);
     if (failure)
         text->size = 0;
     return failure;
 }
 
-static const char *read_if_allowed(const struct sources *sources, const char *path,
+static const char *read_if_allowed(const struct sources *sources, const char *path, bool as_bytes,
                                    struct buffer *text)
 {
     if (!sources->confine)
-        return read_regular_file(path, text);
+        return read_regular_file(path, as_bytes, text);
 
     /* One answer for all that is outside, so that a report does not tell what exists there. */
     const char *failure = "it is not a file within the source roots (--confine-sources)";
@@ -91,7 +90,7 @@ static const char *read_if_allowed(const struct sources *sources, const char *pa
     struct span rest;
     for (size_t i = 0; real && i < sources->roots.count; i++) {
         if (path_is_below(span_of(real), span_of(sources->roots.items[i]), &rest)) {
-            failure = read_regular_file(real, text);
+            failure = read_regular_file(real, as_bytes, text);
             break;
         }
     }
@@ -99,29 +98,29 @@ static const char *read_if_allowed(const struct sources *sources, const char *pa
     return failure;
 }
 
-const char *sources_read_bytes(const struct sources *sources, const char *path, struct buffer *text)
+static const char *find_and_read(const struct sources *sources, const char *path, bool as_bytes,
+                                 struct buffer *text)
 {
     text->size = 0;
     for (size_t i = 0; path[0] != '/' && i < sources->roots.count; i++) {
         char *rooted = xformat("%s/%s", sources->roots.items[i], path);
-        const char *failure = read_if_allowed(sources, rooted, text);
+        const char *failure = read_if_allowed(sources, rooted, as_bytes, text);
         bool settled = !failure || (!sources->confine && access(rooted, F_OK) == 0);
         free(rooted);
         if (settled)
             return failure;
     }
-    return read_if_allowed(sources, path, text);
+    return read_if_allowed(sources, path, as_bytes, text);
 }
 
 const char *sources_read(const struct sources *sources, const char *path, struct buffer *text)
 {
-    const char *failure = sources_read_bytes(sources, path, text);
-    struct span content = buffer_span(text);
+    return find_and_read(sources, path, false, text);
+}
 
-    if (span_take_prefix(&content, BYTE_ORDER_MARK))
-        memmove(text->data, content.data, content.size);
-    text->size = content.size;
-    return failure;
+const char *sources_read_bytes(const struct sources *sources, const char *path, struct buffer *text)
+{
+    return find_and_read(sources, path, true, text);
 }
 
 bool sources_count_lines(const struct sources *sources, const char *path, uint64_t *count)

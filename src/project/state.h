@@ -31,8 +31,10 @@ struct project {
     entry_list roots; /* the source roots, and then the working directory */
     VEC(struct root_rule) rules;
     struct name_set inputs, questions;
-    const struct entry *copies; /* the first directory that was seen to hold copies of sources */
-    bool has_more_copies;       /* there is another */
+    const struct entry *copies;   /* the first directory that was seen to hold copies of sources */
+    bool has_more_copies;         /* there is another */
+    const struct module *modules; /* below the top, once `has_modules` */
+    bool has_modules;
     struct arena arena;
     struct buffer question, path, location, texts[2];
 };

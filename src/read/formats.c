@@ -92,15 +92,18 @@ static const struct format *search_json(struct json_scanner *json, struct string
 
 static const struct format *identify_json(struct input *input)
 {
-    struct json_scanner json = { .rest = stream_peek(input->stream, JSON_HEAD_SIZE) };
+    struct span head = stream_peek(input->stream, JSON_HEAD_SIZE);
+    struct json_scanner json = { .rest = head };
     struct strings keys = { 0 };
     bool is_whole = json.rest.size < JSON_HEAD_SIZE;
     bool is_object = json_peek(&json) == '{';
     const struct format *format = is_object ? search_json(&json, &keys, 0) : NULL;
 
-    if (!format && (!json.fault || (json.ended && !is_whole)))
+    if (span_equal(span_trim(head), SPAN("{}")))
+        input_error(input, FAULT_EMPTY, 0, "this report is empty: it names no source file");
+    else if (!format && (!json.fault || (json.ended && !is_whole)))
         format = &other_json;
-    if (!format && !input_broke_off(input, 0))
+    else if (!format && !input_broke_off(input, 0))
         input_error(input, FAULT_CORRUPT, 0, json.fault);
     strings_free(&keys);
     json_scanner_free(&json);
@@ -170,7 +173,7 @@ static bool has_section(struct stream *stream)
     return false;
 }
 
-static const struct format *format_of_file(const char *path)
+static const struct format *format_of_file(const char *path, bool *is_own)
 {
     struct diag_policy policy = { 0 };
     struct stat status;
@@ -185,6 +188,7 @@ static const struct format *format_of_file(const char *path)
 
     if (format == &tracefile && !has_section(stream))
         format = NULL;
+    *is_own = span_find(stream_peek(stream, HEAD_SIZE), SPAN("version=\"covfold "));
     strings_free(&names);
     diag_free(input.diag);
     stream_close(stream);
@@ -193,14 +197,16 @@ static const struct format *format_of_file(const char *path)
 
 const char *coverage_format_of_file(const char *path)
 {
-    const struct format *format = format_of_file(path);
+    bool is_own;
+    const struct format *format = format_of_file(path, &is_own);
 
-    return format && format->is_coverage ? format->name : NULL;
+    return format && format->is_coverage && !is_own ? format->name : NULL;
 }
 
 const char *inputs_format_of_file(const char *path)
 {
-    const struct format *format = format_of_file(path);
+    bool is_own;
+    const struct format *format = format_of_file(path, &is_own);
 
     return format && !format->advice ? format->name : NULL;
 }

@@ -23,6 +23,10 @@
     CONVERT("SonarQube's generic XML", .xml = "coverage/file", \
             "give the file that it was made from") \
     READ(cobertura, "Cobertura XML", .xml = "coverage") \
+    READ(jacoco, "JaCoCo XML", .xml = "report") \
+    READ(go_profile, "a Go cover profile", .bytes = "mode: ") \
+    READ(istanbul, "Istanbul's JSON", .json = "*/statementMap|*/branchMap|*/data/statementMap") \
+    READ(llvm_json, "llvm-cov's JSON", .json = "data/files") \
     CONVERT("OpenCover XML", .xml = "CoverageSession", \
             "convert it with `reportgenerator -reports:FILE -targetdir:. -reporttypes:Cobertura`") \
     CONVERT("Visual Studio's coverage XML", .xml = "results/modules|CoverageDSPriv", \
@@ -70,6 +74,6 @@ INPUT_FORMATS(DECLARE_READER, NO_READER, NO_READER)
 /* Reads or refuses the input, unless it is a tracefile: then returns false, with nothing read. */
 bool input_read_unless_tracefile(struct input *input);
 
-/* What a regular file holds, if that is coverage in a form that is read, or one to be converted.
- * Otherwise NULL. Reports nothing. */
+/* What a regular file holds, if that is coverage in a form that is read, or one to be converted,
+ * and not covfold's own report. Otherwise NULL. Reports nothing. */
 const char *coverage_format_of_file(const char *path);

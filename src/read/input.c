@@ -2,8 +2,8 @@
 
 enum {
     MAX_BRANCHES_A_LINE = 100000,
-    /* A few bytes can claim many branches. Beyond a first allowance, each must have its byte. */
-    FREE_BRANCHES = 1000000,
+    /* A few bytes can claim many records. Beyond a first allowance, each must have its byte. */
+    FREE_RECORDS = 1000000,
 };
 
 /* A tracefile has no way to write a line break or NUL in a path or name. */
@@ -23,9 +23,11 @@ void input_add(struct input *input, struct draft *draft, struct span path)
     input->is_accounted_for = true;
     path = on_one_line(&scratch, path);
     if (path.size > 0 && path.size <= LONGEST_PATH)
-        coverage_add(
-            input->coverage, draft,
-            &(struct section_origin){ .path = path, .input = input->name, .roots = &input->roots });
+        coverage_add(input->coverage, draft,
+                     &(struct section_origin){ .path = path,
+                                               .input = input->name,
+                                               .roots = &input->roots,
+                                               .module = input->module });
     else
         input_error(input, FAULT_FORMAT, 0, "a source's path is empty, or longer than 4096 bytes");
     draft_clear(draft);
@@ -67,12 +69,43 @@ const struct name *input_record_name(struct draft *draft, struct span text)
     return name;
 }
 
+void input_add_lines(struct input *input, struct draft *draft, struct line_range range,
+                     uint64_t count)
+{
+    uint64_t lines = (uint64_t)range.last - range.first + 1;
+
+    if (input->lines_made + lines > FREE_RECORDS + input->bytes_read) {
+        input_error(input, FAULT_FORMAT, 0, "more lines than a report of this size may span");
+        return;
+    }
+    input->lines_made += lines;
+    for (uint32_t i = 0; i < lines; i++)
+        VEC_PUSH(draft->records.lines, (struct line){ count, range.first + i });
+}
+
+void input_keep_largest_counts(struct draft *draft)
+{
+    struct line *lines = draft->records.lines.items;
+    size_t count = draft->records.lines.count, kept = 0, ordered = 1;
+
+    while (ordered < count && lines[ordered - 1].number <= lines[ordered].number)
+        ordered++;
+    if (ordered < count)
+        VEC_SORT(draft->records.lines, line_compare);
+    for (size_t i = 0; i < count; i++)
+        if (kept > 0 && lines[kept - 1].number == lines[i].number)
+            lines[kept - 1].count = MAX(lines[kept - 1].count, lines[i].count);
+        else
+            lines[kept++] = lines[i];
+    draft->records.lines.count = kept;
+}
+
 void input_add_fraction(struct input *input, struct draft *draft, const struct fraction *fraction)
 {
     struct ratio branches = fraction->branches;
 
     if (branches.found > MAX_BRANCHES_A_LINE ||
-        input->branches_made + branches.found > FREE_BRANCHES + input->bytes_read) {
+        input->branches_made + branches.found > FREE_RECORDS + input->bytes_read) {
         input_error(input, FAULT_FORMAT, fraction->input_line,
                     "more branches than a line, or a report of this size, may have");
         return;

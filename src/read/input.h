@@ -12,8 +12,9 @@ struct input {
     struct stream *stream;
     const char *name;
     struct strings roots;  /* where the input says that its relative paths start, if it does */
+    const char *module;    /* see struct section_origin */
     bool is_accounted_for; /* it has named a source file, or a fault in it is reported */
-    uint64_t bytes_read, branches_made;
+    uint64_t bytes_read, branches_made, lines_made;
 };
 
 /* Reads all of the input, and reports whatever is wrong with it or its stream. On any thread. */
@@ -32,6 +33,12 @@ bool input_broke_off(struct input *input, uint64_t line);
 
 /* A name for a record of `draft`, in a form that a tracefile can hold. */
 const struct name *input_record_name(struct draft *draft, struct span text);
+
+/* Gives each line of a range the count. Reports ranges that pass a limit. */
+void input_add_lines(struct input *input, struct draft *draft, struct line_range range,
+                     uint64_t count);
+/* For formats that count parts of lines: leaves each line once, with the largest of its counts. */
+void input_keep_largest_counts(struct draft *draft);
 
 /* "k of n" branches of a line were taken. */
 struct fraction {

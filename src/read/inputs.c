@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "covfold/base/destination.h"
 #include "covfold/base/files.h"
-#include "covfold/base/stream.h"
+#include "covfold/model/path.h"
+#include "formats.h"
 
 static bool is_tracefile_name(const void *pattern, struct span name)
 {
@@ -21,22 +23,95 @@ static bool is_tracefile_name(const void *pattern, struct span name)
     return matches;
 }
 
-static void add_path(struct diag *diag, const char *path, const char *pattern,
-                     struct strings *inputs)
+/* What tools call their other forms. Only such files are opened to see what they hold. */
+static bool may_be_coverage(struct span name)
 {
+    static const char *const patterns[] = { "*[cC]over*.xml", "*[cC]over*.json", "*cobertura*.xml",
+                                            "jacoco*",        "clover.xml",      "*.out",
+                                            "*cover*.txt",    "*.cov",           "*.coverprofile",
+                                            ".coverage",      "*.profraw",       "*.profdata" };
+
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (fnmatch(patterns[i], name.data, 0) == 0)
+            return true;
+    return false;
+}
+
+static bool is_worth_a_look(const void *pattern, struct span name)
+{
+    return is_tracefile_name(pattern, name) || (!pattern && may_be_coverage(name));
+}
+
+static bool claim_folder(struct name_set *folders, struct arena *arena, const char *path)
+{
+    struct name key = name_key(path_directory(span_of(path)));
+    bool is_new = !name_set_find(folders, &key);
+
+    if (is_new)
+        name_set_add(folders, name_copy(arena, &key));
+    return is_new;
+}
+
+/* A tool writes one run in several forms, so a search takes only tracefiles. This names a file
+ * in each folder that has none. */
+static void note_other_forms(struct diag *diag, const struct strings *others, char *const *taken,
+                             size_t taken_count)
+{
+    struct name_set folders = { 0 };
+    struct arena arena = { 0 };
+
+    for (size_t i = 0; others->count > 0 && i < taken_count; i++)
+        claim_folder(&folders, &arena, taken[i]);
+    for (size_t i = 0; i < others->count; i++) {
+        const char *path = others->items[i];
+        struct name folder = name_key(path_directory(span_of(path)));
+        bool is_settled = name_set_find(&folders, &folder) || strstr(path, "/node_modules/");
+        const char *format = is_settled ? NULL : coverage_format_of_file(path);
+
+        if (format && claim_folder(&folders, &arena, path))
+            diag_note(diag, FAULT_UNUSED, (struct place){ .file = path },
+                      "this is %s, but a directory is searched only for tracefiles; to include "
+                      "it, name it as an input",
+                      format);
+    }
+    name_set_free(&folders);
+    arena_free(&arena);
+}
+
+static bool is_named(const char *path, const struct strings *operands)
+{
+    for (size_t i = 0; i < operands->count; i++)
+        if (is_same_file(path, operands->items[i]))
+            return true;
+    return false;
+}
+
+static void add_path(struct diag *diag, const char *path, const char *pattern,
+                     const struct strings *operands, struct strings *inputs)
+{
+    struct search search = { .wanted = is_worth_a_look, .context = pattern, .follow_links = true };
+    struct strings found = { 0 }, others = { 0 };
     size_t before = inputs->count;
 
     if (strcmp(path, "-") == 0 || !is_directory(path)) {
         strings_add(inputs, path);
         return;
     }
-    struct search search = { .wanted = is_tracefile_name,
-                             .context = pattern,
-                             .follow_links = true };
-    if (find_files(diag, path, &search, inputs) && inputs->count == before)
+    bool goes_on = find_files(diag, path, &search, &found);
+
+    for (size_t i = 0; i < found.count; i++)
+        if (is_tracefile_name(pattern, path_base_name(span_of(found.items[i]))))
+            strings_add(inputs, found.items[i]);
+        else if (!is_named(found.items[i], operands))
+            strings_add(&others, found.items[i]);
+    note_other_forms(diag, &others, inputs->count ? inputs->items + before : NULL,
+                     inputs->count - before);
+    if (goes_on && inputs->count == before)
         diag_error(diag, FAULT_EMPTY, (struct place){ .file = path },
                    "no file in this directory is called %s, with or without .gz",
                    pattern ? pattern : "*.info, *.lcov or coverage.dat");
+    strings_free(&found);
+    strings_free(&others);
 }
 
 /* A list written on Windows has its separators. */
@@ -77,7 +152,7 @@ static void add_list(struct diag *diag, const char *list, const char *pattern,
     if (!failure)
         take_names(buffer_span(&text), &names);
     for (size_t i = 0; i < names.count; i++)
-        add_path(diag, names.items[i], pattern, inputs);
+        add_path(diag, names.items[i], pattern, &names, inputs);
     if (failure)
         diag_error(diag, FAULT_MISSING, place, "cannot read this list: %s", failure);
     else if (names.count == 0)
@@ -95,7 +170,7 @@ bool inputs_find(struct diag *diag, const struct strings *operands, const char *
         if (operand[0] == '@' && access(operand, F_OK) != 0)
             add_list(diag, operand + 1, pattern, inputs);
         else
-            add_path(diag, operand, pattern, inputs);
+            add_path(diag, operand, pattern, operands, inputs);
     }
     return !diag_stopped(diag);
 }

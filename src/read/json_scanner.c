@@ -27,6 +27,7 @@ static bool refill(struct json_scanner *json)
         char *bytes = buffer_room(&json->window, WINDOW_SIZE);
 
         json->rest = (struct span){ bytes, stream_read(json->more, bytes, WINDOW_SIZE) };
+        json->bytes_read += json->rest.size;
     }
     if (json->rest.size == 0 && !json->fault)
         json->ended = true;

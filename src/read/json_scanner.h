@@ -11,7 +11,8 @@ struct json_scanner {
     struct span rest;    /* the bytes at hand */
     struct stream *more; /* those that follow, or NULL */
     const char *fault;
-    bool ended; /* the input has run out */
+    bool ended;          /* the input has run out */
+    uint64_t bytes_read; /* from `more` */
 
     /* The scanner's own. */
     bool first_item;

@@ -218,7 +218,11 @@ static const struct file_identity *identify_below(struct selection *selection,
 {
     origin_spell(origin, root, spelling);
     rewrite(selection, spelling);
-    return project_identify(selection->project, origin->input, buffer_span(spelling));
+    struct span path = buffer_span(spelling);
+
+    return origin->module
+               ? project_identify_in_module(selection->project, origin->input, origin->module, path)
+               : project_identify(selection->project, origin->input, path);
 }
 
 /* Only the disk can tell which of several roots has a file. If none has, the first is taken. */

@@ -50,6 +50,28 @@ static void list_place(struct buffer *list, const char *path, const struct line_
     }
 }
 
+/* What a reader must know before taking a lack of marks for good news. */
+static void add_notices(struct buffer *out, const struct changes *changes)
+{
+    struct strings notices = { 0 };
+    struct buffer files = { 0 };
+
+    changes_list_notices(changes, &notices);
+    for (size_t i = 0; i < notices.count; i++) {
+        buffer_add_string(out, "::notice title=Coverage::");
+        text_append(out, span_of(notices.items[i]), &in_message);
+        buffer_add_char(out, '\n');
+    }
+    for (size_t i = 0; i < changes->unmeasured.count; i++)
+        list_place(&files, changes->unmeasured.items[i], NULL);
+    if (files.size > 0)
+        buffer_format(out,
+                      "::notice title=Not measured::No input measures these changed sources:%s\n",
+                      buffer_string(&files));
+    strings_free(&notices);
+    buffer_free(&files);
+}
+
 static void render(struct buffer *out, const struct output_subject *subject)
 {
     const struct changes *changes = subject->changes;
@@ -72,6 +94,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
                       "::notice title=Not covered::GitHub marks %d places at most. No test runs "
                       "%zu more:%s\n",
                       MOST_WARNINGS, places - MOST_WARNINGS, buffer_string(&others));
+    add_notices(out, changes);
     buffer_free(&others);
 }
 

@@ -7,6 +7,7 @@
 
 #include "covfold/base/outfile.h"
 #include "covfold/write/outputs.h"
+#include "line_branches.h"
 
 /* Room for a record's tag, numbers and punctuation. */
 enum { RECORD_ROOM = 128 };
@@ -155,12 +156,9 @@ static void write_branches(struct writer *writer, struct buffer *out, const stru
     for (size_t i = 0; i < section->branches.count; i++) {
         const struct branch *branch = &section->branches.items[i];
         const struct name *label = branch->label;
-        if (!label)
-            id = branch->id;
-        if (label && writer->dialect == DIALECT_1_16) { /* It gets the block's next number. */
-            bool follows =
-                i > 0 && branch[-1].line == branch->line && branch[-1].block == branch->block;
-            id = follows ? id + 1 : 0;
+
+        id = branch_plain_id(section, i, id);
+        if (label && writer->dialect == DIALECT_1_16) {
             label = NULL;
             writer->lost[LOSS_LABELS] = true;
         }

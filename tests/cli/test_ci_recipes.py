@@ -26,36 +26,88 @@ def project(isolated, monkeypatch):
     os.mkdir("bin")
     Path("bin/covfold").symlink_to(COVFOLD)
     monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
-    monkeypatch.setenv("BASE", "main")
-    monkeypatch.setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", "main")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "step.md")
 
 
-def run_recipe(heading):
+def run_recipe(heading, status=0, **variables):
     recipe = RECIPES.split(f"## {heading}")[1].split("\n## ")[0]
     commands = re.findall(r"^ *(?:sh '|- run: |- )((?:covfold|git|cat) .*?)'?$", recipe, re.M)
     assert any("--confine-sources" in command for command in commands)
-    log = run("sh", "-ec", "\n".join(commands)).stdout
+    log = run("sh", "-ec", "\n".join(commands), status=status, env=os.environ | variables).stdout
     assert Path("site/index.html").exists()
     return log
 
 
-def test_jenkins():
+def commit_of(name):
+    return git("rev-parse", name).strip()
+
+
+def let_main_move_on():
+    """Someone else adds eight covered lines. Returns where the topic began."""
+    start = commit_of("main")
+    git("checkout", "main")
+    write("src/other.c", "".join(f"other{n}();\n" for n in range(8)))
+    commit()
+    git("checkout", "topic")
+    return start
+
+
+def check_out_the_merge():
+    git("checkout", "--detach", "main")
+    git("merge", "--no-ff", "-m", "Merge", "topic")
+    write("traces/other.info", section("src/other.c", *(f"DA:{n},1" for n in range(1, 9))))
+
+
+def measure_the_patch(count):
+    write("traces/a.info", section("src/core/a.c", "DA:1,1", f"DA:2,{count}"))
+
+
+def test_jenkins_publishes_after_a_missed_threshold():
     run_recipe("Jenkins")
+    measure_the_patch(0)
+    run_recipe("Jenkins", status=1)
     assert checked("coverage.xml").find(".//class").get("filename") == "src/core/a.c"
+    assert re.search(r"recordCoverage\(.*enabledForFailure: true", RECIPES)
+    assert re.search(r"cobertura coberturaReportFile.*onlyStable: false", RECIPES)
 
 
-def test_gitlab():
-    log = run_recipe("GitLab")
+@pytest.mark.parametrize("count", [0, 1])
+@pytest.mark.parametrize("merged_results", [False, True])
+def test_gitlab_judges_only_the_merge_requests_lines(merged_results, count):
+    assert '- if: $CI_PIPELINE_SOURCE == "merge_request_event"' in RECIPES
+    start = let_main_move_on()
+    if merged_results:
+        check_out_the_merge()
+    measure_the_patch(count)
+    log = run_recipe(
+        "GitLab",
+        status=1 - count,
+        CI_MERGE_REQUEST_DIFF_BASE_SHA=start,
+        CI_MERGE_REQUEST_TARGET_BRANCH_SHA=commit_of("main") if merged_results else "",
+    )
+    assert f"({count}/1 changed lines)" in log and checked("coverage.xml") is not None
+
+
+def test_gitlab_on_the_default_branch():
     pattern = re.search(r"coverage: '/(.*)/'", RECIPES)[1]
-    assert re.search(pattern, log, re.M)[0].endswith(" 100.0%") and "(1/1 changed lines)" in log
-    assert checked("coverage.xml").get("lines-valid") == "2"
+    assert re.search(pattern, run_recipe("GitLab"), re.M)[0].endswith(" 100.0%")
 
 
-def test_github():
-    run_recipe("GitHub")
-    assert "**100.0%** of the changed lines" in Path("step.md").read_text()
-    assert "100.0%" in Path("site/badge.svg").read_text()
+@pytest.mark.parametrize("count", [0, 1])
+def test_github_judges_only_the_pull_requests_lines(count, monkeypatch):
+    of_request, of_push = re.search(r"== 'pull_request' && '(.*)' \|\| '(.*)' ", RECIPES).groups()
+    let_main_move_on()
+    check_out_the_merge()
+    measure_the_patch(count)
+    depth = re.search(r"fetch-depth: (\d+)", RECIPES)[1]
+    git("clone", "--depth", depth, Path.cwd().as_uri(), "runner")
+    os.rename("traces", "runner/traces")
+    monkeypatch.chdir("runner")
+    log = run_recipe("GitHub", status=1 - count, BASE=of_request)
+    assert ("::warning file=src/core/a.c,line=2," in log) == (count == 0)
+    assert f"**{100 * count}.0%** of the changed lines" in Path("summary.md").read_text()
+    run_recipe("GitHub", BASE=of_push)
+    assert Path("step.md").exists() and "%" in Path("site/badge.svg").read_text()
 
 
 @pytest.mark.parametrize("page, output", [("changes", "summary.md"), ("cobertura", "coverage.xml")])

@@ -151,7 +151,6 @@ def test_a_tracefiles_branches_stand_alone_in_any_order_or_tree():
 @pytest.mark.parametrize(
     "content, name",
     [
-        ('<!DOCTYPE report PUBLIC "-//JACOCO//DTD" "report.dtd"><report name="x"/>', "JaCoCo"),
         ('<coverage generated="1"><project><file name="a"/></project></coverage>', "Clover"),
         ('<coverage version="1"><file path="a"/></coverage>', "SonarQube"),
         ("<CoverageSession/>", "OpenCover"),

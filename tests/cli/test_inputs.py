@@ -253,3 +253,26 @@ def test_a_cut_at_any_byte_is_an_error_unless_it_is_between_sections():
     packed = gzip.compress(plain)
     for size in range(len(packed)):
         covfold("merge", write("cut", packed[:size]), status=1)
+
+
+@pytest.mark.parametrize(
+    "command, content",
+    [
+        ("merge @{}", "a.info\n"),
+        ("summary a.info --baseline {}", CLEAN),
+        ("merge a.info --intersect {}", CLEAN),
+        ("summary a.info --diff {}", "--- a/b.c\n+++ b/b.c\n@@ -1 +1 @@\n-x\n+y\n"),
+        ("merge a.info --config-file {}", "branch_coverage = 0\n"),
+        ("report a.info --html site --css-file {}", "p {}"),
+        ("genhtml a.info -o site --ignore-errors source -d {}", "TN:t\nTD:Words\n"),
+        ("genhtml a.info -o site --ignore-errors source --html-prolog {}", "<html><body>"),
+        ("gendesc {}", "t\n  Words\n"),
+        ("lcov --list {}", CLEAN),
+        ("lcov_cobertura {} -o -", CLEAN),
+    ],
+)
+def test_whatever_takes_a_file_takes_a_pipe(command, content):
+    write("a.info", CLEAN + section("b.c", "DA:1,0"))
+    expected = covfold(*command.format(write("stdin", content)).split()).stdout
+    piped = covfold(*command.format("/dev/stdin").split(), input=content).stdout
+    assert piped.replace("/dev/stdin", "stdin") == expected

@@ -40,7 +40,7 @@ SHAPES = {
         1000000,
     ),
     "one name": (
-        lambda: section("a.c", *["FNDA:1,f"] * 100000, *(f"FN:{n},f" for n in shuffled(100000))),
+        lambda: section("a.js", *["FNDA:1,f"] * 100000, *(f"FN:{n},f" for n in shuffled(100000))),
         100000,
     ),
     "branches": (lambda: section("a.c", *(f"BRDA:1,0,{n},1" for n in shuffled(100000))), 100000),
@@ -138,3 +138,11 @@ def test_confined_sources_stay_within_the_roots():
     assert "PUBLIC" in site_text() and "SECRET" not in site_text()
     capped(*options)
     assert "SECRET" in site_text()
+
+
+def test_a_long_comment_and_many_sources_in_xml():
+    sources = "".join(f"<source>/s{n}</source>" for n in range(1000))
+    line = '<lines><line number="1" hits="1"/></lines>'
+    classes = "".join(f'<class filename="{n}.c">{line}</class>' for n in range(20000))
+    write("in", f"<coverage><!--{'>' * 8000000}--><sources>{sources}</sources>{classes}</coverage>")
+    assert capped("merge", "in").stdout.count("DA:1,1") == 20000

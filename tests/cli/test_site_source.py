@@ -100,7 +100,7 @@ def test_a_source_that_is_written_in_parts_keeps_every_line(end):
     lines = [f"/* {n} é<" + "x" * (n % 190) for n in range(1500)]
     soup, messages = source_page(end.join(lines), "DA:1500,0", "DA:1502,1")
     assert code_lines(soup) == [*lines, ""] and "ends at line 1500" in messages
-    assert len(soup.select("main i")) == 1500 and soup.select_one("li.m")["id"] == "L1500"
+    assert len(soup.select("main i")) == 1500 and soup.select_one("#L1500 var").text == "0"
 
 
 def test_cobertura_branches_get_no_invented_names_or_counts():
@@ -178,7 +178,9 @@ def test_colour_never_changes_the_text(extension):
     assert code_lines(soup) == text.split("\n")
 
 
-@pytest.mark.parametrize("text", [b"a\r\n\tb\r\n", b"\xef\xbb\xbfa\n\tb", b"a\r\tb\r"])
+@pytest.mark.parametrize(
+    "text", [b"a\r\n\tb\r\n", b"\xef\xbb\xbfa\n\tb", b"a\r\tb\r", "a\n\tb".encode("utf-16")]
+)
 def test_line_ends_and_byte_order_marks_make_no_difference(text):
     soup, messages = source_page(text, "DA:2,1")
     assert code_lines(soup) == ["a", "\tb"] and messages == ""
@@ -189,7 +191,7 @@ def test_bytes_that_are_not_text_are_replaced():
     assert code_lines(soup) == ["x", "caf\ufffd \ufffd\ufffd <b>", "\ufffd"]
 
 
-@pytest.mark.parametrize("text", [None, "int x;\n".encode("utf-16")])
+@pytest.mark.parametrize("text", [None, "int x;\n".encode("utf-16-le")])
 def test_an_unreadable_source_still_shows_its_counts(text):
     soup, messages = source_page(text, "DA:3,7", "DA:900,0")
     assert [(row["id"], row.var.text) for row in soup.select("main li")] == [

@@ -19,6 +19,8 @@ struct stream *stream_open(const char *path);
 const char *stream_open_failure(void);
 /* Reads from `descriptor`, and closes it in the end. */
 struct stream *stream_adopt(int descriptor);
+/* Before the first read: delivers the bytes as they are, whatever they begin with. */
+void stream_keep_bytes(struct stream *stream);
 /* Accepts NULL. */
 void stream_close(struct stream *stream);
 

@@ -43,6 +43,7 @@ struct job {
     unsigned threads;  /* 0 for every usable CPU */
     bool acts_as_1_16; /* a drop-in follows lcov 1.16, not 2.5 */
     bool quiet;
+    struct strings configuration_files; /* that have been read */
 
     /* Read. */
     struct strings operands;        /* as inputs_find() takes them */

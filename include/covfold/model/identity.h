@@ -13,6 +13,8 @@ struct section_origin {
     const char *input; /* its path, which tells where a relative `path` starts */
     /* Directories of which one has `path`, as Cobertura lists them; may be NULL. */
     const struct strings *roots;
+    /* For a JVM package: the name of its module, or "" if that is not told. Otherwise NULL. */
+    const char *module;
     const struct file_identity *identity; /* in place of all look-ups, if it is known already */
 };
 

@@ -31,6 +31,11 @@ void project_decode(const struct project *project, struct buffer *path);
 const struct file_identity *project_identify(struct project *project, const char *input,
                                              struct span path);
 
+/* The same for a JVM package and file name, which may be in any module below the top. `module`
+ * names it, or is empty; `path` may begin with that name. */
+const struct file_identity *project_identify_in_module(struct project *project, const char *input,
+                                                       const char *module, struct span path);
+
 /* Gives the files of a coverage that has been read their names, and warns of doubtful ones. */
 void project_name_files(struct project *project, struct coverage *coverage);
 

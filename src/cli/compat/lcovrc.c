@@ -24,6 +24,7 @@ static bool read_file(struct lcovrc *rc, const char *path, enum lcovrc_origin or
                                   path, failure)
                       : lcovrc_parse(rc, buffer_span(&text), path, origin);
 
+    strings_add(&job->configuration_files, path);
     buffer_free(&text);
     return ok;
 }

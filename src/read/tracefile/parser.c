@@ -4,6 +4,7 @@
  * FN:LINE[,END],NAME  FNDA:COUNT,NAME  or  FNL:INDEX,LINE[,END]  FNA:INDEX,COUNT,NAME
  * DA:LINE,COUNT[,CHECKSUM]
  * BRDA:LINE,[e|f][U]BLOCK,ID,COUNT     ID may be text with commas, and COUNT may be "-"
+ * BA:LINE,0|1|2                        older Bazel: not reached, reached, or taken
  * MCDC:LINE,[U]SIZE,t|f,COUNT,INDEX,TEXT
  * LF LH FNF FNH BRF BRH MCF MCH        totals, which are never trusted */
 #include "parser.h"
@@ -22,6 +23,7 @@ struct parser {
     bool in_section, began_section, may_hold_nul;
     struct draft draft;
     struct function_records functions;
+    VEC(struct branch) bazel_branches; /* of the section, numbered as they came */
 };
 
 struct parser *parser_new(struct diag *diag, struct coverage *coverage,
@@ -41,6 +43,7 @@ void parser_free(struct parser *parser)
     buffer_free(&parser->path);
     draft_free(&parser->draft);
     functions_free(&parser->functions);
+    free(parser->bazel_branches.items);
     free(parser);
 }
 
@@ -178,6 +181,34 @@ static bool read_branch(struct parser *parser, struct span rest)
     return true;
 }
 
+static bool read_bazel_branch(struct parser *parser, struct span rest)
+{
+    uint32_t line, state;
+
+    if (!take_line_number(parser, &rest, &line) || !take_number(&rest, &state) || rest.size > 0 ||
+        state > 2 || parser->bazel_branches.count > MAX_BRANCH_ID)
+        return false;
+    VEC_PUSH(parser->bazel_branches, (struct branch){ .count = state == 2,
+                                                      .line = line,
+                                                      .id = parser->bazel_branches.count,
+                                                      .flags = state > 0 ? BRANCH_EVALUATED : 0 });
+    return true;
+}
+
+/* The k-th BA record of a line is its k-th branch. */
+static void add_bazel_branches(struct parser *parser)
+{
+    struct branch *branches = parser->bazel_branches.items;
+
+    VEC_SORT(parser->bazel_branches, branch_compare);
+    for (size_t i = 0; i < parser->bazel_branches.count; i++) {
+        branches[i].id =
+            i > 0 && branches[i].line == branches[i - 1].line ? branches[i - 1].id + 1 : 0;
+        VEC_PUSH(parser->draft.records.branches, branches[i]);
+    }
+    parser->bazel_branches.count = 0;
+}
+
 static bool read_condition(struct parser *parser, struct span rest)
 {
     struct condition condition = { 0 };
@@ -267,6 +298,7 @@ static void close_section(struct parser *parser)
                                      .test = buffer_span(&parser->test),
                                      .input = parser->place.file };
     functions_resolve(&parser->functions, &parser->draft, parser->diag, parser->place.file);
+    add_bazel_branches(parser);
     coverage_add(parser->coverage, &parser->draft, &origin);
     parser->in_section = false;
 }
@@ -316,6 +348,7 @@ static const struct record_type {
     { TAG("BRH"), read_total, "COUNT", .stands_alone = true },
     { TAG("MCF"), read_total, "COUNT", .stands_alone = true },
     { TAG("MCH"), read_total, "COUNT", .stands_alone = true },
+    { TAG("BA"), read_bazel_branch, .form = "LINE,0|1|2" },
     { TAG("VER"), read_version, .form = "TEXT" },
     { TAG("KF"), read_path, "PATH, of at most 4096 bytes", .stands_alone = true },
 };

@@ -1,0 +1,53 @@
+"""Data that cannot be right gets a warning, and data that is right gets none."""
+
+import os
+
+import pytest
+from site_support import page, report
+from support import CORPUS, covfold, needs_corpus, section, write
+
+SOURCE = "".join(
+    f"int {name}(int x)\n{{\n    return x;\n}}\n\n" for name in ("one", "two", "three")
+)
+TRACE = section(
+    "a.c",
+    *("FN:1,one", "FN:6,two", "FN:11,three", "FNDA:1,one", "FNDA:0,two", "FNDA:1,three"),
+    *("DA:1,1", "DA:3,1", "DA:6,0", "DA:8,0", "DA:11,1", "DA:13,1"),
+)
+
+
+def reported(source):
+    os.utime(write("a.info", TRACE), (1000, 1000))
+    write("a.c", source)
+    return report("a.info").stderr, page("a.c.gcov.html")
+
+
+@pytest.mark.parametrize(
+    "source", ["// new\n" + SOURCE, SOURCE.replace("\n\n", "\n\n/* a\n * b */\n", 1)]
+)
+def test_an_edited_source_gets_a_banner_and_no_colours(source):
+    messages, soup = reported(source)
+    assert "has changed since it was measured" in messages
+    assert "has changed" in soup.select_one(".banner").text
+    assert soup.select("main.unsure") and not soup.select("main li.m")
+
+
+@pytest.mark.parametrize("source", [SOURCE, SOURCE.replace("\n", "\r\n"), SOURCE + "// more\n"])
+def test_a_newer_date_alone_is_no_edit(source):
+    messages, soup = reported(source)
+    assert messages == "" and len(soup.select("main li.m")) == 2
+
+
+def test_branches_that_count_from_0_on_each_line_may_differ_between_shards():
+    one = write("1.info", section("a.c", "BRDA:1,0,0,1", "BRDA:2,0,0,1", "DA:1,1"))
+    two = write("2.info", section("a.c", "BRDA:3,0,0,1", "BRDA:4,1,0,1", "DA:1,1"))
+    assert covfold("merge", one, two).stderr == ""
+
+
+@needs_corpus
+def test_the_corpus_draws_no_such_warning():
+    for path in CORPUS.glob("producers/*/*.info"):
+        result = covfold(
+            "report", path, "--source-root", path.parent, "--html", "site", status=None
+        )
+        assert "has changed" not in result.stderr and "differently" not in result.stderr, path
