@@ -37,6 +37,7 @@ libcovfold_a_SOURCES = \
 	src/model/stamps.c src/model/stamps.h \
 	src/model/table.h \
 	src/model/totals.c \
+	src/project/compiled_paths.c \
 	src/project/diff_paths.c \
 	src/project/disk.c src/project/disk.h \
 	src/project/git.c \
@@ -45,6 +46,7 @@ libcovfold_a_SOURCES = \
 	src/project/moved.c \
 	src/project/names.c \
 	src/project/project.c \
+	src/project/root_index.c \
 	src/project/source_edits.c \
 	src/project/sources.c \
 	src/project/state.h \

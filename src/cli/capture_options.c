@@ -1,12 +1,11 @@
-/* capture_options.c - the options of `covfold capture`. */
+/* capture_options.c - the options of `covfold capture`, and of --capture. */
 #include "covfold/cli/commands.h"
 
-static bool option_zero_counters(struct job *job, const char *value)
-{
-    (void)value;
-    job->task = TASK_ZERO_COUNTERS;
-    return true;
-}
+const struct option_spec capture_input_table[] = {
+    { "capture", 0, LIST(capture.directories, "DIR"),
+      .help = "add the counters of the --coverage build in DIR" },
+    { 0 },
+};
 
 const struct option_spec capture_option_table[] = {
     { "via-gcov", 0, FLAG(capture.via_gcov), .help = "have gcov read the compiler's files" },
@@ -29,7 +28,5 @@ const struct option_spec capture_option_table[] = {
       .help = "leave out branches, which is faster" },
     { "no-markers", 0, FLAG(filters.no_markers), .help = "ignore LCOV_EXCL_LINE and its kin" },
     { "checksum", 0, FLAG(filters.checksums), .help = "record a checksum of each source line" },
-    { "zero-counters", 'z', CALL(option_zero_counters, NULL),
-      .help = "delete the .gcda files instead" },
     { 0 },
 };

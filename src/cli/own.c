@@ -5,6 +5,7 @@
 
 struct arguments {
     char **next, **end;
+    const struct option_spec *for_capture; /* one that was given, and means nothing otherwise */
 };
 
 static void print_overview(FILE *out)
@@ -31,7 +32,8 @@ static void print_help(const struct command *command)
     printf("Usage: covfold %s [OPTION]... %s\n  %s\n", command->name, command->operands,
            command->summary);
     for (const struct option_group *group = command->groups; group->heading; group++) {
-        printf("\n%s:\n", group->heading);
+        if (*group->heading)
+            printf("\n%s:\n", group->heading);
         options_print_help(stdout, group->options);
     }
 }
@@ -59,6 +61,9 @@ static bool take_option(struct job *job, const struct option_spec *option, const
                              option->argument);
         value = *arguments->next++;
     }
+    for (const struct option_spec *other = capture_option_table; other->name; other++)
+        if (option == other)
+            arguments->for_capture = option;
     return option_apply(option, job, value);
 }
 
@@ -111,8 +116,14 @@ static enum request read_command(struct job *job, const struct command *command,
             return REQUEST_WRONG;
         }
     }
-    return command->complete(job) && options_agree(job) && outputs_have_their_diff(job) &&
-                   destinations_differ(job)
+    if (!command->complete(job))
+        return REQUEST_WRONG;
+    if (arguments.for_capture && !job_captures(job)) {
+        diag_fail(job->diag, NOWHERE, "--%s needs --capture", arguments.for_capture->name);
+        return REQUEST_WRONG;
+    }
+    job->tracefile.of_capture = job->operands.count == 0;
+    return options_agree(job) && outputs_have_their_diff(job) && destinations_differ(job)
                ? REQUEST_JOB
                : REQUEST_WRONG;
 }
@@ -130,7 +141,7 @@ enum request own_front_end(struct job *job, int argc, char **argv)
         if (strcmp(name, command->name) != 0)
             continue;
         if (!wants_help)
-            return read_command(job, command, (struct arguments){ argv + 2, argv + argc });
+            return read_command(job, command, (struct arguments){ argv + 2, argv + argc, NULL });
         print_help(command);
         return REQUEST_ANSWERED;
     }

@@ -25,6 +25,13 @@ static bool option_reports_file(struct job *job, const char *path)
     return true;
 }
 
+static bool option_zero_counters(struct job *job, const char *value)
+{
+    (void)value;
+    job->task = TASK_ZERO_COUNTERS;
+    return true;
+}
+
 static bool option_root_of(struct job *job, const char *value)
 {
     const char *equals = strrchr(value, '=');
@@ -74,6 +81,12 @@ static const struct option_spec merge_options[] = {
 
 static const struct option_spec report_tracefile_options[] = {
     DIALECT_OPTION,
+    { 0 },
+};
+
+static const struct option_spec zeroing_options[] = {
+    { "zero-counters", 'z', CALL(option_zero_counters, NULL),
+      .help = "delete the .gcda files instead" },
     { 0 },
 };
 
@@ -141,10 +154,10 @@ bool options_agree(const struct job *job)
 
 static bool has_inputs(const struct job *job)
 {
-    return job->operands.count > 0 ||
-           diag_fail(
-               job->diag, NOWHERE,
-               "no input: name tracefiles, directories of them, @LIST, or - for standard input");
+    return job->operands.count > 0 || job_captures(job) ||
+           diag_fail(job->diag, NOWHERE,
+                     "no input: name tracefiles, directories of them, @LIST, - for standard input, "
+                     "or --capture DIR");
 }
 
 static bool complete_merge(struct job *job)
@@ -179,7 +192,6 @@ static bool complete_capture(struct job *job)
     for (size_t i = 0; i < job->operands.count; i++)
         strings_add(&job->capture.directories, job->operands.items[i]);
     strings_free(&job->operands);
-    job->tracefile.of_capture = true;
     job_default_output(job, &lcov_output, "-");
     return true;
 }
@@ -194,26 +206,28 @@ static bool complete_bazel_merger(struct job *job)
 
 /* clang-format off */
 #define THRESHOLDS { "Thresholds", gate_option_table }
+#define BUILDS { "Capture", capture_input_table }, { "", capture_option_table }
 #define CHANGES { "Changes", comparison_option_table }
 #define COMMON { "Filters", filter_option_table }, { "Shared options", shared_options }
 
 const struct command own_commands[] = {
     { "merge", "INPUT...", "merge into one tracefile",
-      { { "Output", merge_options }, THRESHOLDS, COMMON },
+      { { "Output", merge_options }, BUILDS, THRESHOLDS, COMMON },
       complete_merge },
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
       { { "Outputs", output_option_table }, { "Site", site_option_table },
         { "Cobertura", cobertura_option_table }, { "Tracefile", report_tracefile_options },
-        CHANGES, THRESHOLDS, COMMON },
+        BUILDS, CHANGES, THRESHOLDS, COMMON },
       complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
-      { { "Output", summary_options }, CHANGES, THRESHOLDS, COMMON },
+      { { "Output", summary_options }, BUILDS, CHANGES, THRESHOLDS, COMMON },
       complete_summary },
     { "functions", "INPUT...", "rank functions by their calls",
-      { { "Listing", functions_options }, THRESHOLDS, COMMON },
+      { { "Listing", functions_options }, BUILDS, THRESHOLDS, COMMON },
       complete_functions },
     { "capture", "DIR...", "read the counters of a gcc or clang --coverage build",
-      { { "Output", merge_options }, { "Capture", capture_option_table }, THRESHOLDS, COMMON },
+      { { "Output", merge_options }, { "Capture", capture_option_table }, { "", zeroing_options },
+        THRESHOLDS, COMMON },
       complete_capture },
     { "bazel-merger", "", "merge as Bazel's --coverage_report_generator",
       { { "Bazel's protocol", bazel_options }, COMMON },

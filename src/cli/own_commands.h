@@ -3,7 +3,7 @@
 
 #include "covfold/cli/commands.h"
 
-enum { MOST_OPTION_GROUPS = 12 };
+enum { MOST_OPTION_GROUPS = 16 };
 
 struct option_group {
     const char *heading; /* NULL ends a list */

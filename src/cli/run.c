@@ -51,6 +51,17 @@ static struct coverage *load(const struct run *run, const struct strings *operan
     return NULL;
 }
 
+static bool capture(struct run *run)
+{
+    const bool *on = run->job->filters.on;
+    bool captured = capture_read(&run->rt, &run->job->capture, run->coverage);
+
+    run->filters.markers_only_if_captured = !on[FILTER_REGION] && !on[FILTER_BRANCH_REGION];
+    for (size_t i = 0; i < run->coverage->files.count; i++)
+        run->coverage->files.items[i]->is_captured = true;
+    return captured;
+}
+
 static bool read_coverage(struct run *run)
 {
     const struct job *job = run->job;
@@ -64,8 +75,7 @@ static bool read_coverage(struct run *run)
     if (!job->threads && !job_captures(job) && !job_output(job, &html_output) &&
         inputs_size(&run->inputs, SMALL_INPUT) < SMALL_INPUT)
         run->rt.threads = 1;
-    return narrate(run, job->narrator.found) &&
-           (!job_captures(job) || capture_read(&run->rt, &job->capture, run->coverage)) &&
+    return narrate(run, job->narrator.found) && (!job_captures(job) || capture(run)) &&
            inputs_read(&run->rt, &run->inputs, run->coverage) &&
            coverage_finish(run->coverage, &run->rt);
 }

@@ -83,8 +83,10 @@ static void read_source(const struct filtering *filtering, struct sieve *sieve, 
     const char *path = sieve->file->path.text;
     bool needs_code = is_c && wants_code(options);
     bool needs_lines = needs_code || wants_lines(options);
+    bool needs_markers =
+        wants_markers(options) && (sieve->file->is_captured || !options->markers_only_if_captured);
 
-    if (!needs_lines && !wants_markers(options) && !options->on[FILTER_MISSING])
+    if (!needs_lines && !needs_markers && !options->on[FILTER_MISSING])
         return;
 
     const char *failure =
@@ -102,7 +104,7 @@ static void read_source(const struct filtering *filtering, struct sieve *sieve, 
                   failure);
         return;
     }
-    if (wants_markers(options))
+    if (needs_markers)
         apply_markers(filtering, sieve, source);
     if (needs_lines) {
         source_text_split(&scratch->text);

@@ -6,6 +6,10 @@
 #include "covfold/base/regex.h"
 #include "covfold/model/name.h"
 #include "covfold/model/path.h"
+#include "covfold/project/root_index.h"
+
+/* Up to so many roots of an input are each tried for each file. */
+enum { FEW_ROOTS = 16 };
 
 /* A pattern or a substitution. */
 struct rule {
@@ -26,6 +30,11 @@ struct verdict {
     enum outcome { KEPT, NOT_INCLUDED, EXCLUDED } outcome;
 };
 
+struct indexed_input {
+    struct name path;
+    struct root_index index;
+};
+
 struct selection {
     const struct selection_options *options;
     struct project *project;
@@ -34,7 +43,7 @@ struct selection {
     struct rules substitutions, include, exclude;
 
     pthread_mutex_t lock; /* guards the rest */
-    struct name_set verdicts;
+    struct name_set verdicts, indexed_inputs;
     struct arena arena;
     struct buffer path;
 };
@@ -109,6 +118,10 @@ void selection_free(struct selection *selection)
     rules_free(&selection->include);
     rules_free(&selection->exclude);
     name_set_free(&selection->verdicts);
+    for (uint32_t i = 0; i < selection->indexed_inputs.capacity; i++)
+        if (selection->indexed_inputs.slots[i])
+            root_index_free(&((struct indexed_input *)selection->indexed_inputs.slots[i])->index);
+    name_set_free(&selection->indexed_inputs);
     arena_free(&selection->arena);
     buffer_free(&selection->path);
     pthread_mutex_destroy(&selection->lock);
@@ -225,14 +238,44 @@ static const struct file_identity *identify_below(struct selection *selection,
                : project_identify(selection->project, origin->input, path);
 }
 
+/* The roots that may have the file, taking it that substitutions rewrite only the roots. */
+static root_list likely_roots(struct selection *selection, const struct section_origin *origin,
+                              struct buffer *scratch)
+{
+    struct name key = name_key(span_of(origin->input));
+
+    pthread_mutex_lock(&selection->lock);
+    struct indexed_input *input =
+        (struct indexed_input *)name_set_find(&selection->indexed_inputs, &key);
+    if (!input) {
+        key.text = arena_copy(&selection->arena, name_span(&key));
+        input = arena_alloc(&selection->arena, sizeof *input);
+        *input = (struct indexed_input){ .path = key };
+        name_set_add(&selection->indexed_inputs, &input->path);
+    }
+    struct section_origin any_file = *origin;
+    any_file.path = SPAN("file");
+    for (size_t i = input->index.directories.count; i < origin->roots->count; i++) {
+        const char *location = identify_below(selection, &any_file, i, scratch)->location;
+        strings_add_span(&input->index.directories, path_directory(span_of(location)));
+    }
+    const root_list *found = root_index_find(&input->index, origin->path);
+    pthread_mutex_unlock(&selection->lock);
+    return found ? *found : (root_list){ 0 };
+}
+
 /* Only the disk can tell which of several roots has a file. If none has, the first is taken. */
 static size_t choose_root(struct selection *selection, const struct section_origin *origin,
                           bool has_records, struct buffer *scratch)
 {
     const struct file_identity *chosen = NULL;
-    size_t root = 0;
+    size_t root = 0, count = origin->roots ? origin->roots->count : 0;
+    root_list tried = { .count = count > 1 ? count : 0 };
 
-    for (size_t i = 0; origin->roots && origin->roots->count > 1 && i < origin->roots->count; i++) {
+    if (count > FEW_ROOTS)
+        tried = likely_roots(selection, origin, scratch);
+    for (size_t k = 0; k < tried.count; k++) {
+        size_t i = tried.items ? tried.items[k] : k;
         const struct file_identity *identity = identify_below(selection, origin, i, scratch);
         if (identity->exists && !chosen) {
             chosen = identity;

@@ -285,7 +285,8 @@ def test_a_source_that_is_a_link_can_be_resolved():
 def test_base_directory_finds_sources_that_have_moved():
     build(directory="old/obj", source="../src/p.c")
     Path("old").rename("new")
-    assert list(capture("new", "--no-markers")) == ["old/src/p.c"]
+    assert list(capture("new")) == ["new/src/p.c"]
+    assert list(capture("new", "--no-markers", "--substitute", "s#/old/#/x/#")) == ["x/src/p.c"]
     assert list(capture("new", "-b", "new/obj")) == ["new/src/p.c"]
 
 

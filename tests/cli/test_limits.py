@@ -141,8 +141,11 @@ def test_confined_sources_stay_within_the_roots():
 
 
 def test_a_long_comment_and_many_sources_in_xml():
-    sources = "".join(f"<source>/s{n}</source>" for n in range(1000))
+    sources = "".join(f"<source>{Path.cwd()}/s{n}</source>" for n in range(1000))
     line = '<lines><line number="1" hits="1"/></lines>'
-    classes = "".join(f'<class filename="{n}.c">{line}</class>' for n in range(20000))
+    classes = "".join(f'<class filename="d/{n}.c">{line}</class>' for n in range(20000))
+    for n in range(1000):
+        write(f"s{n}/d/{n}.c", "")
     write("in", f"<coverage><!--{'>' * 8000000}--><sources>{sources}</sources>{classes}</coverage>")
-    assert capped("merge", "in").stdout.count("DA:1,1") == 20000
+    text = capped("merge", "in").stdout
+    assert text.count("DA:1,1") == 20000 and "/s700/d/700.c\n" in text

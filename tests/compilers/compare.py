@@ -153,7 +153,9 @@ def capture(covfold: str, directory: Path, mode: str, gcov: str | None = None) -
     route = ["--via-gcov", "--gcov-tool", gcov] if gcov else []
     options = ["-q", "--no-markers", "--dialect", "2.5", *MODES[mode], *route]
     text = run([covfold, "capture", str(directory), *options])
-    return re.sub("(?m)^SF:(/proc/self/cwd|" + re.escape(str(directory)) + ")/", "SF:", text)
+    text = re.sub("(?m)^SF:(/proc/self/cwd|" + re.escape(str(directory)) + ")/", "SF:", text)
+    # Where a source lies, and so its place in the order, depends on whether it is there.
+    return "".join(sorted(re.findall(r"(?s).*?\nend_of_record\n", text)))
 
 
 def without_branch_counts(tracefile: str) -> str:

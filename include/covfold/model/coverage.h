@@ -29,6 +29,7 @@ struct file {
     const char *written;                          /* `path` as the inputs have it */
     VEC(const struct file_identity *) identities; /* one for each way that inputs lead here */
     const struct file_identity *identity;         /* the plainest of them */
+    bool is_captured;
 
     /* The model's own. */
     pthread_mutex_t lock;

@@ -49,6 +49,7 @@ struct filter_settings {
 struct filter_options {
     bool on[FILTER_KINDS];
     bool no_markers;                /* a capture otherwise turns both region filters on */
+    bool markers_only_if_captured;  /* other inputs have had their own tools' markers */
     bool gcovr_markers;             /* the region filters take those too */
     struct strings omit_lines;      /* patterns for source lines */
     struct strings erase_functions; /* patterns for function names */

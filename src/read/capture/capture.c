@@ -85,7 +85,8 @@ static void add_records(const struct capture *capture, const struct object *obje
 {
     struct section_origin origin = { .test = span_of(capture->test_name),
                                      .input = object_place(object).file };
-    struct buffer base = { 0 }, path = { 0 };
+    struct starts starts = { 0 };
+    struct buffer path = { 0 };
 
     if (records->negative_counts)
         diag_warn(capture->diag, FAULT_NEGATIVE, object_place(object),
@@ -94,20 +95,19 @@ static void add_records(const struct capture *capture, const struct object *obje
     if (records->estimated.size > 0)
         diag_note(capture->diag, FAULT_NEGATIVE, object_place(object),
                   "the counts of %.*s do not add up, and are estimates, as llvm-cov's are; Clang "
-                  "loses count where "
-                  "exit(), longjmp() or an exception leaves a function, and in threads without "
-                  "-fprofile-update=atomic",
+                  "loses count where exit(), longjmp() or an exception leaves a function, and in "
+                  "threads without -fprofile-update=atomic",
                   SPAN_ARG(records->estimated));
-    source_locator_find_base(&capture->locator, object, records, &base);
     for (size_t i = 0; i < records->sources.count; i++) {
         struct source_draft *source = &records->sources.items[i];
 
-        if (source_locator_place(&capture->locator, buffer_span(&base), source->path, &path)) {
+        if (source_locator_place(&capture->locator, object, records, source->path, &starts,
+                                 &path)) {
             origin.path = buffer_span(&path);
             coverage_add(coverage, &source->draft, &origin);
         }
     }
-    buffer_free(&base);
+    starts_free(&starts);
     buffer_free(&path);
 }
 

@@ -5,10 +5,17 @@
 #include <unistd.h>
 
 #include "covfold/base/files.h"
+#include "covfold/model/path.h"
 #include "paths.h"
 
 #define NOTES ".gcno"
 #define COUNTERS ".gcda"
+#define PROFILE ".profraw"
+#define PROFILE_ADVICE                                                                             \
+    "Clang's " PROFILE                                                                             \
+    " files mean nothing without their program: run `llvm-profdata merge *" PROFILE                \
+    " -o all.profdata` and `llvm-cov export PROGRAM -instr-profile all.profdata "                  \
+    "> coverage.json`, and give covfold that"
 
 struct identity {
     dev_t device;
@@ -58,6 +65,8 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
         return diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
     if (S_ISDIR(status.st_mode))
         return find_files(diag, operand, &search, files);
+    if (has_suffix(PROFILE, span_of(operand)) || has_suffix(".profdata", span_of(operand)))
+        return diag_error(diag, FAULT_USAGE, place, PROFILE_ADVICE);
     if (!has_suffix(NOTES, span_of(operand)) && !has_suffix(COUNTERS, span_of(operand)))
         return diag_error(diag, FAULT_USAGE, place,
                           "expected a build directory, a " COUNTERS " file or a " NOTES " file");
@@ -137,6 +146,24 @@ static bool pair_in_build_directories(struct finder *finder, const char *relativ
     return false;
 }
 
+/* With -fprofile-dir, GCC names counters after their object's path, with '#' for '/' and '^' for
+ * "..". */
+static bool pair_by_mangled_name(struct finder *finder, const char *counters)
+{
+    struct span name = path_base_name(span_of(counters));
+    struct buffer path = { 0 };
+
+    for (size_t i = 0; i < name.size; i++)
+        buffer_add(&path, name.data[i] == '#'   ? SPAN("/")
+                          : name.data[i] == '^' ? SPAN("..")
+                                                : (struct span){ name.data + i, 1 });
+    bool paired = memchr(name.data, '#', name.size) &&
+                  (pair_in_build_directories(finder, buffer_string(&path), counters) ||
+                   pair_beside(finder, xstrdup(buffer_string(&path)), counters));
+    buffer_free(&path);
+    return paired;
+}
+
 static void add_counters(struct finder *finder, const char *operand, const char *counters)
 {
     struct span relative = span_of(counters);
@@ -145,7 +172,8 @@ static void add_counters(struct finder *finder, const char *operand, const char 
         span_take_prefix(&relative, span_of(operand));
     if (!pair_beside(finder, xstrdup(counters), counters) &&
         !pair_beside(finder, realpath(counters, NULL), counters) &&
-        !pair_in_build_directories(finder, relative.data, counters))
+        !pair_in_build_directories(finder, relative.data, counters) &&
+        !pair_by_mangled_name(finder, counters))
         diag_error(finder->diag, FAULT_GRAPH, (struct place){ .file = counters },
                    "these counters have no " NOTES " file; name the directory that has it with "
                    "--build-directory, or delete them if the object is gone");
@@ -229,7 +257,12 @@ static void report_empty(const struct finder *finder, const char *operand, bool 
                            ? "no " NOTES " files found; compile with --coverage"
                            : "no " COUNTERS " files found; compile and link with --coverage, "
                              "then run the program";
+    struct strings profiles = { 0 };
 
+    if (is_directory(operand) &&
+        list_files(finder->diag, finder->options, operand, PROFILE, &profiles) && profiles.count)
+        text = "no " COUNTERS " files found; " PROFILE_ADVICE;
+    strings_free(&profiles);
     if (fatal)
         diag_error(finder->diag, FAULT_EMPTY, place, "%s", text);
     else

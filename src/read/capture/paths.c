@@ -5,6 +5,7 @@
 
 #include "covfold/base/files.h"
 #include "covfold/model/path.h"
+#include "covfold/project/compiled_paths.h"
 
 static char *absolute_lexically(const char *path)
 {
@@ -111,12 +112,9 @@ static size_t count_misses(const struct object_records *records, struct span bas
     size_t misses = 0;
 
     for (size_t i = 0; i < records->sources.count; i++) {
-        struct span source = span_of(records->sources.items[i].path);
+        const char *source = records->sources.items[i].path;
 
-        if (path_is_absolute(source))
-            continue;
-        path_resolve(&path, base, source);
-        misses += access(buffer_string(&path), F_OK) != 0;
+        misses += !path_is_absolute(span_of(source)) && !compiled_path_from(&path, base, source);
     }
     buffer_free(&path);
     return misses;
@@ -141,28 +139,47 @@ static struct span best_ancestor(const struct object_records *records, struct sp
     return best;
 }
 
+/* Replaces `rewritten` by what --substitute makes of `path`. Returns false if that is the same, or
+ * if a pattern drops it. */
+static bool is_rewritten(const struct source_locator *locator, struct span path,
+                         struct buffer *rewritten)
+{
+    const struct intake *intake = locator->intake;
+    struct buffer text = { 0 };
+
+    buffer_add(&text, path);
+    bool is_kept = intake->admit && intake->admit(intake->admit_context, &text);
+    path_normalise(rewritten, buffer_span(&text));
+    buffer_free(&text);
+    return is_kept && !span_equal(buffer_span(rewritten), path);
+}
+
+static struct span notes_directory(const struct capture_options *options, struct span notes)
+{
+    struct span directory = path_directory(notes);
+    bool is_libtools = !options->no_libtool && span_equal(path_base_name(directory), SPAN(".libs"));
+
+    return is_libtools ? path_directory(directory) : directory;
+}
+
 /* Replaces `base` by where the compiler ran, as it recorded or as the object's place suggests. */
 static void find_compile_directory(const struct capture_options *options,
                                    const struct object *object,
                                    const struct object_records *records, struct buffer *base)
 {
-    struct span directory;
-
-    if (records->compile_directory) {
+    if (records->compile_directory && path_is_absolute(span_of(records->compile_directory))) {
         path_normalise(base, span_of(records->compile_directory));
         return;
     }
     path_normalise(base, span_of(object->notes));
-    directory = path_directory(buffer_span(base));
-    if (!options->no_libtool && span_equal(path_base_name(directory), SPAN(".libs")))
-        directory = path_directory(directory);
-    if (!options->no_auto_base)
-        directory = best_ancestor(records, directory);
-    base->size = directory.size;
+    struct span directory = notes_directory(options, buffer_span(base));
+
+    base->size = (options->no_auto_base ? directory : best_ancestor(records, directory)).size;
 }
 
-void source_locator_find_base(const struct source_locator *locator, const struct object *object,
-                              const struct object_records *records, struct buffer *base)
+/* The base directory gives way to the compiler's, if that finds more. */
+static void find_base(const struct source_locator *locator, const struct object *object,
+                      const struct object_records *records, struct buffer *base)
 {
     size_t misses = locator->base ? count_misses(records, span_of(locator->base)) : 0;
 
@@ -172,6 +189,53 @@ void source_locator_find_base(const struct source_locator *locator, const struct
             return;
     }
     path_normalise(base, span_of(locator->base));
+}
+
+/* Where else a relative path may start: beside the notes, if the tree has moved; above the
+ * compiler's directory, after a prefix map; and beside another source, after #line. */
+static void list_other_starts(const struct source_locator *locator, const struct object *object,
+                              const struct object_records *records, struct starts *starts)
+{
+    struct buffer path = { 0 };
+
+    if (locator->base)
+        add_once(&starts->others, locator->base);
+    find_compile_directory(locator->options, object, records, &path);
+    if (is_directory(buffer_string(&path)))
+        add_once(&starts->others, buffer_string(&path));
+    path_normalise(&path, span_of(object->notes));
+    path.size = notes_directory(locator->options, buffer_span(&path)).size;
+    add_once(&starts->others, buffer_string(&path));
+    for (size_t i = 0; i < records->sources.count; i++) {
+        const char *source = records->sources.items[i].path;
+
+        if (!span_find(span_of(source), SPAN("/include/")) &&
+            compiled_path_from(&path, buffer_span(&starts->base), source)) {
+            path.size = path_directory(buffer_span(&path)).size;
+            add_once(&starts->others, buffer_string(&path));
+        }
+    }
+    buffer_free(&path);
+}
+
+static void locate(const struct source_locator *locator, const struct object *object,
+                   const struct object_records *records, const char *source, struct starts *starts,
+                   struct buffer *path)
+{
+    struct buffer rewritten = { 0 };
+
+    if (starts->base.size == 0)
+        find_base(locator, object, records, &starts->base);
+    if (path_is_absolute(span_of(source)) && !strstr(source, "/../")) {
+        path_normalise(path, span_of(source));
+    } else if (!compiled_path_from(path, buffer_span(&starts->base), source) &&
+               !path_is_absolute(span_of(source)) && !locator->options->no_auto_base &&
+               !is_rewritten(locator, buffer_span(path), &rewritten)) {
+        if (starts->others.count == 0)
+            list_other_starts(locator, object, records, starts);
+        compiled_path_search(path, &starts->others, source);
+    }
+    buffer_free(&rewritten);
 }
 
 static bool is_internal(const struct source_locator *locator, const char *path)
@@ -191,32 +255,32 @@ static bool is_internal(const struct source_locator *locator, const char *path)
 /* The sources of a build that has moved are internal only where a substitution puts them. */
 static bool is_internal_once_rewritten(const struct source_locator *locator, struct span path)
 {
-    const struct intake *intake = locator->intake;
-    struct buffer rewritten = { 0 }, normal = { 0 };
-    bool internal = false;
+    struct buffer rewritten = { 0 };
+    bool internal = is_rewritten(locator, path, &rewritten) &&
+                    path_is_absolute(buffer_span(&rewritten)) &&
+                    is_internal(locator, buffer_string(&rewritten));
 
-    buffer_add(&rewritten, path);
-    if (intake->admit && intake->admit(intake->admit_context, &rewritten)) {
-        path_normalise(&normal, buffer_span(&rewritten));
-        internal = path_is_absolute(buffer_span(&normal)) &&
-                   !span_equal(buffer_span(&normal), path) &&
-                   is_internal(locator, buffer_string(&normal));
-    }
     buffer_free(&rewritten);
-    buffer_free(&normal);
     return internal;
 }
 
-bool source_locator_place(const struct source_locator *locator, struct span base,
-                          const char *source, struct buffer *path)
+bool source_locator_place(const struct source_locator *locator, const struct object *object,
+                          const struct object_records *records, const char *source,
+                          struct starts *starts, struct buffer *path)
 {
     char *real;
 
-    path_resolve(path, base, span_of(source));
+    locate(locator, object, records, source, starts, path);
     real = locator->options->resolve_source_links ? realpath(buffer_string(path), NULL) : NULL;
     if (real)
         path_normalise(path, span_of(real));
     free(real);
     return !locator->options->no_external || is_internal(locator, buffer_string(path)) ||
            is_internal_once_rewritten(locator, buffer_span(path));
+}
+
+void starts_free(struct starts *starts)
+{
+    buffer_free(&starts->base);
+    strings_free(&starts->others);
 }

@@ -22,9 +22,17 @@ struct source_locator source_locator_make(const struct capture_options *options,
                                           const struct objects *objects);
 void source_locator_free(struct source_locator *locator);
 
-/* Replaces `base` by the directory that the records' relative paths start from. */
-void source_locator_find_base(const struct source_locator *locator, const struct object *object,
-                              const struct object_records *records, struct buffer *base);
-/* Replaces `path` by that of `source`, and returns whether the source belongs in the capture. */
-bool source_locator_place(const struct source_locator *locator, struct span base,
-                          const char *source, struct buffer *path);
+/* Where the relative paths of one object start, as far as that has been needed. Start with zeros.
+ */
+struct starts {
+    struct buffer base;
+    struct strings others;
+};
+
+void starts_free(struct starts *starts);
+
+/* Replaces `path` by that of `source`, which is one of the records', and returns whether it belongs
+ * in the capture. */
+bool source_locator_place(const struct source_locator *locator, const struct object *object,
+                          const struct object_records *records, const char *source,
+                          struct starts *starts, struct buffer *path);
