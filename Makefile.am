@@ -42,6 +42,8 @@ dist_template_DATA = \
 	html-templates/file-functions.html \
 	html-templates/footer.html \
 	html-templates/functions.html \
+	html-templates/group.html \
+	html-templates/groups.html \
 	html-templates/header.html \
 	html-templates/heads.html \
 	html-templates/icon.svg \
@@ -50,10 +52,12 @@ dist_template_DATA = \
 	html-templates/pages.html \
 	html-templates/rate.html \
 	html-templates/reverse.html \
+	html-templates/risk.html \
 	html-templates/search-index.js \
 	html-templates/source.html \
 	html-templates/test-only.html \
-	html-templates/tests.html
+	html-templates/tests.html \
+	html-templates/trend.html
 
 # The parts of the site's one style sheet, in the order that they are joined in.
 styledir = $(templatedir)/style
@@ -62,6 +66,7 @@ dist_style_DATA = \
 	html-templates/style/base.css \
 	html-templates/style/header.css \
 	html-templates/style/overview.css \
+	html-templates/style/trend.css \
 	html-templates/style/tools.css \
 	html-templates/style/tables.css \
 	html-templates/style/indexes.css \

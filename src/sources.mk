@@ -26,10 +26,14 @@ libcovfold_a_SOURCES = \
 	src/model/demangling.c src/model/demangling.h \
 	src/model/draft.c \
 	src/model/file.c src/model/file.h \
+	src/model/footprints.c \
 	src/model/function_ends.c \
 	src/model/function_groups.c \
 	src/model/function_names.c \
 	src/model/functions.c \
+	src/model/grouping.c \
+	src/model/history.c \
+	src/model/json_text.c \
 	src/model/languages.c \
 	src/model/name.c \
 	src/model/path.c \
@@ -37,6 +41,12 @@ libcovfold_a_SOURCES = \
 	src/model/stamps.c src/model/stamps.h \
 	src/model/table.h \
 	src/model/totals.c \
+	src/project/blame.c \
+	src/project/blame_git.c \
+	src/project/blame_script.c \
+	src/project/blaming.h \
+	src/project/callback.c \
+	src/project/codeowners.c src/project/codeowners.h \
 	src/project/compiled_paths.c \
 	src/project/diff_paths.c \
 	src/project/disk.c src/project/disk.h \
@@ -45,7 +55,9 @@ libcovfold_a_SOURCES = \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \
 	src/project/names.c \
+	src/project/owners.c \
 	src/project/project.c \
+	src/project/resolver.c \
 	src/project/root_index.c \
 	src/project/source_edits.c \
 	src/project/sources.c \
@@ -56,6 +68,7 @@ libcovfold_a_SOURCES = \
 	src/read/diff_lines.c \
 	src/read/formats.c src/read/formats.h \
 	src/read/go_profile.c \
+	src/read/history.c \
 	src/read/input.c src/read/input.h \
 	src/read/inputs.c \
 	src/read/istanbul.c \
@@ -68,6 +81,7 @@ libcovfold_a_SOURCES = \
 	src/read/capture/capture.c \
 	src/read/capture/discovery.c src/read/capture/discovery.h \
 	src/read/capture/object.c src/read/capture/object.h \
+	src/read/capture/package.c src/read/capture/package.h \
 	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/capture/direct/counters.c src/read/capture/direct/counters.h \
 	src/read/capture/direct/direct.c src/read/capture/direct/direct.h \
@@ -88,18 +102,23 @@ libcovfold_a_SOURCES = \
 	src/read/tracefile/parser.c src/read/tracefile/parser.h \
 	src/read/tracefile/scanner.c src/read/tracefile/scanner.h \
 	src/read/tracefile/scanner_avx2.c \
+	src/transform/authors.c \
 	src/transform/c_code.c src/transform/c_code.h \
 	src/transform/checks.c src/transform/checks.h \
 	src/transform/compare.c \
 	src/transform/compare_diff.c src/transform/compare_diff.h \
 	src/transform/compare_records.c src/transform/compare_records.h \
+	src/transform/conversion.c \
 	src/transform/filter_settings.c \
 	src/transform/filters.c \
 	src/transform/gates.c \
+	src/transform/line_selection.c \
 	src/transform/line_set.c src/transform/line_set.h \
 	src/transform/markers.c src/transform/markers.h \
+	src/transform/naming.c \
 	src/transform/patterns.c src/transform/patterns.h \
 	src/transform/prune.c src/transform/prune.h \
+	src/transform/ratchet.c src/transform/ratchet.h \
 	src/transform/rewrite.c src/transform/rewrite.h \
 	src/transform/selection.c \
 	src/transform/sets.c \
@@ -109,6 +128,9 @@ libcovfold_a_SOURCES = \
 	src/transform/sieve_gcovr.c \
 	src/transform/sieve_lines.c \
 	src/transform/source_text.c src/transform/source_text.h \
+	src/transform/test_changes.c \
+	src/transform/test_choice.c \
+	src/transform/versions.c \
 	src/write/annotations.c \
 	src/write/badge.c \
 	src/write/cobertura.c \
@@ -116,13 +138,15 @@ libcovfold_a_SOURCES = \
 	src/write/cobertura_names.c \
 	src/write/cobertura_xml.c src/write/cobertura_xml.h \
 	src/write/coveralls.c \
+	src/write/file_order.c src/write/file_order.h \
 	src/write/function_list.c \
+	src/write/history.c \
 	src/write/json.c \
-	src/write/json_text.c src/write/json_text.h \
 	src/write/line_branches.c src/write/line_branches.h \
 	src/write/markdown.c \
 	src/write/outputs.c \
 	src/write/sonarqube.c \
+	src/write/test_list.c \
 	src/write/text.c \
 	src/write/tracefile.c \
 	src/write/wording.c src/write/wording.h \
@@ -138,6 +162,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/embedded.h \
 	src/write/site/function_pages.c src/write/site/function_pages.h \
 	src/write/site/gap_map.c src/write/site/gap_map.h \
+	src/write/site/group_pages.c src/write/site/group_pages.h \
 	src/write/site/html.c src/write/site/html.h \
 	src/write/site/indexes.c src/write/site/indexes.h \
 	src/write/site/languages.c src/write/site/languages.h \
@@ -160,21 +185,30 @@ libcovfold_a_SOURCES = \
 	src/write/site/test_only_pages.c src/write/site/test_only_pages.h \
 	src/write/site/test_pages.c src/write/site/test_pages.h \
 	src/write/site/test_sets.c src/write/site/test_sets.h \
+	src/write/site/totals_table.c src/write/site/totals_table.h \
 	src/write/site/tree.c src/write/site/tree.h \
+	src/write/site/trend.c src/write/site/trend.h \
 	src/write/site/values.h \
 	src/cli/capture_options.c \
 	src/cli/comparison_options.c \
 	src/cli/console.c src/cli/console.h \
+	src/cli/context.c src/cli/context.h \
+	src/cli/criteria.c \
 	src/cli/destinations.c \
+	src/cli/expression.c src/cli/expression.h \
 	src/cli/filter_options.c \
 	src/cli/gate_options.c \
 	src/cli/job.c \
+	src/cli/messages.c \
 	src/cli/options.c \
 	src/cli/own.c \
 	src/cli/own_commands.c src/cli/own_commands.h \
 	src/cli/report_options.c \
 	src/cli/run.c \
 	src/cli/site_options.c \
+	src/cli/steps.c src/cli/steps.h \
+	src/cli/team_options.c \
+	src/cli/compat/callbacks.c src/cli/compat/callbacks.h \
 	src/cli/compat/command_line.c src/cli/compat/command_line.h \
 	src/cli/compat/console.c src/cli/compat/console.h \
 	src/cli/compat/contributions.c src/cli/compat/contributions.h \
@@ -189,4 +223,5 @@ libcovfold_a_SOURCES = \
 	src/cli/compat/lcovrc_apply.c \
 	src/cli/compat/list.c src/cli/compat/list.h \
 	src/cli/compat/option_tables.c \
+	src/cli/compat/saved_inputs.c src/cli/compat/saved_inputs.h \
 	src/cli/compat/settings.h

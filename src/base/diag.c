@@ -8,7 +8,7 @@
 
 #include "covfold/base/text.h"
 
-enum { SHOWN_PER_KIND = 10, LONGEST_MESSAGE = 8192 };
+enum { SHOWN_PER_KIND = 10, SHOWN_IF_LISTED = 10000, LONGEST_MESSAGE = 8192 };
 
 static const char *const fault_names[FAULT_CLASSES] = {
     "annotate",     "branch",   "callback",  "category", "child",    "corrupt",     "count",
@@ -29,8 +29,8 @@ struct kind {
     const char *format;
     enum fault fault; /* FAULT_CLASSES if no option gets past it */
     enum severity severity;
-    bool per_file; /* the same text in another file is another message */
-    struct message shown[SHOWN_PER_KIND + 1];
+    bool per_file;         /* the same text in another file is another message */
+    struct message *shown; /* has room for one more than its limit */
     size_t shown_count;
     uint64_t others, others_printed;
 };
@@ -40,6 +40,7 @@ struct diag {
     atomic_bool stopped, failed;
     pthread_mutex_t lock;
     VEC(struct kind) kinds;
+    struct buffer transcript;
 };
 
 const char *fault_name(enum fault fault)
@@ -73,12 +74,21 @@ static void free_message(struct message *message)
 
 void diag_free(struct diag *diag)
 {
-    for (size_t k = 0; k < diag->kinds.count; k++)
+    for (size_t k = 0; k < diag->kinds.count; k++) {
         for (size_t m = 0; m < diag->kinds.items[k].shown_count; m++)
             free_message(&diag->kinds.items[k].shown[m]);
+        free(diag->kinds.items[k].shown);
+    }
     free(diag->kinds.items);
+    buffer_free(&diag->transcript);
     pthread_mutex_destroy(&diag->lock);
     free(diag);
+}
+
+/* A script may act on each file that `covfold tests` cannot judge. */
+static size_t most_shown(const struct kind *kind)
+{
+    return kind->fault == FAULT_UNMAPPED ? SHOWN_IF_LISTED : SHOWN_PER_KIND;
 }
 
 static struct kind *find_kind(struct diag *diag, const struct kind *wanted)
@@ -90,6 +100,8 @@ static struct kind *find_kind(struct diag *diag, const struct kind *wanted)
             return kind;
     }
     VEC_PUSH(diag->kinds, *wanted);
+    diag->kinds.items[diag->kinds.count - 1].shown =
+        xcalloc(most_shown(wanted) + 1, sizeof(struct message));
     return &diag->kinds.items[diag->kinds.count - 1];
 }
 
@@ -122,7 +134,7 @@ static void keep_message(struct kind *kind, struct message message)
     }
     memmove(slot + 1, slot, (kind->shown_count++ - at) * sizeof *slot);
     *slot = message;
-    if (kind->shown_count > SHOWN_PER_KIND) {
+    if (kind->shown_count > most_shown(kind)) {
         struct message *last = &kind->shown[--kind->shown_count];
         kind->others += last->count;
         kind->others_printed += last->printed ? last->count : 0;
@@ -238,10 +250,10 @@ static char *describe_others(uint64_t count)
 }
 
 /* Frees `text`. */
-static void print(const struct diag_policy *policy, const struct kind *kind, char *text,
-                  uint64_t count)
+static void print(struct diag *diag, const struct kind *kind, char *text, uint64_t count)
 {
     static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n  ", ['\t'] = " " } };
+    const struct diag_policy *policy = diag->policy;
     bool is_error = kind->severity == SEVERITY_ERROR, ignorable = kind->fault < FAULT_CLASSES;
     struct buffer line = { 0 };
 
@@ -261,7 +273,9 @@ static void print(const struct diag_policy *policy, const struct kind *kind, cha
                       fault_name(kind->fault), twice ? "," : "",
                       twice ? fault_name(kind->fault) : "");
     }
-    fprintf(stderr, "%s\n", buffer_string(&line));
+    buffer_add_char(&line, '\n');
+    fputs(buffer_string(&line), stderr);
+    buffer_add(&diag->transcript, buffer_span(&line));
     buffer_free(&line);
     free(text);
 }
@@ -276,14 +290,36 @@ void diag_flush(struct diag *diag)
             continue;
         for (size_t m = 0; m < kind->shown_count; m++) {
             if (!kind->shown[m].printed)
-                print(diag->policy, kind, describe(&kind->shown[m]), kind->shown[m].count);
+                print(diag, kind, describe(&kind->shown[m]), kind->shown[m].count);
             kind->shown[m].printed = true;
         }
         if (kind->others > kind->others_printed)
-            print(diag->policy, kind, describe_others(kind->others - kind->others_printed), 1);
+            print(diag, kind, describe_others(kind->others - kind->others_printed), 1);
         kind->others_printed = kind->others;
     }
     pthread_mutex_unlock(&diag->lock);
+}
+
+struct span diag_transcript(const struct diag *diag)
+{
+    return buffer_span(&diag->transcript);
+}
+
+uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity)
+{
+    uint64_t count = 0;
+
+    pthread_mutex_lock(&diag->lock);
+    for (size_t k = 0; k < diag->kinds.count; k++) {
+        const struct kind *kind = &diag->kinds.items[k];
+        if (kind->fault != fault || kind->severity != severity)
+            continue;
+        count += kind->others;
+        for (size_t m = 0; m < kind->shown_count; m++)
+            count += kind->shown[m].count;
+    }
+    pthread_mutex_unlock(&diag->lock);
+    return count;
 }
 
 void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_entry *entry),

@@ -172,6 +172,25 @@ bool write_all(int descriptor, struct span bytes)
     return true;
 }
 
+bool copy_file(const char *path, int descriptor)
+{
+    char bytes[1 << 16];
+    FILE *from = fopen(path, "re");
+    bool copied = from;
+
+    while (copied && !feof(from)) {
+        size_t size = fread(bytes, 1, sizeof bytes, from);
+        copied = !ferror(from) && write_all(descriptor, (struct span){ bytes, size });
+    }
+    int failure = errno;
+    if (from)
+        fclose(from);
+    if (close(descriptor) != 0)
+        return false;
+    errno = failure;
+    return copied;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
     (void)status, (void)type, (void)walk;

@@ -6,9 +6,41 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "covfold/base/files.h"
 #include "covfold/base/staging.h"
 
 enum { STANDARD_CHANNELS = 3, READ_AT_ONCE = 1 << 16, LONGEST_COMPLAINT = 400 };
+
+static bool is_executable(const char *path)
+{
+    return access(path, X_OK) == 0 && !is_directory(path);
+}
+
+char *program_find(const char *name)
+{
+    const char *variable = getenv("PATH");
+    struct span rest = span_of(variable ? variable : "/usr/bin:/bin"), directory;
+
+    if (strchr(name, '/'))
+        return is_executable(name) ? xstrdup(name) : NULL;
+    while (span_take_field(&rest, ':', &directory)) {
+        char *path = xformat("%.*s%s%s", SPAN_ARG(directory), directory.size ? "/" : "", name);
+
+        if (is_executable(path))
+            return path;
+        free(path);
+    }
+    return NULL;
+}
+
+bool is_program(const char *name)
+{
+    char *found = program_find(name);
+    bool is_found = found;
+
+    free(found);
+    return is_found;
+}
 
 static void require_memory(int error)
 {

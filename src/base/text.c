@@ -1,5 +1,7 @@
 #include "covfold/base/text.h"
 
+#include <time.h>
+#include <uniconv.h>
 #include <unistr.h>
 
 #define REPLACEMENT "\xEF\xBF\xBD"
@@ -46,4 +48,28 @@ void text_append(struct buffer *out, struct span bytes, const struct escapes *es
 size_t text_length(struct span text)
 {
     return u8_mbsnlen((const uint8_t *)text.data, text.size);
+}
+
+struct time_text time_text(int64_t seconds)
+{
+    struct time_text result = { "1970-01-01T00:00:00Z" };
+    struct tm parts;
+
+    if (gmtime_r(&(time_t){ seconds }, &parts) && parts.tm_year < 8000)
+        strftime(result.text, sizeof result.text, "%FT%TZ", &parts);
+    return result;
+}
+
+bool text_convert(struct buffer *text, const char *charset)
+{
+    size_t size = 0;
+    uint8_t *converted = u8_conv_from_encoding(charset, iconveh_error, buffer_string(text),
+                                               text->size, NULL, NULL, &size);
+
+    if (converted) {
+        text->size = 0;
+        buffer_add(text, (struct span){ (const char *)converted, size });
+    }
+    free(converted);
+    return converted;
 }

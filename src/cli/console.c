@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include "covfold/base/text.h"
 #include "covfold/cli/run.h"
 #include "covfold/write/text.h"
 
@@ -9,7 +10,9 @@ void print_totals(const struct run *run)
 
     if (run->job->quiet)
         return;
-    text_totals(&text, run->coverage, run->changes);
+    const struct output_subject subject = run_subject(run);
+
+    text_totals(&text, &subject);
     fputs(buffer_string(&text), job_console(run->job));
     buffer_free(&text);
 }
@@ -34,4 +37,21 @@ size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts
                     verdict->finding);
     }
     return missed;
+}
+
+void print_criteria(const struct job *job, const struct criteria_result *criteria)
+{
+    static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n", ['\t'] = "\t" } };
+    struct buffer text = { 0 };
+
+    if (criteria->remarks.count > 0)
+        buffer_add_string(&text, criteria->failed ? "Failed coverage criteria:\n"
+                                                  : "Coverage criteria:\n");
+    for (size_t i = 0; i < criteria->remarks.count; i++) {
+        buffer_add_string(&text, "  ");
+        text_append(&text, span_of(criteria->remarks.items[i]), &keep_lines);
+        buffer_add_char(&text, '\n');
+    }
+    fputs(buffer_string(&text), job_console(job));
+    buffer_free(&text);
 }

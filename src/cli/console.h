@@ -8,3 +8,4 @@ void print_totals(const struct run *run);
 
 /* Names each gate that is missed, and returns their number. */
 size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts);
+void print_criteria(const struct job *job, const struct criteria_result *criteria);

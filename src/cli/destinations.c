@@ -38,7 +38,9 @@ static bool is_named_by_option(const struct job *job, const char *path)
 {
     const char *files[] = { job->comparison.diff,  job->site.template_directory,
                             job->site.css_file,    job->site.description_file,
-                            job->site.prolog_file, job->site.epilog_file };
+                            job->site.prolog_file, job->site.epilog_file,
+                            job->owners.path,      job->tests.changed_by,
+                            job->conversion.diff,  job->capture.package };
 
     for (size_t i = 0; i < COUNT_OF(files); i++)
         if (files[i] && is_same_file(path, files[i]))

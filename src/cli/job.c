@@ -7,6 +7,8 @@ void job_init(struct job *job, const char *program)
     *job = (struct job){
         .policy = { .program = program },
         .site = site_defaults(),
+        .line_selection.context = 5,
+        .build_label = "",
         .function_list = { .max_calls = UINT64_MAX },
     };
     job->diag = diag_new(&job->policy);
@@ -16,6 +18,7 @@ void job_free(struct job *job)
 {
     struct strings *lists[] = {
         &job->configuration_files,
+        &job->expected_messages,
         &job->operands,
         &job->selection.include,
         &job->selection.exclude,
@@ -28,12 +31,22 @@ void job_free(struct job *job)
         &job->site.prefixes,
         &job->comparison.baselines,
         &job->cobertura.exclude_packages,
+        &job->ages.labels,
+        &job->resolve_script.words,
+        &job->versions.script.words,
+        &job->line_selection.script.words,
+        &job->blame.script.words,
+        &job->criteria.script.words,
+        &job->simplify_script.words,
+        &job->context_script.words,
+        &job->filters.demangler.words,
     };
 
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         strings_free(lists[i]);
     capture_options_free(&job->capture);
     filter_options_free(&job->filters);
+    free(job->ages.limits.items);
     free(job->gates.narrow.items);
     free(job->outputs.items);
     diag_free(job->diag);
@@ -128,6 +141,7 @@ void job_describe(const struct job *job, struct strings *lines)
     filters_describe(&job->filters, lines);
     describe(lines, "--omit-lines", &job->filters.omit_lines);
     describe(lines, "--erase-functions", &job->filters.erase_functions);
+    describe(lines, "--select-script", &job->line_selection.script.words);
     describe_flags(lines, job);
     describe_sorted(lines, "--baseline", &job->comparison.baselines);
     if (job->comparison.diff)

@@ -3,6 +3,7 @@
 #include <libxml/parser.h>
 
 #include "covfold/cli/commands.h"
+#include "covfold/cli/messages.h"
 #include "covfold/cli/run.h"
 #include "covfold/model/path.h"
 
@@ -41,7 +42,8 @@ int main(int argc, char **argv)
         status = STATUS_FAILED;
     if (!flush_console(job.diag) && status == STATUS_DONE)
         status = STATUS_FAILED;
-    diag_flush(job.diag);
+    if (!message_log_write(&job) && status == STATUS_DONE)
+        status = STATUS_FAILED;
     job_free(&job);
     exit(status); /* The system takes `model` back faster than it could be freed piece by piece. */
 }

@@ -19,6 +19,20 @@ static bool option_print_json(struct job *job, const char *value)
     return true;
 }
 
+static bool option_print_tests_as_json(struct job *job, const char *value)
+{
+    (void)value;
+    job_default_output(job, &test_json_output, "-");
+    return true;
+}
+
+static bool option_rank_by(struct job *job, const char *value)
+{
+    job->function_list.by_risk = strcmp(value, "risk") == 0;
+    return job->function_list.by_risk || strcmp(value, "calls") == 0 ||
+           diag_fail(job->diag, NOWHERE, "--by takes calls or risk, not '%s'", value);
+}
+
 static bool option_reports_file(struct job *job, const char *path)
 {
     VEC_PUSH(job->operands, xformat("@%s", path));
@@ -96,7 +110,8 @@ static const struct option_spec summary_options[] = {
 };
 
 static const struct option_spec functions_options[] = {
-    { "top", 0, COUNT(function_list.top), .help = "list only the N most called" },
+    { "by", 0, CALL(option_rank_by, "calls|risk"), .help = "rank by calls, or by CRAP score" },
+    { "top", 0, COUNT(function_list.top), .help = "list only the first N" },
     { "match", 0, TEXT(function_list.match, "TEXT"),
       .help = "only names with TEXT, mangled or demangled" },
     { "min-calls", 0, COUNT(function_list.min_calls), .help = "only those called N times or more" },
@@ -109,33 +124,63 @@ static const struct option_spec functions_options[] = {
     { 0 },
 };
 
+static const struct option_spec tests_options[] = {
+    { "changed-by", 0, TEXT(tests.changed_by, "DIFF"),
+      .help = "print the tests that ran a function that DIFF touches" },
+    { "minimal", 0, FLAG(tests.minimal),
+      .help = "print a small set of tests that keeps all the coverage" },
+    { "json", 0, CALL(option_print_tests_as_json, NULL), .help = "print JSON" },
+    { 0 },
+};
+
 static const struct option_spec bazel_options[] = {
     { "reports_file", 0, CALL(option_reports_file, "LIST"), .help = "merge the files LIST names" },
     { "output_file", 0, OUTPUT(lcov_output, "FILE"), .help = "write the result to FILE" },
     { 0 },
 };
 
-static bool names_standard_input(const struct strings *operands)
+static bool is_dash(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool has_dash(const struct strings *operands)
 {
     for (size_t i = 0; i < operands->count; i++)
-        if (strcmp(operands->items[i], "-") == 0)
+        if (is_dash(operands->items[i]))
             return true;
     return false;
+}
+
+static bool earlier_builds_are_there(const struct job *job)
+{
+    bool has_baseline = job->comparison.baselines.count > 0;
+    bool has_history = job_output(job, &history_output);
+
+    if (job->gates.fail_on_lost && !has_baseline)
+        return diag_fail(job->diag, NOWHERE, "--fail-on-lost needs --baseline");
+    if (job->gates.fail_on_drop && !has_baseline && !has_history)
+        return diag_fail(job->diag, NOWHERE, "--fail-on-drop needs --baseline or --history");
+    if ((*job->build_label || job->summary.keeps_history) && !has_history)
+        return diag_fail(job->diag, NOWHERE,
+                         "--build-label and --history-read-only need --history");
+    return true;
 }
 
 bool options_agree(const struct job *job)
 {
     const struct comparison_options *options = &job->comparison;
     const struct output *xml = job_output(job, &cobertura_output);
-    int readers = names_standard_input(&job->operands) + names_standard_input(&options->baselines) +
-                  (options->diff && strcmp(options->diff, "-") == 0);
 
-    if (readers > 1)
+    if (has_dash(&job->operands) + has_dash(&options->baselines) + is_dash(options->diff) > 1)
         return diag_fail(job->diag, NOWHERE,
                          "only one of the inputs, --baseline and --diff can be standard input");
     for (size_t i = 0; i < job->gates.narrow.count; i++)
-        if (job->gates.narrow.items[i].patch && !options->diff)
-            return diag_fail(job->diag, NOWHERE, "--fail-under-patch needs --diff");
+        if (job->gates.narrow.items[i].scope == GATE_PATCH && !options->diff)
+            return diag_fail(job->diag, NOWHERE, "--fail-under-patch%s needs --diff",
+                             job->gates.narrow.items[i].metric == METRIC_LINES ? "" : "-branches");
+    if (job->owners.rules && !job->owners.path)
+        return diag_fail(job->diag, NOWHERE, "--owners-rules needs --owners");
     if (job->gates.fail_on_unmeasured && !options->diff)
         return diag_fail(job->diag, NOWHERE, "--fail-on-unmeasured needs --diff");
     if (job->paths.as_written && (job->paths.from_top || job->paths.root_of.count > 0))
@@ -149,7 +194,7 @@ bool options_agree(const struct job *job)
     if (job->cobertura.max_size > 0 && destination_of(xml->path) == DESTINATION_STANDARD_OUTPUT)
         return diag_fail(job->diag, NOWHERE, "--cobertura-max-size needs a file name, not '%s'",
                          xml->path);
-    return true;
+    return earlier_builds_are_there(job);
 }
 
 static bool has_inputs(const struct job *job)
@@ -174,7 +219,7 @@ static bool complete_report(struct job *job)
 
 static bool complete_summary(struct job *job)
 {
-    if (job->outputs.count == 0)
+    if (!job_output(job, &json_output))
         job_default_output(job, &file_table_output, "-");
     return has_inputs(job);
 }
@@ -182,6 +227,17 @@ static bool complete_summary(struct job *job)
 static bool complete_functions(struct job *job)
 {
     job_default_output(job, &function_list_output, "-");
+    return has_inputs(job);
+}
+
+static bool complete_tests(struct job *job)
+{
+    bool chooses = job->tests.changed_by || job->tests.minimal;
+
+    if (job->intake.forget_test_names)
+        return diag_fail(job->diag, NOWHERE, "--forget-test-names would leave no tests to list");
+    if (job->outputs.count == 0)
+        job_add_output(job, chooses ? &test_names_output : &test_table_output, "-");
     return has_inputs(job);
 }
 
@@ -207,7 +263,7 @@ static bool complete_bazel_merger(struct job *job)
 /* clang-format off */
 #define THRESHOLDS { "Thresholds", gate_option_table }
 #define BUILDS { "Capture", capture_input_table }, { "", capture_option_table }
-#define CHANGES { "Changes", comparison_option_table }
+#define CHANGES { "Changes", comparison_option_table }, { "People and time", team_option_table }
 #define COMMON { "Filters", filter_option_table }, { "Shared options", shared_options }
 
 const struct command own_commands[] = {
@@ -217,14 +273,17 @@ const struct command own_commands[] = {
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
       { { "Outputs", output_option_table }, { "Site", site_option_table },
         { "Cobertura", cobertura_option_table }, { "Tracefile", report_tracefile_options },
-        BUILDS, CHANGES, THRESHOLDS, COMMON },
+        { "JSON", listing_option_table }, BUILDS, CHANGES, THRESHOLDS, COMMON },
       complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
-      { { "Output", summary_options }, BUILDS, CHANGES, THRESHOLDS, COMMON },
+      { { "Output", summary_options }, { "", listing_option_table }, BUILDS, CHANGES, THRESHOLDS, COMMON },
       complete_summary },
-    { "functions", "INPUT...", "rank functions by their calls",
+    { "functions", "INPUT...", "rank functions by their calls or their risk",
       { { "Listing", functions_options }, BUILDS, THRESHOLDS, COMMON },
       complete_functions },
+    { "tests", "INPUT...", "list the tests, or choose those to run",
+      { { "Listing", tests_options }, COMMON },
+      complete_tests },
     { "capture", "DIR...", "read the counters of a gcc or clang --coverage build",
       { { "Output", merge_options }, { "Capture", capture_option_table }, { "", zeroing_options },
         THRESHOLDS, COMMON },

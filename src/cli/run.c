@@ -3,13 +3,15 @@
 #include <time.h>
 
 #include "console.h"
+#include "context.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/progress.h"
 #include "covfold/base/staging.h"
 #include "covfold/cli/destinations.h"
+#include "covfold/cli/messages.h"
 #include "covfold/read/inputs.h"
-#include "covfold/transform/compare.h"
-#include "covfold/transform/sets.h"
+#include "covfold/transform/naming.h"
+#include "steps.h"
 
 enum { MOST_THREADS = 1024, SMALL_INPUT = 128 << 10 };
 
@@ -29,14 +31,13 @@ static struct intake intake_of(const struct run *run)
 {
     struct intake intake = run->job->intake;
 
+    intake.keep_footprints = run->needs & NEEDS_TESTS;
     intake.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
     selection_install(run->selection, &intake);
     return intake;
 }
 
-/* Reads more inputs, such as a baseline, under the job's selection but not its filters.
- * The caller frees the finished result. Returns NULL if the run has stopped. */
-static struct coverage *load(const struct run *run, const struct strings *operands)
+struct coverage *run_load(const struct run *run, const struct strings *operands)
 {
     struct intake intake = intake_of(run);
     struct coverage *coverage = coverage_new(&intake);
@@ -51,15 +52,35 @@ static struct coverage *load(const struct run *run, const struct strings *operan
     return NULL;
 }
 
+static struct capture_options capture_options_of(const struct run *run)
+{
+    struct capture_options options = run->job->capture;
+
+    options.resolver = run->resolver;
+    return options;
+}
+
+static void mark_captured(struct coverage *coverage)
+{
+    for (size_t i = 0; i < coverage->files.count; i++)
+        coverage->files.items[i]->is_captured = true;
+}
+
 static bool capture(struct run *run)
 {
     const bool *on = run->job->filters.on;
-    bool captured = capture_read(&run->rt, &run->job->capture, run->coverage);
+    struct capture_options options = capture_options_of(run);
+    bool captured = capture_read(&run->rt, &options, run->coverage);
 
     run->filters.markers_only_if_captured = !on[FILTER_REGION] && !on[FILTER_BRANCH_REGION];
-    for (size_t i = 0; i < run->coverage->files.count; i++)
-        run->coverage->files.items[i]->is_captured = true;
+    mark_captured(run->coverage);
     return captured;
+}
+
+static bool runs_programs(const struct job *job)
+{
+    return blame_is_wanted(&job->blame) || callback_is_set(&job->versions.script) ||
+           callback_is_set(&job->criteria.script) || callback_is_set(&job->line_selection.script);
 }
 
 static bool read_coverage(struct run *run)
@@ -67,90 +88,20 @@ static bool read_coverage(struct run *run)
     const struct job *job = run->job;
     struct intake intake = intake_of(run);
 
+    intake.keep_versions = callback_is_set(&job->versions.script);
     run->coverage = coverage_new(&intake);
     if (!inputs_find(run->rt.diag, &job->operands, job->input_pattern, &run->inputs) ||
         !destinations_lose_nothing(job, &run->inputs))
         return false;
+    if (job->sort_inputs)
+        strings_sort(&run->inputs);
     /* Pipelines call lcov in loops, on files that are read before a thread would have started. */
     if (!job->threads && !job_captures(job) && !job_output(job, &html_output) &&
-        inputs_size(&run->inputs, SMALL_INPUT) < SMALL_INPUT)
+        !runs_programs(job) && inputs_size(&run->inputs, SMALL_INPUT) < SMALL_INPUT)
         run->rt.threads = 1;
     return narrate(run, job->narrator.found) && (!job_captures(job) || capture(run)) &&
            inputs_read(&run->rt, &run->inputs, run->coverage) &&
            coverage_finish(run->coverage, &run->rt);
-}
-
-/* Transforming. */
-
-static bool apply_set_operation(const struct run *run, enum set_operation operation,
-                                const struct strings *operands)
-{
-    if (operands->count == 0)
-        return true;
-    struct coverage *other = load(run, operands);
-    bool applied = other && set_operation_apply(&run->rt, operation, run->coverage, other);
-    coverage_free(other);
-    return applied;
-}
-
-static bool check_result(const struct run *run)
-{
-    if (run->coverage->files.count == 0) {
-        selection_warn_unused(run->selection);
-        static const char message[] = "the result is empty: no source file has a record left";
-        if (run->job->result_may_be_empty)
-            diag_warn(run->rt.diag, FAULT_EMPTY, NOWHERE, message);
-        else
-            diag_error(run->rt.diag, FAULT_EMPTY, NOWHERE, message);
-    }
-    return !diag_stopped(run->rt.diag);
-}
-
-static bool compare_if_asked(struct run *run)
-{
-    const struct comparison_options *options = &run->job->comparison;
-    struct coverage *baseline = NULL;
-    struct diff diff = { 0 };
-
-    if (!options->diff && options->baselines.count == 0)
-        return true;
-    bool going = !options->diff || diff_read(run->rt.diag, options->diff, &diff);
-    if (going && options->baselines.count > 0) {
-        baseline = load(run, &options->baselines);
-        going = baseline;
-    }
-    if (going)
-        run->changes = compare(&run->rt, &(struct comparison){
-                                             .today = run->coverage,
-                                             .baseline = baseline,
-                                             .diff = options->diff ? &diff : NULL,
-                                             .filters = &run->filters,
-                                             .sources = run->sources,
-                                             .project = run->project,
-                                             .selection = run->selection,
-                                             .new_file_as_baseline = options->new_file_as_baseline,
-                                             .match_base_names = options->elide_path_mismatch,
-                                         });
-    coverage_free(baseline);
-    diff_free(&diff);
-    return run->changes;
-}
-
-static bool transform(struct run *run)
-{
-    const struct job *job = run->job;
-
-    if (!apply_set_operation(run, SET_INTERSECT, &job->intersect) ||
-        !apply_set_operation(run, SET_SUBTRACT, &job->subtract) ||
-        !filters_apply(&run->rt, &run->filters, run->sources, run->coverage) ||
-        !check_result(run) || !compare_if_asked(run))
-        return false;
-    /* Only now, since a pattern may be there for a changed file that is not measured. */
-    if (run->coverage->files.count > 0)
-        selection_warn_unused(run->selection);
-    project_warn_unused(run->project);
-    run->verdicts = gates_judge(&job->gates, run->coverage, run->changes);
-    return !diag_stopped(run->rt.diag);
 }
 
 /* Writing. */
@@ -158,7 +109,7 @@ static bool transform(struct run *run)
 static struct coverage *read_alone(const void *reader, size_t input)
 {
     const struct run *run = reader;
-    struct coverage *coverage = load(run, &(struct strings){ &run->inputs.items[input], 1, 1 });
+    struct coverage *coverage = run_load(run, &(struct strings){ &run->inputs.items[input], 1, 1 });
 
     if (coverage && !filters_apply(&run->rt, &run->filters, run->sources, coverage)) {
         coverage_free(coverage);
@@ -167,31 +118,43 @@ static struct coverage *read_alone(const void *reader, size_t input)
     return coverage;
 }
 
-static bool write_outputs(const struct run *run, const struct output *outputs, size_t count)
+struct output_subject run_subject(const struct run *run)
 {
-    struct strings settings = { 0 };
-    const struct output_subject subject = {
+    bool has_commits = blame_is_wanted(&run->job->blame);
+
+    return (struct output_subject){
         .coverage = run->coverage,
         .changes = run->changes,
         .verdicts = &run->verdicts,
+        .groupings = { [BY_OWNER] = run->job->owners.path ? &run->groupings[BY_OWNER] : NULL,
+                       [BY_AUTHOR] = has_commits ? &run->groupings[BY_AUTHOR] : NULL,
+                       [BY_AGE] = has_commits ? &run->groupings[BY_AGE] : NULL },
+        .history = run->history,
+        .tests = &run->tests,
+        .context = &run->context,
         .sources = run->sources,
         .inputs = &run->inputs,
-        .settings = &settings,
+        .settings = &run->settings,
         .timestamp = run->timestamp,
         .options = run->options,
         .read_alone = read_alone,
         .reader = run,
     };
+}
+
+static bool write_outputs(const struct run *run, const struct output *outputs, size_t count)
+{
+    const struct output_subject subject = run_subject(run);
+    const struct callback *simplify = &run->job->simplify_script;
     bool written = true;
 
-    job_describe(run->job, &settings);
-    for (size_t i = 0; i < run->verdicts.count; i++)
-        strings_add(&settings, run->verdicts.items[i].demand);
-    if (run->needs & NEEDS_DEMANGLING)
+    if (run->needs & NEEDS_DEMANGLING) {
         coverage_demangle(run->coverage, &run->rt);
+        written =
+            !callback_is_set(simplify) || names_simplify_by(&run->rt, simplify, run->coverage);
+    }
     for (size_t i = 0; written && i < count; i++)
         written = output_write(&run->rt, &outputs[i], &subject);
-    strings_free(&settings);
     return written && !diag_stopped(run->rt.diag);
 }
 
@@ -217,7 +180,8 @@ static bool fold(struct run *run)
 {
     const struct job *job = run->job;
 
-    return read_coverage(run) && transform(run) && narrate(run, job->narrator.loaded) &&
+    return read_coverage(run) && run_transform(run) && run_judge(run) &&
+           narrate(run, job->narrator.loaded) &&
            write_outputs(run, job->outputs.items, job->outputs.count) && warn_of_moved_files(run);
 }
 
@@ -229,7 +193,9 @@ static void write_object(void *context, const char *file, struct coverage *cover
     part.rt.threads = 1;
     part.rt.progress = NULL;
     part.coverage = coverage;
+    mark_captured(coverage);
     if (!coverage_finish(coverage, &part.rt) ||
+        !versions_apply(&part.rt, &part.job->versions, coverage) ||
         !filters_apply(&part.rt, &part.filters, part.sources, coverage) ||
         !write_outputs(&part, &(struct output){ &lcov_output, path }, 1))
         diag_stop(part.rt.diag);
@@ -240,9 +206,17 @@ static bool capture_each_object(struct run *run)
 {
     run->needs = output_needs(&lcov_output, &run->options);
     struct intake intake = intake_of(run);
+    struct capture_options options = capture_options_of(run);
 
     return narrate(run, run->job->narrator.found) &&
-           capture_read_each(&run->rt, &run->job->capture, &intake, write_object, run);
+           capture_read_each(&run->rt, &options, &intake, write_object, run);
+}
+
+static bool pack(struct run *run)
+{
+    return narrate(run, run->job->narrator.found) &&
+           destination_loses_nothing(run->job, run->job->package, NULL, &run->inputs) &&
+           capture_pack(&run->rt, &run->job->capture, run->job->package);
 }
 
 static bool zero_counters(struct run *run)
@@ -276,15 +250,19 @@ static bool begin(struct run *run, const struct job *job)
         },
         .sources = sources_new(&job->sources, job->diag),
         .filters = job->filters,
-        .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list, job->front_end_options },
+        .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list,
+                     &job->summary, job->front_end_options },
     };
     run->project = run->sources ? project_new(&job->paths, run->sources, job->diag) : NULL;
-    run->selection = run->project ? selection_new(&job->selection, run->project, job->diag) : NULL;
+    run->resolver = resolver_new(&run->rt, &job->resolve_script);
+    run->selection = run->project
+                         ? selection_new(&job->selection, run->project, run->resolver, job->diag)
+                         : NULL;
     if (job_captures(job) && !job->filters.no_markers)
         run->filters.on[FILTER_REGION] = run->filters.on[FILTER_BRANCH_REGION] = true;
     for (size_t i = 0; i < job->outputs.count; i++)
         run->needs |= output_needs(job->outputs.items[i].format, &run->options);
-    return !diag_stopped(job->diag) && read_timestamp(run);
+    return message_counts_are_valid(job) && read_timestamp(run) && context_ask(run);
 }
 
 /* Frees all but the coverage. */
@@ -293,6 +271,14 @@ static void end(struct run *run)
     progress_free(run->rt.progress);
     staging_free(run->rt.staging);
     verdicts_free(&run->verdicts);
+    for (enum grouping_kind kind = 0; kind < GROUPINGS; kind++)
+        grouping_free(&run->groupings[kind]);
+    history_free(run->history);
+    free(run->tests.items);
+    strings_free(&run->criteria.remarks);
+    strings_free(&run->settings);
+    strings_free(&run->context);
+    resolver_free(run->resolver);
     changes_free(run->changes);
     strings_free(&run->inputs);
     selection_free(run->selection);
@@ -300,17 +286,27 @@ static void end(struct run *run)
     sources_free(run->sources);
 }
 
+/* Returns whether the run passes. */
+static bool conclude(const struct run *run)
+{
+    size_t missed = print_missed_gates(run->job, &run->verdicts);
+
+    print_criteria(run->job, &run->criteria);
+    message_counts_check(run->job);
+    return missed == 0 && !run->criteria.failed && !diag_failed(run->rt.diag);
+}
+
 bool run_job(const struct job *job, struct coverage **model)
 {
     static bool (*const tasks[])(struct run *) = {
         [TASK_FOLD] = fold,
         [TASK_EACH_OBJECT] = capture_each_object,
+        [TASK_PACK] = pack,
         [TASK_ZERO_COUNTERS] = zero_counters,
     };
     struct run run;
     bool passed = begin(&run, job) && tasks[job->task](&run) && staging_publish(run.rt.staging) &&
-                  narrate(&run, job->narrator.finished) &&
-                  print_missed_gates(job, &run.verdicts) == 0 && !diag_failed(job->diag);
+                  narrate(&run, job->narrator.finished) && conclude(&run);
 
     end(&run);
     *model = run.coverage;

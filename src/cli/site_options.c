@@ -1,4 +1,7 @@
 /* site_options.c - the options of `covfold report` that shape the HTML site. */
+#include <iconv.h>
+#include <strings.h>
+
 #include "covfold/cli/commands.h"
 
 static bool option_layout(struct job *job, const char *value)
@@ -48,6 +51,18 @@ static bool option_precision(struct job *job, const char *value)
     return true;
 }
 
+bool option_source_charset(struct job *job, const char *name)
+{
+    iconv_t converter = iconv_open("UTF-8", name);
+
+    if ((intptr_t)converter == -1)
+        return diag_fail(job->diag, NOWHERE, "the charset '%s' is not one that `iconv -l` lists",
+                         name);
+    iconv_close(converter);
+    job->site.source_charset = strcasecmp(name, "UTF-8") && strcasecmp(name, "UTF8") ? name : NULL;
+    return true;
+}
+
 const struct option_spec site_option_table[] = {
     { "title", 0, TEXT(site.title, "TEXT"), .help = "name the site" },
     { "show-details", 0, FLAG(site.show_tests), .help = "show which tests hit each line" },
@@ -58,6 +73,8 @@ const struct option_spec site_option_table[] = {
     { "clean", 0, FLAG(site.clean), .help = "remove the site's pages of sources that have gone" },
     { "legend", 0, FLAG(site.legend), .help = "explain the colours on every page" },
     { "dark-mode", 0, FLAG(site.dark), .help = "be dark whatever the reader's system prefers" },
+    { "source-charset", 0, CALL(option_source_charset, "NAME"),
+      .help = "the sources are in this charset (UTF-8)" },
     { "tab-size", 0, NUMBER(site.tab_size), .help = "put tab stops N columns apart (8)" },
     { "precision", 0, CALL(option_precision, "N"),
       .help = "show the site's rates with N decimals (1)" },

@@ -150,3 +150,18 @@ void changes_free(struct changes *changes)
     arena_free(&changes->paths);
     free(changes);
 }
+
+static int compare_with_line(const void *number, const void *line)
+{
+    return COMPARE(*(const uint32_t *)number, ((const struct line_change *)line)->number);
+}
+
+enum change change_of_line(const struct file_changes *file, uint32_t number)
+{
+    if (file->lines.count == 0)
+        return CHANGE_KINDS;
+    const struct line_change *line =
+        bsearch(&number, file->lines.items, file->lines.count, sizeof *line, compare_with_line);
+
+    return line ? line->change : CHANGE_KINDS;
+}

@@ -22,6 +22,9 @@ void coverage_free(struct coverage *coverage)
         file_free(coverage->files.items[i]);
     free(coverage->files.items);
     free(coverage->left_out.items);
+    free(coverage->tests.items);
+    name_set_free(&coverage->test_names);
+    arena_free(&coverage->arena);
     name_set_free(&coverage->paths);
     pthread_mutex_destroy(&coverage->lock);
     free(coverage);
@@ -81,6 +84,7 @@ static struct file *find_file(struct coverage *coverage, const struct file_ident
     struct file *file = coverage_find(coverage, key);
     if (!file) {
         file = file_new(&key);
+        file->keeps_versions = coverage->intake.keep_versions;
         name_set_add(&coverage->paths, &file->key);
         VEC_PUSH(coverage->files, file);
     }
@@ -88,6 +92,28 @@ static struct file *find_file(struct coverage *coverage, const struct file_ident
         add_identity(file, identity);
     pthread_mutex_unlock(&coverage->lock);
     return file;
+}
+
+struct known_test {
+    struct name name;
+    uint32_t index;
+};
+
+static uint32_t index_of_test(struct coverage *coverage, const struct section_origin *origin)
+{
+    struct name key = name_key(origin->test.size > 0 ? origin->test : span_of(origin->input));
+
+    pthread_mutex_lock(&coverage->lock);
+    struct known_test *test = (struct known_test *)name_set_find(&coverage->test_names, &key);
+    if (!test) {
+        key.text = arena_copy(&coverage->arena, name_span(&key));
+        test = arena_alloc(&coverage->arena, sizeof *test);
+        *test = (struct known_test){ key, (uint32_t)coverage->tests.count };
+        name_set_add(&coverage->test_names, &test->name);
+        VEC_PUSH(coverage->tests, &test->name);
+    }
+    pthread_mutex_unlock(&coverage->lock);
+    return test->index;
 }
 
 void coverage_add(struct coverage *coverage, struct draft *draft,
@@ -106,9 +132,10 @@ void coverage_add(struct coverage *coverage, struct draft *draft,
         path_normalise(&draft->path, buffer_span(&draft->spelling));
     }
     struct file *file = find_file(coverage, identity, buffer_span(&draft->path));
+    uint32_t test = intake->keep_footprints ? index_of_test(coverage, origin) : NO_FOOTPRINT;
     if (wanted) {
         clean_test_name(&draft->test, intake->forget_test_names ? SPAN("") : origin->test);
-        file_add(file, draft, origin->input);
+        file_add(file, draft, origin->input, test);
     }
     draft_clear(draft);
 }

@@ -172,3 +172,18 @@ struct span file_function_name(const struct file *file, size_t index)
         return span_of(file->demangled[index]);
     return name_span(file->functions.items[index].name);
 }
+
+bool file_set_function_names(struct file *file, struct span names)
+{
+    const char **texts = arena_alloc(&file->arena, file->functions.count * sizeof *texts);
+    struct span line;
+
+    for (size_t i = 0; i < file->functions.count; i++) {
+        if (!span_take_line(&names, &line) || span_trim(line).size == 0)
+            return false;
+        texts[i] = arena_copy(&file->arena, span_trim(line));
+    }
+    if (names.size == 0)
+        file->demangled = texts;
+    return names.size == 0;
+}

@@ -2,6 +2,7 @@
 
 #include "anonymous_branches.h"
 #include "branch_numbering.h"
+#include "covfold/model/footprints.h"
 #include "stamps.h"
 
 struct file *file_new(const struct name *key)
@@ -24,6 +25,9 @@ void file_free(struct file *file)
     free(file->versions.items);
     free(file->spelling);
     free(file->identities.items);
+    footprints_free(file->footprints);
+    free(file->commits.items);
+    free(file->after_deleted.items);
     name_set_free(&file->tests);
     name_set_free(&file->names);
     arena_free(&file->arena);
@@ -115,13 +119,18 @@ static void reserve_names(struct file *file, const struct draft *draft)
     name_set_reserve(&file->names, draft->records.functions.count);
 }
 
-void file_add(struct file *file, struct draft *draft, const char *input)
+void file_add(struct file *file, struct draft *draft, const char *input, uint32_t test)
 {
     pthread_mutex_lock(&file->lock);
     if (file->sections.count == 0)
         reserve_names(file, draft);
     keep_best_spelling(file, buffer_span(&draft->spelling));
     intern_records(file, &draft->records);
+    if (test != NO_FOOTPRINT) {
+        file->footprints =
+            file->footprints ? file->footprints : xcalloc(1, sizeof *file->footprints);
+        footprints_add(file->footprints, test, &draft->records);
+    }
     file_note_branch_numbering(file, &draft->records);
     section_merge(file_section(file, buffer_span(&draft->test)), &draft->records);
     file_merge_stamps(file, draft, input);

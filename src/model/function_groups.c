@@ -201,16 +201,55 @@ static void measure_lines(struct function_group *group, const struct section *se
 }
 
 /* `wholes` has a function for each group. */
+/* For each branch, and one past the last: the decisions before it. */
+static uint32_t *count_decisions(const struct section *section)
+{
+    const struct branch *branches = section->branches.items;
+    uint32_t *before = xcalloc(section->branches.count + 1, sizeof *before);
+    bool flagged = section_marks_fallthrough(section);
+
+    for (size_t i = 0, arms = 0; i < section->branches.count; i++) {
+        if (i > 0 && (branches[i].line != branches[i - 1].line ||
+                      branches[i].block != branches[i - 1].block))
+            arms = 0;
+        bool counts = !(branches[i].flags & BRANCH_UNREACHABLE) &&
+                      !branch_is_of_exception(section, i, flagged);
+
+        before[i + 1] = before[i] + (counts && arms++ % 2 == 0);
+    }
+    return before;
+}
+
+static size_t branches_before(const struct section *section, uint64_t line)
+{
+    size_t low = 0, high = section->branches.count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (section->branches.items[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void measure_groups(struct function_groups *groups, struct function *wholes,
                            const struct file *file, struct span source)
 {
     struct line_tree tree = line_tree_of(file->all);
+    uint32_t *decisions = count_decisions(file->all);
 
     functions_estimate_ends(wholes, groups->count, file, source);
     for (size_t i = 0; i < groups->count; i++) {
         groups->items[i].end_line = wholes[i].end_line;
         measure_lines(&groups->items[i], file->all, &tree);
+        uint64_t end = MAX(wholes[i].end_line, wholes[i].line) + UINT64_C(1);
+        groups->items[i].complexity = 1 + decisions[branches_before(file->all, end)] -
+                                      decisions[branches_before(file->all, wholes[i].line)];
     }
+    free(decisions);
     free(tree.inner);
 }
 

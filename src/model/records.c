@@ -163,3 +163,35 @@ size_t section_seek_line(const struct section *section, uint32_t number)
     lines.sorted = lines.count;
     return table_seek(&lines, &(struct line){ .number = number }, lines.count, LINES);
 }
+
+bool section_next_missed(const struct section *section, size_t *cursor, struct line_range *range)
+{
+    const struct line *lines = section->lines.items;
+
+    while (*cursor < section->lines.count && lines[*cursor].count > 0)
+        ++*cursor;
+    if (*cursor == section->lines.count)
+        return false;
+    for (range->first = lines[*cursor].number;
+         *cursor < section->lines.count && lines[*cursor].count == 0; ++*cursor)
+        range->last = lines[*cursor].number;
+    return true;
+}
+
+bool section_marks_fallthrough(const struct section *section)
+{
+    for (size_t i = 0; i < section->branches.count; i++)
+        if (section->branches.items[i].flags & BRANCH_FALLTHROUGH)
+            return true;
+    return false;
+}
+
+bool branch_is_of_exception(const struct section *section, size_t index, bool marks_fallthrough)
+{
+    const struct branch *branch = &section->branches.items[index], *next = branch + 1;
+
+    return branch->flags & (BRANCH_EXCEPTION | BRANCH_AFTER_THROW) ||
+           (index + 1 < section->branches.count && next->flags & BRANCH_EXCEPTION &&
+            next->line == branch->line && next->block == branch->block &&
+            (!marks_fallthrough || branch->flags & BRANCH_FALLTHROUGH));
+}

@@ -100,5 +100,8 @@ static void finish(const struct file *file, struct table *table, enum fault faul
 void file_finish_stamps(struct file *file, struct diag *diag)
 {
     finish(file, &file->checksums.table, FAULT_MISMATCH, diag);
-    finish(file, &file->versions.table, FAULT_VERSION, diag);
+    if (file->keeps_versions)
+        table_settle(&file->versions.table, STAMPS);
+    else
+        finish(file, &file->versions.table, FAULT_VERSION, diag);
 }

@@ -36,8 +36,6 @@ static int compare_written(const void *a, const void *b)
     return order ? order : strcmp(x->from_top, y->from_top);
 }
 
-typedef VEC(const struct file *) file_list;
-
 /* The files with relative paths, by the way that they are written. */
 static file_list list_relative(const struct coverage *coverage)
 {

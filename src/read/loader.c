@@ -125,7 +125,8 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
     for (size_t i = 0; i < loader.slot_count; i++) {
         pthread_mutex_init(&loader.slots[i].lock, NULL);
         loader.slots[i].chunker.scanner = loader.scanner;
-        loader.slots[i].chunker.tracks_tests = !coverage->intake.forget_test_names;
+        loader.slots[i].chunker.tracks_tests =
+            !coverage->intake.forget_test_names || coverage->intake.keep_footprints;
     }
     parallel_for(rt, NULL, loader.slot_count, read_inputs, &loader);
 

@@ -6,7 +6,9 @@
 #include "compare_diff.h"
 #include "compare_records.h"
 #include "covfold/base/parallel.h"
+#include "covfold/model/path.h"
 #include "covfold/project/project.h"
+#include "prune.h"
 
 #define NO_FILE SIZE_MAX
 
@@ -90,10 +92,7 @@ static void find_edits_of_old_files(struct work *work)
     work->old_file_of_entry = xcalloc(diff->files.count + 1, sizeof *work->old_file_of_entry);
     for (size_t i = 0; i < diff->files.count; i++) {
         const struct diff_file *entry = &diff->files.items[i];
-        /* No directory has a file that is gone, so a relative path to it has no known start. */
-        bool is_gone = paths[i].ends_with_candidate && !paths[i].is_in_tree;
-        size_t index = index_of(work->comparison->baseline,
-                                !paths[i].file && is_gone ? paths[i].candidates[0] : paths[i].file);
+        size_t index = index_of(work->comparison->baseline, old_file_at(&paths[i]));
 
         work->old_file_of_entry[i] = index;
         if (index != NO_FILE)
@@ -147,6 +146,8 @@ static void pair_with_baseline(struct work *work)
             continue;
         struct file_comparison *pair = add_pair(work, old);
         pair->changes.path = arena_copy(&work->changes->paths, name_span(&old->path));
+        pair->changes.is_dropped_out =
+            old->identity->exists && !path_is_absolute(span_of(old->from_top));
         pair->old = old;
         pair->edits = work->old_files[i].edits;
     }
@@ -156,6 +157,27 @@ static void pair_with_baseline(struct work *work)
 static const struct file_identity *identity_of(const struct file_comparison *pair)
 {
     return (pair->changes.file ? pair->changes.file : pair->old)->identity;
+}
+
+/* Leaves the baseline only what is on today's lines of code. */
+static void keep_excerpt(struct file_comparison *pair, struct section *moved)
+{
+    const struct file *today = pair->changes.file;
+    struct line_set others = { 0 };
+    uint64_t next = 0;
+
+    for (size_t i = 0; today && i < today->all->lines.count; i++) {
+        uint32_t number = today->all->lines.items[i].number;
+
+        if (number > next)
+            line_set_add(&others, (uint32_t)next, number - 1);
+        next = number + UINT64_C(1);
+    }
+    if (next <= UINT32_MAX)
+        line_set_add(&others, (uint32_t)next, UINT32_MAX);
+    section_drop(moved, &others, DROP_FUNCTIONS);
+    pair->changes.counts = (struct change_counts){ 0 };
+    line_set_free(&others);
 }
 
 static void move_file(void *context, size_t index, unsigned worker)
@@ -168,6 +190,8 @@ static void move_file(void *context, size_t index, unsigned worker)
     if (!pair->old)
         return;
     move_records(pair, &draft);
+    if (work->comparison->is_excerpt)
+        keep_excerpt(pair, &draft.records);
     coverage_add(work->moved, &draft,
                  &(struct section_origin){ .path = span_of(pair->changes.path),
                                            .input = "the baseline",
@@ -196,6 +220,14 @@ static bool move_baseline(struct work *work)
     work->moved = coverage_new(&(struct intake){ 0 });
     work->moved->fold_aliases = work->comparison->today->fold_aliases;
     parallel_for(work->rt, "Comparing", work->pair_count, move_file, work);
+    for (size_t i = 0; i < work->pair_count; i++) {
+        const struct file_comparison *pair = &work->pairs[i];
+        struct file *file = coverage_find(work->moved, identity_of(pair)->key);
+
+        for (size_t k = 0; file && k < pair->after_deleted.count; k++)
+            VEC_PUSH(file->after_deleted, pair->after_deleted.items[k]);
+        free(pair->after_deleted.items);
+    }
     return coverage_finish(work->moved, work->rt) && filter_silently(work);
 }
 

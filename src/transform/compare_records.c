@@ -64,9 +64,7 @@ static void count_deleted(struct file_comparison *file, enum metric metric, enum
         return;
     counts->baseline.of[metric].found++;
     counts->baseline.of[metric].hit += state == HIT;
-    /* As in genhtml, the branches of a deleted line have no category. */
-    if (metric == METRIC_LINES || metric == METRIC_FUNCTIONS)
-        counts->of[metric][state == HIT ? CHANGE_DELETED_HIT : CHANGE_DELETED_MISSED]++;
+    counts->of[metric][state == HIT ? CHANGE_DELETED_HIT : CHANGE_DELETED_MISSED]++;
 }
 
 /* Also lists in `deleted` the lines that are gone. */
@@ -80,6 +78,10 @@ static void move_lines(struct file_comparison *file, struct draft *moved, struct
 
         if (diff_move_line(file->edits, &number)) {
             VEC_PUSH(moved->records.lines, (struct line){ line.count, number });
+            if (deleted->lines.count > 0 && deleted->lines.items[deleted->lines.count - 1].number ==
+                                                old->lines.items[i - 1].number)
+                VEC_PUSH(file->after_deleted,
+                         (struct line){ old->lines.items[i - 1].count, number });
         } else {
             count_deleted(file, METRIC_LINES, state_of(line.count));
             VEC_PUSH(deleted->lines, line);

@@ -10,6 +10,7 @@ struct file_comparison {
     bool fold_aliases, has_baseline;
     /* Its lines are those of today at which a function's code is not what it was. */
     struct section reshaped;
+    VEC(struct line) after_deleted; /* for the moved file's */
 };
 
 /* Copies the old file's records to `moved` under today's line numbers, and counts the deleted. */

@@ -53,6 +53,11 @@ static bool wants_lines(const struct filter_options *options)
            options->omit_lines.count > 0;
 }
 
+bool filters_read_sources(const struct filter_options *options)
+{
+    return wants_code(options) || wants_lines(options) || wants_markers(options);
+}
+
 static bool wants_sieve(const struct filter_options *options)
 {
     for (enum filter filter = 0; filter < FILTER_KINDS; filter++)

@@ -1,6 +1,7 @@
 #include "rewrite.h"
 
 #include "covfold/base/parallel.h"
+#include "covfold/transform/naming.h"
 
 struct rewrite {
     const struct filter_options *options;
@@ -86,6 +87,9 @@ bool rewrite_records(const struct runtime *rt, const struct filter_options *opti
         return false;
     if (!options->demangle && !options->settings.ignore_unreachable_flag)
         return true;
+    if (options->demangle && callback_is_set(&options->demangler) &&
+        !names_demangle_by(rt, &options->demangler, coverage))
+        return false;
     if (options->demangle)
         coverage_demangle(coverage, rt);
     parallel_for(rt, "Rewriting", coverage->files.count, rewrite_file, &rewrite);

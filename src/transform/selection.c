@@ -38,6 +38,7 @@ struct indexed_input {
 struct selection {
     const struct selection_options *options;
     struct project *project;
+    struct resolver *resolver;
     struct diag *diag;
     unsigned flags; /* for path_matches() */
     struct rules substitutions, include, exclude;
@@ -87,12 +88,13 @@ static void rules_free(struct rules *rules)
 }
 
 struct selection *selection_new(const struct selection_options *options, struct project *project,
-                                struct diag *diag)
+                                struct resolver *resolver, struct diag *diag)
 {
     struct selection *selection = xcalloc(1, sizeof *selection);
 
     selection->options = options;
     selection->project = project;
+    selection->resolver = resolver;
     selection->diag = diag;
     selection->flags = project_options(project)->any_case ? PATTERN_ANY_CASE : 0;
     selection->substitutions = rules_new(&options->substitutions);
@@ -219,9 +221,27 @@ static void rewrite(struct selection *selection, struct buffer *path)
     path_make_writable(path);
 }
 
+/* Replaces a path that leads nowhere by the resolver's, if it has one. */
+static bool resolve(struct selection *selection, const struct file_identity *identity,
+                    struct buffer *path)
+{
+    const char *found =
+        identity->exists ? NULL : resolver_find(selection->resolver, buffer_span(path));
+
+    if (found) {
+        path->size = 0;
+        buffer_add_string(path, found);
+    }
+    return found;
+}
+
 static bool admit(void *context, struct buffer *path)
 {
-    rewrite(context, path);
+    struct selection *selection = context;
+
+    rewrite(selection, path);
+    if (selection->resolver)
+        resolve(selection, project_identify(selection->project, NULL, buffer_span(path)), path);
     return outcome_of(context, buffer_span(path)) == KEPT;
 }
 
@@ -297,6 +317,9 @@ static const struct file_identity *identify(void *context, const struct section_
     struct selection *selection = context;
     const struct file_identity *identity = identify_below(
         selection, origin, choose_root(selection, origin, *wanted, spelling), spelling);
+
+    if (resolve(selection, identity, spelling))
+        identity = project_identify(selection->project, NULL, buffer_span(spelling));
     enum outcome outcome = outcome_of(selection, buffer_span(spelling));
 
     /* Converters of Go's profiles list GOROOT as the root of import paths. */

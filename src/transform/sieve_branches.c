@@ -9,32 +9,16 @@ static bool same_block(const struct branch *a, const struct branch *b)
     return a->line == b->line && a->block == b->block;
 }
 
-static bool marks_fallthrough(const struct section *section)
-{
-    for (size_t i = 0; i < section->branches.count; i++)
-        if (section->branches.items[i].flags & BRANCH_FALLTHROUGH)
-            return true;
-    return false;
-}
-
-/* A call that may throw has two arms: it returns, which falls through, or it throws. Neither is a
- * decision. Most producers flag only the second, and then its neighbour is taken for the first. */
 void sieve_exceptions(struct sieve *sieve, const struct line_set *only_on)
 {
     struct branch *branches = sieve->kept.branches.items;
-    size_t count = sieve->kept.branches.count, kept = 0;
-    bool flagged = marks_fallthrough(sieve->file->all);
+    size_t kept = 0;
+    bool flagged = section_marks_fallthrough(sieve->file->all);
 
-    for (size_t i = 0; i < count; i++) {
-        const struct branch *branch = &branches[i], *next = branch + 1;
-        bool throws = branch->flags & (BRANCH_EXCEPTION | BRANCH_AFTER_THROW);
-        bool returns = i + 1 < count && same_block(branch, next) &&
-                       (next->flags & BRANCH_EXCEPTION) &&
-                       (!flagged || (branch->flags & BRANCH_FALLTHROUGH));
-
-        if (!(throws || returns) || (only_on && !line_set_has(only_on, branch->line)))
-            branches[kept++] = *branch;
-    }
+    for (size_t i = 0; i < sieve->kept.branches.count; i++)
+        if (!branch_is_of_exception(&sieve->kept, i, flagged) ||
+            (only_on && !line_set_has(only_on, branches[i].line)))
+            branches[kept++] = branches[i];
     table_shrink(&sieve->kept.branches.table, kept);
 }
 

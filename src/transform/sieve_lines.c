@@ -88,6 +88,13 @@ static bool is_closing_brace(struct span text, uint64_t count)
 static bool brace_tells_nothing(const struct sieve *sieve, const struct line *line,
                                 const char *brace, const struct line *previous)
 {
+    const struct line *deleted =
+        sieve->file->after_deleted.count == 0
+            ? NULL
+            : bsearch(line, sieve->file->after_deleted.items, sieve->file->after_deleted.count,
+                      sizeof *line, line_compare);
+
+    previous = deleted ? deleted : previous;
     if (line->count > 0)
         return previous && previous->count == line->count;
 

@@ -4,8 +4,8 @@
 #include <time.h>
 
 #include "covfold/base/outfile.h"
+#include "covfold/model/json_text.h"
 #include "covfold/write/outputs.h"
-#include "json_text.h"
 #include "line_branches.h"
 
 /* Every line up to the last takes an entry, so a stray line number must not size the output. */

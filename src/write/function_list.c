@@ -6,8 +6,9 @@
 #include "covfold/base/text.h"
 #include "covfold/model/function_ends.h"
 #include "covfold/model/function_groups.h"
+#include "covfold/model/json_text.h"
 #include "covfold/write/outputs.h"
-#include "json_text.h"
+#include "wording.h"
 
 /* A group of instances, or one of them. */
 struct row {
@@ -35,6 +36,14 @@ static int compare_rows(const void *a, const void *b)
 
     return left->calls != right->calls ? COMPARE(right->calls, left->calls)
                                        : COMPARE(left->order, right->order);
+}
+
+static int compare_risks(const void *a, const void *b)
+{
+    const struct row *left = a, *right = b;
+    int order = COMPARE(function_risk(right->group), function_risk(left->group));
+
+    return order ? order : COMPARE(left->order, right->order);
 }
 
 static void add_row(struct listing *listing, struct row row)
@@ -80,6 +89,8 @@ static void rank(struct listing *listing, const struct output_subject *subject)
         listing->making_90 += running * 100 < listing->all_calls * 90;
         listing->making_99 += running * 100 < listing->all_calls * 99;
     }
+    if (listing->options->by_risk)
+        VEC_SORT(listing->rows, compare_risks);
 }
 
 static bool instance_matches(const struct function_instance *instance, struct span text)
@@ -144,10 +155,15 @@ static void render_text(void *context, size_t index, unsigned worker, struct buf
     struct ratio called = row->group->called;
 
     (void)worker;
-    buffer_format(out, "%*" PRIu64 " %6.2f%% %7.2f%%  %*" PRIu64 "  %*" PRIu64 "  ",
-                  listing->calls_width, row->calls, row->share, row->running_share,
-                  listing->max_width, row->group->max_line_count, listing->sum_width,
-                  row->group->line_count_sum);
+    if (listing->options->by_risk)
+        buffer_format(out, "%9.1f  %10" PRIu32 "  %6s  %*" PRIu64 "  ", function_risk(row->group),
+                      row->group->complexity, rate_phrase(row->group->lines).text,
+                      listing->calls_width, row->calls);
+    else
+        buffer_format(out, "%*" PRIu64 " %6.2f%% %7.2f%%  %*" PRIu64 "  %*" PRIu64 "  ",
+                      listing->calls_width, row->calls, row->share, row->running_share,
+                      listing->max_width, row->group->max_line_count, listing->sum_width,
+                      row->group->line_count_sum);
     text_append(out, row->instance ? row->instance->name : row->group->label, NULL);
     if (!row->instance && called.found > 1)
         buffer_format(out, " [%" PRIu64 " of %" PRIu64 " instances called]", called.hit,
@@ -166,6 +182,8 @@ static void add_closing_line(struct buffer *out, const struct listing *listing)
     else if (listing->rows.count == 0)
         buffer_format(out, "Of %zu function%s, none fits the options.\n", listing->functions,
                       plural);
+    else if (listing->options->by_risk)
+        buffer_add_string(out, "Risk is complexity^2 * (1 - line rate)^3 + complexity.\n");
     else if (listing->all_calls == 0)
         buffer_format(out, "Of %zu function%s, none was called.\n", listing->functions, plural);
     else
@@ -180,8 +198,12 @@ static void write_text(struct outfile *out, struct listing *listing)
     struct buffer text = { 0 };
 
     if (listing->rows.count > 0) {
-        buffer_format(&text, "%*s   share  running  %*s  %*s  function\n", listing->calls_width,
-                      "calls", listing->max_width, "max line", listing->sum_width, "all lines");
+        if (listing->options->by_risk)
+            buffer_format(&text, "     risk  complexity   lines  %*s  function\n",
+                          listing->calls_width, "calls");
+        else
+            buffer_format(&text, "%*s   share  running  %*s  %*s  function\n", listing->calls_width,
+                          "calls", listing->max_width, "max line", listing->sum_width, "all lines");
         outfile_write(out, buffer_span(&text));
         outfile_write_parts(out, listing->rows.count, render_text, listing);
         text.size = 0;
@@ -193,7 +215,8 @@ static void write_text(struct outfile *out, struct listing *listing)
 
 static void render_json(void *context, size_t index, unsigned worker, struct buffer *out)
 {
-    const struct row *row = &((const struct listing *)context)->rows.items[index];
+    const struct listing *listing = context;
+    const struct row *row = &listing->rows.items[index];
 
     (void)worker;
     buffer_add_string(out, index > 0 ? ",\n  {" : "\n  {");
@@ -207,6 +230,10 @@ static void render_json(void *context, size_t index, unsigned worker, struct buf
     json_put_number(out, "max_line_count", row->group->max_line_count);
     json_put_number(out, "line_count_sum", row->group->line_count_sum);
     json_put_ratio(out, "lines", row->group->lines);
+    if (listing->options->by_risk) {
+        json_put_number(out, "complexity", row->group->complexity);
+        json_put_fraction(out, "risk", function_risk(row->group));
+    }
     buffer_add_char(out, '}');
 }
 
@@ -215,6 +242,14 @@ static void write_json(struct outfile *out, struct listing *listing)
     outfile_write(out, SPAN("{\"schema\": 1, \"functions\": ["));
     outfile_write_parts(out, listing->rows.count, render_json, listing);
     outfile_write(out, SPAN("\n]}\n"));
+}
+
+static void warn_of_missing_branches(struct diag *diag, const struct coverage *coverage)
+{
+    if (coverage->totals.of[METRIC_BRANCHES].found == 0)
+        diag_warn(diag, FAULT_BRANCH, NOWHERE,
+                  "the data has no branches, so every complexity is 1 and the risk tells only the "
+                  "line rate; measure with branch coverage");
 }
 
 static bool write_list(const struct runtime *rt, const char *path,
@@ -233,6 +268,8 @@ static bool write_list(const struct runtime *rt, const char *path,
         .max_width = sizeof "max line" - 1,
         .sum_width = sizeof "all lines" - 1,
     };
+    if (options->by_risk)
+        warn_of_missing_branches(rt->diag, coverage);
     rank(&listing, subject);
     select_rows(&listing);
     (options->json ? write_json : write_text)(out, &listing);

@@ -1,15 +1,9 @@
 /* json.c - the summary for programs. Each file has a line of its own. */
+#include "covfold/model/json_text.h"
 #include "covfold/write/outputs.h"
-#include "json_text.h"
+#include "file_order.h"
 
 enum { MEMBER_INDENT = 1, FILE_INDENT = 2 };
-
-static void add_totals(struct buffer *out, const struct totals *totals)
-{
-    for (enum metric metric = 0; metric < METRICS; metric++)
-        if (metric != METRIC_CONDITIONS || totals->of[metric].found > 0)
-            json_put_ratio(out, metric_name(metric), totals->of[metric]);
-}
 
 static void start_member(struct buffer *out, const char *key, char bracket)
 {
@@ -24,18 +18,32 @@ static void start_file(struct buffer *out, const char *path)
     json_put_text(out, "path", span_of(path));
 }
 
+static void add_range(struct buffer *out, struct line_range range)
+{
+    json_put_start(out, NULL, '[');
+    json_put_number(out, NULL, range.first);
+    json_put_number(out, NULL, range.last);
+    buffer_add_char(out, ']');
+}
+
+static void add_missed(struct buffer *out, const struct file *file)
+{
+    struct line_range range;
+
+    json_put_start(out, "missed", '[');
+    for (size_t cursor = 0; section_next_missed(file->all, &cursor, &range);)
+        add_range(out, range);
+    buffer_add_char(out, ']');
+}
+
 static void add_ranges(struct buffer *out, const char *key, const struct file_changes *file,
                        enum change change)
 {
     struct line_range range;
 
     json_put_start(out, key, '[');
-    for (size_t cursor = 0; next_changed_range(file, change, &cursor, &range);) {
-        json_put_start(out, NULL, '[');
-        json_put_number(out, NULL, range.first);
-        json_put_number(out, NULL, range.last);
-        buffer_add_char(out, ']');
-    }
+    for (size_t cursor = 0; next_changed_range(file, change, &cursor, &range);)
+        add_range(out, range);
     buffer_add_char(out, ']');
 }
 
@@ -75,7 +83,7 @@ static void add_patch(struct buffer *out, const struct changes *changes)
 static void add_categories(struct buffer *out, const struct change_counts *counts)
 {
     json_put_start(out, "baseline", '{');
-    add_totals(out, &counts->baseline);
+    json_put_totals(out, &counts->baseline);
     buffer_add_char(out, '}');
     for (enum metric metric = 0; metric < METRICS; metric++) {
         json_put_start(out, metric_name(metric), '{');
@@ -104,27 +112,63 @@ static void add_changes(struct buffer *out, const struct changes *changes)
     buffer_add_string(out, "]}");
 }
 
+static void add_grouping(struct buffer *out, enum grouping_kind kind,
+                         const struct grouping *grouping)
+{
+    start_member(out, grouping_name(kind), '[');
+    for (size_t i = 0; i < grouping->groups.count; i++) {
+        const struct group *group = grouping->groups.items[i];
+
+        json_put_break(out, FILE_INDENT);
+        json_put_start(out, NULL, '{');
+        json_put_text(out, "name", name_span(&group->name));
+        json_put_number(out, "files", group->shares.count);
+        json_put_totals(out, &group->totals);
+        buffer_add_char(out, '}');
+    }
+    buffer_add_char(out, ']');
+}
+
+static void add_previous_build(struct buffer *out, const struct build *build)
+{
+    start_member(out, "previous_build", '{');
+    json_put_number(out, "time", (uint64_t)build->time);
+    json_put_text(out, "commit", span_of(build->commit));
+    json_put_text(out, "label", span_of(build->label));
+    json_put_totals(out, &build->totals);
+    buffer_add_char(out, '}');
+}
+
 static void render(struct buffer *out, const struct output_subject *subject)
 {
     const struct coverage *coverage = subject->coverage;
     const struct changes *changes = subject->changes;
+    const struct file **files = files_in_order(subject);
 
     json_put_start(out, NULL, '{');
     json_put_number(out, "schema", 1);
     start_member(out, "totals", '{');
-    add_totals(out, &coverage->totals);
+    json_put_totals(out, &coverage->totals);
     buffer_add_char(out, '}');
     start_member(out, "files", '[');
     for (size_t i = 0; i < coverage->files.count; i++) {
-        start_file(out, coverage->files.items[i]->path.text);
-        add_totals(out, &coverage->files.items[i]->totals);
+        start_file(out, files[i]->path.text);
+        json_put_totals(out, &files[i]->totals);
+        if (subject->options.summary->shows_missed)
+            add_missed(out, files[i]);
         buffer_add_char(out, '}');
     }
+    free(files);
     buffer_add_char(out, ']');
     if (changes && changes->has_diff)
         add_patch(out, changes);
     if (changes && changes->has_baseline)
         add_changes(out, changes);
+    for (enum grouping_kind kind = 0; kind < GROUPINGS; kind++)
+        if (subject->groupings[kind])
+            add_grouping(out, kind, subject->groupings[kind]);
+    if (subject->history && subject->history->previous)
+        add_previous_build(out, subject->history->previous);
     buffer_add_string(out, "}\n");
 }
 

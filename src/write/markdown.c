@@ -197,7 +197,7 @@ static void add_categories(struct buffer *out, const struct changes *changes)
 
 static uint64_t missed_lines(const struct file *file)
 {
-    return file->totals.of[METRIC_LINES].found - file->totals.of[METRIC_LINES].hit;
+    return missed_lines_of(&file->totals);
 }
 
 static int compare_worst_first(const void *a, const void *b)
@@ -230,6 +230,44 @@ static void add_worst_files(struct buffer *out, const struct coverage *coverage)
     free(files.items);
 }
 
+static void add_owners(struct buffer *out, const struct grouping *owners)
+{
+    size_t count = owners->groups.count;
+
+    buffer_add_string(out,
+                      "\n### Owners\n\n| Owner | Lines | Covered | Missed |\n|:--|--:|--:|--:|\n");
+    for (size_t i = 0; i < MIN(count, MAX_LISTED_FILES); i++) {
+        const struct group *group = owners->groups.items[i];
+        struct ratio lines = group->totals.of[METRIC_LINES];
+
+        start_row(out, group->name.text);
+        buffer_format(out, " | %s | %s | %" PRIu64 " |\n", rate_phrase(lines).text,
+                      fraction_phrase(lines).text, missed_lines_of(&group->totals));
+    }
+    if (count > MAX_LISTED_FILES)
+        buffer_format(out, "| and %zu more | | | |\n", count - MAX_LISTED_FILES);
+}
+
+static void add_totals_and_change(struct buffer *out, const struct output_subject *subject)
+{
+    const struct build *previous = subject->history ? subject->history->previous : NULL;
+    struct buffer name = { 0 };
+
+    if (subject->changes && subject->changes->has_baseline) {
+        add_totals(out, subject->coverage, &subject->changes->counts.baseline);
+        return;
+    }
+    add_totals(out, subject->coverage, previous ? &previous->totals : NULL);
+    if (previous) {
+        build_add_name(&name, previous);
+        name.size = MIN(name.size, MAX_PATH_BYTES);
+        buffer_add_string(out, "\nThe change is in percentage points, since build ");
+        add_code(out, "", buffer_span(&name), "");
+        buffer_add_string(out, ".\n");
+    }
+    buffer_free(&name);
+}
+
 /* Stays within the 65,536 characters of a comment on GitHub. */
 static void render(struct buffer *out, const struct output_subject *subject)
 {
@@ -240,12 +278,14 @@ static void render(struct buffer *out, const struct output_subject *subject)
     buffer_add_string(out, "## Coverage\n\n");
     if (changes)
         add_notices(out, changes);
-    add_totals(out, coverage, has_baseline ? &changes->counts.baseline : NULL);
+    add_totals_and_change(out, subject);
     add_gates(out, subject->verdicts);
     if (changes && changes->has_diff)
         add_patch(out, changes);
     if (has_baseline)
         add_categories(out, changes);
+    if (subject->groupings[BY_OWNER])
+        add_owners(out, subject->groupings[BY_OWNER]);
     add_worst_files(out, coverage);
 }
 

@@ -5,6 +5,7 @@
 
 #include "covfold/base/text.h"
 #include "covfold/write/outputs.h"
+#include "file_order.h"
 #include "wording.h"
 
 enum {
@@ -36,13 +37,23 @@ static void add_padded_name(struct buffer *out, const char *name, size_t width)
     buffer_repeat(out, ' ', width - MIN(used, width));
 }
 
-static struct columns measure_columns(const struct coverage *coverage, const char *last_name)
+/* A table has a row for each file, or for each group. */
+struct row {
+    const char *name;
+    const struct totals *totals;
+    const struct file *missed_of; /* whose missed lines follow; may be NULL */
+};
+
+typedef VEC(struct row) row_list;
+
+static struct columns measure_columns(const struct coverage *coverage, const row_list *rows,
+                                      const char *heading)
 {
-    struct columns columns = { .name = strlen(last_name) };
+    struct columns columns = { .name = strlen(heading) };
     struct buffer scratch = { 0 };
 
-    for (size_t i = 0; i < coverage->files.count; i++) {
-        size_t width = add_name(&scratch, coverage->files.items[i]->path.text);
+    for (size_t i = 0; i < rows->count; i++) {
+        size_t width = add_name(&scratch, rows->items[i].name);
         columns.name = MAX(columns.name, MIN(width, MAX_NAME_WIDTH));
         scratch.size = 0;
     }
@@ -54,14 +65,22 @@ static struct columns measure_columns(const struct coverage *coverage, const cha
     return columns;
 }
 
-static void add_row(struct buffer *out, const struct columns *columns, const char *name,
-                    const struct totals *totals)
+static void add_row(struct buffer *out, const struct columns *columns, const struct row *row)
 {
-    add_padded_name(out, name, columns->name);
+    const char *joint = "   ";
+    struct line_range range;
+
+    add_padded_name(out, row->name, columns->name);
     for (enum metric metric = 0; metric < METRICS; metric++)
         if (columns->fraction[metric] > 0)
-            buffer_format(out, "   %*s %*s", RATE_WIDTH, rate_phrase(totals->of[metric]).text,
-                          columns->fraction[metric], fraction_phrase(totals->of[metric]).text);
+            buffer_format(out, "   %*s %*s", RATE_WIDTH, rate_phrase(row->totals->of[metric]).text,
+                          columns->fraction[metric], fraction_phrase(row->totals->of[metric]).text);
+    for (size_t cursor = 0;
+         row->missed_of && section_next_missed(row->missed_of->all, &cursor, &range);
+         joint = ", ") {
+        buffer_add_string(out, joint);
+        line_range_append(out, range);
+    }
     buffer_add_char(out, '\n');
 }
 
@@ -71,28 +90,85 @@ static void add_rule(struct buffer *out, size_t width)
     buffer_add_char(out, '\n');
 }
 
-static void add_file_table(struct buffer *out, const struct coverage *coverage)
+/* With `has_total`, the last row is set apart. Frees the rows. */
+static void add_table(struct buffer *out, const struct coverage *coverage, const char *heading,
+                      row_list rows, bool has_total)
 {
-    size_t files = coverage->files.count, start = out->size;
-    char *total = xformat("Total (%zu file%s)", files, files == 1 ? "" : "s");
-    struct columns columns = measure_columns(coverage, total);
+    struct columns columns = measure_columns(coverage, &rows, heading);
+    size_t start = out->size;
 
-    add_padded_name(out, "File", columns.name);
+    add_padded_name(out, heading, columns.name);
     for (enum metric metric = 0; metric < METRICS; metric++)
         if (columns.fraction[metric] > 0)
             buffer_format(out, "   %*s", RATE_WIDTH + 1 + columns.fraction[metric],
                           metric_heading(metric).text);
+    if (rows.count > 0 && rows.items[0].missed_of)
+        buffer_add_string(out, "   Missed lines");
     size_t width = out->size - start;
     buffer_add_char(out, '\n');
 
     add_rule(out, width);
-    for (size_t i = 0; i < files; i++) {
-        const struct file *file = coverage->files.items[i];
-        add_row(out, &columns, file->path.text, &file->totals);
+    for (size_t i = 0; i < rows.count; i++) {
+        if (has_total && i + 1 == rows.count)
+            add_rule(out, width);
+        add_row(out, &columns, &rows.items[i]);
     }
-    add_rule(out, width);
-    add_row(out, &columns, total, &coverage->totals);
+    free(rows.items);
+}
+
+static void add_file_table(struct buffer *out, const struct output_subject *subject)
+{
+    const struct coverage *coverage = subject->coverage;
+    const struct file **files = files_in_order(subject);
+    size_t count = coverage->files.count;
+    char *total = xformat("Total (%zu file%s)", count, count == 1 ? "" : "s");
+    row_list rows = { 0 };
+
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(rows, (struct row){ files[i]->path.text, &files[i]->totals,
+                                     subject->options.summary->shows_missed ? files[i] : NULL });
+    VEC_PUSH(rows, (struct row){ total, &coverage->totals, NULL });
+    add_table(out, coverage, "File", rows, true);
     free(total);
+    free(files);
+}
+
+static void add_groupings(struct buffer *out, const struct output_subject *subject)
+{
+    for (enum grouping_kind kind = 0; kind < GROUPINGS; kind++) {
+        const struct grouping *grouping = subject->groupings[kind];
+        row_list rows = { 0 };
+
+        if (!grouping)
+            continue;
+        for (size_t i = 0; i < grouping->groups.count; i++)
+            VEC_PUSH(rows, (struct row){ grouping->groups.items[i]->name.text,
+                                         &grouping->groups.items[i]->totals, NULL });
+        buffer_add_char(out, '\n');
+        add_table(out, subject->coverage, grouping_heading(kind), rows, false);
+    }
+}
+
+static void add_trend(struct buffer *out, const struct output_subject *subject)
+{
+    const struct build *previous = subject->history ? subject->history->previous : NULL;
+    struct buffer name = { 0 };
+    const char *joint = ":";
+
+    if (!previous)
+        return;
+    build_add_name(&name, previous);
+    buffer_add_string(out, "\nSince build ");
+    add_name(out, buffer_string(&name));
+    buffer_add_string(out, ", in percentage points");
+    for (enum metric metric = 0; metric < METRICS; metric++, joint = ",")
+        if (metric_is_compared(subject->coverage, &previous->totals, metric))
+            buffer_format(
+                out, "%s %s %s", joint, metric_name(metric),
+                trend_phrase(previous->totals.of[metric], subject->coverage->totals.of[metric])
+                    .text);
+    buffer_add_char(out, '\n');
+    buffer_free(&name);
 }
 
 static void add_totals(struct buffer *out, const struct coverage *coverage)
@@ -221,18 +297,24 @@ static void add_changes(struct buffer *out, const struct coverage *coverage,
     }
 }
 
-void text_totals(struct buffer *out, const struct coverage *coverage, const struct changes *changes)
+static void add_findings(struct buffer *out, const struct output_subject *subject, bool places)
 {
-    add_totals(out, coverage);
-    if (changes)
-        add_changes(out, coverage, changes, false);
+    add_trend(out, subject);
+    add_groupings(out, subject);
+    if (subject->changes)
+        add_changes(out, subject->coverage, subject->changes, places);
+}
+
+void text_totals(struct buffer *out, const struct output_subject *subject)
+{
+    add_totals(out, subject->coverage);
+    add_findings(out, subject, false);
 }
 
 static void render_file_table(struct buffer *out, const struct output_subject *subject)
 {
-    add_file_table(out, subject->coverage);
-    if (subject->changes)
-        add_changes(out, subject->coverage, subject->changes, true);
+    add_file_table(out, subject);
+    add_findings(out, subject, true);
 }
 
 const struct output_format file_table_output = { .render = render_file_table };

@@ -117,3 +117,38 @@ def test_examples(page, output):
     text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
     run("sh", "-ec", "".join(re.findall(r"```sh\n(.*?)```", text, re.S)))
     assert Path(output).exists()
+
+
+def test_five_builds_and_a_pull_request():
+    text = (ROOT / "docs" / "teams.md").read_text("utf-8")
+    on_main, choose, on_request = re.findall(r"```sh\n(.*?)```", text, re.S)
+    source = "".join(f"int f{n}(void)\n{{\n    return {n};\n}}\n" for n in range(5))
+
+    def run_tests(count):
+        run("rm", "-rf", "traces")
+        run("gcc", "--coverage", "-c", "src/core/a.c")
+        for n in range(count):
+            write("t.c", f"int f{n}(void);\nint main(void) {{ f{n}(); }}\n")
+            run("sh", "-ec", "gcc -c t.c; gcc --coverage a.o t.o; rm -f a.gcda; ./a.out")
+            covfold("capture", "a.gcda", "-t", f"test{n}", "-o", f"traces/{n}.info")
+
+    git("checkout", "main")
+    write(".github/CODEOWNERS", "/src/core/ @acme/core\n")
+    for build, (tests, status) in enumerate([(2, 0), (4, 0), (3, 1), (3, 1), (4, 0)], 1):
+        write("src/core/a.c", source + f"/* {build} */\n")
+        commit()
+        run_tests(tests)
+        run("sh", "-ec", on_main, status=status, env=os.environ | {"BUILD": f"b{build}"})
+    top = Path("site/index.html").read_text()
+    assert top.count("failed the ratchet") == 2 and "points since b4" in top
+    assert commit_of("main") in Path("cache/history.jsonl").read_text()
+
+    git("checkout", "-B", "topic")
+    write("src/core/a.c", source.replace("return 1", "return 9") + "/* 5 */\n")
+    commit()
+    run("sh", "-ec", choose)
+    assert Path("tests-to-run").read_text() == "test1\n"
+    run_tests(3)
+    assert "must keep its coverage" in run("sh", "-ec", on_request, status=1).stderr
+    assert "| `@acme/core` | 60.0% |" in Path("summary.md").read_text()
+    assert Path("cache/history.jsonl").read_text().count("\n") == 5

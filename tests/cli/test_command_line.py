@@ -9,7 +9,7 @@ import time
 import pytest
 from support import COVFOLD, ROOT, covfold, records, section, write
 
-COMMANDS = ["merge", "report", "summary", "functions", "capture", "bazel-merger"]
+COMMANDS = ["merge", "report", "summary", "functions", "tests", "capture", "bazel-merger"]
 TRACE = section("a.c", "DA:1,1")
 
 
@@ -46,7 +46,7 @@ def test_spellings_of_options():
 def test_version_and_overview():
     assert re.fullmatch(r"covfold \d+\.\d+\.\d+\n", covfold("--version").stdout)
     assert (
-        re.findall(r"(?m)^  ([a-z-]+)   ?\s*[a-z]+ [a-zA-Z]", covfold("--help").stdout)[:6]
+        re.findall(r"(?m)^  ([a-z-]+)   ?\s*[a-z]+ [a-zA-Z]", covfold("--help").stdout)[:7]
         == COMMANDS
     )
 

@@ -91,10 +91,18 @@ bool diag_failed(const struct diag *diag);
 /* Prints the waiting messages on standard error. */
 void diag_flush(struct diag *diag);
 
+/* All that has been printed. It lasts until the next diag_flush(). */
+struct span diag_transcript(const struct diag *diag);
+
+enum severity { SEVERITY_SILENCED, SEVERITY_WARNING, SEVERITY_ERROR };
+
+/* How many such messages there have been, shown or not. */
+uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity);
+
 /* One kind of message so far, silenced ones included. */
 struct diag_entry {
     enum fault fault;
-    enum severity { SEVERITY_SILENCED, SEVERITY_WARNING, SEVERITY_ERROR } severity;
+    enum severity severity;
     uint64_t count;
     const char *text; /* with its place; the user's bytes, not escaped */
 };

@@ -25,6 +25,8 @@ bool is_directory(const char *path);
 
 /* These return false with errno set. */
 MUST_CHECK bool write_all(int descriptor, struct span bytes);
+/* Copies all that can be read, whatever size the file claims, and closes `descriptor`. */
+MUST_CHECK bool copy_file(const char *path, int descriptor);
 /* Follows no link. */
 bool remove_tree(const char *path);
 

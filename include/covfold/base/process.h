@@ -19,6 +19,10 @@ struct channels {
     int input, output, errors;
 };
 
+/* The file that would run, from $PATH if the name has no '/', or NULL. The caller frees it. */
+char *program_find(const char *name);
+bool is_program(const char *name);
+
 /* Returns NULL, after which staging_wait() must follow; or why the program cannot be run. */
 const char *process_start(const struct runtime *rt, const struct launch *launch,
                           struct channels channels, pid_t *child);

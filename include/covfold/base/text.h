@@ -14,3 +14,15 @@ void text_append(struct buffer *out, struct span bytes, const struct escapes *es
 
 /* The number of characters in valid UTF-8. */
 size_t text_length(struct span text);
+
+struct time_text {
+    char text[32];
+};
+
+/* Such as "2020-01-02T03:04:05Z". The first DATE_SIZE bytes are the day. */
+struct time_text time_text(int64_t seconds);
+enum { DATE_SIZE = sizeof "2020-01-02" - 1 };
+
+/* Replaces `text`, which is in `charset`, by the same in UTF-8. Returns false with errno set, and
+ * `text` as it was. */
+bool text_convert(struct buffer *text, const char *charset);

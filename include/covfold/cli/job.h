@@ -1,6 +1,13 @@
 /* job.h - the one description of work that every front end fills, and run.h carries out. */
 #pragma once
 
+#include "covfold/cli/criteria.h"
+#include "covfold/project/blame.h"
+#include "covfold/project/owners.h"
+#include "covfold/transform/conversion.h"
+#include "covfold/transform/line_selection.h"
+#include "covfold/transform/test_choice.h"
+#include "covfold/transform/versions.h"
 #include <stdio.h>
 
 #include "covfold/read/capture.h"
@@ -24,6 +31,7 @@ struct narrator {
 enum task {
     TASK_FOLD,          /* read, transform and write */
     TASK_EACH_OBJECT,   /* capture each object to a tracefile beside it */
+    TASK_PACK,          /* put the capture's counters into the archive `package` */
     TASK_ZERO_COUNTERS, /* delete the capture's counters */
 };
 
@@ -44,22 +52,34 @@ struct job {
     bool acts_as_1_16; /* a drop-in follows lcov 1.16, not 2.5 */
     bool quiet;
     struct strings configuration_files; /* that have been read */
+    const char *message_log;            /* see messages.h */
+    struct strings expected_messages;   /* lists of CLASS:COUNT */
 
     /* Read. */
     struct strings operands;        /* as inputs_find() takes them */
     const char *input_pattern;      /* likewise */
+    bool sort_inputs;               /* by name; otherwise they stay as given */
     struct capture_options capture; /* a capture is made if it has directories */
     struct intake intake;           /* test names are also forgotten if no output needs them */
     struct selection_options selection;
     struct source_options sources;
     struct path_options paths;
+    struct callback resolve_script;
 
     /* Transform. */
     struct strings intersect, subtract; /* operands */
     struct filter_options filters;
     bool result_may_be_empty; /* which is then only a warning */
     struct comparison_options comparison;
+    struct conversion_options conversion;
+    struct version_options versions;
+    struct line_selection line_selection;
+    struct blame_options blame;
+    struct age_bins ages;
+    struct owners_options owners;
+    struct test_choice tests;
     struct gate_options gates;
+    struct criteria_options criteria;
 
     /* Write. */
     VEC(struct output) outputs; /* one of a format at most */
@@ -67,6 +87,10 @@ struct job {
     struct site_options site;
     struct cobertura_options cobertura;
     struct function_list_options function_list;
+    struct summary_options summary;
+    const char *build_label, *package;
+    struct callback simplify_script, context_script;
+    const char *context_file; /* where the script's answer goes as JSON; may be NULL */
     void *front_end_options;
     struct narrator narrator;
 };
@@ -87,7 +111,7 @@ FILE *job_console(const struct job *job);
 
 static inline bool job_captures(const struct job *job)
 {
-    return job->capture.directories.count > 0;
+    return job->capture.directories.count > 0 || job->capture.package;
 }
 
 /* Appends a line for each option that changes the figures. */

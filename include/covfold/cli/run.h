@@ -10,15 +10,24 @@ struct run {
     struct selection *selection;
     struct sources *sources;
     struct project *project;
+    struct resolver *resolver;
     struct filter_options filters; /* borrows the job's; a capture adds the markers */
     struct output_options options;
     unsigned needs; /* of all the outputs */
     struct strings inputs;
     struct coverage *coverage;
     struct changes *changes; /* NULL without a diff or baseline */
+    struct grouping groupings[GROUPINGS];
+    struct history *history;
+    struct test_rows tests;
     struct verdicts verdicts;
+    struct criteria_result criteria;
+    struct strings settings, context;
     int64_t timestamp; /* $SOURCE_DATE_EPOCH, or now */
 };
+
+/* What the outputs are about, once the coverage is final. It borrows from the run. */
+struct output_subject run_subject(const struct run *run);
 
 /* Returns whether the work was done and every gate passed. `model` is then the caller's. */
 MUST_CHECK bool run_job(const struct job *job, struct coverage **model);

@@ -65,6 +65,7 @@ struct record_change {
 struct file_changes {
     const char *path;
     const struct file *file;           /* NULL if only the baseline has it */
+    bool is_dropped_out;               /* only the baseline has it, though its source is there */
     VEC(struct line_change) lines;     /* by number: all that are or were code, but deleted ones */
     VEC(struct record_change) records; /* by line: those that are news, but deleted ones */
     struct change_counts counts;
@@ -94,6 +95,9 @@ bool next_changed_range(const struct file_changes *file, enum change change, siz
                         struct line_range *range);
 /* Appends "12" or "12-15". */
 void line_range_append(struct buffer *out, struct line_range range);
+
+/* CHANGE_KINDS if it neither is nor was code. */
+enum change change_of_line(const struct file_changes *file, uint32_t number);
 
 /* The order of `records`. */
 int record_change_compare(const void *a, const void *b);

@@ -24,12 +24,18 @@ struct file {
     struct counted_functions functions; /* of `all`, as they are counted */
     TABLE(struct stamp) checksums;      /* by line, one for a line at most */
     TABLE(struct stamp) versions;       /* one at most */
+    struct footprints *footprints;      /* if the intake keeps them; may be NULL */
+    VEC(const struct commit *) commits; /* by line, if authors were asked for; see authorship.h */
 
     /* For project/ and transform/. */
     const char *written;                          /* `path` as the inputs have it */
     VEC(const struct file_identity *) identities; /* one for each way that inputs lead here */
     const struct file_identity *identity;         /* the plainest of them */
     bool is_captured;
+    bool keeps_versions; /* the intake's */
+    /* In a baseline that is moved to today's lines: the count of the deleted line that was before
+     * each of these. */
+    VEC(struct line) after_deleted;
 
     /* The model's own. */
     pthread_mutex_t lock;
@@ -41,14 +47,18 @@ struct file {
     enum { NUMBERING_UNSEEN, NUMBERING_THROUGH_FILE, NUMBERING_OTHER } numbering; /* of blocks */
 };
 
+typedef VEC(const struct file *) file_list;
+
 struct coverage;
 
 /* What coverage_add() keeps. All zeros keeps everything. */
 struct intake {
     bool drop[METRICS]; /* lines cannot be dropped */
     bool drop_checksums;
+    bool keep_versions; /* a file may have several, for a --version-script to judge */
     bool forget_test_names;
-    bool any_case; /* paths that differ in case only are equal */
+    bool keep_footprints; /* of each test, which is called by its input if it has no name */
+    bool any_case;        /* paths that differ in case only are equal */
 
     /* selection_install() sets the rest. Without them, equal paths are one file.
      * All are called from any thread. */
@@ -67,6 +77,7 @@ struct coverage {
     struct totals totals;
     bool fold_aliases; /* set before finishing; see section_totals() */
     struct intake intake;
+    VEC(const struct name *) tests; /* that footprints are of, in no order */
     bool is_named_from_top;
     const char *top; /* absolute; through a link, if the inputs name their files so */
     /* Files that inputs name, but that are excluded or have no records left. */
@@ -75,7 +86,8 @@ struct coverage {
     /* The model's own. */
     bool is_settled;
     pthread_mutex_t lock;
-    struct name_set paths;
+    struct name_set paths, test_names;
+    struct arena arena;
 };
 
 struct coverage *coverage_new(const struct intake *intake);
@@ -110,3 +122,6 @@ struct totals file_section_totals(const struct file *file, const struct section 
 void coverage_demangle(struct coverage *coverage, const struct runtime *rt);
 /* The name to show for functions.items[index]: demangled, if that was done and worked. */
 struct span file_function_name(const struct file *file, size_t index);
+/* Replaces all those names by the lines of `names`, one for each function, until the coverage is
+ * finished again. Returns false if their number is another. */
+bool file_set_function_names(struct file *file, struct span names);

@@ -18,7 +18,18 @@ struct function_group {
     uint32_t end_line;  /* as recorded, or else estimated (function_ends.h) */
     struct ratio lines; /* from `line` to `end_line`, as are the next two */
     uint64_t max_line_count, line_count_sum;
+    uint32_t
+        complexity; /* 1, and 1 for every two branches of a block that are not an exception's */
 };
+
+/* The CRAP score: high for a function that has many paths and few tests. */
+static inline double function_risk(const struct function_group *group)
+{
+    double complexity = group->complexity;
+    double missed = group->lines.found > 0 ? 1 - ratio_rate(group->lines) / 100 : group->calls == 0;
+
+    return complexity * complexity * missed * missed * missed + complexity;
+}
 
 struct function_groups {
     struct function_group *items; /* by line, which several may share */

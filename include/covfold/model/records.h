@@ -117,3 +117,12 @@ void section_free_records(struct section *section);
 
 /* In a finished section, the index of the first line with at least this number. */
 size_t section_seek_line(const struct section *section, uint32_t number);
+/* Finds the next run of missed lines, which only a hit one ends. `*cursor` starts at 0. */
+bool section_next_missed(const struct section *section, size_t *cursor, struct line_range *range);
+
+/* Whether any branch says that it falls through, as lcov 2.5's do. */
+bool section_marks_fallthrough(const struct section *section);
+/* A call that may throw has two arms: it returns, which falls through, or it throws. Neither is a
+ * decision, nor is what only a throw leads to. Unless `marks_fallthrough`, the arm before one that
+ * throws is taken for the first. */
+bool branch_is_of_exception(const struct section *section, size_t index, bool marks_fallthrough);

@@ -20,9 +20,21 @@ static inline void ratio_add(struct ratio *sum, struct ratio part)
     sum->found += part.found;
 }
 
+/* In percent; 0 for 0 of 0. One division, so that a rate which equals a threshold on paper does so
+ * as a double. */
+static inline double ratio_rate(struct ratio ratio)
+{
+    return ratio.found > 0 ? 100 * (double)ratio.hit / (double)ratio.found : 0;
+}
+
 struct totals {
     struct ratio of[METRICS];
 };
+
+static inline uint64_t missed_lines_of(const struct totals *totals)
+{
+    return totals->of[METRIC_LINES].found - totals->of[METRIC_LINES].hit;
+}
 
 /* With `fold_aliases`, the functions that start on one line count as one, hit if any is. */
 struct totals section_totals(const struct section *section, bool fold_aliases);

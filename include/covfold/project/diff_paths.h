@@ -34,3 +34,11 @@ struct diff_path {
 /* Completes each of `paths`. With `by_base_name`, the only file of that name is a last resort. */
 void project_place_diff(struct project *project, const struct coverage *coverage,
                         struct diff_path *paths, size_t count, bool by_base_name);
+
+/* For the old side of a diff. No directory has a file that is gone, so a relative path to it has no
+ * known start, and its end must do. */
+static inline const struct file *old_file_at(const struct diff_path *path)
+{
+    return !path->file && path->ends_with_candidate && !path->is_in_tree ? path->candidates[0]
+                                                                         : path->file;
+}

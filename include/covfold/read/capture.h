@@ -2,12 +2,15 @@
 #pragma once
 
 #include "covfold/model/coverage.h"
+#include "covfold/project/resolver.h"
 
 /* All zeros is lcov's default for each. */
 struct capture_options {
     struct strings directories;       /* or single .gcda and .gcno files */
     struct strings build_directories; /* where to look for a .gcno that is not by its .gcda */
     struct strings gcov_tool;         /* the program, then its arguments */
+    struct resolver *resolver;        /* asked for a .gcno as a last resort; may be NULL */
+    const char *package;              /* an archive of counters, in place of `directories` */
     const char *base_directory;
     const char *test_name;
     bool initial;      /* zero counts, from the .gcno files */
@@ -15,6 +18,7 @@ struct capture_options {
     bool no_external;  /* only sources below `directories` and `base_directory` */
     bool may_be_empty; /* finding no counters is only a warning */
     bool via_gcov;     /* run gcov even for the formats that covfold reads itself */
+    bool of_kernel;    /* whose counters have no end mark */
     bool follow_links;
     bool no_recursion;
     bool no_libtool;           /* do not treat ".libs" specially */
@@ -41,3 +45,7 @@ MUST_CHECK bool capture_read_each(const struct runtime *rt, const struct capture
 /* Deletes the .gcda files that a capture would read. Returns whether the run goes on. */
 MUST_CHECK bool capture_zero_counters(const struct runtime *rt,
                                       const struct capture_options *options);
+
+/* Packs the counters and notes of the one directory into a gzipped tar archive, as lcov does. */
+MUST_CHECK bool capture_pack(const struct runtime *rt, const struct capture_options *options,
+                             const char *path);

@@ -15,6 +15,7 @@ struct comparison {
     struct project *project;
     const struct selection *selection;
     bool new_file_as_baseline; /* an old file that the baseline lacks has not changed */
+    bool is_excerpt;           /* today's lines were selected, so no other is gone */
     bool match_base_names;     /* a last resort for the diff's paths */
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "covfold/model/coverage.h"
+#include "covfold/project/callback.h"
 #include "covfold/project/sources.h"
 
 /* The kinds of --filter. */
@@ -54,6 +55,7 @@ struct filter_options {
     struct strings omit_lines;      /* patterns for source lines */
     struct strings erase_functions; /* patterns for function names */
     bool demangle;                  /* rename functions to their demangled names */
+    struct callback demangler;      /* that gives those, if covfold is not to */
     bool one_record_per_function;   /* as lcov writes them; see model/functions.h */
     bool checksums;                 /* add each line's checksum; check those that it has */
     struct filter_settings settings;
@@ -72,6 +74,9 @@ enum setting_result filters_configure(struct filter_options *options, const char
 /* Appends a line for each filter and setting that is in force. */
 void filters_describe(const struct filter_options *options, struct strings *lines);
 void filter_options_free(struct filter_options *options);
+
+/* Whether any of them reads the text of sources. */
+bool filters_read_sources(const struct filter_options *options);
 
 /* Takes a finished coverage and leaves it finished. Returns whether the run goes on. */
 MUST_CHECK bool filters_apply(const struct runtime *rt, const struct filter_options *options,

@@ -1,13 +1,20 @@
 /* gates.h - judges the coverage by the --fail-under thresholds. */
 #pragma once
 
-#include "covfold/model/changes.h"
+#include "covfold/model/grouping.h"
+#include "covfold/model/history.h"
 #include "covfold/model/verdicts.h"
 
-/* A threshold for the changed lines, or for the files that match a pattern, taken together. */
+enum gate_scope {
+    GATE_TOGETHER,
+    GATE_PATCH, /* the records on changed lines */
+    GATE_EACH_FILE,
+};
+
+/* A threshold for the files that match a pattern, or that "@owner" owns. */
 struct gate {
     enum metric metric;
-    bool patch;
+    enum gate_scope scope;
     const char *pattern; /* NULL for all files */
     double percent;
 };
@@ -15,9 +22,18 @@ struct gate {
 struct gate_options {
     double fail_under[METRICS]; /* percent; 0 passes everything */
     VEC(struct gate) narrow;
-    bool fail_on_unmeasured;
+    bool fail_on_unmeasured, fail_on_lost, fail_on_drop;
+    double most_drop; /* percentage points */
 };
 
-/* A verdict for each threshold that is set. `changes` is NULL without a diff or baseline. */
-struct verdicts gates_judge(const struct gate_options *gates, const struct coverage *coverage,
-                            const struct changes *changes);
+/* What gates look at. All but the coverage may be NULL. */
+struct judged {
+    const struct coverage *coverage;
+    const struct changes *changes;
+    const struct grouping *owners;
+    struct history *history; /* whose `today` learns of a drop */
+};
+
+/* A verdict for each gate that is set. */
+struct verdicts gates_judge(const struct gate_options *gates, const struct judged *judged,
+                            struct diag *diag);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "covfold/project/project.h"
+#include "covfold/project/resolver.h"
 
 struct selection_options {
     struct strings substitutions; /* applied in order, to the path as written */
@@ -14,7 +15,7 @@ struct selection;
 
 /* Borrows its arguments. Reports a bad substitution and returns NULL. */
 struct selection *selection_new(const struct selection_options *options, struct project *project,
-                                struct diag *diag);
+                                struct resolver *resolver /* or NULL */, struct diag *diag);
 /* Accepts NULL. */
 void selection_free(struct selection *selection);
 

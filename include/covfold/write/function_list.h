@@ -9,6 +9,7 @@ struct function_list_options {
     const char *match;
     uint64_t min_calls, max_calls;
     bool uncalled;
+    bool by_risk;   /* not by calls */
     bool instances; /* a row for each instance, not for each group */
     bool json;
 };

@@ -1,7 +1,9 @@
 /* outputs.h - the table of outputs, and what their writers are given. */
 #pragma once
 
-#include "covfold/model/changes.h"
+#include "covfold/model/footprints.h"
+#include "covfold/model/grouping.h"
+#include "covfold/model/history.h"
 #include "covfold/model/verdicts.h"
 #include "covfold/project/sources.h"
 
@@ -19,11 +21,19 @@
     ROW(badge, "FILE", "write the line rate as an SVG badge")
 /* clang-format on */
 
+/* Of the table of files, the JSON and the history. All zeros is the usual. */
+struct summary_options {
+    enum { SORT_BY_NAME, SORT_BY_MISSED, SORT_BY_RATE /* and then each metric's */ } order;
+    bool shows_missed;  /* each file's runs of missed lines */
+    bool keeps_history; /* today's build is not added */
+};
+
 struct output_options {
     const struct tracefile_options *tracefile;
     const struct site_options *site;
     const struct cobertura_options *cobertura;
     const struct function_list_options *function_list;
+    const struct summary_options *summary;
     void *front_end; /* for a format that a front end defines */
 };
 
@@ -32,6 +42,10 @@ struct output_subject {
     const struct coverage *coverage; /* finished; its intake says what is on */
     const struct changes *changes;   /* NULL without a diff or baseline */
     const struct verdicts *verdicts;
+    const struct grouping *groupings[GROUPINGS]; /* each NULL unless it was asked for */
+    const struct history *history;               /* likewise */
+    const struct test_rows *tests;               /* with NEEDS_TESTS */
+    const struct strings *context;               /* what --context-script says, a line each */
     const struct sources *sources;
     const struct strings *inputs;
     const struct strings *settings; /* the filters, patterns and thresholds in force, a line each */
@@ -49,6 +63,7 @@ enum output_need {
     NEEDS_TEST_NAMES = 1, /* the sections of each test, kept apart */
     NEEDS_DEMANGLING = 2, /* file_function_name() */
     NEEDS_DIFF = 4,       /* without one, asking for the output is wrong usage */
+    NEEDS_TESTS = 16,     /* the subject's `tests` */
     NEEDS_FROM_TOP = 32,  /* file->from_top: a warning tells of files that only seem outside */
 };
 
@@ -72,8 +87,11 @@ struct output_format {
 
 #define DECLARE_OUTPUT(name, argument, help) extern const struct output_format name##_output;
 REPORT_OUTPUTS(DECLARE_OUTPUT)
-/* What `covfold summary` and `covfold functions` print. */
+/* What `covfold summary`, `covfold functions` and `covfold tests` print. */
 extern const struct output_format file_table_output, function_list_output;
+extern const struct output_format test_table_output, test_names_output, test_json_output;
+/* Needs the subject's `history`, which is read from the same path. */
+extern const struct output_format history_output;
 
 unsigned output_needs(const struct output_format *format, const struct output_options *options);
 /* Returns whether the run goes on. */

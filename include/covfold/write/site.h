@@ -27,7 +27,14 @@ struct site_options {
     bool hide_instances;  /* --suppress-aliases */
     bool simplified_colors;
     bool show_zero_columns;
-    unsigned tab_size; /* --num-spaces */
+    enum shown_authors { AUTHORS_ALL, AUTHORS_WITH_GAPS, AUTHORS_NONE } authors; /* --show-owners */
+    enum authored_lines {
+        AUTHORED_GAPS,
+        AUTHORED_CODE,
+        AUTHORED_ALL
+    } authored_lines;           /* --show-noncode */
+    const char *source_charset; /* NULL for UTF-8 */
+    unsigned tab_size;          /* --num-spaces */
     unsigned precision;
     struct rate_limits limits[METRICS];
     const char *css_file;
@@ -42,3 +49,9 @@ struct site_options {
 };
 
 struct site_options site_defaults(void);
+
+/* Visits the directories that the site has pages for, under their names there. */
+void site_each_directory(const struct output_subject *subject,
+                         void (*visit)(void *context, struct span name,
+                                       const struct file *const *files, size_t count),
+                         void *context);

@@ -1,9 +1,8 @@
-/* text.h - the totals, for the console. */
+/* text.h - summaries for the console. */
 #pragma once
 
-#include "covfold/model/changes.h"
+#include "covfold/write/outputs.h"
 
-/* Appends a line for each kind of data, and then, unless `changes` is NULL, the patch's rate and
- * the count of each category. */
-void text_totals(struct buffer *out, const struct coverage *coverage,
-                 const struct changes *changes);
+/* Appends a line for each kind of data, and then what there is of a trend, owners, authors, a
+ * patch and a baseline. */
+void text_totals(struct buffer *out, const struct output_subject *subject);

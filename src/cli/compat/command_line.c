@@ -3,6 +3,9 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <strings.h>
+#include <unistd.h>
+
+#include "covfold/read/inputs.h"
 
 /* Names that came with lcov 2.0, and after it. An abbreviation that a later release made
  * ambiguous keeps its first meaning. */
@@ -94,6 +97,20 @@ bool is_standard_demangler(const char *command)
     return known;
 }
 
+/* A tracefile may be executable too, on a Windows drive. */
+static bool is_demangler(const char *command)
+{
+    char *program = xspandup((struct span){ command, strcspn(command, " ,") });
+    bool is_one =
+        is_standard_demangler(command) ||
+        (access(command, F_OK) == 0 ? is_program(command) && !inputs_format_of_file(command) &&
+                                          !span_ends_with(span_of(command), SPAN(".info"))
+                                    : is_program(program));
+
+    free(program);
+    return is_one;
+}
+
 /* Whether an option takes the next word as its value. lcov 2 lets -j and --demangle-cpp swallow
  * any operand, which breaks command lines that were written for 1.16. */
 static bool takes_next_word(const struct option_spec *option, const char *next)
@@ -105,7 +122,9 @@ static bool takes_next_word(const struct option_spec *option, const char *next)
     if (strcmp(option->name, "parallel") == 0)
         return next[strspn(next, "0123456789")] == '\0';
     if (strcmp(option->name, "demangle-cpp") == 0)
-        return is_standard_demangler(next);
+        return is_demangler(next);
+    if (strcmp(option->name, "show-owners") == 0)
+        return strcmp(next, "all") == 0;
     return !looks_like_option(next);
 }
 

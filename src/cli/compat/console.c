@@ -93,21 +93,6 @@ void say_summary(const struct run *run)
     buffer_free(&rows);
 }
 
-struct message_counts {
-    uint64_t total;
-    uint64_t of[FAULT_CLASSES];
-};
-
-static void count_messages(void *context, const struct diag_entry *entry)
-{
-    struct message_counts *counts = (struct message_counts *)context + entry->severity;
-
-    if (entry->fault >= FAULT_CLASSES)
-        return;
-    counts->total += entry->count;
-    counts->of[entry->fault] += entry->count;
-}
-
 void say_message_summary(const struct run *run)
 {
     static const char *const severities[] = {
@@ -116,23 +101,23 @@ void say_message_summary(const struct run *run)
         [SEVERITY_ERROR] = "error",
     };
     const struct job *job = run->job;
-    struct message_counts counts[COUNT_OF(severities)] = { 0 };
     bool any = false;
 
     if (job->acts_as_1_16)
         return;
-    diag_each(job->diag, count_messages, counts);
     say(job, "Message summary:");
     for (size_t severity = COUNT_OF(severities); severity-- > 0;) {
-        uint64_t total = counts[severity].total;
+        uint64_t counts[FAULT_CLASSES], total = 0;
 
+        for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)
+            total += counts[fault] = diag_count(job->diag, fault, (enum severity)severity);
         if (total == 0)
             continue;
         any = true;
         say(job, "  %" PRIu64 " %s message%s:", total, severities[severity], total > 1 ? "s" : "");
         for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)
-            if (counts[severity].of[fault] > 0)
-                say(job, "    %s: %" PRIu64, fault_name(fault), counts[severity].of[fault]);
+            if (counts[fault] > 0)
+                say(job, "    %s: %" PRIu64, fault_name(fault), counts[fault]);
     }
     if (!any)
         say(job, "  no messages were reported");

@@ -3,6 +3,12 @@
 #include <glob.h>
 #include <unistd.h>
 
+#include "callbacks.h"
+#include "covfold/base/destination.h"
+#include "covfold/base/files.h"
+#include "covfold/cli/messages.h"
+#include "covfold/model/path.h"
+
 front_end_fn *drop_in_front_end(const char *name)
 {
     static const struct {
@@ -38,6 +44,43 @@ static bool choose_release(struct job *job)
     return true;
 }
 
+/* As in lcov: the output's name with .msg for its extension, or else the program's. */
+static const char *default_log(struct job *job, const char *program)
+{
+    const char *output = job->outputs.count > 0 ? job->outputs.items[0].path : "-";
+    struct buffer name = { 0 };
+
+    path_normalise(&name, span_of(output));
+
+    struct span base = path_base_name(buffer_span(&name));
+    const char *dot = span_find_last(base, SPAN("."));
+
+    if (base.size == 0 || base.data[0] == '.' ||
+        (destination_of(output) != DESTINATION_FILE && !is_directory(output))) {
+        name.size = 0;
+        buffer_add_string(&name, program);
+    } else if (dot) {
+        name.size = (size_t)(dot - name.data);
+    }
+    buffer_add_string(&name, ".msg");
+
+    const char *path = arena_copy(&job->arena, buffer_span(&name));
+
+    buffer_free(&name);
+    return path;
+}
+
+static bool request_log(const struct invocation *invocation, const char *program)
+{
+    const char *path = lcovrc_value(&invocation->rc, "message_log", NULL);
+
+    if (invocation_has(invocation, "msg-log")) {
+        path = command_line_value(&invocation->line, "msg-log");
+        path = path && *path ? path : default_log(invocation->job, program);
+    }
+    return !path || message_log_request(invocation->job, path);
+}
+
 enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, struct job *job,
                          int argc, char **argv)
 {
@@ -52,8 +95,11 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
 
     enum request request = command_line_read(&invocation.line, syntax, job, argc, argv);
 
-    if (request == REQUEST_JOB)
+    if (request == REQUEST_JOB) {
         request = translate(&invocation);
+        if (!request_log(&invocation, syntax->program))
+            request = REQUEST_WRONG;
+    }
     free(invocation.line.items);
     free(invocation.rc.entries.items);
     return request;
@@ -87,7 +133,7 @@ bool invocation_configure(struct invocation *invocation, unsigned reader)
     struct job *job = invocation->job;
 
     if (!lcovrc_gather(&invocation->rc, line) || !lcovrc_apply(&invocation->rc, line, reader) ||
-        !command_line_apply(line, job))
+        !command_line_apply(line, job) || !callbacks_configure(invocation))
         return false;
     job->tracefile.of_capture = reader & READER_CAPTURES;
     if (reader & READER_CAPTURES)

@@ -2,6 +2,7 @@
 #include "console.h"
 #include "covfold/model/path.h"
 #include "drop_in.h"
+#include "saved_inputs.h"
 #include "settings.h"
 
 static void say_reading(const struct run *run)
@@ -46,6 +47,23 @@ static bool choose_layout(struct invocation *invocation)
     return true;
 }
 
+static bool check_authors(const struct invocation *invocation)
+{
+    static const char *const views[] = { "show-owners", "show-noncode", "date-bins",
+                                         "date-labels" };
+    struct job *job = invocation->job;
+    size_t bins = age_bin_of(&job->ages, UINT64_MAX) + 1;
+
+    for (size_t i = 0; i < COUNT_OF(views) && !blame_is_wanted(&job->blame); i++)
+        if (invocation_has(invocation, views[i]))
+            diag_warn(job->diag, FAULT_USAGE, NOWHERE,
+                      "--%s has no effect without --annotate-script", views[i]);
+    if (job->ages.labels.count > 0 && job->ages.labels.count != bins)
+        diag_error(job->diag, FAULT_USAGE, NOWHERE, "there are %zu date bins, but %zu date labels",
+                   bins, job->ages.labels.count);
+    return !diag_stopped(job->diag);
+}
+
 static const char *default_title(struct job *job)
 {
     if (job->operands.count != 1)
@@ -61,7 +79,11 @@ static enum request translate(struct invocation *invocation)
     job->site.title = NULL;
     job->site.layout = LAYOUT_TWO_LEVELS;
     job->site.genhtml_titles = true;
-    if (!invocation_configure(invocation, READER_WRITES_SITE) || !choose_layout(invocation))
+    job->site.authors = AUTHORS_NONE;
+    job->site.authored_lines = AUTHORED_CODE;
+    job->criteria.of_site = true;
+    if (!invocation_configure(invocation, READER_WRITES_SITE) || !choose_layout(invocation) ||
+        !check_authors(invocation))
         return REQUEST_WRONG;
     if (job->operands.count == 0) {
         diag_fail(job->diag, NOWHERE, "no tracefile given; see genhtml --help");
@@ -72,6 +94,10 @@ static enum request translate(struct invocation *invocation)
     expand_globs(&job->comparison.baselines);
     if (!job->site.title)
         job->site.title = default_title(job);
+    if (invocation_has(invocation, "save")) {
+        job_add_output(job, &saved_inputs_output, job_output(job, &html_output)->path);
+        job->front_end_options = job;
+    }
     if (invocation_has(invocation, "no-html"))
         job_remove_output(job, &html_output);
     job->narrator = (struct narrator){ say_reading, say_generating, print_overall_rates };

@@ -19,9 +19,11 @@ static enum request translate(struct invocation *invocation)
         job->task = TASK_EACH_OBJECT;
         /* One object rarely has a match for every pattern. */
         job->policy.ignored[FAULT_UNUSED] = IGNORE_TO_SILENCE;
-        if (job->gates.fail_under[METRIC_LINES] + job->gates.fail_under[METRIC_BRANCHES] > 0)
+        if (job->gates.fail_under[METRIC_LINES] + job->gates.fail_under[METRIC_BRANCHES] > 0 ||
+            callback_is_set(&job->criteria.script))
             diag_warn(job->diag, FAULT_USAGE, NOWHERE,
-                      "thresholds check nothing without --output-filename, as there is no total");
+                      "thresholds and criteria check nothing without --output-filename, as there "
+                      "is no total");
     }
     if (job->acts_as_1_16)
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);

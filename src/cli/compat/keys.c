@@ -1,25 +1,19 @@
 /* keys.c - what lcovrc keys mean. Those of filters and markers are in filters_configure(). */
+#include <errno.h>
+
 #include "settings.h"
 
 /* They tune lcov's own workings or its pages' geometry, or ask for what covfold always does. */
 static const char idle_keys[] =
-    "check_existence_before_callback compact_summary_tables compute_file_version "
-    "criteria_callback_data criteria_callback_levels derive_end_line_all_files "
-    "expect_message_count fork_fail_timeout genhtml_age_field_width genhtml_annotate_tooltip "
-    "genhtml_branch_field_width genhtml_charset genhtml_date_bins genhtml_date_labels "
-    "genhtml_desc_html genhtml_frames genhtml_highlight genhtml_line_field_width "
-    "genhtml_mcdc_field_width genhtml_nav_offset genhtml_nav_resolution genhtml_overview_width "
-    "genhtml_owner_field_width genhtml_show_navigation genhtml_show_noncode_owners "
-    "genhtml_show_owner_table genhtml_synthesize_missing geninfo_chunk_size "
-    "geninfo_gcov_all_blocks geninfo_intermediate geninfo_interval_update history_script "
-    "lcov_gcov_dir lcov_insmod_tool lcov_json_module lcov_modprobe_tool lcov_rmmod_tool "
-    "lcov_tmp_dir max_fork_fails max_message_count max_tasks_per_core memory memory_percentage "
-    "merge_function_aliases num_context_lines owner_table_entries profile scope_regexp sort_input "
-    "split_char truncate_owner_table warn_once_per_file";
-
-static const char callback_keys[] =
-    "context_script criteria_script genhtml_annotate_script resolve_script select_script "
-    "simplify_script unreachable_script version_script";
+    "compact_summary_tables fork_fail_timeout genhtml_age_field_width genhtml_annotate_tooltip "
+    "genhtml_branch_field_width genhtml_desc_html genhtml_frames genhtml_highlight "
+    "genhtml_line_field_width genhtml_mcdc_field_width genhtml_nav_offset genhtml_nav_resolution "
+    "genhtml_overview_width genhtml_owner_field_width genhtml_show_navigation "
+    "genhtml_synthesize_missing geninfo_chunk_size geninfo_gcov_all_blocks geninfo_intermediate "
+    "geninfo_interval_update history_script lcov_insmod_tool lcov_json_module lcov_modprobe_tool "
+    "lcov_rmmod_tool max_fork_fails max_message_count max_tasks_per_core memory memory_percentage "
+    "merge_function_aliases owner_table_entries profile scope_regexp truncate_owner_table "
+    "warn_once_per_file";
 
 static const struct {
     const char *old_names, *name;
@@ -30,17 +24,12 @@ static const struct {
     { "geninfo_checksum", "checksum" },
     { "geninfo_no_exception_branch", "no_exception_branch" },
     { "genhtml_demangle_cpp", "demangle_cpp" },
-    { "genhtml_criteria_script", "criteria_script" },
+    { "derive_end_line_all_files", "derive_function_end_line_all_files" },
 };
 
 bool key_has_no_effect(const char *key)
 {
     return word_is_among(key, idle_keys);
-}
-
-bool key_is_refused(const char *key)
-{
-    return word_is_among(key, callback_keys);
 }
 
 const char *key_successor(const char *key)
@@ -64,24 +53,92 @@ bool set_precision(struct job *job, const char *digits)
     return true;
 }
 
-/* Refuses a command, or a part of one, that would print other names than covfold does. */
-static bool check_demangler(struct job *job, const char *command)
+/* By way of the environment, so that the programs that covfold starts follow suit. */
+bool set_scratch_directory(struct job *job, const char *path)
 {
-    const char *options =
-        is_standard_demangler(command) ? command + strcspn(command, " ") : command;
-
-    options += strspn(options, " ");
-    if (*options == '\0' || word_is_among(options, "-n --no-strip-underscore \"\""))
-        return true;
-    return diag_fail(job->diag, NOWHERE,
-                     "the demangler '%s' is not supported: covfold demangles as plain c++filt does",
-                     command);
+    return setenv("TMPDIR", path, true) == 0 ||
+           diag_fail(job->diag, NOWHERE, "cannot set TMPDIR: %s", strerror(errno));
 }
 
+/* callbacks_configure() takes the command. */
 bool set_demangler(struct job *job, const char *command)
 {
     job->filters.demangle = !command || strcmp(command, "0") != 0;
-    return !command || word_is_among(command, "0 1") || check_demangler(job, command);
+    return true;
+}
+
+static int compare_days(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+bool add_date_bins(struct job *job, const char *list)
+{
+    for (struct span rest = span_of(list), item; span_take_field(&rest, ',', &item);) {
+        uint32_t days;
+
+        item = span_trim(item);
+        if (!span_take_u32(&item, &days) || item.size > 0)
+            return diag_fail(job->diag, NOWHERE, "date bins are whole days, such as 7,30, not '%s'",
+                             list);
+        if (job->ages.limits.count == 0 ||
+            !bsearch(&days, job->ages.limits.items, job->ages.limits.count, sizeof days,
+                     compare_days))
+            VEC_PUSH(job->ages.limits, days);
+        VEC_SORT(job->ages.limits, compare_days);
+    }
+    return true;
+}
+
+bool add_date_labels(struct job *job, const char *list)
+{
+    for (struct span rest = span_of(list), label; span_take_field(&rest, ',', &label);)
+        strings_add_span(&job->ages.labels, span_trim(label));
+    return true;
+}
+
+bool set_shown_authors(struct job *job, const char *value)
+{
+    job->site.authors = value && strcmp(value, "all") == 0 ? AUTHORS_ALL
+                        : value && strcmp(value, "0") == 0 ? AUTHORS_NONE
+                                                           : AUTHORS_WITH_GAPS;
+    return true;
+}
+
+bool set_noncode_authors(struct job *job, const char *value)
+{
+    job->site.authored_lines = !value || value_is_true(value) ? AUTHORED_ALL : AUTHORED_CODE;
+    return true;
+}
+
+static bool add_criteria_levels(struct job *job, const char *list)
+{
+    for (struct span rest = span_of(list), name; span_take_field(&rest, ',', &name);) {
+        enum criteria_level level = 0;
+
+        while (level < LEVELS && !span_equal(span_trim(name), span_of(criteria_level_name(level))))
+            level++;
+        if (level == LEVELS)
+            return diag_fail(job->diag, NOWHERE,
+                             "criteria_callback_levels are top, directory and file, not '%.*s'",
+                             SPAN_ARG(name));
+        job->criteria.levels[level] = true;
+    }
+    return true;
+}
+
+static bool add_criteria_data(struct job *job, const char *list)
+{
+    for (struct span rest = span_of(list), name; span_take_field(&rest, ',', &name);) {
+        bool is_date = span_equal(span_trim(name), SPAN("date"));
+
+        if (!is_date && !span_equal(span_trim(name), SPAN("owner")))
+            return diag_fail(job->diag, NOWHERE,
+                             "criteria_callback_data are date and owner, not '%.*s'",
+                             SPAN_ARG(name));
+        *(is_date ? &job->criteria.with_ages : &job->criteria.with_authors) = true;
+    }
+    return true;
 }
 
 /* The modes other than libtool concern compilers of before 2012, whose own gcov reads the data. */
@@ -171,8 +228,8 @@ const struct option_spec lcovrc_keys[] = {
     { "checksum", FLAG(filters.checksums) },
     { "forget_testcase_names", FLAG(intake.forget_test_names) },
     { "demangle_cpp", CALL(set_demangler, "") },
-    { "genhtml_demangle_cpp_tool", CALL(check_demangler, "") },
-    { "genhtml_demangle_cpp_params", CALL(check_demangler, "") },
+    { "genhtml_demangle_cpp_tool", NOTED("") },
+    { "genhtml_demangle_cpp_params", NOTED("") },
     { "case_insensitive", FLAG(paths.any_case) },
     { "info_file_pattern", TEXT(input_pattern, "") },
     { "include", LIST(selection.include, "") },
@@ -188,7 +245,11 @@ const struct option_spec lcovrc_keys[] = {
     { "ignore_errors", CALL(option_ignore_errors, "") },
     { "stop_on_error", UNFLAG(policy.keep_going) },
     { "treat_warning_as_error", FLAG(policy.strict) },
+    { "expect_message_count", LIST(expected_messages, "") },
+    { "message_log", NOTED("") },
+    { "sort_input", FLAG(sort_inputs) },
     { "parallel", NUMBER(threads) },
+    { "lcov_tmp_dir", CALL(set_scratch_directory, "") },
 
     { "geninfo_adjust_src_path", CALL(adjust_source_path, "") },
     { "geninfo_adjust_testname", FLAG(capture.adjust_test_name) },
@@ -202,10 +263,23 @@ const struct option_spec lcovrc_keys[] = {
     { "geninfo_gcov_tool", LIST(capture.gcov_tool, "") },
     { "geninfo_unexecuted_blocks", FLAG(capture.unexecuted_blocks) },
 
+    { "split_char", NOTED("") },
+    { "compute_file_version", FLAG(versions.stamps_all) },
+    { "check_existence_before_callback", UNFLAG(blame.may_be_missing) },
+    { "criteria_callback_levels", CALL(add_criteria_levels, "") },
+    { "criteria_callback_data", CALL(add_criteria_data, "") },
+    { "num_context_lines", NUMBER(line_selection.context) },
+
+    { "lcov_gcov_dir", NOTED("") },
     { "lcov_list_full_path", NOTED("") },
     { "lcov_list_truncate_max", NOTED("") },
     { "lcov_list_width", NOTED("") },
 
+    { "genhtml_charset", CALL(option_source_charset, "") },
+    { "genhtml_date_bins", CALL(add_date_bins, "") },
+    { "genhtml_date_labels", CALL(add_date_labels, "") },
+    { "genhtml_show_owner_table", CALL(set_shown_authors, "") },
+    { "genhtml_show_noncode_owners", CALL(set_noncode_authors, "") },
     { "genhtml_css_file", TEXT(site.css_file, "") },
     { "genhtml_dark_mode", FLAG(site.dark) },
     { "genhtml_flat_view", CALL(set_flat, "") },

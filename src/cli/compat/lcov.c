@@ -1,6 +1,7 @@
 /* lcov.c - the stand-in for lcov: picks the operation, and gives the operands their meaning. */
 #include "console.h"
 #include "contributions.h"
+#include "covfold/base/files.h"
 #include "drop_in.h"
 #include "list.h"
 #include "settings.h"
@@ -54,14 +55,39 @@ static void say_zeroing(const struct run *run)
             capture->no_recursion ? "" : " and subdirectories");
 }
 
-static bool take_directories(struct job *job)
+/* A kernel keeps its counters below one directory, each under its path in the build. */
+static bool take_kernel(struct invocation *invocation)
 {
+    struct job *job = invocation->job;
+    const char *top = lcovrc_value(&invocation->rc, "lcov_gcov_dir", "/sys/kernel/debug/gcov");
+
+    job->capture.of_kernel = true;
+    for (size_t i = 0; i < invocation->line.count && job->task != TASK_ZERO_COUNTERS; i++)
+        if (argument_is(&invocation->line.items[i], "kernel-directory"))
+            VEC_PUSH(job->capture.directories,
+                     xformat("%s/%s", top, invocation->line.items[i].value));
+    if (job->capture.directories.count == 0)
+        strings_add(&job->capture.directories, top);
+    return is_directory(top) ||
+           diag_fail(job->diag, NOWHERE,
+                     "give the build's directory with --directory. A kernel's counters would be in "
+                     "%s, which "
+                     "cannot be read; they need CONFIG_GCOV_KERNEL, debugfs and root",
+                     top);
+}
+
+static bool take_directories(struct invocation *invocation)
+{
+    struct job *job = invocation->job;
+
     move_strings(&job->capture.directories, &job->operands);
     expand_globs(&job->capture.directories);
-    return job->capture.directories.count > 0 ||
-           diag_fail(job->diag, NOWHERE,
-                     "give the build's directory with --directory; covfold does not look for a "
-                     "kernel's counters by itself");
+    if ((job->capture.directories.count > 0) + !!job->capture.package +
+            invocation_has(invocation, "kernel-directory") >
+        1)
+        return diag_fail(job->diag, NOWHERE,
+                         "give only one of --directory, --kernel-directory and --from-package");
+    return job_captures(job) || take_kernel(invocation);
 }
 
 static bool plan_zero(struct invocation *invocation)
@@ -71,13 +97,23 @@ static bool plan_zero(struct invocation *invocation)
     job->task = TASK_ZERO_COUNTERS;
     job_remove_output(job, &lcov_output);
     job->narrator = (struct narrator){ .found = say_zeroing, .finished = say_done };
-    return take_directories(job);
+    return take_directories(invocation);
 }
 
 static bool plan_capture(struct invocation *invocation)
 {
-    write_tracefile(invocation->job, capture_narrator());
-    return take_directories(invocation->job);
+    struct job *job = invocation->job;
+
+    if (job->package && (job->capture.package || job_output(job, &lcov_output)))
+        return diag_fail(job->diag, NOWHERE,
+                         "--to-package goes with neither --from-package nor --output-file");
+    if (job->package) {
+        job->task = TASK_PACK;
+        job->narrator.finished = say_done;
+    } else {
+        write_tracefile(job, capture_narrator());
+    }
+    return take_directories(invocation);
 }
 
 /* Merging. */
@@ -190,6 +226,19 @@ static bool plan_remove(struct invocation *invocation)
     return true;
 }
 
+static bool plan_diff(struct invocation *invocation)
+{
+    struct job *job = invocation->job;
+
+    if (job->operands.count != 1)
+        return diag_fail(job->diag, NOWHERE, "--diff takes a tracefile and then a diff");
+    job->conversion.diff = arena_copy(&job->arena, span_of(job->operands.items[0]));
+    strings_free(&job->operands);
+    strings_add(&job->operands, command_line_value(&invocation->line, "diff"));
+    write_tracefile(job, (struct narrator){ say_inputs, say_writing, finish_with_summary });
+    return true;
+}
+
 /* Listing and summarising. */
 
 static bool read_number_key(struct invocation *invocation, const char *key, const char *otherwise,
@@ -239,6 +288,7 @@ static const struct operation {
     { "remove", plan_remove, 0, GATED_SINCE_2 },
     { "intersect", plan_set_operation, 0, GATED_SINCE_2 },
     { "subtract", plan_set_operation, 0, GATED_SINCE_2 },
+    { "diff", plan_diff, 0, GATED_SINCE_2 },
     { "list", plan_list, 0, NEVER_GATED },
     { "summary", plan_summary, READER_SUMMARISES, ALWAYS_GATED },
 };
@@ -261,9 +311,10 @@ static const struct operation *find_operation(const struct invocation *invocatio
         found = next;
     }
     if (!found)
-        diag_fail(diag, NOWHERE,
-                  "need one of -z, -c, -a, -e, -r, -l, --summary, --intersect or --subtract; see "
-                  "lcov --help");
+        diag_fail(
+            diag, NOWHERE,
+            "need one of -z, -c, -a, -e, -r, -l, --diff, --summary, --intersect or --subtract; see "
+            "lcov --help");
     return found;
 }
 
@@ -274,6 +325,8 @@ static bool plan(struct invocation *invocation, const struct operation *operatio
     if (operation->plan != plan_add &&
         (invocation_has(invocation, "prune-tests") || invocation_has(invocation, "map-functions")))
         return diag_fail(job->diag, NOWHERE, "--prune-tests and --map-functions need -a");
+    if (operation->plan != plan_capture && (job->package || job->capture.package))
+        return diag_fail(job->diag, NOWHERE, "--to-package and --from-package need -c");
     if (operation->thresholds < (job->acts_as_1_16 ? ALWAYS_GATED : GATED_SINCE_2))
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
     if (!operation->plan(invocation))

@@ -30,7 +30,7 @@ enum lcovrc_reader { READER_CAPTURES = 1, READER_WRITES_SITE = 2, READER_SUMMARI
 /* Applies the settings to the job, but no list that an option of `line` replaces. `reader` has the
  * flags that are true of the job. */
 bool lcovrc_apply(struct lcovrc *rc, const struct command_line *line, unsigned reader);
-/* Warns of old and unknown keys. It comes last, when --ignore-errors is known. */
+/* Warns of unknown keys. It comes last, when --ignore-errors is known. */
 void lcovrc_warn(const struct lcovrc *rc);
 
 /* The last value of `key`, or `otherwise`. */

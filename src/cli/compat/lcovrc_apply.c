@@ -1,7 +1,7 @@
 /* lcovrc_apply.c - decides which settings win, and gives them to the job. */
 #include <fnmatch.h>
 
-#include "lcovrc.h"
+#include "callbacks.h"
 #include "settings.h"
 
 /* An option replaces the list that its key has built. */
@@ -11,7 +11,10 @@ static const struct {
     { "build_directory", "build-directory" },
     { "erase_functions", "erase-functions" },
     { "exclude", "exclude" },
+    { "expect_message_count", "expect-message-count" },
     { "filter", "filter" },
+    { "genhtml_date_bins", "date-bins" },
+    { "genhtml_date_labels", "date-labels" },
     { "geninfo_gcov_tool", "gcov-tool" },
     { "ignore_errors", "ignore-errors" },
     { "include", "include" },
@@ -33,6 +36,8 @@ static int round_of(const struct lcovrc_entry *entry, unsigned reader, bool acts
     if (fnmatch("genhtml_*_*_limit", key, 0) == 0)
         return LAST_ROUND;
     if (span_starts_with(span_of(key), SPAN("geninfo_")) && !(reader & READER_CAPTURES))
+        return NO_ROUND;
+    if (strcmp(key, "genhtml_charset") == 0 && !(reader & READER_WRITES_SITE))
         return NO_ROUND;
     /* The releases that knew this key applied it to --summary alone. */
     if (strcmp(key, "lcov_fail_under_lines") == 0 && !(reader & READER_SUMMARISES))
@@ -84,9 +89,25 @@ static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
     const char *successor = key_successor(entry->key);
     const char *name = successor ? successor : entry->key;
 
-    if (key_is_refused(name))
+    bool is_program_key = key_names_program(entry->key, entry->value);
+    bool is_own_command = !job->policy.lcov_wording;
+
+    if (strcmp(name, "unreachable_script") == 0)
+        return diag_fail(job->diag, entry->place, "%s is not supported: it must be a Perl module",
+                         name);
+    if (is_own_command && is_program_key)
         return diag_fail(job->diag, entry->place,
-                         "%s is not supported: covfold runs no Perl callbacks", entry->key);
+                         "%s is not supported here: only the drop-ins run a program that a "
+                         "configuration file names",
+                         entry->key);
+    if (is_own_command && strcmp(name, "geninfo_gcov_tool") == 0) {
+        diag_note(
+            job->diag, FAULT_USAGE, entry->place,
+            "%s has no effect: only the drop-ins run a program that a configuration file names; "
+            "give --gcov-tool",
+            name);
+        return true;
+    }
 
     const struct option_spec *key = lcovrc_keys;
 
@@ -99,7 +120,7 @@ static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
         result = apply_key(*key, job, entry->value) ? SETTING_TAKEN : SETTING_REFUSED;
     else
         result = filters_configure(&job->filters, name, entry->value, job->diag);
-    entry->unknown = result == SETTING_UNKNOWN && !key_has_no_effect(name);
+    entry->unknown = result == SETTING_UNKNOWN && !key_has_no_effect(name) && !is_program_key;
     if (result == SETTING_REFUSED && entry->place.file)
         diag_fail(job->diag, entry->place, "cannot use %s = %s", entry->key, entry->value);
     return result != SETTING_REFUSED;
@@ -129,16 +150,9 @@ void lcovrc_warn(const struct lcovrc *rc)
 {
     for (size_t i = 0; i < rc->entries.count; i++) {
         const struct lcovrc_entry *entry = &rc->entries.items[i];
-        const char *successor = key_successor(entry->key);
 
-        if (entry->origin == ORIGIN_SYSTEM)
-            continue;
-        if (entry->unknown)
+        if (entry->unknown && entry->origin != ORIGIN_SYSTEM)
             diag_warn(rc->job->diag, FAULT_USAGE, entry->place,
                       "the lcovrc key '%s' is unknown, and has no effect", entry->key);
-        else if (successor && !rc->job->acts_as_1_16)
-            diag_warn(rc->job->diag, FAULT_DEPRECATED, entry->place,
-                      "the lcovrc key '%s' still works, but is now called '%s'", entry->key,
-                      successor);
     }
 }

@@ -1,10 +1,6 @@
 /* option_tables.c - the union of the options of lcov 1.16, 2.0 and 2.5. */
 #include "settings.h"
 
-#define NO_CALLBACKS "covfold runs no Perl callbacks"
-#define NO_BLAME "it needs --annotate-script, and " NO_CALLBACKS
-#define NO_KERNEL "copy the kernel's counters out and give them to --directory"
-
 static bool set_threads(struct job *job, const char *count)
 {
     static const struct option_spec threads = { "parallel", NUMBER(threads) };
@@ -30,7 +26,7 @@ static const struct option_spec common[] = {
     { "omit-lines", 0, LIST(filters.omit_lines, "REGEX"), .help = "drop the lines whose text matches" },
     { "erase-functions", 0, LIST(filters.erase_functions, "REGEX"),
       .help = "drop the functions that match, with their lines" },
-    { "demangle-cpp", 0, CALL(set_demangler, "[c++filt]"), .help = "demangle function names" },
+    { "demangle-cpp", 0, CALL(set_demangler, "[COMMAND]"), .help = "demangle function names" },
     { "function-coverage", 0, UNFLAG(intake.drop[METRIC_FUNCTIONS]),
       .help = "keep functions (the default)" },
     { "no-function-coverage", 0, FLAG(intake.drop[METRIC_FUNCTIONS]), .help = "drop functions" },
@@ -46,11 +42,22 @@ static const struct option_spec common[] = {
       .help = "fail if fewer lines are hit" },
     { "fail-under-branches", 0, PERCENT(gates.fail_under[METRIC_BRANCHES]),
       .help = "fail if fewer branches are taken" },
+    { "criteria-script", 0, NOTED("SCRIPT"), .help = "fail unless SCRIPT accepts the coverage" },
+    { "version-script", 0, NOTED("SCRIPT"), .help = "record and compare the sources' versions" },
+    { "resolve-script", 0, NOTED("SCRIPT"), .help = "ask SCRIPT where a missing file is" },
+    { "context-script", 0, NOTED("SCRIPT"), .help = "record what SCRIPT tells of the build" },
+    { "profile", 0, NOTED("[FILE]"), .help = "write that context to FILE; there are no timings" },
     { "config-file", 0, NOTED("FILE"), .help = "read FILE in place of the usual lcovrc" },
     { "rc", 0, NOTED("KEY=VALUE"), .help = "override an lcovrc setting" },
     { "ignore-errors", 0, CALL(option_ignore_errors, "CLASSES"),
       .help = "make errors warnings; named twice, silence them" },
     { "keep-going", 0, FLAG(policy.keep_going), .help = "finish in spite of errors, then fail" },
+    { "expect-message-count", 0, LIST(expected_messages, "CLASS:N"),
+      .help = "fail unless there are so many messages" },
+    { "msg-log", 0, NOTED("[FILE]"), .help = "also write warnings and errors to FILE" },
+    { "toolname", 0, TEXT(policy.program, "NAME"), .help = "begin messages with NAME" },
+    { "sort-input", 0, FLAG(sort_inputs), .help = "take the tracefiles in the order of their names" },
+    { "tempdir", 0, CALL(set_scratch_directory, "DIR"), .help = "put scratch files in DIR, not $TMPDIR" },
     { "parallel", 'j', CALL(set_threads, "[N]"), .help = "use N threads (default, or 0: all CPUs)" },
     { "quiet", 'q', NOTED(NULL), .help = "print no progress and no summary" },
     { "verbose", 'v', NOTED(NULL), .help = "cancel one --quiet" },
@@ -61,24 +68,14 @@ static const struct option_spec common[] = {
 
 static const struct option_spec common_idle[] = {
     { "memory", 0, NOTED("MB"), .help = "memory follows the size of the result" },
-    { "tempdir", 0, NOTED("DIR"), .help = "scratch files go under $TMPDIR" },
     { "preserve", 0, NOTED(NULL), .help = "no scratch files are kept" },
-    { "profile", 0, NOTED("[FILE]"), .help = "no profile is written" },
     { "debug", 0, NOTED(NULL), .help = "there is no debugging output" },
-    { "msg-log", 0, NOTED("[FILE]"), .help = "messages go to standard error" },
-    { "expect-message-count", 0, NOTED("COUNTS"), .help = "covfold's messages are not lcov's" },
-    { "sort-input", 0, NOTED(NULL), .help = "the order of inputs never changes the result" },
-    { "toolname", 0, NOTED("NAME"), .help = "messages begin with the command's name" },
     { "history-script", 0, NOTED("SCRIPT"), .help = "it only tunes lcov's scheduling" },
     { 0 },
 };
 
 static const struct option_spec common_refused[] = {
-    { "context-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS },
-    { "criteria-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS "; see --fail-under-lines" },
-    { "resolve-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS "; see --substitute" },
-    { "unreachable-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS },
-    { "version-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS "; see --checksum" },
+    { "unreachable-script", 0, NOTED("SCRIPT"), .help = "it must be a Perl module; see the LCOV_EXCL_BR markers" },
     { 0 },
 };
 
@@ -132,21 +129,13 @@ static const struct option_spec lcov[] = {
     { "directory", 'd', LIST(capture.directories, "[DIR]"), .help = "find counters below DIR" },
     { "di", 0, LIST(capture.directories, "[DIR]"), .help = "the same as --directory" },
     { "external", 0, UNFLAG(capture.no_external), .help = "capture every source (the default)" },
-    { 0 },
-};
-
-static const struct option_spec lcov_idle[] = {
-    { "convert-filenames", 0, NOTED(NULL), .help = "it only applies to --diff" },
-    { "strip", 0, NOTED("DEPTH"), .help = "it only applies to --diff" },
-    { "path", 0, NOTED("PATH"), .help = "it only applies to --diff" },
-    { 0 },
-};
-
-static const struct option_spec lcov_refused[] = {
-    { "diff", 0, NOTED("FILE"), .help = "lcov 2.5 dropped it too; see genhtml --diff-file" },
-    { "kernel-directory", 'k', NOTED("DIR"), .help = NO_KERNEL },
-    { "to-package", 0, NOTED("FILE"), .help = NO_KERNEL },
-    { "from-package", 0, NOTED("FILE"), .help = "unpack it and give it to --directory" },
+    { "kernel-directory", 'k', NOTED("DIR"), .help = "capture only this part of the kernel" },
+    { "to-package", 0, TEXT(package, "FILE"), .help = "pack the counters, to capture them elsewhere" },
+    { "from-package", 0, TEXT(capture.package, "FILE"), .help = "capture the counters of such a package" },
+    { "diff", 0, NOTED("FILE"), .help = "move FILE's data to the lines after the operand, a diff" },
+    { "convert-filenames", 0, FLAG(conversion.renames), .help = "with --diff, also rename files as it does" },
+    { "strip", 0, NUMBER(conversion.strip), .help = "with --diff, pass over up to N directories of its paths" },
+    { "path", 0, TEXT(conversion.directory, "DIR"), .help = "with --diff, its paths start in DIR" },
     { 0 },
 };
 
@@ -179,6 +168,7 @@ static const struct option_spec genhtml[] = {
     { "no-sort", 0, FLAG(site.no_sort), .help = "write no sorted copies" },
     { "no-sourceview", 0, FLAG(site.no_source), .help = "write no source pages" },
     { "no-html", 0, NOTED(NULL), .help = "only print the rates and apply the thresholds" },
+    { "save", 0, NOTED(NULL), .help = "copy the tracefiles and the diff into the site" },
     { "num-spaces", 0, NUMBER(site.tab_size), .help = "set tab stops N apart" },
     { "precision", 0, CALL(set_precision, "N"), .help = "show rates with 1 to 4 decimals" },
     { "missed", 0, FLAG(site.show_missed), .help = "count what was missed, not what was hit" },
@@ -202,6 +192,13 @@ static const struct option_spec genhtml[] = {
       .help = "take files that the baseline lacks as old code" },
     { "elide-path-mismatch", 0, FLAG(comparison.elide_path_mismatch),
       .help = "match the diff's files by base name if need be" },
+    { "annotate-script", 0, NOTED("SCRIPT"), .help = "ask SCRIPT for each line's author and date" },
+    { "show-owners", 0, CALL(set_shown_authors, "[all]"), .help = "list the authors of missed code, or all" },
+    { "show-noncode", 0, CALL(set_noncode_authors, NULL), .help = "name the authors of lines without code too" },
+    { "date-bins", 0, CALL(add_date_bins, "DAYS"), .help = "part the ages at these days (7,30,180)" },
+    { "date-labels", 0, CALL(add_date_labels, "LABELS"), .help = "name those ages" },
+    { "select-script", 0, NOTED("SCRIPT"), .help = "report only on the lines that SCRIPT selects" },
+    { "simplify-script", 0, NOTED("SCRIPT"), .help = "show function names as SCRIPT shortens them" },
     { "simplified-colors", 0, FLAG(site.simplified_colors), .help = "colour changes only as hit or missed" },
     { "show-zero-columns", 0, FLAG(site.show_zero_columns), .help = "show empty kinds of change too" },
     { 0 },
@@ -221,22 +218,14 @@ static const struct option_spec genhtml_idle[] = {
 };
 
 static const struct option_spec genhtml_refused[] = {
-    { "annotate-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS },
-    { "select-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS "; see --include" },
-    { "simplify-script", 0, NOTED("SCRIPT"), .help = NO_CALLBACKS },
-    { "show-owners", 0, NOTED("[all]"), .help = NO_BLAME },
-    { "show-noncode", 0, NOTED(NULL), .help = NO_BLAME },
-    { "date-bins", 0, NOTED("DAYS"), .help = NO_BLAME },
-    { "date-labels", 0, NOTED("LABELS"), .help = NO_BLAME },
-    { "save", 0, NOTED(NULL), .help = "copy the inputs with cp" },
     { "serialize", 0, NOTED("FILE"), .help = "it writes Perl data; see covfold report --json" },
     { 0 },
 };
 
 static const struct option_group lcov_groups[] = {
     { EFFECT_WORKS, lcov }, { EFFECT_WORKS, capture }, { EFFECT_WORKS, common },
-    { EFFECT_NONE, lcov_idle }, { EFFECT_NONE, capture_idle }, { EFFECT_NONE, common_idle },
-    { EFFECT_REFUSED, lcov_refused }, { EFFECT_REFUSED, capture_refused },
+    { EFFECT_NONE, capture_idle }, { EFFECT_NONE, common_idle },
+    { EFFECT_REFUSED, capture_refused },
     { EFFECT_REFUSED, common_refused }, { 0 },
 };
 

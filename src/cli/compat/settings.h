@@ -8,9 +8,8 @@ extern const struct syntax lcov_syntax, geninfo_syntax, genhtml_syntax;
 /* A key of kind OPTION_FLAG sets its field to its value, and OPTION_UNFLAG to the opposite. */
 extern const struct option_spec lcovrc_keys[];
 
-/* Whether lcov has the key, but covfold has no use for it; or cannot do what it asks. */
+/* Whether lcov has the key, but covfold has no use for it. */
 bool key_has_no_effect(const char *key);
-bool key_is_refused(const char *key);
 /* Today's name of a key that lcov 2 has renamed, or NULL. */
 const char *key_successor(const char *key);
 
@@ -20,4 +19,9 @@ bool value_is_true(const char *value);
 /* Calls that options and keys share. `command` may be NULL. */
 bool set_precision(struct job *job, const char *digits);
 bool set_demangler(struct job *job, const char *command);
+bool add_date_bins(struct job *job, const char *list);
+bool add_date_labels(struct job *job, const char *list);
+bool set_shown_authors(struct job *job, const char *value);
+bool set_noncode_authors(struct job *job, const char *value);
+bool set_scratch_directory(struct job *job, const char *path);
 bool set_compat_modes(struct job *job, const char *modes);

@@ -1,13 +1,16 @@
 #include "covfold/read/capture.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "covfold/base/files.h"
 #include "covfold/base/parallel.h"
 #include "direct/direct.h"
 #include "discovery.h"
 #include "gcov/gcov.h"
+#include "package.h"
 #include "paths.h"
 
 /* A batch spreads the cost of starting a process, but its records wait in memory until it ends. */
@@ -166,6 +169,7 @@ static void read_object(void *context, size_t index, unsigned worker)
         deliver(capture, object, &records);
     object_records_free(&records);
     object->version = finding.version;
+    finding.unterminated &= !capture->locator.options->of_kernel;
     capture->findings[index] = finding;
 }
 
@@ -238,8 +242,13 @@ bool capture_read(const struct runtime *rt, const struct capture_options *option
     struct capture capture = { .diag = rt->diag,
                                .intake = &coverage->intake,
                                .coverage = coverage };
+    struct capture_options unpacked;
 
-    return read_objects(&capture, rt, options);
+    if (!options->package)
+        return read_objects(&capture, rt, options);
+    bool is_read = package_open(rt, options, &unpacked) && read_objects(&capture, rt, &unpacked);
+    package_close(&unpacked);
+    return is_read;
 }
 
 bool capture_read_each(const struct runtime *rt, const struct capture_options *options,
@@ -259,10 +268,26 @@ void capture_options_free(struct capture_options *options)
     strings_free(&options->gcov_tool);
 }
 
+static bool reset_kernel(struct diag *diag, const char *directory)
+{
+    char *path = xformat("%s/reset", directory);
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    bool is_reset = descriptor >= 0 && write_all(descriptor, SPAN("0"));
+
+    if (!is_reset)
+        diag_fail(diag, (struct place){ .file = path }, "cannot write: %s", strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    free(path);
+    return is_reset;
+}
+
 bool capture_zero_counters(const struct runtime *rt, const struct capture_options *options)
 {
     struct strings files = { 0 };
 
+    if (options->of_kernel)
+        return reset_kernel(rt->diag, options->directories.items[0]);
     if (counter_files_find(rt->diag, options, &files))
         for (size_t i = 0; i < files.count; i++)
             if (unlink(files.items[i]) != 0 && errno != ENOENT) /* it may be listed twice */

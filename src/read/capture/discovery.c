@@ -164,6 +164,15 @@ static bool pair_by_mangled_name(struct finder *finder, const char *counters)
     return paired;
 }
 
+static bool pair_by_script(struct finder *finder, const char *counters)
+{
+    char *expected = with_suffix(counters, NOTES);
+    const char *notes = resolver_find(finder->options->resolver, span_of(expected));
+
+    free(expected);
+    return notes && has_suffix(NOTES, span_of(notes)) && add_object(finder, notes, counters);
+}
+
 static void add_counters(struct finder *finder, const char *operand, const char *counters)
 {
     struct span relative = span_of(counters);
@@ -173,7 +182,7 @@ static void add_counters(struct finder *finder, const char *operand, const char 
     if (!pair_beside(finder, xstrdup(counters), counters) &&
         !pair_beside(finder, realpath(counters, NULL), counters) &&
         !pair_in_build_directories(finder, relative.data, counters) &&
-        !pair_by_mangled_name(finder, counters))
+        !pair_by_mangled_name(finder, counters) && !pair_by_script(finder, counters))
         diag_error(finder->diag, FAULT_GRAPH, (struct place){ .file = counters },
                    "these counters have no " NOTES " file; name the directory that has it with "
                    "--build-directory, or delete them if the object is gone");

@@ -53,6 +53,7 @@ void about_page_write(const struct site *site)
     set_list(page, V_warnings, warnings.all.items, warnings.all.count, fill_warning);
     set_strings(page, V_inputs, &inputs);
     set_strings(page, V_settings, site->subject->settings);
+    set_strings(page, V_context, site->subject->context);
     set_strings(page, V_prefixes, &site->tree.prefixes);
     set_flag(page, V_legend, false); /* the page has its own */
     page_save(page, TEMPLATE_ABOUT, "about");

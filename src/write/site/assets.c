@@ -31,6 +31,9 @@ bool assets_load(struct site *site)
         [TEMPLATE_DESCRIPTIONS] = "descriptions.html",
         [TEMPLATE_CHANGES] = "changes.html",
         [TEMPLATE_ABOUT] = "about.html",
+        [TEMPLATE_RISK] = "risk.html",
+        [TEMPLATE_GROUPS] = "groups.html",
+        [TEMPLATE_GROUP] = "group.html",
     };
     const char *directory = site->options->template_directory;
 

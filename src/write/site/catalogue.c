@@ -17,6 +17,9 @@ struct file_catalogue catalogue_file(struct arena *arena, const struct entry *fi
             .label_size = (uint32_t)group->label.size,
             .line = group->line,
             .missed_lines = (uint32_t)(group->lines.found - group->lines.hit),
+            .lines = (uint32_t)group->lines.found,
+            .complexity = group->complexity,
+            .risk = (float)function_risk(group),
             .instances = (uint32_t)group->called.found,
         };
     }

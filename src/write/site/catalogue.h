@@ -10,6 +10,8 @@ struct catalogued {
     const char *label;
     uint64_t calls;
     uint32_t label_size, line, missed_lines, instances;
+    uint32_t lines, complexity;
+    float risk;
     uint32_t piece; /* of its file's table by name; function_pages_write() sets it */
 };
 

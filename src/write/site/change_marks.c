@@ -37,22 +37,12 @@ static int compare_numbers(const void *a, const void *b)
     return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-static int compare_with_line(const void *number, const void *line)
-{
-    return COMPARE(*(const uint32_t *)number, ((const struct line_change *)line)->number);
-}
-
 /* CHANGE_KINDS if the line has not changed. */
-static enum change change_of_line(const struct change_marks *marks, uint32_t number)
+static enum change news_of_line(const struct change_marks *marks, uint32_t number)
 {
-    const struct file_changes *file = marks->file;
+    enum change change = change_of_line(marks->file, number);
 
-    if (file->lines.count == 0)
-        return CHANGE_KINDS;
-    const struct line_change *line =
-        bsearch(&number, file->lines.items, file->lines.count, sizeof *line, compare_with_line);
-
-    return line && change_is_news(line->change, marks->has_baseline) ? line->change : CHANGE_KINDS;
+    return change_is_news(change, marks->has_baseline) ? change : CHANGE_KINDS;
 }
 
 /* A run of lines that changed alike has one stop, as has a record that changed unlike its line. */
@@ -75,7 +65,7 @@ static void find_stops(struct change_marks *marks, const struct site *site,
         struct record_change record = file->records.items[i];
 
         if (is_worth_a_stop(record.change, marks->has_baseline) &&
-            record.change != change_of_line(marks, record.line))
+            record.change != news_of_line(marks, record.line))
             VEC_PUSH(marks->stops, record.line);
     }
     VEC_SORT(marks->stops, compare_numbers);
@@ -161,7 +151,7 @@ static void add_change_cell(struct buffer *out, const void *data, uint32_t line,
 {
     const struct change_marks *marks = data;
     const struct file_changes *file = marks->file;
-    enum change of_line = change_of_line(marks, line);
+    enum change of_line = news_of_line(marks, line);
     size_t record = first_record_from(file, line);
     const uint32_t *stop = NULL;
 

@@ -1,15 +1,11 @@
 #include "indexes.h"
 
-#include <math.h>
-
 #include "covfold/base/parallel.h"
-#include "sorted_table.h"
 #include "test_pages.h"
+#include "totals_table.h"
+#include "trend.h"
 
 enum { MOST_MISSED_FILES = 10, LARGEST_NARROW_TOTAL = 99999 };
-
-/* The other metrics follow. */
-enum { HEAD_NAME, HEAD_LINES, HEAD_MISSED, MAX_HEADS = METRICS + 2 };
 
 /* The rows of a table, by name with directories first. */
 struct index {
@@ -17,30 +13,11 @@ struct index {
     VEC(const struct entry *) entries;
 };
 
-static size_t head_of_column(size_t column)
-{
-    return column == 0 ? HEAD_LINES : HEAD_MISSED + column;
-}
-
 static double sort_key(const void *items, size_t row, size_t head)
 {
     const struct index *index = items;
-    const struct entry *entry = index->entries.items[row];
 
-    if (head == HEAD_MISSED)
-        return (double)entry_missed_lines(entry);
-    struct ratio ratio =
-        entry->totals.of[index->site->metrics[head == HEAD_LINES ? 0 : head - HEAD_MISSED]];
-
-    return ratio.found == 0 ? NAN : (double)ratio.hit / (double)ratio.found;
-}
-
-static bool is_complete(const struct totals *totals)
-{
-    for (size_t i = 0; i < METRICS; i++)
-        if (totals->of[i].hit < totals->of[i].found)
-            return false;
-    return true;
+    return totals_sort_key(index->site, &index->entries.items[row]->totals, head);
 }
 
 static void fill_test(struct page *page, const void *items, size_t index)
@@ -61,8 +38,9 @@ static void fill_row(struct page *page, const void *items, size_t index)
     set_list(page, V_tests, entry->file, lists_tests ? entry->file->sections.count : 0, fill_test);
     set_path(page, span_after(entry->path, page->entry->path.size));
     set_flag(page, V_is_directory, !entry->file);
-    set_flag(page, V_complete, is_complete(&entry->totals));
+    set_flag(page, V_complete, totals_are_complete(&entry->totals));
     set_totals(page, V_cells, &entry->totals);
+    set_directory_change(page, entry);
     if (!entry->file)
         set_link(page, V_href, entry, "index");
     else if (page->site->options->no_source && entry->file->all->functions.count > 0)
@@ -101,7 +79,7 @@ static void set_incomplete(struct page *page, const struct index *index, struct 
     size_t count = 0;
 
     for (size_t i = 0; i < index->entries.count; i++) {
-        if (!is_complete(&index->entries.items[i]->totals)) {
+        if (!totals_are_complete(&index->entries.items[i]->totals)) {
             totals_add(sum, &index->entries.items[i]->totals);
             count++;
         }
@@ -121,19 +99,11 @@ static int compare_numbers(const void *left, const void *right)
 static void save_index(struct page *page, const char *name, struct entry *const *entries,
                        size_t count, size_t first_head)
 {
-    static const char *const suffixes[METRICS] = { "l", "f", "b", "m" }; /* genhtml's */
     const struct site *site = page->site;
     struct index index = { .site = site };
     struct totals incomplete = { 0 };
-    struct table_head heads[MAX_HEADS] = {
-        [HEAD_NAME] = { "Name", .suffix = "name" },
-        [HEAD_MISSED] = { "Missed", "missed", .falls = true },
-    };
+    struct table_head heads[MAX_TOTALS_HEADS];
 
-    for (size_t i = 0; i < site->metric_count; i++)
-        heads[head_of_column(i)] =
-            (struct table_head){ metric_label(site->metrics[i]), suffixes[site->metrics[i]],
-                                 .kind = "rate" };
     for (size_t i = 0; i < count; i++)
         if (!entries[i]->file)
             VEC_PUSH(index.entries, end_of_chain(entries[i]));
@@ -150,7 +120,7 @@ static void save_index(struct page *page, const char *name, struct entry *const 
                                 .name = name,
                                 .rows = { &index, count, fill_row },
                                 .heads = heads,
-                                .head_count = site->metric_count + 2,
+                                .head_count = totals_heads(site, "Name", heads),
                                 .first_head = first_head,
                                 .key = sort_key,
                                 .prepare = set_orders,
@@ -216,9 +186,12 @@ static void write_directory(const struct site *site, unsigned worker, const stru
         site->options->layout == LAYOUT_TREE ? end_of_chain(directory) : directory;
     struct page *page = page_begin(site, worker, directory, NULL);
     const struct entry *worst[MOST_MISSED_FILES + 1];
+    struct trend trend = { 0 };
 
-    if (directory == site->tree.top)
+    if (directory == site->tree.top) {
         set_overview(page, worst);
+        set_trend(page, &trend);
+    }
     if (has_details(site, listed)) {
         set_flag(page, V_detailed, true);
         set_link(page, V_details_href, directory, "index");
@@ -227,6 +200,7 @@ static void write_directory(const struct site *site, unsigned worker, const stru
         set_link(page, V_details_href, directory, "index-detail");
     }
     save_children(page, listed, "index");
+    free(trend.builds.items);
 }
 
 static void write_file_list(const struct site *site, unsigned worker)

@@ -1,8 +1,10 @@
 #include "pieces.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <xxhash.h>
 
-enum { MOST_PIECES_LINKED_WHOLE = 12 };
+enum { MOST_PIECES_LINKED_WHOLE = 12, LONGEST_NAME_IN_ADDRESS = 100 };
 
 /* One page's part of a long list. */
 struct piece {
@@ -21,6 +23,21 @@ struct page_name piece_name(const char *name, size_t piece)
     else
         snprintf(result.text, sizeof result.text, "%s-%zu", name, piece + 1);
     return result;
+}
+
+struct page_name page_name_for(const char *prefix, struct span name)
+{
+    struct page_name page;
+    bool plain = name.size > 0 && name.size <= LONGEST_NAME_IN_ADDRESS;
+
+    for (size_t i = 0; plain && i < name.size; i++)
+        plain = is_word_char(name.data[i]) && (i > 0 || !is_digit(name.data[i]));
+    if (plain)
+        snprintf(page.text, sizeof page.text, "%s-%.*s", prefix, SPAN_ARG(name));
+    else
+        snprintf(page.text, sizeof page.text, "%s-~%016" PRIx64, prefix,
+                 XXH3_64bits(name.data, name.size));
+    return page;
 }
 
 static void fill_row(struct page *page, const void *items, size_t index)

@@ -21,6 +21,9 @@ static inline size_t pieces_for(size_t rows)
 /* Pieces are numbered from 0. */
 struct page_name piece_name(const char *name, size_t piece);
 
+/* PREFIX-NAME, with a hash for a name that is not one plain word. */
+struct page_name page_name_for(const char *prefix, struct span name);
+
 /* These save the list `V_rows`: all of it, and one piece. */
 void page_save_in_pieces(struct page *page, enum template_id template, const char *name);
 void page_save_piece(struct page *page, enum template_id template, const char *name, size_t piece);

@@ -1,15 +1,15 @@
-/* rankings.c - the site-wide function lists: the hottest, and those never called. */
+/* rankings.c - the site-wide function lists: the hottest, those never called, and the riskiest. */
 #include "catalogue.h"
 #include "covfold/base/parallel.h"
 #include "function_pages.h"
 #include "pieces.h"
 
-enum { LONGEST_RANKED_NAME = 400 };
+enum { LONGEST_RANKED_NAME = 400, MOST_RISKS = 500, RISK_UNITS = 1000 };
 
-enum ranking { HOTTEST, UNCALLED, RANKINGS };
+enum ranking { HOTTEST, UNCALLED, RISKIEST, RANKINGS };
 
 struct rank {
-    uint64_t weight; /* calls, or missed lines */
+    uint64_t weight; /* calls, missed lines, or risk */
     size_t position; /* by file and line; it settles ties */
     const struct catalogued *function;
 };
@@ -82,6 +82,18 @@ static void fill_uncalled(struct page *page, const void *items, size_t index)
     set_ranked(page, items, UNCALLED, index);
 }
 
+static void fill_risk(struct page *page, const void *items, size_t index)
+{
+    const struct catalogued *function =
+        ((const struct rankings *)items)->of[RISKIEST].items[index].function;
+
+    set_ranked(page, items, RISKIEST, index);
+    set_ratio(page, METRIC_LINES,
+              (struct ratio){ function->lines - function->missed_lines, function->lines });
+    buffer_format(set_html(page, V_risk), "%.1f", function->risk);
+    set_number(page, V_complexity, function->complexity);
+}
+
 static void write_piece(void *context, size_t piece, unsigned worker)
 {
     const struct rankings *rankings = context;
@@ -96,6 +108,10 @@ static void write_piece(void *context, size_t piece, unsigned worker)
         set_flag(page, V_hottest, true);
         set_list(page, V_rows, rankings, hottest, fill_hottest);
         page_save_piece(page, TEMPLATE_FUNCTIONS, "functions", piece);
+    } else if (piece == pieces_for(hottest) + pieces_for(uncalled)) {
+        set_nonzero(page, V_has_branches, page->entry->totals.of[METRIC_BRANCHES].found);
+        set_list(page, V_rows, rankings, rankings->of[RISKIEST].count, fill_risk);
+        page_save(page, TEMPLATE_RISK, "functions-risk");
     } else {
         struct ratio instances = page->entry->totals.of[METRIC_FUNCTIONS];
 
@@ -104,6 +120,23 @@ static void write_piece(void *context, size_t piece, unsigned worker)
         page_save_piece(page, TEMPLATE_FUNCTIONS, "functions-uncalled",
                         piece - pieces_for(hottest));
     }
+}
+
+static void keep_riskiest(struct rankings *rankings)
+{
+    VEC_SORT(rankings->of[RISKIEST], compare_ranks);
+    rankings->of[RISKIEST].count = MIN(rankings->of[RISKIEST].count, MOST_RISKS);
+}
+
+/* Between two sorts, the last one kept is a floor. */
+static void rank_risk(struct rankings *rankings, struct rank rank)
+{
+    size_t count = rankings->of[RISKIEST].count;
+
+    if (count < MOST_RISKS || rank.weight > rankings->of[RISKIEST].items[MOST_RISKS - 1].weight)
+        VEC_PUSH(rankings->of[RISKIEST], rank);
+    if (rankings->of[RISKIEST].count > count && (count + 1) % MOST_RISKS == 0)
+        keep_riskiest(rankings);
 }
 
 struct rankings *rankings_new(const struct site *site, const struct file_catalogue *catalogues)
@@ -123,18 +156,22 @@ struct rankings *rankings_new(const struct site *site, const struct file_catalog
             else
                 VEC_PUSH(rankings->of[UNCALLED],
                          (struct rank){ function->missed_lines, position, function });
+            rank_risk(rankings,
+                      (struct rank){ (uint64_t)(function->risk * RISK_UNITS), position, function });
             rankings->all_calls = add_counts(rankings->all_calls, function->calls);
         }
     }
     VEC_SORT(rankings->of[HOTTEST], compare_ranks);
     VEC_SORT(rankings->of[UNCALLED], compare_ranks);
+    keep_riskiest(rankings);
     return rankings;
 }
 
 void rankings_write(const struct rankings *rankings)
 {
     parallel_for(rankings->site->rt, "writing function lists",
-                 pieces_for(rankings->of[HOTTEST].count) + pieces_for(rankings->of[UNCALLED].count),
+                 pieces_for(rankings->of[HOTTEST].count) +
+                     pieces_for(rankings->of[UNCALLED].count) + 1,
                  write_piece, (void *)rankings);
 }
 
@@ -142,7 +179,7 @@ void rankings_free(struct rankings *rankings)
 {
     if (!rankings)
         return;
-    free(rankings->of[HOTTEST].items);
-    free(rankings->of[UNCALLED].items);
+    for (enum ranking ranking = 0; ranking < RANKINGS; ranking++)
+        free(rankings->of[ranking].items);
     free(rankings);
 }

@@ -12,6 +12,7 @@
 #include "covfold/base/stream.h"
 #include "covfold/project/source_edits.h"
 #include "function_pages.h"
+#include "group_pages.h"
 #include "indexes.h"
 #include "search_index.h"
 #include "source_page.h"
@@ -101,6 +102,8 @@ static void set_constants(struct site *site)
         { V_simple_colors, options->simplified_colors },
         { V_has_functions, site->subject->coverage->totals.of[METRIC_FUNCTIONS].found > 0 },
         { V_has_tests, site->shows_tests },
+        { V_has_owners, site->subject->groupings[BY_OWNER] != NULL },
+        { V_has_authors, site->subject->groupings[BY_AUTHOR] != NULL },
         { V_has_changes, site->subject->changes != NULL },
         { V_has_descriptions, options->description_file != NULL },
     };
@@ -227,6 +230,7 @@ static void write_pages(struct site *site, const struct tests *tests)
         descriptions_page_write(site, tests);
     if (site->subject->changes)
         changes_page_write(site);
+    group_pages_write(site);
     about_page_write(site);
     stale_files_remove(site);
 }

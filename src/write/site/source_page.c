@@ -3,8 +3,10 @@
 #include <inttypes.h>
 
 #include "covfold/base/stream.h"
+#include "covfold/base/text.h"
 #include "covfold/project/source_edits.h"
 #include "gap_map.h"
+#include "group_pages.h"
 #include "test_pages.h"
 
 enum { LARGEST_NARROW_NUMBER = 99999 };
@@ -92,6 +94,16 @@ static bool check_source(struct page *page, const struct source_scratch *scratch
     return edit.sign != EDIT_NONE;
 }
 
+/* After the check, since checksums are of the bytes. */
+static void convert_source(struct page *page, struct buffer *text)
+{
+    const char *charset = page->site->options->source_charset;
+
+    if (charset && text->size > 0 && !text_convert(text, charset))
+        diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0),
+                  "the source is not in %s, and is shown as UTF-8", charset);
+}
+
 static void set_navigation(struct page *page, const struct outline *outline)
 {
     const struct entry *entry = page->entry;
@@ -146,6 +158,8 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
         outline->gaps.count = 0;
         set_flag(page, V_unsure, true);
     }
+    convert_source(page, &scratch->raw);
+    listing.source = buffer_span(&scratch->raw);
     set_flag(page, V_wide_numbers,
              MAX(outline->source_lines, outline->last_line) > LARGEST_NARROW_NUMBER);
     set_navigation(page, outline);
@@ -153,6 +167,8 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
         set_file_tests(page, tests);
         listing.columns[listing.column_count++] = tests_column(tests);
     }
+    if (file->commits.count > 0)
+        listing.columns[listing.column_count++] = authors_column(page);
     if (listing.changes) {
         change_marks_build(&scratch->change_marks, page);
         listing.columns[listing.column_count++] = changes_column(&scratch->change_marks);

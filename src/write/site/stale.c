@@ -39,8 +39,11 @@ static bool is_fixed_name(const char *name, unsigned depth)
         "index", "index-sort-*", "index-detail", "index-detail-sort-*", NULL,
     };
     static const char *const at_top[] = {
-        "files",        "files-sort-*", "functions", "functions-uncalled", "tests",
-        "tests-sort-*", "tests-only-*", "changes",   "descriptions",       NULL,
+        "files",          "files-sort-*", "functions",      "functions-uncalled",
+        "functions-risk", "tests",        "tests-sort-*",   "tests-only-*",
+        "changes",        "descriptions", "owners",         "owners-sort-*",
+        "owners-of-*",    "authors",      "authors-sort-*", "authors-of-*",
+        "ages-of-*",      NULL,
     };
 
     return matches_any(name, anywhere) || (depth == 0 && matches_any(name, at_top));

@@ -1,13 +1,11 @@
 #include "test_pages.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <xxhash.h>
 
 #include "names.h"
 #include "sorted_table.h"
 
-enum { LONGEST_NAME_IN_CELL = 80, LONGEST_NAME_IN_ADDRESS = 100 };
+enum { LONGEST_NAME_IN_CELL = 80 };
 
 enum { HEAD_TEST, HEAD_HIT, HEAD_UNIQUE };
 
@@ -119,17 +117,7 @@ void set_test_name(struct page *page, struct span name)
 
 struct page_name test_only_page_name(struct span name)
 {
-    struct page_name page;
-    bool plain = name.size > 0 && name.size <= LONGEST_NAME_IN_ADDRESS;
-
-    for (size_t i = 0; plain && i < name.size; i++)
-        plain = is_word_char(name.data[i]);
-    if (plain)
-        snprintf(page.text, sizeof page.text, "tests-only-%.*s", SPAN_ARG(name));
-    else
-        snprintf(page.text, sizeof page.text, "tests-only-~%016" PRIx64,
-                 XXH3_64bits(name.data, name.size));
-    return page;
+    return page_name_for("tests-only", name);
 }
 
 static void set_score(struct page *page, struct test_score score)

@@ -182,3 +182,34 @@ void tree_free(struct tree *tree)
     strings_free(&tree->prefixes);
     arena_free(&tree->arena);
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_SITE_DEPTH */
+static void list_files(file_list *files, const struct entry *entry)
+{
+    if (entry->file)
+        VEC_PUSH(*files, entry->file);
+    for (size_t i = 0; i < entry->children.count; i++)
+        list_files(files, entry->children.items[i]);
+}
+
+void site_each_directory(const struct output_subject *subject,
+                         void (*visit)(void *context, struct span name,
+                                       const struct file *const *files, size_t count),
+                         void *context)
+{
+    struct tree tree = { 0 };
+    file_list files = { 0 };
+
+    tree_build(&tree, subject->options.site, subject);
+    for (size_t i = 0; i < tree.directories.count; i++) {
+        const struct entry *directory = tree.directories.items[i];
+
+        files.count = 0;
+        list_files(&files, directory);
+        if (directory->parent)
+            visit(context, (struct span){ directory->path.data, directory->path.size - 1 },
+                  files.items, files.count);
+    }
+    free(files.items);
+    tree_free(&tree);
+}

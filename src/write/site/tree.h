@@ -45,5 +45,5 @@ static inline const struct entry *end_of_chain(const struct entry *entry)
 
 static inline uint64_t entry_missed_lines(const struct entry *entry)
 {
-    return entry->totals.of[METRIC_LINES].found - entry->totals.of[METRIC_LINES].hit;
+    return missed_lines_of(&entry->totals);
 }

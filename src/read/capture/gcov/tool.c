@@ -4,33 +4,19 @@
 #include <unistd.h>
 
 #include "../paths.h"
-#include "covfold/base/files.h"
+#include "covfold/base/process.h"
 #include "covfold/base/stream.h"
 #include "covfold/model/path.h"
 #include "gcov.h"
 #include "process.h"
 
-static char *absolute_if_program(const char *path)
-{
-    return access(path, X_OK) == 0 && !is_directory(path) ? absolute_file(path) : NULL;
-}
-
 /* Returns an absolute path, since the program runs in another directory; or NULL. */
 static char *find_program(const char *name)
 {
-    const char *variable = getenv("PATH");
-    struct span rest = span_of(variable ? variable : "/usr/bin:/bin"), directory;
-    char *found = NULL;
+    char *found = program_find(name), *absolute = found ? absolute_file(found) : NULL;
 
-    if (strchr(name, '/'))
-        return absolute_if_program(name);
-    while (!found && span_take_field(&rest, ':', &directory)) {
-        char *path = xformat("%.*s%s%s", SPAN_ARG(directory), directory.size ? "/" : "", name);
-
-        found = absolute_if_program(path);
-        free(path);
-    }
-    return found;
+    free(found);
+    return absolute;
 }
 
 /* "llvm-cov gcov" and "llvm-cov,gcov" are two words, unless a program has that name. */

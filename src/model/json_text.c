@@ -1,4 +1,4 @@
-#include "json_text.h"
+#include "covfold/model/json_text.h"
 
 #include "covfold/base/text.h"
 
@@ -39,13 +39,19 @@ void json_put_fraction(struct buffer *out, const char *key, double number)
 void json_put_text(struct buffer *out, const char *key, struct span text)
 {
     static const struct escapes json = {
-        .ascii = { ['"'] = "\\\"", ['\\'] = "\\\\", ['\t'] = "\\t" },
+        .ascii = { ['"'] = "\\\"", ['\\'] = "\\\\", ['\t'] = "\\t", ['\n'] = "\\n" },
     };
 
     start_value(out, key);
     buffer_add_char(out, '"');
     text_append(out, text, &json);
     buffer_add_char(out, '"');
+}
+
+void json_put_key(struct buffer *out, struct span key)
+{
+    json_put_text(out, NULL, key);
+    buffer_add(out, SPAN(": "));
 }
 
 void json_put_word(struct buffer *out, const char *key, const char *word)
@@ -65,6 +71,13 @@ void json_put_ratio(struct buffer *out, const char *key, struct ratio ratio)
     json_put_start(out, key, '{');
     json_put_hits(out, ratio);
     buffer_add_char(out, '}');
+}
+
+void json_put_totals(struct buffer *out, const struct totals *totals)
+{
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        if (metric != METRIC_CONDITIONS || totals->of[metric].found > 0)
+            json_put_ratio(out, metric_name(metric), totals->of[metric]);
 }
 
 void json_put_break(struct buffer *out, size_t indent)

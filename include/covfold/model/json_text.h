@@ -7,6 +7,8 @@
 
 /* `bracket` is '{' or '['. The caller appends the one that closes it. */
 void json_put_start(struct buffer *out, const char *key, char bracket);
+/* A key of any bytes. The value follows, with the key NULL. */
+void json_put_key(struct buffer *out, struct span key);
 void json_put_number(struct buffer *out, const char *key, uint64_t number);
 /* With four decimals. */
 void json_put_fraction(struct buffer *out, const char *key, double number);
@@ -18,6 +20,9 @@ void json_put_word(struct buffer *out, const char *key, const char *word);
 void json_put_hits(struct buffer *out, struct ratio ratio);
 /* An object of those two. */
 void json_put_ratio(struct buffer *out, const char *key, struct ratio ratio);
+
+/* A member for each metric, but for conditions if there are none. */
+void json_put_totals(struct buffer *out, const struct totals *totals);
 
 /* Puts the next value on a new line. */
 void json_put_break(struct buffer *out, size_t indent);

@@ -1,0 +1,29 @@
+/* criteria.h - has a --criteria-script judge the whole, each directory and each file. */
+#pragma once
+
+#include "covfold/project/callback.h"
+#include "covfold/transform/authors.h"
+#include "covfold/write/outputs.h"
+
+enum criteria_level { LEVEL_TOP, LEVEL_DIRECTORY, LEVEL_FILE, LEVELS };
+
+struct criteria_options {
+    struct callback script;
+    bool levels[LEVELS]; /* none stands for all */
+    bool with_ages, with_authors;
+    bool of_site; /* genhtml's have directories and categories, and lcov's neither */
+};
+
+/* "top", "directory" or "file". */
+const char *criteria_level_name(enum criteria_level level);
+
+/* All zeros is what no script says. */
+struct criteria_result {
+    struct strings remarks;
+    bool failed;
+};
+
+/* Returns whether the run goes on, as it does if the criteria are not met. */
+MUST_CHECK bool criteria_judge(const struct runtime *rt, const struct criteria_options *options,
+                               const struct age_bins *bins, const struct output_subject *subject,
+                               struct criteria_result *result);

@@ -1,0 +1,94 @@
+#include "saved_inputs.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "covfold/base/destination.h"
+#include "covfold/base/files.h"
+#include "covfold/base/staging.h"
+#include "covfold/model/path.h"
+#include "covfold/read/inputs.h"
+
+struct saving {
+    const struct runtime *rt;
+    const char *directory;
+    struct strings taken; /* the inputs, and the copies so far */
+};
+
+static bool is_taken(const struct saving *saving, const char *target)
+{
+    for (size_t i = 0; i < saving->taken.count; i++)
+        if (strcmp(saving->taken.items[i], target) == 0 ||
+            is_same_file(saving->taken.items[i], target))
+            return true;
+    return false;
+}
+
+/* Namesakes are numbered. Returns NULL if the file is its own copy. */
+static const char *name_copy_of(struct saving *saving, const char *prefix, const char *path)
+{
+    const char *name = path_base_name(span_of(path)).data;
+    char *target = xformat("%s/%s%s", saving->directory, prefix, name);
+
+    for (unsigned number = 2; is_taken(saving, target); number++) {
+        bool is_itself = is_same_file(path, target);
+
+        free(target);
+        if (is_itself)
+            return NULL;
+        target = xformat("%s/%s%u_%s", saving->directory, prefix, number, name);
+    }
+    VEC_PUSH(saving->taken, target);
+    return target;
+}
+
+static void save(struct saving *saving, const char *prefix, const char *path)
+{
+    struct diag *diag = saving->rt->diag;
+    struct stat status;
+
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        diag_warn(diag, FAULT_USAGE, (struct place){ .file = path },
+                  "this is no regular file, so --save cannot read it again to copy it");
+        return;
+    }
+    const char *target = name_copy_of(saving, prefix, path);
+    int descriptor = target ? staging_file(saving->rt->staging, target) : -1;
+
+    if (descriptor >= 0 && !copy_file(path, descriptor))
+        diag_fail(diag, (struct place){ .file = path }, "cannot copy to %s: %s", target,
+                  strerror(errno));
+}
+
+static void add_all(struct strings *to, const struct strings *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        strings_add(to, from->items[i]);
+}
+
+static bool save_inputs(const struct runtime *rt, const char *directory,
+                        const struct output_subject *subject)
+{
+    const struct job *job = subject->options.front_end;
+    const struct comparison_options *comparison = &job->comparison;
+    struct saving saving = { .rt = rt, .directory = directory };
+    struct strings baselines = { 0 };
+
+    if (inputs_find(rt->diag, &comparison->baselines, job->input_pattern, &baselines)) {
+        add_all(&saving.taken, subject->inputs);
+        add_all(&saving.taken, &baselines);
+        if (comparison->diff) {
+            strings_add(&saving.taken, comparison->diff);
+            save(&saving, "", comparison->diff);
+        }
+        for (size_t i = 0; i < baselines.count; i++)
+            save(&saving, "baseline_", baselines.items[i]);
+        for (size_t i = 0; i < subject->inputs->count; i++)
+            save(&saving, baselines.count > 0 ? "current_" : "", subject->inputs->items[i]);
+    }
+    strings_free(&baselines);
+    strings_free(&saving.taken);
+    return !diag_stopped(rt->diag);
+}
+
+const struct output_format saved_inputs_output = { .write = save_inputs };

@@ -1,0 +1,99 @@
+#include "covfold/model/footprints.h"
+
+struct key {
+    uint64_t metric_and_line, first, second;
+};
+
+struct adding {
+    struct footprints *footprints;
+    VEC(uint64_t) words;
+};
+
+/* Returns the point if it is new, for the caller to give it its record. */
+static struct point *mark(struct adding *adding, enum metric metric, uint32_t line, uint64_t first,
+                          uint64_t second)
+{
+    struct footprints *footprints = adding->footprints;
+    struct key bytes = { (uint64_t)metric << 32 | line, first, second };
+    struct name key = name_key((struct span){ (const char *)&bytes, sizeof bytes });
+    struct point *point = (struct point *)name_set_find(&footprints->keys, &key);
+    bool is_new = !point;
+
+    if (is_new) {
+        key.text = arena_copy(&footprints->arena, name_span(&key));
+        point = arena_alloc(&footprints->arena, sizeof *point);
+        *point = (struct point){ key, (uint32_t)footprints->points.count, .metric = metric };
+        name_set_add(&footprints->keys, &point->key);
+        VEC_PUSH(footprints->points, point);
+    }
+    while (adding->words.count <= point->index / WORD_BITS)
+        VEC_PUSH(adding->words, 0);
+    adding->words.items[point->index / WORD_BITS] |= UINT64_C(1) << point->index % WORD_BITS;
+    return is_new ? point : NULL;
+}
+
+static void mark_records(struct adding *adding, const struct section *records)
+{
+    struct point *point;
+
+    for (size_t i = 0; i < records->lines.count; i++) {
+        const struct line *it = &records->lines.items[i];
+
+        if (it->count > 0 && (point = mark(adding, METRIC_LINES, it->number, 0, 0)))
+            point->line = *it;
+    }
+    for (size_t i = 0; i < records->functions.count; i++) {
+        const struct function *it = &records->functions.items[i];
+
+        if (it->calls > 0 &&
+            (point = mark(adding, METRIC_FUNCTIONS, it->line, (uintptr_t)it->name, 0)))
+            point->function = *it;
+    }
+    for (size_t i = 0; i < records->branches.count; i++) {
+        const struct branch *it = &records->branches.items[i];
+        uint64_t place = (uint64_t)it->block << 24 | it->id;
+
+        if (it->count > 0 &&
+            (point = mark(adding, METRIC_BRANCHES, it->line, place, (uintptr_t)it->label)))
+            point->branch = *it;
+    }
+    for (size_t i = 0; i < records->conditions.count; i++) {
+        const struct condition *it = &records->conditions.items[i];
+        uint64_t place = (uint64_t)it->group_size << 32 | it->index;
+
+        if (it->count > 0 && (point = mark(adding, METRIC_CONDITIONS, it->line, place, it->sense)))
+            point->condition = *it;
+    }
+}
+
+void footprints_add(struct footprints *footprints, uint32_t test, const struct section *records)
+{
+    struct adding adding = { .footprints = footprints };
+
+    mark_records(&adding, records);
+    if (adding.words.count == 0)
+        return;
+    struct name key = name_key(
+        (struct span){ (const char *)adding.words.items, adding.words.count * sizeof(uint64_t) });
+    struct name *bits = name_set_find(&footprints->bit_sets, &key);
+
+    if (!bits) {
+        bits = name_copy(&footprints->arena, &key);
+        name_set_add(&footprints->bit_sets, bits);
+    }
+    VEC_PUSH(footprints->all, (struct footprint){ (const uint64_t *)(const void *)bits->text,
+                                                  (uint32_t)adding.words.count, test });
+    free(adding.words.items);
+}
+
+void footprints_free(struct footprints *footprints)
+{
+    if (!footprints)
+        return;
+    free(footprints->points.items);
+    free(footprints->all.items);
+    name_set_free(&footprints->keys);
+    name_set_free(&footprints->bit_sets);
+    arena_free(&footprints->arena);
+    free(footprints);
+}

@@ -1,0 +1,78 @@
+#include "blaming.h"
+#include "covfold/base/parallel.h"
+
+const struct commit *file_keep_commit(struct file *file, struct span id, struct span author,
+                                      struct span full_name, int64_t time)
+{
+    struct commit *commit = arena_alloc(&file->arena, sizeof *commit);
+
+    *commit = (struct commit){ arena_copy(&file->arena, id), file_intern(file, author)->text,
+                               file_intern(file, full_name)->text, time };
+    return commit;
+}
+
+static void blame_file(void *context, size_t index, unsigned worker)
+{
+    struct blaming *blaming = context;
+    const struct blame_options *options = blaming->options;
+    struct file *file = blaming->coverage->files.items[index];
+    bool by_script = callback_is_set(&options->script) && !options->script.twin;
+    uint64_t lines;
+    bool is_read = sources_count_lines(blaming->sources, file->source, &lines);
+
+    (void)worker;
+    if (by_script && (is_read || options->may_be_missing))
+        blame_by_script(blaming, file, is_read ? &lines : NULL);
+    else if (is_read)
+        blame_by_git(blaming, file, lines);
+}
+
+/* The caller frees the two lists, which `blaming` borrows from. */
+static bool read_twin_options(struct blaming *blaming, struct strings *domains,
+                              struct strings *prefixes)
+{
+    struct strings patterns = { 0 };
+    const struct twin_option options[] = {
+        { "--domain", .values = domains },
+        { "--prefix", .values = prefixes },
+        { "--abbrev", .values = &patterns },
+        { "--cache", .has_value = true },
+        { "--log", .has_value = true },
+        { .name = "--verify" },
+        { 0 },
+    };
+    struct diag *diag = blaming->rt->diag;
+
+    if (twin_read_options(&blaming->options->script, diag, options, domains))
+        for (size_t i = 0; i < patterns.count; i++)
+            VEC_PUSH(blaming->abbreviations,
+                     regex_compile_substitution(diag, "--abbrev", span_of(patterns.items[i])));
+    blaming->domain = last_value(domains);
+    blaming->prefix = last_value(prefixes);
+    strings_free(&patterns);
+    return !diag_stopped(diag);
+}
+
+bool blame_files(const struct runtime *rt, const struct blame_options *options,
+                 const struct sources *sources, int64_t now, struct coverage *coverage)
+{
+    struct blaming blaming = { rt,       options, sources,
+                               coverage, now,     .lock = PTHREAD_MUTEX_INITIALIZER };
+    struct strings domains = { 0 }, prefixes = { 0 };
+
+    if (!options->script.twin || read_twin_options(&blaming, &domains, &prefixes))
+        parallel_for(rt, "Finding authors", coverage->files.count, blame_file, &blaming);
+    if (!blaming.has_commits && !diag_stopped(rt->diag))
+        diag_error(rt->diag, FAULT_ANNOTATE, NOWHERE, "no source has an author: none %s",
+                   options->asks_git || options->script.twin
+                       ? "is committed to a git repository here; run in the checkout, or give "
+                         "--substitute if the sources have moved"
+                       : "was found, or --annotate-script gave NONE for all");
+    for (size_t i = 0; i < blaming.abbreviations.count; i++)
+        regex_free(blaming.abbreviations.items[i]);
+    free(blaming.abbreviations.items);
+    strings_free(&blaming.first_commits);
+    strings_free(&domains);
+    strings_free(&prefixes);
+    return !diag_stopped(rt->diag);
+}

@@ -1,0 +1,169 @@
+/* blame_git.c - reads `git blame --incremental`. For each run of lines it has
+ *
+ *     COMMIT OLD-LINE LINE COUNT
+ *     author NAME, author-mail <ADDRESS>, author-time SECONDS, boundary...    the first time only
+ *     filename PATH
+ *
+ * git runs in each file's own directory, and so finds submodules and applies their .mailmap. */
+#include "blaming.h"
+#include "covfold/model/path.h"
+#include "covfold/project/git.h"
+
+struct entry {
+    struct span id, name, mail;
+    uint64_t time;
+    uint32_t line, count;
+    bool is_boundary;
+};
+
+struct known_commit {
+    struct name id;
+    const struct commit *commit;
+};
+
+static bool take_entry(struct span *rest, struct entry *entry)
+{
+    struct span line, old_line;
+
+    *entry = (struct entry){ .name = SPAN(""), .mail = SPAN("") };
+    if (!span_take_field(rest, '\n', &line) || !span_take_field(&line, ' ', &entry->id) ||
+        !span_take_field(&line, ' ', &old_line) || !span_take_u32(&line, &entry->line) ||
+        !span_take_char(&line, ' ') || !span_take_u32(&line, &entry->count) || entry->line == 0)
+        return false;
+    while (span_take_field(rest, '\n', &line) && !span_starts_with(line, SPAN("filename "))) {
+        if (span_take_prefix(&line, SPAN("author ")))
+            entry->name = line;
+        else if (span_take_prefix(&line, SPAN("author-mail <")))
+            span_take_field(&line, '>', &entry->mail);
+        else if (span_take_prefix(&line, SPAN("author-time ")))
+            span_take_u64(&line, &entry->time);
+        else
+            entry->is_boundary |= span_equal(line, SPAN("boundary"));
+    }
+    return true;
+}
+
+static void add_author(struct buffer *out, const struct blaming *blaming, const struct entry *entry)
+{
+    const char *at = span_find_last(entry->mail, SPAN("@"));
+
+    if (!blaming->options->script.twin)
+        buffer_add(out, entry->name.size > 0 ? entry->name : entry->mail);
+    else if (!blaming->domain)
+        buffer_add(out, entry->mail);
+    else if (at &&
+             span_equal(span_between(at + 1, span_end(entry->mail)), span_of(blaming->domain)))
+        buffer_add(out, span_between(entry->mail.data, at));
+    else
+        buffer_add_string(out, "External");
+    for (size_t i = 0; i < blaming->abbreviations.count; i++)
+        regex_substitute(blaming->abbreviations.items[i], out);
+}
+
+static const struct commit *uncommitted(const struct blaming *blaming, struct file *file)
+{
+    return file_keep_commit(file, SPAN(""), SPAN(NOT_COMMITTED), SPAN(NOT_COMMITTED), blaming->now);
+}
+
+static const struct commit *commit_of(struct blaming *blaming, struct file *file,
+                                      const struct entry *entry)
+{
+    if (strspn(entry->id.data, "0") == entry->id.size)
+        return uncommitted(blaming, file);
+    struct buffer author = { 0 };
+    char *full_name = xformat("%.*s <%.*s>", SPAN_ARG(entry->name), SPAN_ARG(entry->mail));
+
+    add_author(&author, blaming, entry);
+    const struct commit *commit =
+        file_keep_commit(file, entry->id, buffer_span(&author), span_of(full_name),
+                         (int64_t)MIN(entry->time, INT64_MAX));
+    blaming->has_commits = true;
+    buffer_free(&author);
+    free(full_name);
+    return commit;
+}
+
+/* A commit without parents gets all older lines, which is wrong if the clone only lacks them. */
+static void check_first_commit(struct blaming *blaming, const char *directory, const char *id)
+{
+    bool is_known = false;
+
+    pthread_mutex_lock(&blaming->lock);
+    for (size_t i = 0; i < blaming->first_commits.count; i++)
+        is_known |= strcmp(blaming->first_commits.items[i], id) == 0;
+    if (!is_known)
+        strings_add(&blaming->first_commits, id);
+    pthread_mutex_unlock(&blaming->lock);
+    char *answer =
+        is_known ? NULL
+                 : git_answer(blaming->rt, directory, GIT("rev-parse", "--is-shallow-repository"));
+
+    if (answer && strcmp(answer, "true") == 0)
+        diag_warn(blaming->rt->diag, FAULT_ANNOTATE, NOWHERE,
+                  "the clone is shallow, so older lines get the author and date of commit %.10s; "
+                  "run `git fetch --unshallow`, or check out with the whole history",
+                  id);
+    free(answer);
+}
+
+static void read_entries(struct blaming *blaming, struct file *file, const char *directory,
+                         struct span rest)
+{
+    struct name_set known = { 0 };
+    struct arena arena = { 0 };
+
+    for (struct entry entry; take_entry(&rest, &entry);) {
+        struct name id = name_key(entry.id);
+        struct known_commit *found = (struct known_commit *)name_set_find(&known, &id);
+
+        if (!found) {
+            found = arena_alloc(&arena, sizeof *found);
+            *found = (struct known_commit){ id, commit_of(blaming, file, &entry) };
+            name_set_add(&known, &found->id);
+            if (entry.is_boundary)
+                check_first_commit(blaming, directory, found->commit->id);
+        }
+        for (size_t i = entry.line - 1; entry.count-- > 0 && i < file->commits.count; i++)
+            file->commits.items[i] = found->commit;
+    }
+    name_set_free(&known);
+    arena_free(&arena);
+}
+
+static bool says(const struct reply *reply, const char *words)
+{
+    return span_find(buffer_span(&reply->errors), span_of(words));
+}
+
+void blame_by_git(struct blaming *blaming, struct file *file, uint64_t lines)
+{
+    bool has_prefix = blaming->prefix && !path_is_absolute(span_of(file->written));
+    char *path = has_prefix ? xformat("%s/%s", blaming->prefix, file->written)
+                            : xstrdup(file->identity->location);
+    char *directory = xspandup(path_directory(span_of(path)));
+    struct reply reply = { 0 };
+    bool is_blamed = git_run(blaming->rt, directory,
+                             GIT("-c", "blame.showRoot=false", "blame", "--incremental",
+                                 "--no-textconv", "--", path_base_name(span_of(path)).data),
+                             SPAN(""), &reply);
+
+    if (is_blamed || says(&reply, "no such path") || says(&reply, "no such ref")) {
+        const struct commit *none = is_blamed ? NULL : uncommitted(blaming, file);
+
+        while (file->commits.count < lines)
+            VEC_PUSH(file->commits, none);
+        read_entries(blaming, file, directory, buffer_span(&reply.output));
+    } else if (!says(&reply, "not a git repository")) {
+        char *failure = reply_failure(&reply);
+
+        if (reply.unstarted)
+            diag_fail(blaming->rt->diag, NOWHERE, "authors come from git, which %s", failure);
+        else
+            diag_error(blaming->rt->diag, FAULT_ANNOTATE, (struct place){ .file = file->path.text },
+                       "git blame %s", failure);
+        free(failure);
+    }
+    reply_free(&reply);
+    free(directory);
+    free(path);
+}

@@ -1,0 +1,126 @@
+#include "covfold/project/owners.h"
+
+#include <strings.h>
+
+#include "codeowners.h"
+#include "covfold/base/destination.h"
+#include "covfold/base/stream.h"
+#include "covfold/model/path.h"
+
+/* The repository that a CODEOWNERS file is in, if the top is in that too; otherwise the top. */
+static struct span repository_of(struct span file, struct span top)
+{
+    struct span directory = path_directory(file), name = path_base_name(directory), rest;
+
+    if (span_equal(name, SPAN(".github")) || span_equal(name, SPAN(".gitlab")) ||
+        span_equal(name, SPAN("docs")))
+        directory = path_directory(directory);
+    return span_equal(path_base_name(file), SPAN("CODEOWNERS")) && directory.size > 1 &&
+                   path_is_below(top, directory, &rest)
+               ? directory
+               : top;
+}
+
+static enum owners_rules rules_of(struct span file, struct span text)
+{
+    struct span directory = path_base_name(path_directory(file));
+
+    if (span_equal(directory, SPAN(".github")))
+        return RULES_GITHUB;
+    return span_equal(directory, SPAN(".gitlab")) || codeowners_need_gitlab(text) ? RULES_GITLAB
+                                                                                  : RULES_BY_FILE;
+}
+
+static bool are_equal(const struct strings *a, const struct strings *b)
+{
+    bool equal = a->count == b->count;
+
+    for (size_t i = 0; equal && i < a->count; i++)
+        equal = strcmp(a->items[i], b->items[i]) == 0;
+    return equal;
+}
+
+static struct group *the_group(void *group, uint32_t line)
+{
+    (void)line;
+    return group;
+}
+
+/* Names of users and teams have no case. */
+static struct group *group_of_owner(struct grouping *grouping, const char *owner)
+{
+    for (size_t i = 0; i < grouping->groups.count; i++)
+        if (strcasecmp(grouping->groups.items[i]->name.text, owner) == 0)
+            return grouping->groups.items[i];
+    return grouping_group(grouping, span_of(owner));
+}
+
+struct owning {
+    struct diag *diag;
+    const struct coverage *coverage;
+    struct grouping *grouping;
+    struct span top, repository;
+    struct codeowners rules, rival; /* the other service's, if it is not known whose file it is */
+    bool may_be_rivals;
+};
+
+static void add_file(struct owning *work, const struct file *file, const char *name)
+{
+    struct strings owners = { 0 }, rivals = { 0 };
+    struct buffer absolute = { 0 };
+    struct span path;
+
+    path_resolve(&absolute, work->top, span_of(file->from_top));
+    buffer_string(&absolute);
+    if (path_is_below(buffer_span(&absolute), work->repository, &path)) {
+        codeowners_find(&work->rules, path.data, &owners);
+        if (work->may_be_rivals)
+            codeowners_find(&work->rival, path.data, &rivals);
+    }
+    if (work->may_be_rivals && !are_equal(&owners, &rivals)) {
+        work->may_be_rivals = false;
+        diag_note(work->diag, FAULT_USAGE, (struct place){ .file = name },
+                  "this is read by GitHub's rules, but GitLab's give %s other owners; choose with "
+                  "--owners-rules",
+                  file->from_top);
+    }
+    if (owners.count == 0)
+        strings_add(&owners, UNOWNED);
+    for (size_t i = 0; i < owners.count; i++)
+        group_records(work->coverage, file, the_group,
+                      group_of_owner(work->grouping, owners.items[i]));
+    strings_free(&owners);
+    strings_free(&rivals);
+    buffer_free(&absolute);
+}
+
+bool group_by_owners(struct diag *diag, const struct owners_options *options, const char *top,
+                     const struct coverage *coverage, struct grouping *grouping)
+{
+    struct buffer text = { 0 };
+    const char *failure = read_text_file(options->path, &text);
+    char *file = destination_resolve(options->path);
+    enum owners_rules rules =
+        options->rules ? options->rules : rules_of(span_of(file), buffer_span(&text));
+    struct owning work = { diag,
+                           coverage,
+                           grouping,
+                           span_of(top),
+                           repository_of(span_of(file), span_of(top)),
+                           .rules.is_gitlab = rules == RULES_GITLAB,
+                           .rival.is_gitlab = true,
+                           .may_be_rivals = rules == RULES_BY_FILE };
+
+    if (failure)
+        diag_fail(diag, (struct place){ .file = options->path }, "cannot read: %s", failure);
+    codeowners_parse(&work.rules, buffer_span(&text), options->path, diag);
+    codeowners_parse(&work.rival, buffer_span(&text), options->path, NULL);
+    for (size_t i = 0; !failure && i < coverage->files.count; i++)
+        add_file(&work, coverage->files.items[i], options->path);
+    grouping_sort(grouping);
+    codeowners_free(&work.rules);
+    codeowners_free(&work.rival);
+    buffer_free(&text);
+    free(file);
+    return !diag_stopped(diag);
+}

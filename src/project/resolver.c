@@ -1,0 +1,89 @@
+#include "covfold/project/resolver.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include "covfold/model/name.h"
+#include "covfold/model/path.h"
+
+struct resolver {
+    const struct runtime *rt;
+    const struct callback *callback;
+    pthread_mutex_t lock; /* guards the rest */
+    struct name_set known;
+    struct arena arena;
+};
+
+struct resolved {
+    struct name path;
+    pthread_mutex_t lock; /* held while the script runs, so that it runs for other paths too */
+    bool is_asked;
+    char *answer;
+};
+
+struct resolver *resolver_new(const struct runtime *rt, const struct callback *callback)
+{
+    if (!callback_is_set(callback))
+        return NULL;
+    struct resolver *resolver = xmalloc(sizeof *resolver);
+
+    *resolver = (struct resolver){ rt, callback, .lock = PTHREAD_MUTEX_INITIALIZER };
+    return resolver;
+}
+
+void resolver_free(struct resolver *resolver)
+{
+    if (!resolver)
+        return;
+    for (uint32_t i = 0; i < resolver->known.capacity; i++)
+        if (resolver->known.slots[i])
+            free(((struct resolved *)resolver->known.slots[i])->answer);
+    name_set_free(&resolver->known);
+    arena_free(&resolver->arena);
+    free(resolver);
+}
+
+static char *ask(const struct resolver *resolver, const char *path)
+{
+    struct reply reply = { 0 };
+    struct buffer answer = { 0 };
+    char *here = getcwd(NULL, 0);
+
+    if (callback_ask(resolver->rt, resolver->callback, FAULT_CALLBACK, ARGUMENTS(path), SPAN(""),
+                     &reply) &&
+        reply_line(&reply).size > 0) {
+        path_resolve(&answer, span_of(here ? here : "."), reply_line(&reply));
+        if (access(buffer_string(&answer), F_OK) != 0) {
+            diag_error(resolver->rt->diag, FAULT_CALLBACK, (struct place){ .file = path },
+                       "--resolve-script gives '%s', which does not exist", answer.data);
+            buffer_free(&answer);
+        }
+    }
+    free(here);
+    reply_free(&reply);
+    return answer.data;
+}
+
+const char *resolver_find(struct resolver *resolver, struct span path)
+{
+    struct name key = name_key(path);
+
+    if (!resolver)
+        return NULL;
+    pthread_mutex_lock(&resolver->lock);
+    struct resolved *entry = (struct resolved *)name_set_find(&resolver->known, &key);
+    if (!entry) {
+        key.text = arena_copy(&resolver->arena, path);
+        entry = arena_alloc(&resolver->arena, sizeof *entry);
+        *entry = (struct resolved){ key, .lock = PTHREAD_MUTEX_INITIALIZER };
+        name_set_add(&resolver->known, &entry->path);
+    }
+    pthread_mutex_unlock(&resolver->lock);
+
+    pthread_mutex_lock(&entry->lock);
+    if (!entry->is_asked)
+        entry->answer = ask(resolver, entry->path.text);
+    entry->is_asked = true;
+    pthread_mutex_unlock(&entry->lock);
+    return entry->answer;
+}

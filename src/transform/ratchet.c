@@ -1,0 +1,113 @@
+#include "ratchet.h"
+
+#include <inttypes.h>
+
+#include "covfold/base/text.h"
+
+#define NOTHING_TO_COMPARE "the history has no earlier build, so there is nothing to compare with"
+
+/* Far less than one line of any project, and more than doubles lose in a subtraction. */
+#define ROUNDING 1e-11
+
+static const char *keep(struct arena *texts, struct buffer *text)
+{
+    const char *kept = arena_copy(texts, buffer_span(text));
+
+    buffer_free(text);
+    return kept;
+}
+
+/* Returns whether any rate fell by more than it may. */
+static bool add_drops(struct buffer *out, const struct totals *before, const struct totals *now,
+                      double most_points)
+{
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        struct ratio old = before->of[metric], new = now->of[metric];
+        double drop = ratio_rate(old) - ratio_rate(new);
+
+        if (drop <= most_points + ROUNDING)
+            continue;
+        buffer_add_string(out, out->size > 0 ? "; " : "");
+        if (new.found == 0)
+            buffer_format(out, "%s are no longer measured", metric_name(metric));
+        else
+            buffer_format(out, "%s fell by %.3g, from %s%% to %s%%", metric_name(metric), drop,
+                          ratio_percent(old, 2).text, ratio_percent(new, 2).text);
+    }
+    return out->size > 0;
+}
+
+struct verdict judge_drop(double most_points, const struct judged *judged, struct diag *diag,
+                          struct arena *texts)
+{
+    bool has_baseline = judged->changes && judged->changes->has_baseline;
+    const struct totals *bar = judged->history ? history_bar(judged->history) : NULL;
+    const struct totals *before = has_baseline ? &judged->changes->counts.baseline : bar;
+    struct buffer demand = { 0 }, finding = { 0 };
+    bool has_dropped =
+        before && add_drops(&finding, before, &judged->coverage->totals, most_points);
+
+    buffer_format(&demand, "no rate may fall by more than %.10g point%s since %s", most_points,
+                  most_points == 1 ? "" : "s",
+                  has_baseline ? "the baseline" : "the last build that passed");
+    if (!has_dropped)
+        buffer_add_string(&finding, before ? "none has" : NOTHING_TO_COMPARE);
+    if (!before)
+        diag_note(diag, FAULT_EMPTY, NOWHERE, "--fail-on-drop passes: " NOTHING_TO_COMPARE);
+    if (has_dropped && judged->history) {
+        judged->history->today.has_dropped = true;
+        judged->history->today.must_reach = bar ? *bar : *before;
+    }
+    return (struct verdict){ !has_dropped, keep(texts, &demand), .finding = keep(texts, &finding) };
+}
+
+/* A module that no test loads any more is missing from some tools' reports. */
+static uint64_t losses_of(const struct file_changes *file, enum metric metric)
+{
+    const uint64_t *of = file->counts.of[metric];
+
+    return of[CHANGE_LOST] + (file->is_dropped_out ? of[CHANGE_EXCLUDED_HIT] : 0);
+}
+
+static void add_first_loss(struct buffer *out, const struct file_changes *file)
+{
+    struct line_range range = { 0 };
+
+    if (!next_changed_range(file, CHANGE_LOST, &(size_t){ 0 }, &range))
+        for (size_t i = file->records.count; i-- > 0;)
+            if (file->records.items[i].change == CHANGE_LOST)
+                range.first = file->records.items[i].line;
+    buffer_add_string(out, ", first in ");
+    text_append(out, span_of(file->path), NULL);
+    if (range.first > 0)
+        buffer_format(out, ":%" PRIu32, range.first);
+    else
+        buffer_add_string(out, ", which is no longer measured");
+}
+
+struct verdict judge_losses(const struct changes *changes, struct arena *texts)
+{
+    const struct file_changes *first = NULL;
+    struct buffer finding = { 0 };
+
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        uint64_t count = 0;
+
+        for (size_t i = 0; i < changes->files.count; i++) {
+            count += losses_of(&changes->files.items[i], metric);
+            first = first || count == 0 ? first : &changes->files.items[i];
+        }
+        if (count > 0)
+            buffer_format(&finding, "%s %" PRIu64 " %s", finding.size > 0 ? "," : "it was lost on",
+                          count, count == 1 ? metric_singular(metric) : metric_name(metric));
+    }
+    if (first)
+        add_first_loss(&finding, first);
+    else
+        buffer_add_string(&finding, changes->baseline_matches_nothing
+                                        ? "no path of the baseline is one of today's"
+                                        : "it has");
+    return (struct verdict){ !first && !changes->baseline_matches_nothing,
+                             "unchanged code must keep its coverage",
+                             .finding = keep(texts, &finding) };
+}

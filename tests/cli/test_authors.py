@@ -1,0 +1,107 @@
+"""Coverage by author and by age."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from repository import git
+from site_support import column, follow, genhtml, page, report, table, words
+from support import covfold, run, section, write
+
+NOW, DAY = 1700000000, 24 * 3600
+
+
+def commit_as(name, days_ago, directory="."):
+    git("-C", directory, "add", ".")
+    author = f"--author={name} <{name.lower()}@example.org>"
+    git("-C", directory, "commit", author, f"--date=@{NOW - days_ago * DAY}", "-m", "Change")
+
+
+@pytest.fixture(autouse=True)
+def project(isolated):
+    git("init", "-b", "main")
+    write(".gitignore", "site\n*.info\n")
+    write("a.c", "one\ntwo\n// three\n")
+    commit_as("Ann", 200)
+    write("a.c", "one\ntwo\n// three\nfour\nfive\n")
+    commit_as("Bob & Co", 10)
+    write("a.info", section("a.c", "DA:1,1", "DA:2,1", "DA:4,0", "DA:5,1", "BRDA:5,0,0,0"))
+
+
+def groups(*inputs, **options):
+    data = json.loads(covfold("summary", "--json", "--blame", *inputs, **options).stdout)
+    return [
+        {group["name"]: list(group["lines"].values()) for group in data[kind] if group["files"]}
+        for kind in ("authors", "ages")
+    ]
+
+
+def cells(name="a.c.gcov.html"):
+    return {cell.parent["id"]: cell.text for cell in page(name).select("small.who")}
+
+
+def test_each_figure_leads_to_its_lines():
+    assert "Bob & Co    50.0% 1/2" in report("a.info", "--blame").stdout
+    short = git("rev-parse", "--short=7", "HEAD").strip()
+    assert cells() == dict.fromkeys(["L4", "L5"], f"Bob & Co · 2023-11-04 · {short}")
+    authors = page("authors.html")
+    assert [row[:3] for row in table(authors)] == [
+        ["Bob & Co", "50.0% 1/2", "1"],
+        ["Ann", "100.0% 2/2", ""],
+    ]
+    for name in ("Bob & Co", "8 to 30 days"):
+        lines = page(follow("authors.html", authors.find("a", string=name))).select(".ranges a")
+        assert [link["href"] for link in lines] == ["a.c.gcov.html#L4", "a.c.gcov.html#L5"]
+    report("a.info")
+    assert not list(Path("site").glob("a[ug]*"))
+
+
+def test_edits_untracked_files_submodules_mailmap_and_outsiders(tmp_path_factory):
+    library = tmp_path_factory.mktemp("library")
+    git("init", library)
+    write(library / "l.c", "lib\n")
+    commit_as("Cy", 1, library)
+    git("-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
+    write(".mailmap", "Ann Smith <ann@example.org>\n")
+    write("a.c", "one\nedited\n// three\nfour\nfive\n")
+    outsider = write(tmp_path_factory.mktemp("outside") / "o.h", "x\n")
+    paths = ["lib/l.c", write("-new file.c", "x\n"), outsider, "gone.c"]
+    more = write("more.info", "".join(section(path, "DA:1,0") for path in paths))
+    assert groups("a.info", more) == [
+        {"Ann Smith": [1, 1], "Bob & Co": [1, 2], "Cy": [0, 1]}
+        | {"Not committed yet": [1, 2], "Unknown": [0, 2]},
+        {
+            "Up to 7 days": [1, 3],
+            "8 to 30 days": [1, 2],
+            "Over 180 days": [1, 1],
+            "Unknown": [0, 2],
+        },
+    ]
+
+
+def test_a_shallow_clone_gets_a_warning():
+    git("clone", "--depth=1", Path.cwd().as_uri(), "shallow")
+    assert covfold("summary", "a.info", "--blame").stderr == ""
+    assert "--unshallow" in covfold("summary", "../a.info", "--blame", cwd="shallow").stderr
+
+
+def test_without_git_or_a_repository():
+    no_git = os.environ | {"PATH": "/nonexistent"}
+    assert "come from git" in covfold("summary", "a.info", "--blame", env=no_git, status=1).stderr
+    run("rm", "-rf", ".git")
+    assert "no source has an author" in covfold("summary", "a.info", "--blame", status=1).stderr
+
+
+def test_genhtmls_options_drive_the_same_views():
+    name = f"{Path.cwd().name}/a.c.gcov.html"
+    blame = ["a.info", "--annotate-script", "gitblame.pm,--domain,example.org"]
+    genhtml(*blame, "--date-bins", "100", "--date-labels", "new,old")
+    assert column(page("authors.html")) == ["new", "old"]
+    assert list(cells(name)) == ["L1", "L2", "L4", "L5"]
+    genhtml("--show-owners", *blame, "--show-noncode")
+    assert column(page("authors.html")) == ["bob & co"] and cells(name)["L3"].startswith("ann · ")
+    genhtml(*blame, "--show-owners", "all")
+    assert column(page("authors.html")) == ["bob & co", "ann"]
+    assert words(page("authors.html").select("h2")[1]) == "By when that was"
+    assert "4 date bins, but 1" in covfold("genhtml", *blame, "--date-labels=x", status=1).stderr

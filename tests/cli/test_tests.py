@@ -1,0 +1,128 @@
+"""`covfold tests`, the ranking by risk, and the order and missed lines of a summary."""
+
+import json
+import random
+
+import pytest
+from site_support import page, report, table
+from support import covfold, section, totals, write
+
+
+def run_of(test, *called):
+    """f is on lines 1 to 5, with a lambda on 3 and 4; g is on 8 to 9."""
+    places = {"f": (1, 5), "inner": (3, 4), "g": (8, 9)}
+    records = []
+    for name, (first, last) in places.items():
+        records += [f"FN:{first},{last},{name}", f"FNDA:{int(name in called)},{name}"]
+        records += [f"DA:{first},1", f"DA:{first + 1},{int(name in called)}"]
+    return section("src/a.c", *records, test=test)
+
+
+@pytest.fixture
+def runs():
+    write("t/a.info", run_of("Suite.F", "f") + run_of("deep", "f", "inner") + run_of("Suite.F"))
+    write("t/g.info", run_of("", "g"))
+    write("t/idle.info", section("src/b.c", "DA:1,0"))
+
+
+def test_each_test_has_its_lines_and_those_that_only_it_hits(runs):
+    assert covfold("tests", "t").stdout.splitlines() == [
+        "lines hit  only here  test",
+        "        4          0  Suite.F",
+        "        5          1  deep",
+        "        4          1  t/g.info",
+        "        0          0  t/idle.info",
+        "4 tests hit 6 of 7 lines; 2 hit no line alone.",
+    ]
+    assert json.loads(covfold("tests", "t", "--json", "--minimal").stdout)["tests"] == [
+        {"name": "deep", "hit": 5, "unique": 1},
+        {"name": "t/g.info", "hit": 4, "unique": 1},
+    ]
+
+
+@pytest.mark.parametrize(
+    "hunk, chosen, is_judged",
+    [
+        ("@@ -2 +2 @@\n-x\n+y", "Suite.F deep", True),
+        ("@@ -4 +4 @@\n-x\n+y", "deep", True),
+        ("@@ -8,0 +9 @@\n+y", "t/g.info", True),
+        ("@@ -4,6 +3,0 @@" + "\n-x" * 6, "Suite.F deep t/g.info", False),
+        ("@@ -6 +6 @@\n-x\n+y", "", False),
+        ("@@ -9,0 +10 @@\n+y", "", False),
+    ],
+)
+def test_changed_by(runs, hunk, chosen, is_judged):
+    write("d", f"--- a/src/a.c\n+++ b/src/a.c\n{hunk}\n")
+    result = covfold("tests", "t", "--changed-by", "d")
+    assert result.stdout.split() == chosen.split()
+    assert ("src/a.c" not in result.stderr) == is_judged
+
+
+def test_every_file_that_cannot_be_judged_is_named(runs):
+    names = [f"doc/{n}.txt" for n in range(15)] + ["src/b.c"]
+    diff = "".join(f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-x\n+y\n" for name in names)
+    write("d", diff + "--- /dev/null\n+++ b/new.c\n@@ -0,0 +1 @@\n+y\n")
+    result = covfold("tests", "t", "--changed-by", "d")
+    assert result.stdout == "" and all(name in result.stderr for name in [*names, "new.c"])
+    covfold("tests", "t", "--changed-by", "d", "--strict", status=1)
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("seed", range(4))
+def test_a_minimal_set_keeps_all_coverage_and_has_no_needless_test(seed):
+    draw = random.Random(seed)
+
+    def count():
+        return int(draw.random() < 0.15)
+
+    for test in range(14):
+        lines = [f"DA:{n},{count()}\nBRDA:{n},0,{n % 3},{count()}" for n in range(1, 9)]
+        write(f"t/{test}.info", section(f"{test % 2}.c", *lines, "FN:1,f", f"FNDA:{count()},f"))
+
+    def hits(inputs):
+        return [hit for hit, _ in totals(*inputs).values()]
+
+    chosen = covfold("tests", "t", "--minimal", "-j3").stdout.split()
+    assert (
+        hits(chosen) == hits(["t"])
+        and chosen == covfold("tests", "t", "--minimal", "-j1").stdout.split()
+    )
+    for left_out in chosen:
+        assert hits(set(chosen) - {left_out}) != hits(chosen)
+
+
+def test_risk():
+    ifs = [f"BRDA:{line},0,{n},0" for line in (2, 3, 3) for n in range(2 * (line - 1))]
+    throws = ["BRDA:7,0,0,1", "BRDA:7,e0,1,0"]
+    functions = ["FN:1,4,tangled", "FNDA:1,tangled", "FN:6,8,plain", "FNDA:9,plain"]
+    write("a.c", "x\n" * 9)
+    write("a.info", section("a.c", *functions, *ifs, *throws, "DA:1,1", "DA:2,0", "DA:7,9"))
+    ranked = json.loads(covfold("functions", "a.info", "--by", "risk", "--json").stdout)[
+        "functions"
+    ]
+    assert [(it["name"], it["complexity"], it["risk"]) for it in ranked] == [
+        ("tangled", 4, 4 * 4 * 0.5**3 + 4),
+        ("plain", 1, 1),
+    ]
+    assert (
+        "6.0           4   50.0%      1  tangled"
+        in covfold("functions", "a.info", "--by=risk").stdout
+    )
+    report("a.info")
+    assert table(page("functions-risk.html"))[0] == ["tangled a.c:1", "6.0", "4", "50.0% 1/2"]
+
+    write("a.info", section("a.c", *functions, "DA:1,1"))
+    assert "no branches" in covfold("functions", "a.info", "--by", "risk").stderr
+    report("a.info")
+    assert "has no branches" in page("functions-risk.html").text
+
+
+def test_a_summary_sorts_and_shows_missed_lines():
+    many = [f"DA:{n},{int(n not in (2, 4, 9))}" for n in (1, 2, 4, 5, 6, 7, 8, 9)]
+    write("a.info", section("a.c", "DA:1,1") + section("b.c", "DA:1,0") + section("c.c", *many))
+    for key, order in (("name", "abc"), ("lines", "bca"), ("missed", "cba")):
+        rows = covfold("summary", "a.info", "--sort", key, "--show-missed").stdout.splitlines()[2:5]
+        assert "".join(row[0] for row in rows) == order
+    assert rows[0].endswith("5/8   2-4, 9")
+    files = json.loads(covfold("summary", "a.info", "--json", "--show-missed").stdout)["files"]
+    assert [file["missed"] for file in files] == [[], [[1, 1]], [[2, 4], [9, 9]]]
