@@ -73,7 +73,9 @@ def test_branches_and_conditions_move_with_their_lines():
         "@@ -1 +1,2 @@\n-a\n+b\n+c\n",
     )
     result = changes("--diff=diff")
-    assert result["branches"] == {"new_hit": 1, "lost": 1, "gained": 1, "excluded_hit": 1}
+    assert result["branches"] == dict.fromkeys(
+        "new_hit lost gained excluded_hit deleted_hit".split(), 1
+    )
     assert result["conditions"] == {"gained": 1}
     assert result["baseline"]["branches"] == {"hit": 3, "found": 4}
 

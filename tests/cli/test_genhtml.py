@@ -132,7 +132,7 @@ def test_a_missed_threshold_still_writes_the_site():
         ("", "no tracefile"),
         ("a.info --flat --hierarchical", "not both"),
         ("a.info --precision 5", "1 to 4"),
-        ("a.info --annotate-script blame.pm", "--annotate-script is not supported"),
+        ("a.info --annotate-script blame.pm", "blame.pm is a Perl module"),
         ("absent.info", "absent.info"),
     ],
 )

@@ -139,7 +139,7 @@ def test_the_top_page_shows_the_trend_and_each_directorys_change():
         + section("lib/l.c", "DA:1,1")
         + section("src/m.c", "DA:1,1"),
     )
-    report("a.info", "--history", "h.jsonl", "--build-label", "2")
+    report("a.info", "--history", "h.jsonl", "--build-label", "2", "--clean")
     top = page("index.html")
     assert words(top.select_one("figcaption")) == "Lines 84.6% +34.62 points since <1>"
     assert top.select_one(".lines path")["d"] == "M0.0 97.3L1000.0 3.7"

@@ -81,11 +81,11 @@ def test_an_abbreviation_keeps_the_meaning_that_it_first_had():
         ("-a a.info --rc branch_coverage", "KEY=VALUE"),
         ("-a a.info --config-file absent", "absent"),
         ("-l a.info --rc lcov_list_width=wide", "lcov_list_width"),
-        ("-a a.info --version-script x.pm", "--version-script is not supported"),
-        ("-a a.info --rc version_script=x.pm", "version_script is not supported"),
+        ("-a a.info --version-script x.pm", "x.pm is a Perl module"),
+        ("-a a.info --rc version_script=x.pm", "x.pm is a Perl module"),
         ("-a a.info --demangle-cpp=./mine.sh", "./mine.sh"),
-        ("-c --to-package x", "--to-package is not supported"),
-        ("--diff a.info x.diff", "--diff is not supported"),
+        ("-a a.info --to-package x", "need -c"),
+        ("--diff a.info", "a tracefile and then a diff"),
     ],
 )
 def test_wrong_usage(words, complaint):
@@ -119,8 +119,7 @@ def test_branches_and_conditions_are_off_until_asked_for():
 def test_old_and_new_keys_work_in_both_dialects(key, dialect, monkeypatch):
     monkeypatch.setenv("COVFOLD_DIALECT", dialect)
     result = lcov("-q", "-a", "a.info", "--rc", f"{key}=1")
-    assert "BRDA:" in result.stdout
-    assert ("(deprecated)" in result.stderr) == (key != "branch_coverage" and dialect == "2.5")
+    assert "BRDA:" in result.stdout and result.stderr == ""
 
 
 def test_options_beat_rc_which_beats_files():

@@ -14,7 +14,10 @@ def run_of(test, *called):
     records = []
     for name, (first, last) in places.items():
         records += [f"FN:{first},{last},{name}", f"FNDA:{int(name in called)},{name}"]
-        records += [f"DA:{first},1", f"DA:{first + 1},{int(name in called)}"]
+        records += [
+            f"DA:{first},{int(first != 3 or 'f' in called)}",
+            f"DA:{first + 1},{int(name in called)}",
+        ]
     return section("src/a.c", *records, test=test)
 
 
@@ -30,13 +33,13 @@ def test_each_test_has_its_lines_and_those_that_only_it_hits(runs):
         "lines hit  only here  test",
         "        4          0  Suite.F",
         "        5          1  deep",
-        "        4          1  t/g.info",
+        "        3          1  t/g.info",
         "        0          0  t/idle.info",
         "4 tests hit 6 of 7 lines; 2 hit no line alone.",
     ]
     assert json.loads(covfold("tests", "t", "--json", "--minimal").stdout)["tests"] == [
         {"name": "deep", "hit": 5, "unique": 1},
-        {"name": "t/g.info", "hit": 4, "unique": 1},
+        {"name": "t/g.info", "hit": 3, "unique": 1},
     ]
 
 
