@@ -11,26 +11,48 @@ die() { # MESSAGE
   exit 1
 }
 
+as_root() { # COMMAND...
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 # need PACKAGE...: installs the Debian packages that are missing. Elsewhere, configure names them.
 need() {
   command -v dpkg-query >/dev/null || return 0
-  local package missing=() as_root=()
+  local package missing=() native
+  native=$(dpkg --print-architecture)
   for package; do
-    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-      missing+=("$package")
+    local architecture=$native
+    [[ $package != *:* ]] || architecture=${package#*:}
+    [[ $(dpkg-query -Wf '${db:Status-Status}:${Architecture} ' "$package" 2>/dev/null) =~ \
+      (^| )installed:(all|$architecture) ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+gnu_name_of() { # DEBIAN-ARCHITECTURE
+  case $1 in
+  amd64) echo x86_64-linux-gnu ;;
+  arm64) echo aarch64-linux-gnu ;;
+  *) die "there is no architecture '$1'; try amd64 or arm64" ;;
+  esac
+}
+
+# need_build_packages [ARCHITECTURE]: another machine's is added to those that dpkg installs for.
+# It gets no ISA-L, whose package would replace this machine's.
+# shellcheck disable=SC2120 # most callers want this machine's
 need_build_packages() {
-  need gcc make libc6-dev autoconf automake pkg-config zlib1g-dev libisal-dev libxml2-dev \
-    libiberty-dev libpcre2-dev libxxhash-dev libmd-dev libunistring-dev \
-    libcmocka-dev
+  local libraries=(libc6-dev zlib1g-dev libxml2-dev libiberty-dev libpcre2-dev
+    libxxhash-dev libmd-dev libunistring-dev libcmocka-dev)
+  need gcc make autoconf automake pkg-config libisal-dev "${libraries[@]}"
+  (($#)) && [[ $1 != "$(dpkg --print-architecture)" ]] || return 0
+  local host
+  host=$(gnu_name_of "$1")
+  as_root dpkg --add-architecture "$1"
+  need "gcc-${host//_/-}" "pkgconf:$1" "${libraries[@]/%/:$1}"
 }
 
 # configure_in DIRECTORY [CONFIGURE-ARGUMENT...]: does nothing unless the arguments are new.

@@ -100,6 +100,8 @@ libcovfold_a_SOURCES = \
 	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \
 	src/read/tracefile/functions.c src/read/tracefile/functions.h \
 	src/read/tracefile/parser.c src/read/tracefile/parser.h \
+	src/read/tracefile/pattern.h \
+	src/read/tracefile/repeats.c src/read/tracefile/repeats.h \
 	src/read/tracefile/scanner.c src/read/tracefile/scanner.h \
 	src/read/tracefile/scanner_avx2.c \
 	src/transform/authors.c \

@@ -38,6 +38,7 @@ struct kind {
 struct diag {
     const struct diag_policy *policy;
     atomic_bool stopped, failed;
+    _Atomic uint64_t total;
     pthread_mutex_t lock;
     VEC(struct kind) kinds;
     struct buffer transcript;
@@ -167,6 +168,7 @@ static bool report(struct diag *diag, enum fault fault, enum severity usual,
                  message);
     pthread_mutex_unlock(&diag->lock);
 
+    diag->total++;
     if (severity == SEVERITY_ERROR)
         diag->failed = true;
     if (stops)
@@ -303,6 +305,11 @@ void diag_flush(struct diag *diag)
 struct span diag_transcript(const struct diag *diag)
 {
     return buffer_span(&diag->transcript);
+}
+
+uint64_t diag_total(const struct diag *diag)
+{
+    return diag->total;
 }
 
 uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity)

@@ -95,7 +95,7 @@ static const char *read_flags(struct regex *regex, struct span flags, uint32_t *
             regex->substitute_options |= PCRE2_SUBSTITUTE_GLOBAL;
         else if (flags.data[i] == 'e')
             return "the flag e asks to run code, which covfold never does";
-        else if (!memchr(idle_letters, flags.data[i], strlen(idle_letters)))
+        else if (!span_find(span_of(idle_letters), (struct span){ flags.data + i, 1 }))
             return "only the flags a, d, g, i, l, m, n, o, p, s, u and x may follow the "
                    "replacement";
     }

@@ -166,7 +166,7 @@ static bool add_converted(struct stream *stream)
 {
     struct buffer *from = &stream->unconverted, *to = &stream->ahead;
     bool has_more = add_unpacked(stream, from, STEP) > 0;
-    size_t room = 2 * from->size;
+    size_t room = 2 * from->size + sizeof(uint32_t);
     char *in = from->data, *out = buffer_room(to, room);
 
     if (iconv(stream->converter, &in, &from->size, &out, &room) == (size_t)-1 &&
@@ -192,10 +192,10 @@ static void start(struct stream *stream)
     }
     struct span first = buffer_span(head);
     if (span_starts_with(first, SPAN("\xFF\xFE")) || span_starts_with(first, SPAN("\xFE\xFF"))) {
-        stream->converter = iconv_open("UTF-8", "UTF-16");
+        stream->converter = iconv_open("UTF-8", first.data[0] == '\xFF' ? "UTF-16LE" : "UTF-16BE");
         stream->is_utf16 = (intptr_t)stream->converter != -1;
         if (stream->is_utf16)
-            buffer_add(&stream->unconverted, first);
+            buffer_add(&stream->unconverted, span_after(first, 2));
         else
             stream->failure = "the text is UTF-16, which this system's iconv cannot convert";
         stream->at_end |= !stream->is_utf16;

@@ -56,10 +56,11 @@ bool option_source_charset(struct job *job, const char *name)
     iconv_t converter = iconv_open("UTF-8", name);
 
     if ((intptr_t)converter == -1)
-        return diag_fail(job->diag, NOWHERE, "the charset '%s' is not one that `iconv -l` lists",
+        return diag_fail(job->diag, NOWHERE, "the charset '%s' is not one that iconv knows here",
                          name);
     iconv_close(converter);
-    job->site.source_charset = strcasecmp(name, "UTF-8") && strcasecmp(name, "UTF8") ? name : NULL;
+    job->site.source_charset =
+        strcasecmp(name, "UTF-8") != 0 && strcasecmp(name, "UTF8") != 0 ? name : NULL;
     return true;
 }
 

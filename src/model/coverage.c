@@ -140,6 +140,20 @@ void coverage_add(struct coverage *coverage, struct draft *draft,
     draft_clear(draft);
 }
 
+const struct file_identity *coverage_identify(struct coverage *coverage,
+                                              const struct section_origin *origin)
+{
+    const struct intake *intake = &coverage->intake;
+    struct buffer spelling = { 0 };
+    bool wanted = true;
+    const struct file_identity *identity =
+        intake->identify ? intake->identify(intake->admit_context, origin, &spelling, &wanted)
+                         : NULL;
+
+    buffer_free(&spelling);
+    return identity;
+}
+
 /* Prefers one that exists, and then the shortest name within the top. */
 static bool is_plainer(const struct file_identity *a, const struct file_identity *b)
 {

@@ -200,7 +200,6 @@ static void measure_lines(struct function_group *group, const struct section *se
     group->line_count_sum = digest.sum;
 }
 
-/* `wholes` has a function for each group. */
 /* For each branch, and one past the last: the decisions before it. */
 static uint32_t *count_decisions(const struct section *section)
 {
@@ -235,6 +234,7 @@ static size_t branches_before(const struct section *section, uint64_t line)
     return low;
 }
 
+/* `wholes` has a function for each group. */
 static void measure_groups(struct function_groups *groups, struct function *wholes,
                            const struct file *file, struct span source)
 {

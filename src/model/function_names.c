@@ -6,7 +6,7 @@ struct span symbol_without_unit(struct span symbol)
 {
     bool has_extension = false;
 
-    if (span_starts_with(symbol, SPAN("_Z")))
+    if (span_starts_with(symbol, SPAN("_Z")) || !memchr(symbol.data, '.', symbol.size))
         return symbol;
     for (size_t i = 0; i + 1 < symbol.size && symbol.data[i] != '('; i++) {
         char c = symbol.data[i];
@@ -92,13 +92,37 @@ static size_t angled_operator_size(struct span rest)
     return 0;
 }
 
+enum { STRETCH = 16 };
+
+/* Most of a long name is plain template arguments, whose brackets can be counted in one go. Reads
+ * the byte before the stretch too. */
+static bool pass_stretch(const char *at, size_t *angles, bool in_parentheses)
+{
+    uint8_t opened = 0, closed = 0, others = 0;
+
+    for (size_t i = 0; i < STRETCH; i++) {
+        opened += at[i] == '<';
+        closed += at[i] == '>';
+        others |= (at[i] == '(') | (at[i] == ')') | (at[i] == '-');
+    }
+    if (others || at[-1] == ')' || at[-1] == '-' || (!in_parentheses && closed >= *angles))
+        return false;
+    *angles += in_parentheses ? 0 : (size_t)opened - closed;
+    return true;
+}
+
 /* Takes the template arguments or the parentheses that `rest` begins with. */
 static bool take_bracketed(struct span *rest)
 {
     static const bool matters[256] = { ['('] = true, [')'] = true, ['<'] = true, ['>'] = true };
     size_t angles = 0, parentheses = 0;
 
-    for (size_t i = 0; i < rest->size; i++) {
+    for (size_t i = 0, next_stretch = 1; i < rest->size; i++) {
+        if (i >= next_stretch) {
+            while (i + STRETCH < rest->size && pass_stretch(rest->data + i, &angles, parentheses))
+                i += STRETCH;
+            next_stretch = i + STRETCH;
+        }
         char c = rest->data[i];
 
         if (!matters[(unsigned char)c])
@@ -217,7 +241,7 @@ static bool add_qualified_name(struct buffer *out, struct span rest)
             in_qualifiers = true;
         } else {
             in_qualifiers &= c != ':' && c != '}';
-            if (!in_qualifiers && strchr(" *&(", c))
+            if (!in_qualifiers && (c == ' ' || c == '*' || c == '&' || c == '('))
                 out->size = start;
             else
                 buffer_add_char(out, c);
@@ -246,6 +270,8 @@ static void drop_tags(struct buffer *text)
 {
     size_t kept = 0;
 
+    if (!span_find(buffer_span(text), SPAN("[")))
+        return;
     for (size_t i = 0; i < text->size; i++) {
         const char *end =
             text->data[i] == '[' ? memchr(text->data + i, ']', MIN(text->size - i, 32)) : NULL;

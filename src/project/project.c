@@ -230,6 +230,7 @@ static struct file_identity new_identity(struct project *project, const struct q
     bool looks = !project->options->as_written;
     if (looks && identity.is_relative && !identity.root)
         identity.root = find_source_root(project, buffer_span(path));
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the top always has a path */
     path_resolve(&by_spelling, span_of(identity.root ? identity.root : project->top->path),
                  span_after(buffer_span(path), question->prefix));
     struct span absolute = buffer_span(&by_spelling);

@@ -145,7 +145,7 @@ bool input_read_unless_tracefile(struct input *input)
     const struct format *format = identify(input, &names);
     struct place place = { .file = input->name };
 
-    if (format == &other_xml) {
+    if (format == &other_xml && names.count > 0) {
         diag_error(input->diag, FAULT_FORMAT, place, "this is XML with the root <%.80s>; %s",
                    names.items[0], format->advice);
     } else if (format && format->advice) {

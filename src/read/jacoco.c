@@ -174,10 +174,12 @@ static void end_source(struct reader *reader)
 /* Before JaCoCo 0.8.2 no class names its file, which is then likely to be called as it is. */
 static const char *file_of(const struct reader *reader, const struct method *method)
 {
-    size_t stem = strlen(method->file) - strlen(UNKNOWN_EXTENSION) + 1;
+    struct span stem = span_of(method->file);
+
+    stem.size -= strlen(UNKNOWN_EXTENSION) - 1;
 
     for (size_t i = 0; method->file_is_guessed && i < reader->sources.count; i++)
-        if (strncmp(reader->sources.items[i], method->file, stem) == 0)
+        if (span_starts_with(span_of(reader->sources.items[i]), stem))
             return reader->sources.items[i];
     return method->file;
 }

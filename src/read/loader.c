@@ -25,6 +25,8 @@ struct loader {
     const struct strings *inputs;
     struct coverage *coverage;
     struct scanner *scanner;
+    struct repeats *repeats;
+    atomic_size_t next_sum;
     atomic_size_t next_input;
     atomic_bool *accounted; /* for each input: it had a section, or its fault is reported */
     struct slot *slots;
@@ -93,7 +95,8 @@ static void read_slot(struct loader *loader, struct slot *slot, struct chunk *ch
 static void read_inputs(void *context, size_t own, unsigned worker)
 {
     struct loader *loader = context;
-    struct parser *parser = parser_new(loader->rt->diag, loader->coverage, loader->scanner);
+    struct parser *parser =
+        parser_new(loader->rt->diag, loader->coverage, loader->scanner, loader->repeats);
     struct chunk chunk = { 0 };
 
     (void)worker;
@@ -102,6 +105,20 @@ static void read_inputs(void *context, size_t own, unsigned worker)
         read_slot(loader, &loader->slots[own], &chunk, parser);
     for (size_t i = 1; i < loader->slot_count; i++)
         read_slot(loader, &loader->slots[(own + i) % loader->slot_count], &chunk, parser);
+    chunk_free(&chunk);
+    parser_free(parser);
+}
+
+static void read_sums(void *context, size_t task, unsigned worker)
+{
+    struct loader *loader = context;
+    struct parser *parser = parser_new(loader->rt->diag, loader->coverage, loader->scanner, NULL);
+    struct chunk chunk = { 0 };
+
+    (void)task, (void)worker;
+    for (size_t i; (i = loader->next_sum++) < repeats_count(loader->repeats);)
+        if (repeats_take(loader->repeats, i, &chunk))
+            parser_read(parser, &chunk);
     chunk_free(&chunk);
     parser_free(parser);
 }
@@ -117,6 +134,7 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
         .slot_count = MIN(rt->threads, MOST_READERS),
     };
 
+    loader.repeats = repeats_new(coverage, loader.scanner);
     /* Shards overlap, and a model takes half as much again as its tracefile. */
     uint64_t size = inputs_size(inputs, 0);
     loader.share = MAX(size / MAX(inputs->count, 1) * 3 / 2, size / 4) / loader.slot_count;
@@ -129,6 +147,8 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
             !coverage->intake.forget_test_names || coverage->intake.keep_footprints;
     }
     parallel_for(rt, NULL, loader.slot_count, read_inputs, &loader);
+    parallel_for(rt, NULL, MIN(loader.slot_count, repeats_count(loader.repeats)), read_sums,
+                 &loader);
 
     bool read_all = !diag_stopped(rt->diag);
     for (size_t i = 0; read_all && i < inputs->count; i++)
@@ -141,6 +161,7 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
         pthread_mutex_destroy(&loader.slots[i].lock);
     }
     free(loader.slots);
+    repeats_free(loader.repeats);
     free(loader.scanner);
     free(loader.accounted);
     return !diag_stopped(rt->diag);

@@ -290,7 +290,7 @@ struct changes *compare(const struct runtime *rt, const struct comparison *compa
     }
     if (changes->has_diff)
         pair_with_diff(&work);
-    if (changes->has_baseline)
+    if (comparison->baseline)
         pair_with_baseline(&work);
     if (!changes->has_baseline || move_baseline(&work))
         parallel_for(rt, "Comparing", work.pair_count, classify_file, &work);

@@ -16,11 +16,11 @@ struct method_writer {
     xmlTextWriter *xml;
     const struct section *section;
     struct name_tally names;
-    struct buffer text;
+    struct buffer name, text;
 };
 
-/* <line> rows hold only numbers and are most of a document, so they are spelt out here: through
- * the writer's calls, the whole report takes three times as long. */
+/* <line> and <method> rows are most of a document, so they are spelt out here: through the
+ * writer's calls, the whole report takes three times as long. */
 static ALWAYS_INLINE void add_row(struct buffer *out, uint32_t number, uint64_t hits,
                                   struct ratio branches)
 {
@@ -53,26 +53,24 @@ static uint32_t line_of_method(const struct section *section, uint32_t start)
 static void add_method(struct method_writer *writer, struct span name, uint32_t start,
                        uint64_t calls)
 {
-    struct ratio called = { calls > 0, 1 };
     uint32_t line = line_of_method(writer->section, start);
     struct buffer *text = &writer->text;
 
-    text->size = 0;
-    xml_escape(text, span_trim(name).size > 0 ? name : UNNAMED_FUNCTION);
-    tally_make_unique(&writer->names, text, " #");
-    xml_start(writer->xml, "method");
-    xml_attribute(writer->xml, "name", buffer_span(text));
-    xml_attribute(writer->xml, "signature", SPAN("")); /* It would be read as a JVM descriptor. */
-    xml_rates(writer->xml, called, called);
-
-    text->size = 0;
+    writer->name.size = text->size = 0;
+    xml_escape(&writer->name, span_trim(name).size > 0 ? name : UNNAMED_FUNCTION);
+    tally_make_unique(&writer->names, &writer->name, " #");
+    buffer_add(text, SPAN("<method name=\""));
+    buffer_add(text, buffer_span(&writer->name));
+    /* A signature would be read as a JVM descriptor. */
+    buffer_add(text, calls > 0 ? SPAN("\" signature=\"\" line-rate=\"1.0\" branch-rate=\"1.0\"")
+                               : SPAN("\" signature=\"\" line-rate=\"0.0\" branch-rate=\"0.0\""));
+    buffer_add(text, SPAN(" complexity=\"0\">"));
     if (line != start) /* so that it merges with the record that it was made of */
         buffer_format(text, "<?covfold-start %" PRIu32 "?>", start);
     buffer_add(text, SPAN("<lines>"));
     add_row(text, line, calls, (struct ratio){ 0 });
-    buffer_add(text, SPAN("</lines>"));
+    buffer_add(text, SPAN("</lines></method>\n"));
     xml_raw(writer->xml, buffer_span(text));
-    xml_end(writer->xml);
 }
 
 /* One method for the functions that start on one line, as the totals count them. */
@@ -115,6 +113,7 @@ static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangle
         }
     }
     tally_free(&writer.names);
+    buffer_free(&writer.name);
     buffer_free(&writer.text);
 }
 

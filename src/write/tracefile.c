@@ -245,14 +245,27 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
     buffer_add(out, SPAN("end_of_record\n"));
 }
 
+/* Growing by steps to the megabytes that a header's instances fill would leave as much unused. */
+static void make_room(struct buffer *out, const struct section *section)
+{
+    enum { USUAL_RECORD = 24 };
+    size_t size = (section_size(section) + section->functions.count) * USUAL_RECORD;
+
+    for (size_t i = 0; i < section->functions.count; i++)
+        size += 2 * (size_t)section->functions.items[i].name->size;
+    buffer_room(out, size);
+}
+
 static void write_file(void *context, size_t index, unsigned worker, struct buffer *out)
 {
     struct writer *writer = context;
     const struct file *file = writer->coverage->files.items[index];
 
     (void)worker;
-    for (size_t i = 0; i < file->sections.count; i++)
+    for (size_t i = 0; i < file->sections.count; i++) {
+        make_room(out, file->sections.items[i]);
         write_section(writer, out, file, file->sections.items[i]);
+    }
 }
 
 static void write_comments(struct outfile *out, const struct strings *comments)

@@ -1,4 +1,4 @@
-"""The programs that the drop-ins run for lcov's --*-script options, and the twins of its modules."""
+"""The programs that the drop-ins run for lcov's --*-script options, and its modules' twins."""
 
 import json
 import os

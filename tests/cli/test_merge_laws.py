@@ -3,6 +3,7 @@
 import collections
 import os
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -112,6 +113,60 @@ def test_the_fast_paths_refuse_what_the_full_grammar_refuses(seed):
         )
         results.append((result.stdout, result.stderr))
     assert results[0] == results[1] == results[2]
+
+
+def shards_of_one_build(rng, damage):
+    """Each has the same records with other counts, but for some with a byte changed."""
+    forms = ["DA:{},#", "BRDA:{},0,1,?", "BRDA:{},e2,a, 0,?", "FN:{0},f{0}\nFNDA:#,f{0}", "LH:#"]
+    forms += ["FNL:{0},{0}\nFNA:{0},#,g0", "MCDC:{},2,t,#,0,0"]
+    rare = ["DA:{},#,0", "BA:{},1", "VER:0", "DA:0,#", "FNDA:#,none", "TN:u", "DA:{},# ", "XX:#"]
+    sections = [
+        section(
+            rng.choice([f"{index}.c", "a.c", f"{index}.c "]) if index > 9 else f"{index}.c",
+            *(rng.choice(forms).format(line) for line in range(1, rng.randrange(2, 40))),
+            *([rng.choice(rare).format(7)] if index % 4 == 0 else []),
+            test="@",
+        )
+        for index in range(30)
+    ]
+
+    def fill(match):
+        if match[0] == "@":
+            return rng.choice("xxxy")
+        if match[0] == "?" and rng.random() < 0.5:
+            return "-"
+        return str(rng.choice([0, 0, rng.randrange(10 ** rng.randrange(1, 22))]))
+
+    for shard in range(24):
+        texts = [re.sub("[#?@]", fill, text) for text in rng.sample(sections, 25)]
+        for index in rng.sample(range(25), damage):
+            at, text = rng.randrange(len(texts[index])), texts[index]
+            texts[index] = (
+                text[:at] + rng.choice(["", *"019-, .e\n"]) + text[at + rng.randrange(2) :]
+            )
+        write(f"package{shard % 2}/package.json", "{}")
+        write(f"package{shard % 2}/1.c", f"{shard % 2}\n")
+        yield write(f"package{shard % 2}/{shard}.info", "".join(texts))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_repeated_sections_that_are_added_up_give_what_parsing_each_gives(seed):
+    inputs = list(shards_of_one_build(random.Random(seed), damage=seed // 2 * 3))
+    options = [
+        "--ignore-errors=format,mismatch,corrupt,version",
+        *["--forget-test-names"] * (seed % 2),
+    ]
+    results = [
+        covfold("merge", *inputs, *options, jobs, env={**os.environ, variable: "1"})
+        for jobs, variable in [
+            ("-j1", "COVFOLD_PARSE_ALL"),
+            ("-j1", "COVFOLD_PORTABLE"),
+            ("-j1", "NOTHING"),
+            ("-j4", "NOTHING"),
+        ]
+    ]
+    assert "SF:package1/1.c" in results[0].stdout
+    assert len({(result.stdout, result.stderr) for result in results}) == 1
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

@@ -29,7 +29,7 @@ def coveralls(*arguments, **variables):
 
 
 def annotations(lines, name="a.c", also=""):
-    """Changes every line of a file with these counts, and parses the commands as the runner does."""
+    """Changes every line of a file with these counts, and reads the commands as the runner does."""
     write(name, "x\n" * len(lines))
     write("in.info", section(name, *(f"DA:{n},{count}" for n, count in enumerate(lines, 1))))
     quoted = json.dumps("b/" + name, ensure_ascii=False)

@@ -91,7 +91,6 @@ TEST(pieces_compressed_apart_inflate_as_one_member)
 {
     struct buffer packed = { 0 };
     char plain[64];
-    size_t size = sizeof plain;
 
     gzip_add_header(&packed);
     struct gzip_sum sum = gzip_add_piece(&packed, SPAN("one, "));
@@ -101,8 +100,15 @@ TEST(pieces_compressed_apart_inflate_as_one_member)
 
     struct inflater *inflater = inflater_new();
     struct span input = buffer_span(&packed);
-    assert_int_equal(inflater_run(inflater, &input, plain, &size), INFLATE_MEMBER_END);
-    assert_span(span_between(plain, plain + size), "one, two");
+    enum inflate_status status = INFLATE_MORE;
+    size_t filled = 0;
+
+    for (size_t size; status == INFLATE_MORE && input.size > 0; filled += size) {
+        size = sizeof plain - filled;
+        status = inflater_run(inflater, &input, plain + filled, &size);
+    }
+    assert_int_equal(status, INFLATE_MEMBER_END);
+    assert_span(span_between(plain, plain + filled), "one, two");
     assert_int_equal(input.size, 0);
     inflater_free(inflater);
     buffer_free(&packed);

@@ -96,6 +96,8 @@ struct span diag_transcript(const struct diag *diag);
 
 enum severity { SEVERITY_SILENCED, SEVERITY_WARNING, SEVERITY_ERROR };
 
+/* How many messages there have been, shown or not. Cheap enough for loops. */
+uint64_t diag_total(const struct diag *diag);
 /* How many such messages there have been, shown or not. */
 uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity);
 

@@ -98,6 +98,10 @@ void coverage_free(struct coverage *coverage);
 void coverage_add(struct coverage *coverage, struct draft *draft,
                   const struct section_origin *origin);
 
+/* The file that coverage_add() would take the origin's path for; NULL if the path alone tells. */
+const struct file_identity *coverage_identify(struct coverage *coverage,
+                                              const struct section_origin *origin);
+
 /* Orders everything, drops empty sections and files, reports conflicting checksums and versions,
  * and derives `all` and the totals. Returns whether the run goes on. */
 MUST_CHECK bool coverage_finish(struct coverage *coverage, const struct runtime *rt);

@@ -2,8 +2,9 @@
 
 #include "covfold/base/memory.h"
 
-/* A chunk stays in the processor's cache from the read to the end of the parse. */
-enum { READ_SIZE = 256 << 10, LONGEST_RECORD = 16 << 20 };
+/* Most chunks stay in the processor's cache from the read to the end of the parse. One grows to
+ * hold a long section whole, which is quicker to parse. */
+enum { READ_SIZE = 256 << 10, LONGEST_WHOLE_SECTION = 4 << 20, LONGEST_RECORD = 16 << 20 };
 
 void chunker_start(struct chunker *chunker, struct stream *stream, const char *input)
 {
@@ -11,6 +12,7 @@ void chunker_start(struct chunker *chunker, struct stream *stream, const char *i
     chunker->input = input;
     chunker->after_cr = chunker->seen_nul = false;
     chunker->next_line = 1;
+    chunker->lines_read = 0;
     chunker->carried.size = chunker->test.size = 0;
 }
 
@@ -21,11 +23,25 @@ void chunker_free(struct chunker *chunker)
     buffer_free(&chunker->test);
 }
 
+void chunk_start(struct chunk *chunk, const char *input, struct span test)
+{
+    *chunk = (struct chunk){
+        .input = input, .first_line = 1, .test = chunk->test, .memory = chunk->memory
+    };
+    chunk->test.size = chunk->memory.size = 0;
+    buffer_add(&chunk->test, test);
+}
+
+void chunk_pad(struct chunk *chunk)
+{
+    memset(buffer_room(&chunk->memory, SCANNER_PADDING), ' ', SCANNER_PADDING);
+    chunk->text = buffer_span(&chunk->memory);
+}
+
 void chunk_free(struct chunk *chunk)
 {
     buffer_free(&chunk->memory);
     buffer_free(&chunk->test);
-    free(chunk->starts.items);
 }
 
 /* Turns CR LF and CR into LF, and returns the new size. */
@@ -44,62 +60,74 @@ static size_t unify_line_ends(struct chunker *chunker, char *text, size_t size)
     return kept;
 }
 
-/* Indexes the chunk's memory from `from` on. Returns whether that may have a CR or NUL. */
-static bool index_lines(const struct scanner *scanner, struct chunk *chunk, size_t from)
-{
-    size_t room = chunk->starts.count + chunk->memory.size - from + SCANNER_PADDING;
-    bool is_odd;
-
-    if (chunk->starts.capacity < room) {
-        chunk->starts.capacity = room + room / 2;
-        chunk->starts.items =
-            xreallocarray(chunk->starts.items, chunk->starts.capacity, sizeof(uint32_t));
-    }
-    memset(buffer_room(&chunk->memory, SCANNER_PADDING), ' ', SCANNER_PADDING);
-    chunk->starts.count += scanner->index(chunk->memory.data, from, chunk->memory.size,
-                                          chunk->starts.items + chunk->starts.count, &is_odd);
-    chunk->lines =
-        (struct lines){ chunk->memory.data, chunk->starts.items, chunk->starts.count - 1 };
-    return is_odd;
-}
-
 /* Returns false at the end of the input. */
 static bool read_more(struct chunker *chunker, struct chunk *chunk)
 {
     struct buffer *memory = &chunk->memory;
-    size_t from = memory->size, known_lines = chunk->starts.count;
+    size_t from = memory->size;
     size_t got =
         stream_read(chunker->stream, buffer_room(memory, READ_SIZE + SCANNER_PADDING), READ_SIZE);
+    bool is_odd;
 
     memory->size += got;
-    if (index_lines(chunker->scanner, chunk, from) || chunker->after_cr) {
+    chunk_pad(chunk);
+    size_t lines = chunker->scanner->count_lines(span_after(chunk->text, from), &is_odd);
+    if (is_odd || chunker->after_cr) {
         chunker->seen_nul |= memchr(memory->data + from, '\0', got) != NULL;
         memory->size = from + unify_line_ends(chunker, memory->data + from, got);
-        chunk->starts.count = known_lines;
-        index_lines(chunker->scanner, chunk, from);
+        chunk_pad(chunk);
+        lines = chunker->scanner->count_lines(span_after(chunk->text, from), &is_odd);
     }
+    chunker->lines_read += lines;
     return got == READ_SIZE;
 }
 
-/* Keeps the lines up to the last end of a section, if there is one. */
-static void cut_after_section(struct chunk *chunk)
+/* Keeps the text up to the last `ending` that is not all before `from`, if there is one. */
+static bool cut_after(const struct scanner *scanner, struct chunk *chunk, struct span ending,
+                      size_t from)
 {
-    size_t count = chunk->lines.count;
+    const char *found =
+        scanner->find_last(span_after(chunk->text, from - MIN(from, ending.size - 1)), ending);
 
-    while (count > 0 && !span_equal(line_at(chunk->lines, count - 1), END_OF_RECORD))
-        count--;
-    chunk->continues = count == 0;
-    if (count > 0)
-        chunk->lines.count = count;
+    if (found)
+        chunk->text = span_between(chunk->text.data, found + ending.size);
+    return found;
+}
+
+/* Reads until the chunk has a whole section, or much of one, or is the last. */
+static void fill(struct chunker *chunker, struct chunk *chunk)
+{
+    const struct scanner *scanner = chunker->scanner;
+
+    buffer_add(&chunk->memory, buffer_span(&chunker->carried));
+    for (;;) {
+        size_t known = chunk->memory.size;
+
+        chunk->is_last = !read_more(chunker, chunk);
+        chunk->failure = stream_failure(chunker->stream);
+        bool has_line = chunker->lines_read >= chunker->next_line;
+        if (!has_line && chunk->memory.size > LONGEST_RECORD) {
+            chunk->is_last = true;
+            chunk->failure = "a record is longer than 16 MiB";
+        }
+        if (!chunk->is_last && cut_after(scanner, chunk, SPAN("\nend_of_record\n"), known))
+            return;
+        if (chunk->is_last || (has_line && chunk->memory.size >= LONGEST_WHOLE_SECTION))
+            break;
+    }
+    chunk->continues = !chunk->is_last;
+    if (!cut_after(scanner, chunk, SPAN("\n"), 0))
+        chunk->text.size = 0;
 }
 
 /* The next chunk must start with the test name that the parser of this one will end with. */
-static void track_test(struct chunker *chunker, struct lines lines)
+static void track_test(struct chunker *chunker, struct span text)
 {
-    for (size_t i = lines.count; i-- > 0;) {
-        struct span whole = line_at(lines, i), line = whole;
-        if (LIKELY(whole.data[0] >= 'A' && whole.data[0] < 'T'))
-            continue;
+    for (const char *found; (found = chunker->scanner->find_last(text, SPAN("TN:")));) {
+        const char *before = memrchr(text.data, '\n', (size_t)(found - text.data));
+        const char *end = memchr(found, '\n', (size_t)(span_end(text) - found));
+        struct span whole = span_between(before ? before + 1 : text.data, end), line = whole;
+
         do
             line = skip_to_record(line);
         while (span_take_prefix(&line, END_OF_RECORD));
@@ -108,41 +136,22 @@ static void track_test(struct chunker *chunker, struct lines lines)
             buffer_add(&chunker->test, line);
             return;
         }
+        text = span_between(text.data, whole.data);
     }
-}
-
-/* Reads until the chunk has a whole line, or is the last. */
-static void fill(struct chunker *chunker, struct chunk *chunk)
-{
-    buffer_add(&chunk->memory, buffer_span(&chunker->carried));
-    VEC_PUSH(chunk->starts, 0);
-    index_lines(chunker->scanner, chunk, 0);
-    do {
-        chunk->is_last = !read_more(chunker, chunk);
-        chunk->failure = stream_failure(chunker->stream);
-        if (chunk->lines.count == 0 && chunk->memory.size > LONGEST_RECORD) {
-            chunk->is_last = true;
-            chunk->failure = "a record is longer than 16 MiB";
-        }
-    } while (chunk->lines.count == 0 && !chunk->is_last);
 }
 
 bool chunker_next(struct chunker *chunker, struct chunk *chunk)
 {
     if (!chunker->stream)
         return false;
-    chunk->input = chunker->input;
+    chunk_start(chunk, chunker->input, buffer_span(&chunker->test));
     chunk->first_line = chunker->next_line;
-    chunk->test.size = chunk->memory.size = chunk->starts.count = 0;
-    buffer_add(&chunk->test, buffer_span(&chunker->test));
     fill(chunker, chunk);
     chunk->may_hold_nul = chunker->seen_nul;
-    chunk->continues = false;
-    if (!chunk->is_last)
-        cut_after_section(chunk);
 
-    struct span rest =
-        span_after(buffer_span(&chunk->memory), chunk->starts.items[chunk->lines.count]);
+    struct span rest = span_after(buffer_span(&chunk->memory), chunk->text.size);
+    bool is_odd;
+
     if (chunk->is_last) {
         chunk->stub = rest;
         stream_close(chunker->stream);
@@ -151,8 +160,8 @@ bool chunker_next(struct chunker *chunker, struct chunk *chunk)
     }
     chunker->carried.size = 0;
     buffer_add(&chunker->carried, rest);
-    chunker->next_line += chunk->lines.count;
+    chunker->next_line = chunker->lines_read + 1 - chunker->scanner->count_lines(rest, &is_odd);
     if (chunker->tracks_tests)
-        track_test(chunker, chunk->lines);
+        track_test(chunker, chunk->text);
     return true;
 }

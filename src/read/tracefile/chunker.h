@@ -6,7 +6,7 @@
 
 /* All zeros is ready for use. Reuse one, to reuse its memory. */
 struct chunk {
-    struct lines lines;  /* each ends with LF, and there is no CR */
+    struct span text;    /* lines that each end with LF, and no CR */
     struct span stub;    /* in the last chunk, what follows the last LF */
     const char *input;   /* its name in messages */
     uint64_t first_line; /* from 1 */
@@ -17,7 +17,6 @@ struct chunk {
     const char *failure; /* in the last chunk, why the input ended early */
 
     struct buffer memory;
-    VEC(uint32_t) starts;
 };
 
 /* One thread at a time. Set the first two fields, and leave the rest zero. */
@@ -28,7 +27,7 @@ struct chunker {
     struct stream *stream; /* NULL when there is nothing to give */
     const char *input;
     bool after_cr, seen_nul;
-    uint64_t next_line;
+    uint64_t next_line, lines_read;
     struct buffer carried, test;
 };
 
@@ -37,6 +36,11 @@ void chunker_start(struct chunker *chunker, struct stream *stream, const char *i
 /* Returns false after the last chunk. */
 bool chunker_next(struct chunker *chunker, struct chunk *chunk);
 void chunker_free(struct chunker *chunker);
+
+/* Empties a chunk, which is then the start of `input`, under the test name. */
+void chunk_start(struct chunk *chunk, const char *input, struct span test);
+/* Makes all of its `memory` its `text`, with the padding that scanners need. */
+void chunk_pad(struct chunk *chunk);
 void chunk_free(struct chunk *chunk);
 
 #define END_OF_RECORD SPAN("end_of_record")

@@ -12,28 +12,32 @@
 #include "../input.h"
 #include "functions.h"
 
-enum { LONGEST_QUOTE = 80 };
+enum { LONGEST_QUOTE = 80, INDEX_STEP = 2048 };
 
 struct parser {
     struct diag *diag;
     struct coverage *coverage;
     const struct scanner *scanner;
+    struct repeats *repeats;
+    differences differences;
     struct place place;
     struct buffer test, path;
     bool in_section, began_section, may_hold_nul;
     struct draft draft;
     struct function_records functions;
-    VEC(struct branch) bazel_branches; /* of the section, numbered as they came */
+    VEC(struct branch) bazel_branches;                 /* of the section, numbered as they came */
+    uint32_t starts[1 + INDEX_STEP + SCANNER_PADDING]; /* of the lines at hand */
 };
 
 struct parser *parser_new(struct diag *diag, struct coverage *coverage,
-                          const struct scanner *scanner)
+                          const struct scanner *scanner, struct repeats *repeats)
 {
     struct parser *parser = xcalloc(1, sizeof *parser);
 
     parser->diag = diag;
     parser->coverage = coverage;
     parser->scanner = scanner;
+    parser->repeats = repeats;
     return parser;
 }
 
@@ -44,6 +48,7 @@ void parser_free(struct parser *parser)
     draft_free(&parser->draft);
     functions_free(&parser->functions);
     free(parser->bazel_branches.items);
+    free(parser->differences.items);
     free(parser);
 }
 
@@ -454,16 +459,66 @@ static size_t read_plain(struct parser *parser, struct lines lines)
     }
 }
 
-static void read_lines(struct parser *parser, struct lines lines)
+/* Finds the first lines of `text`: a few at a time, as what follows the section may not need it. */
+static struct lines index_lines(struct parser *parser, struct span text)
 {
-    while (lines.count > 0) {
-        size_t count = parser->in_section ? read_plain(parser, lines) : 0;
-        if (count == 0)
-            read_record(parser, line_at(lines, count++));
-        parser->place.line += count;
-        lines.starts += count;
-        lines.count -= count;
+    struct lines lines = { text.data, parser->starts, 0 };
+    struct span line;
+
+    lines.count = parser->scanner->index((struct span){ text.data, MIN(text.size, INDEX_STEP) },
+                                         parser->starts + 1);
+    if (lines.count == 0 && span_take_field(&text, '\n', &line))
+        parser->starts[++lines.count] = (uint32_t)line.size + 1;
+    return lines;
+}
+
+/* Reads the lines up to the end of the open section, and takes them from `rest`. */
+static void read_section(struct parser *parser, struct span *rest)
+{
+    while (parser->in_section && rest->size > 0) {
+        struct lines lines = index_lines(parser, *rest);
+
+        while (parser->in_section && lines.count > 0) {
+            size_t count = read_plain(parser, lines);
+            if (count == 0)
+                read_record(parser, line_at(lines, count++));
+            parser->place.line += count;
+            lines.starts += count;
+            lines.count -= count;
+        }
+        *rest = span_after(*rest, lines.starts[0]);
     }
+}
+
+/* Takes a line that is outside any section, and the section that it opens. One that only repeats
+ * another with new counts is not parsed. */
+static void read_next(struct parser *parser, struct span *rest)
+{
+    struct span start = *rest, record;
+
+    span_take_field(rest, '\n', &record);
+    struct section_origin origin = { record, buffer_span(&parser->test),
+                                     .input = parser->place.file };
+    bool may_repeat = parser->repeats && !parser->may_hold_nul &&
+                      span_take_prefix(&origin.path, SPAN("SF:")) &&
+                      !is_space(span_end(record)[-1]);
+    uint64_t messages = diag_total(parser->diag), first_line = parser->place.line;
+    size_t lines =
+        may_repeat ? repeats_add(parser->repeats, &start, &origin, &parser->differences) : 0;
+
+    if (lines > 0) {
+        parser->began_section = true;
+        parser->place.line += lines;
+        *rest = start;
+        return;
+    }
+    read_record(parser, record);
+    parser->place.line++;
+    read_section(parser, rest);
+    origin.test = buffer_span(&parser->test);
+    if (may_repeat && diag_total(parser->diag) == messages)
+        repeats_offer(parser->repeats, span_between(start.data, rest->data),
+                      parser->place.line - first_line, &origin);
 }
 
 /* A last line without its LF may have lost digits too, so only end_of_record is believed there. */
@@ -492,7 +547,11 @@ bool parser_read(struct parser *parser, const struct chunk *chunk)
     parser->began_section = false;
     parser->functions.borrows = !chunk->continues;
     read_test(parser, buffer_span(&chunk->test));
-    read_lines(parser, chunk->lines);
+    struct span rest = chunk->text;
+
+    read_section(parser, &rest);
+    while (rest.size > 0)
+        read_next(parser, &rest);
     if (chunk->is_last)
         end_input(parser, chunk);
     functions_compact(&parser->functions);

@@ -1,14 +1,48 @@
 /* The portable scanner. */
-#include "scanner.h"
+#include "pattern.h"
 
-static size_t index_text(const char *text, size_t from, size_t size, uint32_t *starts, bool *is_odd)
+static size_t count_lines(struct span text, bool *is_odd)
+{
+    enum { STEP = 64 }; /* A fixed number of bytes is what compilers turn into vector code. */
+    size_t count = 0;
+    uint8_t odd = 0;
+
+    for (const char *at = text.data; at < span_end(text); at += STEP) {
+        uint8_t line_feeds = 0;
+
+        for (size_t i = 0; i < STEP; i++) {
+            line_feeds += at[i] == '\n';
+            odd |= (at[i] == '\r') | (at[i] == '\0');
+        }
+        count += line_feeds;
+    }
+    *is_odd = odd;
+    return count;
+}
+
+static size_t index_text(struct span text, uint32_t *starts)
 {
     size_t count = 0;
 
-    *is_odd = memchr(text + from, '\r', size - from) || memchr(text + from, '\0', size - from);
-    for (const char *at = text + from; (at = memchr(at, '\n', size - (size_t)(at - text)));)
-        starts[count++] = (uint32_t)(++at - text);
+    for (const char *at = text.data; (at = memchr(at, '\n', (size_t)(span_end(text) - at)));)
+        starts[count++] = (uint32_t)(++at - text.data);
     return count;
+}
+
+static ALWAYS_INLINE struct step look(const char *text, const char *pattern)
+{
+    uint64_t unequal = load_word(text) ^ load_word(pattern);
+
+    if (!unequal)
+        return (struct step){ .equal = sizeof unequal };
+    size_t equal = (size_t)__builtin_ctzll(unequal) / 8;
+    return (struct step){ true, equal, leading_digits(load_word(text + equal)) };
+}
+
+static struct difference *compare(struct span *rest, const struct pattern *pattern,
+                                  struct difference *out)
+{
+    return take_pattern(rest, pattern, out, look);
 }
 
 static size_t read_lines(const struct scanner *scanner, struct lines lines, struct line *out)
@@ -35,7 +69,10 @@ struct scanner *scanner_new(void)
 {
     struct scanner *scanner = xcalloc(1, sizeof *scanner);
 
+    scanner->count_lines = count_lines;
+    scanner->find_last = span_find_last;
     scanner->index = index_text;
+    scanner->take_pattern = compare;
     scanner->read_lines = read_lines;
     scanner->read_branches = read_branches;
     if (!getenv("COVFOLD_PORTABLE"))

@@ -33,6 +33,8 @@ struct shape {
 enum shape_kind { SHAPE_LINE, SHAPE_BRANCH, SHAPE_UNREACHED_BRANCH, SHAPE_KINDS };
 enum { SHAPE_SIZES = 17, SHAPE_COMMAS = 16 };
 
+struct difference;
+struct pattern;
 struct scanner;
 
 /* Appends the records from lines.starts[0] on, for as long as they have their plainest form.
@@ -42,10 +44,14 @@ typedef size_t branch_reader_fn(const struct scanner *scanner, struct lines line
                                 struct branch *out);
 
 struct scanner {
-    /* Writes the offset after each LF from text[from] up to text[size], and returns how many.
-     * Sets `is_odd` if it may have seen a CR or NUL. The text is padded with spaces. */
-    size_t (*index)(const char *text, size_t from, size_t size, uint32_t *starts, bool *is_odd);
-    line_reader_fn *read_lines;      /* DA:LINE,COUNT */
+    /* Counts the LFs of a text that is padded with spaces. Sets `is_odd` if it has a CR or NUL. */
+    size_t (*count_lines)(struct span text, bool *is_odd);
+    const char *(*find_last)(struct span text, struct span wanted); /* as span_find_last() */
+    /* Writes the offset after each LF, and returns how many. */
+    size_t (*index)(struct span text, uint32_t *starts);
+    struct difference *(*take_pattern)(struct span *rest, const struct pattern *pattern,
+                                       struct difference *out); /* see pattern.h */
+    line_reader_fn *read_lines;                                 /* DA:LINE,COUNT */
     branch_reader_fn *read_branches; /* BRDA:LINE,[e|f]BLOCK,ID,COUNT with a number for ID */
     struct shape shapes[SHAPE_KINDS][SHAPE_SIZES][SHAPE_COMMAS]; /* for AVX2 */
 };
@@ -57,22 +63,36 @@ void scanner_use_avx2(struct scanner *scanner);
 
 #define EACH_BYTE(value) (0x0101010101010101U * (value))
 
+/* How many of a word's bytes are digits before the first that is not, up to 7. */
+static ALWAYS_INLINE unsigned leading_digits(uint64_t word)
+{
+    word ^= EACH_BYTE('0');
+    /* The top bit of each byte that is above 9; a carry can only spoil bytes after the first. */
+    uint64_t others = (word | (word + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+
+    return (unsigned)__builtin_ctzll(others | 1ULL << 63) / 8;
+}
+
+/* The number in a word's first `size` bytes, which is not 0. */
+static ALWAYS_INLINE uint32_t value_of_digits(uint64_t word, size_t size)
+{
+    word = word << (64 - 8 * size) & EACH_BYTE(0x0F);
+    /* Each step joins neighbours: to pairs, to fours, to all eight. */
+    word = (word * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+    word = (word * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+    return (uint32_t)((word * (10000ULL << 32 | 1)) >> 32);
+}
+
 /* Takes 1 to 7 digits and then `terminator`, reading 8 bytes. There is no branch on the number of
  * digits, which the processor could not predict for a count. */
 static ALWAYS_INLINE bool scan_number(const char **at, char terminator, uint32_t *number)
 {
-    uint64_t digits = load_word(*at) ^ EACH_BYTE('0');
-    /* The top bit of each byte that is above 9; a carry can only spoil bytes after the first. */
-    uint64_t others = (digits | (digits + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
-    unsigned size = (unsigned)__builtin_ctzll(others | 1ULL << 63) / 8;
+    uint64_t word = load_word(*at);
+    unsigned size = leading_digits(word);
 
     if (size == 0 || (*at)[size] != terminator)
         return false;
-    digits <<= 64 - 8 * size;
-    /* Each step joins neighbours: to pairs, to fours, to all eight. */
-    digits = (digits * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
-    digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
-    *number = (uint32_t)((digits * (10000ULL << 32 | 1)) >> 32);
+    *number = value_of_digits(word, size);
     *at += size + 1;
     return true;
 }

@@ -1,5 +1,5 @@
 /* The scanner for x86-64 processors with AVX2. */
-#include "scanner.h"
+#include "pattern.h"
 
 #ifdef __x86_64__
 
@@ -10,6 +10,56 @@
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
 enum { BLOCK = 64, WINDOW = 16, HALF = 8, NO_BYTE = 0x80 /* in a shuffle, gives 0 */ };
+
+static AVX2 ALWAYS_INLINE __m256i load_vector(const char *at)
+{
+    return _mm256_loadu_si256((const __m256i *)at);
+}
+
+/* A bit for each of BLOCK bytes, set where it is `wanted`. */
+static AVX2 ALWAYS_INLINE uint64_t places_of(const char *at, char wanted)
+{
+    __m256i low = _mm256_cmpeq_epi8(load_vector(at), _mm256_set1_epi8(wanted));
+    __m256i high = _mm256_cmpeq_epi8(load_vector(at + sizeof low), _mm256_set1_epi8(wanted));
+
+    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << sizeof low;
+}
+
+static AVX2 size_t count_lines(struct span text, bool *is_odd)
+{
+    /* Looking a byte up by its low half gives the byte itself only for NUL and CR. */
+    const __m256i odd_bytes = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, '\r', 0, 0));
+    __m256i odd = _mm256_setzero_si256();
+    size_t count = 0;
+
+    for (const char *at = text.data; at < span_end(text); at += BLOCK) {
+        __m256i low = load_vector(at), high = load_vector(at + sizeof low);
+
+        count += (size_t)_mm_popcnt_u64(places_of(at, '\n'));
+        odd |= _mm256_cmpeq_epi8(low, _mm256_shuffle_epi8(odd_bytes, low)) |
+               _mm256_cmpeq_epi8(high, _mm256_shuffle_epi8(odd_bytes, high));
+    }
+    *is_odd = _mm256_movemask_epi8(odd) != 0;
+    return count;
+}
+
+/* Only where the first and the last byte are right is the rest compared. */
+static AVX2 const char *find_last(struct span text, struct span wanted)
+{
+    size_t last = wanted.size - 1;
+
+    for (; text.size >= BLOCK + last; text.size -= BLOCK) {
+        const char *at = span_end(text) - last - BLOCK;
+
+        if (places_of(at, wanted.data[0]) & places_of(at + last, wanted.data[last])) {
+            const char *found = span_find_last(span_between(at, span_end(text)), wanted);
+            if (found)
+                return found;
+        }
+    }
+    return span_find_last(text, wanted);
+}
 
 /* Writes the position of the lowest bit, and returns the other bits. */
 static AVX2 ALWAYS_INLINE uint64_t put_bit(uint32_t *out, uint32_t base, uint64_t bits)
@@ -27,32 +77,43 @@ static AVX2 ALWAYS_INLINE uint64_t put_four_bits(uint32_t *out, uint32_t base, u
     return put_bit(out + 3, base, put_bit(out + 2, base, bits));
 }
 
-static AVX2 size_t index_text(const char *text, size_t from, size_t size, uint32_t *starts,
-                              bool *is_odd)
+static AVX2 size_t index_text(struct span text, uint32_t *starts)
 {
-    /* Looking a byte up by its low half gives the byte itself only for NUL and CR. */
-    const __m256i odd_bytes = _mm256_broadcastsi128_si256(
-        _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, '\r', 0, 0));
-    __m256i odd = _mm256_setzero_si256();
     uint32_t *out = starts;
 
-    for (size_t at = from; at < size; at += BLOCK) {
-        uint64_t line_feeds = 0;
-#pragma GCC unroll 2
-        for (size_t half = 0; half < BLOCK; half += sizeof odd) {
-            __m256i bytes = _mm256_loadu_si256((const __m256i *)(text + at + half));
-            __m256i found = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\n'));
-            line_feeds |= (uint64_t)(uint32_t)_mm256_movemask_epi8(found) << half;
-            odd |= _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(odd_bytes, bytes));
-        }
+    for (size_t at = 0; at < text.size; at += BLOCK) {
+        uint64_t line_feeds =
+            _bzhi_u64(places_of(text.data + at, '\n'), MIN(text.size - at, BLOCK));
         /* Writing eight entries, needed or not, is cheaper than a branch on their number. */
         uint32_t *end = out + _mm_popcnt_u64(line_feeds);
         for (uint32_t base = (uint32_t)at + 1; line_feeds; out += 8)
             line_feeds = put_four_bits(out + 4, base, put_four_bits(out, base, line_feeds));
         out = end;
     }
-    *is_odd = _mm256_movemask_epi8(odd) != 0;
     return (size_t)(out - starts);
+}
+
+static AVX2 ALWAYS_INLINE struct step look(const char *text, const char *pattern)
+{
+    __m256i bytes = load_vector(text);
+    uint32_t unequal =
+        ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, load_vector(pattern)));
+
+    if (!unequal)
+        return (struct step){ .equal = sizeof bytes };
+    /* Only the digits become the ten lowest signed bytes. */
+    __m256i lowered = _mm256_add_epi8(bytes, _mm256_set1_epi8(0x80 - '0'));
+    uint32_t others =
+        (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(lowered, _mm256_set1_epi8(INT8_MIN + 9)));
+    size_t equal = _tzcnt_u32(unequal);
+
+    return (struct step){ true, equal, _tzcnt_u32(others & (unequal | -unequal)) - equal };
+}
+
+static AVX2 struct difference *compare(struct span *rest, const struct pattern *pattern,
+                                       struct difference *out)
+{
+    return take_pattern(rest, pattern, out, look);
 }
 
 static AVX2 ALWAYS_INLINE __m128i load(const void *at)
@@ -164,7 +225,10 @@ void scanner_use_avx2(struct scanner *scanner)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
         !__builtin_cpu_supports("bmi2"))
         return;
+    scanner->count_lines = count_lines;
+    scanner->find_last = find_last;
     scanner->index = index_text;
+    scanner->take_pattern = compare;
     scanner->read_lines = read_lines;
     scanner->read_branches = read_branches;
     make_shapes(scanner);
