@@ -56,8 +56,10 @@ bool option_source_charset(struct job *job, const char *name)
     iconv_t converter = iconv_open("UTF-8", name);
 
     if ((intptr_t)converter == -1)
-        return diag_fail(job->diag, NOWHERE, "the charset '%s' is not one that iconv knows here",
-                         name);
+        return diag_fail(
+            job->diag, NOWHERE,
+            "the charset '%s' is not one that this covfold can convert; `iconv -l` lists the names",
+            name);
     iconv_close(converter);
     job->site.source_charset =
         strcasecmp(name, "UTF-8") != 0 && strcasecmp(name, "UTF8") != 0 ? name : NULL;

@@ -139,9 +139,9 @@ bool lcovrc_gather(struct lcovrc *rc, const struct command_line *line)
 
         if (!argument_is(&line->items[i], "rc"))
             continue;
-        if (!strchr(setting, '='))
-            return diag_fail(rc->job->diag, NOWHERE, "--rc needs KEY=VALUE, not '%s'", setting);
-        if (!add_setting(rc, span_of(setting), NOWHERE, ORIGIN_COMMAND_LINE))
+        if (strchr(setting, '=') ? !add_setting(rc, span_of(setting), NOWHERE, ORIGIN_COMMAND_LINE)
+                                 : !diag_error(rc->job->diag, FAULT_USAGE, NOWHERE,
+                                               "--rc needs KEY=VALUE, not '%s'", setting))
             return false;
     }
     return true;

@@ -4,7 +4,8 @@
 
 /* Most chunks stay in the processor's cache from the read to the end of the parse. One grows to
  * hold a long section whole, which is quicker to parse. */
-enum { READ_SIZE = 256 << 10, LONGEST_WHOLE_SECTION = 4 << 20, LONGEST_RECORD = 16 << 20 };
+enum { READ_SIZE = 256 << 10, MOST_BYTES = 4 << 20, MOST_LINES = 1 << 16 };
+enum { LONGEST_RECORD = 16 << 20 };
 
 void chunker_start(struct chunker *chunker, struct stream *stream, const char *input)
 {
@@ -105,14 +106,15 @@ static void fill(struct chunker *chunker, struct chunk *chunk)
 
         chunk->is_last = !read_more(chunker, chunk);
         chunk->failure = stream_failure(chunker->stream);
-        bool has_line = chunker->lines_read >= chunker->next_line;
-        if (!has_line && chunk->memory.size > LONGEST_RECORD) {
+        uint64_t lines = chunker->lines_read + 1 - chunker->next_line;
+        if (lines == 0 && chunk->memory.size > LONGEST_RECORD) {
             chunk->is_last = true;
             chunk->failure = "a record is longer than 16 MiB";
         }
         if (!chunk->is_last && cut_after(scanner, chunk, SPAN("\nend_of_record\n"), known))
             return;
-        if (chunk->is_last || (has_line && chunk->memory.size >= LONGEST_WHOLE_SECTION))
+        if (chunk->is_last || lines >= MOST_LINES ||
+            (lines > 0 && chunk->memory.size >= MOST_BYTES))
             break;
     }
     chunk->continues = !chunk->is_last;
