@@ -80,7 +80,7 @@ static struct file *find_file(struct coverage *coverage, const struct file_ident
 {
     struct name key = identity ? identity->key : name_key(path);
 
-    pthread_mutex_lock(&coverage->lock);
+    lock_briefly(&coverage->lock);
     struct file *file = coverage_find(coverage, key);
     if (!file) {
         file = file_new(&key);
@@ -103,7 +103,7 @@ static uint32_t index_of_test(struct coverage *coverage, const struct section_or
 {
     struct name key = name_key(origin->test.size > 0 ? origin->test : span_of(origin->input));
 
-    pthread_mutex_lock(&coverage->lock);
+    lock_briefly(&coverage->lock);
     struct known_test *test = (struct known_test *)name_set_find(&coverage->test_names, &key);
     if (!test) {
         key.text = arena_copy(&coverage->arena, name_span(&key));

@@ -70,9 +70,13 @@ struct percent ratio_percent(struct ratio ratio, unsigned decimals)
     /* Rounds as lcov's printf does: the exact value of the double, with ties to even. fma() tells
      * which way a product was rounded if it only looks like a tie. */
     double rate = (double)MIN(ratio.hit, ratio.found) * 100 / (double)ratio.found;
-    double scaled = rate * (double)scale, error = fma(rate, (double)scale, -scaled);
-    bool false_tie = scaled - floor(scaled) == 0.5 && error != 0;
-    uint64_t steps = (uint64_t)(false_tie ? floor(scaled) + (error > 0) : rint(scaled));
+    double scaled = rate * (double)scale;
+    uint64_t steps = (uint64_t)scaled;
+    double beyond_half = scaled - (double)steps - 0.5;
+
+    if (beyond_half == 0)
+        beyond_half = fma(rate, (double)scale, -scaled);
+    steps += beyond_half == 0 ? steps % 2 : beyond_half > 0;
     if (ratio.hit > 0 && ratio.hit < ratio.found)
         steps = MIN(MAX(steps, 1), 100 * scale - 1);
 

@@ -8,7 +8,11 @@
 struct known_name {
     struct name key;     /* the directory's entry, as bytes, and then the name */
     struct entry *entry; /* NULL if it is missing */
+    bool is_listed_file; /* a regular one, which has no entry yet */
 };
+
+/* A directory is listed when it is asked for yet another name, but a vast one only in part. */
+enum { QUESTIONS_BEFORE_LISTING = 3, MOST_LISTED = 1024 };
 
 void disk_free(struct disk *disk)
 {
@@ -30,27 +34,72 @@ static struct entry *new_entry(struct disk *disk, struct entry *parent, const ch
 
 /* NOLINTBEGIN(misc-no-recursion): a link's real path has no links, so this goes one level deep. */
 
-static struct entry *ask_system(struct disk *disk, struct entry *directory, struct span name)
+static struct entry *ask_system(struct disk *disk, struct entry *directory, struct span name,
+                                bool is_listed_file)
 {
-    char *path = xformat("%s/%.*s", directory == disk->root ? "" : directory->path, SPAN_ARG(name));
+    struct buffer path = { 0 };
     struct entry *entry = NULL;
-    struct stat status;
-    bool exists = lstat(path, &status) == 0;
+    struct stat status = { .st_mode = S_IFREG };
+
+    buffer_add_string(&path, directory == disk->root ? "" : directory->path);
+    buffer_add_char(&path, '/');
+    buffer_add(&path, name);
+    bool exists = is_listed_file || lstat(buffer_string(&path), &status) == 0;
 
     if (exists && S_ISLNK(status.st_mode)) {
-        char *real = realpath(path, NULL);
+        char *real = realpath(buffer_string(&path), NULL);
         entry = real ? disk_find(disk, NULL, span_of(real)) : NULL;
         free(real);
     } else if (exists) {
-        entry = new_entry(disk, directory, path, S_ISDIR(status.st_mode));
+        entry = new_entry(disk, directory, buffer_string(&path), S_ISDIR(status.st_mode));
     }
-    free(path);
+    buffer_free(&path);
     return entry;
+}
+
+/* Sets `is_new` if it has had to be added. */
+static struct known_name *know(struct disk *disk, const struct entry *directory, struct span name,
+                               bool *is_new)
+{
+    uintptr_t address = (uintptr_t)directory;
+
+    disk->scratch.size = 0;
+    buffer_add(&disk->scratch, (struct span){ (const char *)&address, sizeof address });
+    buffer_add(&disk->scratch, name);
+    struct name key = name_key(buffer_span(&disk->scratch));
+    struct known_name *known = (struct known_name *)name_set_find(&disk->names, &key);
+
+    *is_new = !known;
+    if (!known) {
+        key.text = arena_copy(&disk->arena, name_span(&key));
+        known = arena_alloc(&disk->arena, sizeof *known);
+        *known = (struct known_name){ .key = key };
+        name_set_add(&disk->names, &known->key);
+    }
+    return known;
+}
+
+/* One listing costs as much as asking for a few of its files. */
+static void list_files(struct disk *disk, const struct entry *directory)
+{
+    DIR *listing = opendir(directory->path);
+    const struct dirent *item;
+    bool is_new;
+
+    if (!listing)
+        return;
+    for (size_t i = 0; i < MOST_LISTED && (item = readdir(listing)); i++) {
+        if (item->d_type != DT_REG)
+            continue;
+        struct known_name *known = know(disk, directory, span_of(item->d_name), &is_new);
+        known->is_listed_file |= is_new;
+    }
+    closedir(listing);
 }
 
 static struct entry *find_child(struct disk *disk, struct entry *directory, struct span name)
 {
-    uintptr_t address = (uintptr_t)directory;
+    bool is_new;
 
     if (!directory->is_directory)
         return NULL;
@@ -58,17 +107,13 @@ static struct entry *find_child(struct disk *disk, struct entry *directory, stru
         return directory;
     if (span_equal(name, SPAN("..")))
         return directory->parent;
-    disk->scratch.size = 0;
-    buffer_add(&disk->scratch, (struct span){ (const char *)&address, sizeof address });
-    buffer_add(&disk->scratch, name);
-    struct name key = name_key(buffer_span(&disk->scratch));
-    struct known_name *known = (struct known_name *)name_set_find(&disk->names, &key);
-    if (!known) {
-        key.text = arena_copy(&disk->arena, name_span(&key));
-        known = arena_alloc(&disk->arena, sizeof *known);
-        *known = (struct known_name){ key, ask_system(disk, directory, name) };
-        name_set_add(&disk->names, &known->key);
-    }
+    struct known_name *known = know(disk, directory, name, &is_new);
+
+    if (is_new || known->is_listed_file)
+        known->entry = ask_system(disk, directory, name, known->is_listed_file);
+    known->is_listed_file = false;
+    if (is_new && ++directory->questions == QUESTIONS_BEFORE_LISTING)
+        list_files(disk, directory);
     return known->entry;
 }
 

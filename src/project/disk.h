@@ -10,6 +10,7 @@ struct entry {
     const char *path;     /* absolute */
     struct entry *parent; /* "/" is its own */
     bool is_directory;
+    unsigned questions; /* names in it that the system was asked for */
 
     /* The last file whose text this one's was compared with, and the result. */
     const struct entry *compared;

@@ -1,4 +1,5 @@
 /* project.c - from a path in an input to the file that it means. */
+#include "covfold/base/parallel.h"
 #include "covfold/model/path.h"
 #include "state.h"
 
@@ -382,7 +383,7 @@ static struct answer *ask_relative(struct project *project, struct input *input,
 const struct file_identity *project_identify(struct project *project, const char *input,
                                              struct span path)
 {
-    pthread_mutex_lock(&project->lock);
+    lock_briefly(&project->lock);
     struct answer *answer = !input || path_is_absolute(path) || project->options->as_written
                                 ? ask(project, (struct question){ .spelling = path })
                                 : ask_relative(project, find_input(project, input), path);
@@ -432,7 +433,7 @@ const struct file_identity *project_identify_in_module(struct project *project, 
 {
     if (path_is_absolute(path) || project->options->as_written)
         return project_identify(project, input, path);
-    pthread_mutex_lock(&project->lock);
+    lock_briefly(&project->lock);
     struct answer *answer = *module ? ask_modules_below(project, module, true, path) : NULL;
 
     if (!answer)

@@ -255,7 +255,10 @@ struct source_edit source_edit_of(const struct file *file, const struct function
 
     if (edit.line > 0)
         return edit;
-    for (struct span rest = source, line; span_take_line(&rest, &line);)
+    bool has_cr = span_find(source, SPAN("\r"));
+
+    for (struct span rest = source, line;
+         has_cr ? span_take_line(&rest, &line) : span_take_field(&rest, '\n', &line);)
         VEC_PUSH(text.starts, line.data);
     VEC_PUSH(text.starts, span_end(source));
     edit = find_misfit(file, &text, functions, measured);

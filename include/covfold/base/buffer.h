@@ -65,7 +65,7 @@ static inline uint64_t eight_digits(uint64_t number)
 char *put_long_number(char *at, uint64_t number);
 
 /* Writes `number` in decimal and returns its end. May write to all of MAX_DIGITS bytes. */
-static inline char *put_number(char *at, uint64_t number)
+static ALWAYS_INLINE char *put_number(char *at, uint64_t number)
 {
     if (number >= EIGHT_DIGITS)
         return put_long_number(at, number);

@@ -1,6 +1,8 @@
 /* parallel.h - runs numbered tasks on worker threads. */
 #pragma once
 
+#include <pthread.h>
+
 #include "covfold/base/runtime.h"
 
 /* `worker` is below rt->threads and runs one task at a time, so it can index scratch space. */
@@ -13,3 +15,14 @@ void parallel_for(const struct runtime *rt, const char *activity, size_t tasks, 
 
 /* The CPUs that this process may use. */
 unsigned usable_cpus(void);
+
+/* Takes a lock that is only ever held for microseconds, which is less than sleeping would cost. */
+static inline void lock_briefly(pthread_mutex_t *lock)
+{
+    enum { TRIES = 400 };
+
+    for (int i = 0; i < TRIES; i++)
+        if (pthread_mutex_trylock(lock) == 0)
+            return;
+    pthread_mutex_lock(lock);
+}

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "covfold/base/parallel.h"
 #include "pattern.h"
 
 enum { MOST_BYTES = 24 << 20, SIGHTINGS = 1 << 15 };
@@ -80,7 +81,7 @@ static struct name key_of(const struct repeats *repeats, const struct section_or
 
 static struct sum *find_sum(struct repeats *repeats, const struct name *key)
 {
-    pthread_mutex_lock(&repeats->lock);
+    lock_briefly(&repeats->lock);
     struct sum *sum = (struct sum *)name_set_find(&repeats->by_key, key);
     pthread_mutex_unlock(&repeats->lock);
     return sum;
@@ -222,7 +223,7 @@ void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
     sum->input = origin->input;
     sum->test = span_after(name_span(&sum->key), origin->path.size + 1);
 
-    pthread_mutex_lock(&repeats->lock);
+    lock_briefly(&repeats->lock);
     if (name_set_find(&repeats->by_key, &sum->key)) {
         sum_free(sum);
     } else {
@@ -240,7 +241,7 @@ static void add_to_sums(struct sum *sum, const struct difference *next,
     uint64_t *counts = sum->counts;
     bool *has_number = sum->has_number;
 
-    pthread_mutex_lock(&sum->lock);
+    lock_briefly(&sum->lock);
     for (; next < end; next++) {
         counts[next->index] = add_counts(counts[next->index], next->count);
         has_number[next->index] = true;
