@@ -208,15 +208,15 @@ static void start_element(void *context, struct xml_input *xml, const char *elem
 
     if (depth == 0)
         reader->is_own_report = span_starts_with(xml_value(xml, "version"), SPAN("covfold "));
-    else if (strcmp(element, "line") == 0 && reader->in_class && !reader->in_line)
+    else if (xml_is(element, "line") && reader->in_class && !reader->in_line)
         start_line(reader, xml);
-    else if (strcmp(element, "condition") == 0 && reader->in_line && reader->counts_conditions)
+    else if (xml_is(element, "condition") && reader->in_line && reader->counts_conditions)
         count_condition(&reader->row.fraction.branches, xml_value(xml, "coverage"));
-    else if (strcmp(element, "method") == 0 && reader->in_class)
+    else if (xml_is(element, "method") && reader->in_class)
         start_method(reader, xml);
-    else if (strcmp(element, "class") == 0 && !reader->in_class)
+    else if (xml_is(element, "class") && !reader->in_class)
         start_class(reader, xml);
-    else if (strcmp(element, "source") == 0) {
+    else if (xml_is(element, "source")) {
         reader->in_source = true;
         reader->text.size = 0;
     }
@@ -226,15 +226,15 @@ static void end_element(void *context, struct xml_input *xml, const char *elemen
 {
     struct reader *reader = context;
 
-    if (reader->in_line && strcmp(element, "line") == 0)
+    if (reader->in_line && xml_is(element, "line"))
         end_line(reader);
-    else if (reader->in_method && strcmp(element, "method") == 0)
+    else if (reader->in_method && xml_is(element, "method"))
         end_method(reader);
-    else if (reader->in_class && strcmp(element, "class") == 0)
+    else if (reader->in_class && xml_is(element, "class"))
         end_class(reader);
-    else if (reader->in_source && strcmp(element, "source") == 0)
+    else if (reader->in_source && xml_is(element, "source"))
         end_source(reader, xml);
-    else if (strcmp(element, "package") == 0)
+    else if (xml_is(element, "package"))
         fractions_flush(&reader->fractions, reader->input);
 }
 

@@ -209,21 +209,21 @@ static void start_element(void *context, struct xml_input *xml, const char *elem
     struct reader *reader = context;
 
     (void)depth;
-    if (strcmp(element, "line") == 0 && reader->in_source) {
+    if (xml_is(element, "line") && reader->in_source) {
         read_line(reader, xml);
-    } else if (strcmp(element, "counter") == 0 && reader->in_method) {
+    } else if (xml_is(element, "counter") && reader->in_method) {
         reader->methods.items[reader->methods.count - 1].ran |= count_of(xml, "covered") > 0;
-    } else if (strcmp(element, "method") == 0 && reader->of_class.file) {
+    } else if (xml_is(element, "method") && reader->of_class.file) {
         start_method(reader, xml);
-    } else if (strcmp(element, "class") == 0) {
+    } else if (xml_is(element, "class")) {
         start_class(reader, xml);
-    } else if (strcmp(element, "sourcefile") == 0) {
+    } else if (xml_is(element, "sourcefile")) {
         set_text(&reader->source, xml_value(xml, "name"));
         reader->in_source =
             reader->source.size > 0 || xml_malformed(xml, "a <sourcefile> has no 'name'");
-    } else if (strcmp(element, "package") == 0) {
+    } else if (xml_is(element, "package")) {
         set_text(&reader->package, xml_value(xml, "name"));
-    } else if (strcmp(element, "group") == 0) {
+    } else if (xml_is(element, "group")) {
         set_text(&reader->text, xml_value(xml, "name"));
         strings_add(&reader->groups, buffer_string(&reader->text));
     }
@@ -234,13 +234,13 @@ static void end_element(void *context, struct xml_input *xml, const char *elemen
     struct reader *reader = context;
 
     (void)xml;
-    if (reader->in_method && strcmp(element, "method") == 0)
+    if (reader->in_method && xml_is(element, "method"))
         reader->in_method = false;
-    else if (reader->in_source && strcmp(element, "sourcefile") == 0)
+    else if (reader->in_source && xml_is(element, "sourcefile"))
         end_source(reader);
-    else if (strcmp(element, "package") == 0)
+    else if (xml_is(element, "package"))
         end_package(reader);
-    else if (strcmp(element, "group") == 0 && reader->groups.count > 0)
+    else if (xml_is(element, "group") && reader->groups.count > 0)
         free(reader->groups.items[--reader->groups.count]);
 }
 

@@ -36,7 +36,7 @@ struct span xml_value(const struct xml_input *xml, const char *name)
     const char **attribute = (const char **)xml->attributes;
 
     for (size_t i = 0; i < xml->attribute_count; i++, attribute += FIELDS)
-        if (attribute[NAME][0] == name[0] && strcmp(attribute[NAME], name) == 0)
+        if (xml_is(attribute[NAME], name))
             return span_trim(span_between(attribute[VALUE], attribute[VALUE_END]));
     return (struct span){ 0 };
 }

@@ -29,3 +29,12 @@ struct span xml_value(const struct xml_input *xml, const char *name);
 bool xml_read_number(struct xml_input *xml, const char *name, uint32_t *number);
 /* Reports an element that cannot be used, and returns false. */
 bool xml_malformed(struct xml_input *xml, const char *cause);
+
+/* Names are short, and most differ at once: a call of strcmp() would take longer. */
+static inline bool xml_is(const char *name, const char *wanted)
+{
+    for (; *name == *wanted; name++, wanted++)
+        if (*name == '\0')
+            return true;
+    return false;
+}
