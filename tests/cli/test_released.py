@@ -70,3 +70,12 @@ def test_json_keeps_every_member(name, command):
     new = json.loads(covfold(*command.split(), "--json", "own.info").stdout)
     # As text, so that 1, 1.0 and true differ.
     assert json.dumps(with_the_keys_of(old, new), indent=1) == json.dumps(old, indent=1)
+
+
+def test_history():
+    """Its second build failed the ratchet, so the first is still the one to reach."""
+    before = text_of("history.jsonl")
+    gate = ["--history", "history.jsonl", "--fail-on-drop", "0"]
+    assert "from 69.23% to 61.54%" in covfold("summary", "baseline.info", *gate, status=1).stderr
+    assert text_of("history.jsonl").startswith(before)
+    assert text_of("history.jsonl").count("\n") == 3

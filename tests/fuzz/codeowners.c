@@ -1,0 +1,20 @@
+/* CODEOWNERS files, by the rules of either host. */
+#include "covfold/project/owners.h"
+#include "round_trip.h"
+
+static void fuzz(struct span input, const struct runtime *rt)
+{
+    struct memory_file file = memory_file_of(input);
+    struct coverage *coverage = coverage_new(&(struct intake){ 0 });
+    struct grouping grouping = { 0 };
+
+    assert(read_bytes(
+        rt, SPAN("SF:a.c\nDA:1,1\nend_of_record\nSF:src/b/c d.c\nDA:1,0\nend_of_record\n"),
+        coverage));
+    if (group_by_owners(rt->diag, &(struct owners_options){ file.path, RULES_BY_FILE }, "/",
+                        coverage, &grouping))
+        assert(grouping.groups.count > 0);
+    grouping_free(&grouping);
+    coverage_free(coverage);
+    close(file.descriptor);
+}

@@ -1,0 +1,19 @@
+/* History files. */
+#include "covfold/read/history.h"
+
+#include "fuzz.h"
+
+static void fuzz(struct span input, const struct runtime *rt)
+{
+    struct memory_file file = memory_file_of(input);
+    struct history *history = history_read(rt, file.path, &(struct build){ 0, "", .label = "2" });
+
+    if (history) {
+        struct ratio lines = history_lines_in(history, SPAN(""), true);
+
+        assert(history->place <= history->lines.count && lines.hit <= lines.found);
+        history_bar(history);
+    }
+    history_free(history);
+    close(file.descriptor);
+}
