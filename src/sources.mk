@@ -55,6 +55,7 @@ libcovfold_a_SOURCES = \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \
 	src/project/names.c \
+	src/project/namesakes.c \
 	src/project/owners.c \
 	src/project/project.c \
 	src/project/resolver.c \
@@ -80,6 +81,7 @@ libcovfold_a_SOURCES = \
 	src/read/xml_input.c src/read/xml_input.h \
 	src/read/capture/capture.c \
 	src/read/capture/discovery.c src/read/capture/discovery.h \
+	src/read/capture/kernel.c \
 	src/read/capture/object.c src/read/capture/object.h \
 	src/read/capture/package.c src/read/capture/package.h \
 	src/read/capture/paths.c src/read/capture/paths.h \

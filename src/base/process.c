@@ -188,6 +188,10 @@ char *reply_failure(const struct reply *reply)
     if (reply->unstarted)
         return xformat("cannot be run: %s", reply->unstarted);
     span_take_line(&rest, &complaint);
+    /* Python names the cause last. */
+    if (span_starts_with(complaint, SPAN("Traceback")))
+        while (rest.size > 0)
+            span_take_line(&rest, &complaint);
     complaint.size = MIN(complaint.size, LONGEST_COMPLAINT);
     return xformat("%s %d%s%.*s", reply->signal ? "was ended by signal" : "exited with status",
                    reply->signal ? reply->signal : reply->status, complaint.size ? ": " : "",

@@ -40,17 +40,16 @@ bool context_ask(struct run *run)
 
     if (callback_is_set(&job->context_script) &&
         callback_ask(&run->rt, &job->context_script, FAULT_CALLBACK, ARGUMENTS(NULL), SPAN(""),
-                     &reply)) {
+                     &reply))
         for (struct span rest = buffer_span(&reply.output), line; span_take_line(&rest, &line);)
             if (span_trim(line).size > 0)
                 strings_add_span(&run->context, span_trim(line));
-        buffer_add_string(&json, "{\"context\": {");
-        add_members(&json, &run->context);
-        buffer_add_string(&json, "}}\n");
-        if (job->context_file &&
-            destination_loses_nothing(job, job->context_file, NULL, &job->operands))
-            outfile_save(&run->rt, job->context_file, buffer_span(&json));
-    }
+    buffer_add_string(&json, "{\"context\": {");
+    add_members(&json, &run->context);
+    buffer_add_string(&json, "}}\n");
+    if (job->context_file &&
+        destination_loses_nothing(job, job->context_file, NULL, &job->operands))
+        outfile_save(&run->rt, job->context_file, buffer_span(&json));
     buffer_free(&json);
     reply_free(&reply);
     return !diag_stopped(run->rt.diag);

@@ -81,3 +81,27 @@ bool destinations_lose_nothing(const struct job *job, const struct strings *inpu
     }
     return true;
 }
+
+static bool is_measured(const char *path, const struct coverage *coverage)
+{
+    char *location = realpath(path, NULL);
+    bool found = false;
+
+    for (size_t i = 0; location && !found && i < coverage->files.count; i++)
+        found = strcmp(coverage->files.items[i]->identity->location, location) == 0;
+    free(location);
+    return found;
+}
+
+bool destinations_spare_sources(const struct job *job, const struct coverage *coverage)
+{
+    for (size_t i = 0; i < job->outputs.count; i++) {
+        const char *path = job->outputs.items[i].path;
+
+        if (destination_of(path) == DESTINATION_FILE && is_measured(path, coverage))
+            return diag_fail(job->diag, (struct place){ .file = path },
+                             "this is a measured source, and an output would replace it; give the "
+                             "output its own name");
+    }
+    return true;
+}

@@ -101,7 +101,8 @@ static bool read_coverage(struct run *run)
         run->rt.threads = 1;
     return narrate(run, job->narrator.found) && (!job_captures(job) || capture(run)) &&
            inputs_read(&run->rt, &run->inputs, run->coverage) &&
-           coverage_finish(run->coverage, &run->rt);
+           coverage_finish(run->coverage, &run->rt) &&
+           destinations_spare_sources(job, run->coverage);
 }
 
 /* Writing. */

@@ -1,6 +1,7 @@
 #include "steps.h"
 
 #include "covfold/project/git.h"
+#include "covfold/project/source_edits.h"
 #include "covfold/read/history.h"
 #include "covfold/transform/compare.h"
 #include "covfold/transform/sets.h"
@@ -51,7 +52,17 @@ static bool check_result(const struct run *run)
     return !diag_stopped(run->rt.diag);
 }
 
-/* Lines are selected by their categories, which are then counted again for those that are left. */
+static void judge_gates(struct run *run)
+{
+    const struct grouping *owners = run_subject(run).groupings[BY_OWNER];
+
+    run->verdicts = gates_judge(
+        &run->job->gates, &(struct judged){ run->coverage, run->changes, owners, run->history },
+        run->rt.diag);
+}
+
+/* Lines are selected by their categories, which are then counted again for those that are left.
+ * As in genhtml, the thresholds are for all lines. */
 static bool compare_and_select(struct run *run, struct comparison *comparison)
 {
     const struct line_selection *selection = &run->job->line_selection;
@@ -61,6 +72,7 @@ static bool compare_and_select(struct run *run, struct comparison *comparison)
         return false;
     if (!callback_is_set(&selection->script))
         return true;
+    judge_gates(run);
     if (!lines_select(&run->rt, selection, run->changes, run->timestamp, run->coverage))
         return false;
     if (run->coverage->files.count == 0)
@@ -91,6 +103,7 @@ static bool compare_if_asked(struct run *run)
                                              .sources = run->sources,
                                              .project = run->project,
                                              .selection = run->selection,
+                                             .measured = time_of_measuring(&run->inputs),
                                              .new_file_as_baseline = options->new_file_as_baseline,
                                              .match_base_names = options->elide_path_mismatch,
                                          });
@@ -152,10 +165,8 @@ bool run_judge(struct run *run)
 
     const struct output_subject subject = run_subject(run);
 
-    run->verdicts = gates_judge(
-        &job->gates,
-        &(struct judged){ run->coverage, run->changes, subject.groupings[BY_OWNER], run->history },
-        diag);
+    if (!callback_is_set(&job->line_selection.script))
+        judge_gates(run);
     job_describe(job, &run->settings);
     for (size_t i = 0; i < run->verdicts.count; i++)
         strings_add(&run->settings, run->verdicts.items[i].demand);

@@ -119,11 +119,23 @@ static void reserve_names(struct file *file, const struct draft *draft)
     name_set_reserve(&file->names, draft->records.functions.count);
 }
 
+/* Two texts seldom agree in both the number of their lines of code and the last of them. */
+static void note_lines(struct file *file, const struct section *records)
+{
+    size_t count = records->lines.count;
+    uint64_t print = count > 0 ? (uint64_t)count << 32 | records->lines.items[count - 1].number : 0;
+
+    file->lines_differ |= file->sections.count > 0 && print != file->line_print;
+    if (file->sections.count == 0)
+        file->line_print = print;
+}
+
 void file_add(struct file *file, struct draft *draft, const char *input, uint32_t test)
 {
     pthread_mutex_lock(&file->lock);
     if (file->sections.count == 0)
         reserve_names(file, draft);
+    note_lines(file, &draft->records);
     keep_best_spelling(file, buffer_span(&draft->spelling));
     intern_records(file, &draft->records);
     if (test != NO_FOOTPRINT) {

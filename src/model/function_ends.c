@@ -74,6 +74,8 @@ bool function_ends_want_source(const struct file *file)
 {
     bool is_c = language_is_c(name_span(&file->path));
 
+    if (language_is_bytecode(name_span(&file->path)))
+        return false;
     for (size_t i = 0; i < file->functions.count; i++)
         if (wants_source(&file->functions.items[i], is_c))
             return true;
@@ -159,7 +161,8 @@ void functions_estimate_ends(struct function *functions, size_t count, const str
     const struct section *section = file->all;
     size_t outer = 0;
 
-    end_by_source(functions, count, language_is_c(name_span(&file->path)), source);
+    if (!language_is_bytecode(name_span(&file->path)))
+        end_by_source(functions, count, language_is_c(name_span(&file->path)), source);
     for (size_t i = 1; i < count; i++) {
         struct function *function = &functions[i];
 

@@ -45,13 +45,23 @@ bool symbol_is_mangled(struct span symbol)
            !memchr(span_end(bare) - tail, ' ', tail);
 }
 
+/* A lambda, or a method of an anonymous class, such as Cart$1.run. */
+static bool is_local_in_jvm(struct span name)
+{
+    const char *dollar = span_find(name, SPAN("$"));
+
+    return dollar && (span_find(name, SPAN("lambda$")) || span_find(name, SPAN("$lambda")) ||
+                      (dollar + 2 < span_end(name) && is_digit(dollar[1]) &&
+                       span_find(span_between(dollar, span_end(name)), SPAN("."))));
+}
+
 bool name_is_local(struct span name)
 {
     struct span bare = symbol_without_unit(name);
 
     if (span_starts_with(bare, SPAN("_Z")))
         return span_starts_with(bare, SPAN("_ZZ")) || span_find(bare, SPAN("$u7b$closure"));
-    if (span_starts_with(bare, SPAN("_RNC")) || span_starts_with(bare, SPAN("lambda$")))
+    if (span_starts_with(bare, SPAN("_RNC")) || is_local_in_jvm(bare))
         return true;
     /* A closure of Rust, or a lambda of gcc or clang, but not a template that is passed one. */
     return (span_find(name, SPAN("{closure")) && span_ends_with(name, SPAN("}"))) ||

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-static void report(const struct runtime *rt, const struct callback *callback, enum fault fault,
-                   const char *subject, const struct reply *reply)
+void callback_report(const struct runtime *rt, const struct callback *callback, enum fault fault,
+                     const char *subject, const struct reply *reply)
 {
     char *failure = reply_failure(reply);
 
@@ -31,7 +31,7 @@ bool callback_run(const struct runtime *rt, const struct callback *callback,
     if (reply->status == 0)
         fwrite(buffer_string(&reply->errors), 1, reply->errors.size, stderr);
     if (reply->status < 0)
-        report(rt, callback, FAULT_CALLBACK, NULL, reply);
+        callback_report(rt, callback, FAULT_CALLBACK, NULL, reply);
     return reply->status >= 0;
 }
 
@@ -39,7 +39,7 @@ bool callback_ask(const struct runtime *rt, const struct callback *callback, enu
                   const char *const arguments[], struct span input, struct reply *reply)
 {
     if (callback_run(rt, callback, arguments, input, reply) && reply->status > 0)
-        report(rt, callback, fault, arguments[0], reply);
+        callback_report(rt, callback, fault, arguments[0], reply);
     return reply->status == 0;
 }
 

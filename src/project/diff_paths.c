@@ -345,7 +345,7 @@ static void look_again(struct matcher *matcher, struct diff_path *path, struct s
         if (file->is_taken || path->ends_with_candidate || path->candidates[1])
             continue;
         path->ends_with_candidate =
-            !file->exists && file->identity->is_relative &&
+            (!file->exists || file->file->is_contested) && file->identity->is_relative &&
             ends_with_names(span_of(path->path), span_of(file->file->written), matcher->any_case);
         if (path->ends_with_candidate ||
             (!path->candidates[0] && may_be_meant(matcher, file, name, at_home)))

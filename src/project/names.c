@@ -2,9 +2,6 @@
 #include "covfold/model/path.h"
 #include "state.h"
 
-/* These bound a search that only serves a warning. */
-enum { MOST_PROBED_FILES = 32, MOST_PROBED_DIRECTORIES = 500 };
-
 /* Whether the relative paths start from different directories. Copies count for the top, unless
  * they all lie in the one root: a package may well share a file's text with the top. */
 static bool roots_differ(const struct project *project, const struct coverage *coverage)
@@ -101,71 +98,6 @@ static void warn_of_two_files(const struct project *project, const struct file *
                   file->written, file->from_top, other->from_top);
 }
 
-/* Where packages usually lie: one or two levels below the top. */
-static entry_list list_packages(struct project *project)
-{
-    entry_list found = { 0 };
-
-    disk_list_directories(&project->disk, project->top, &found);
-    for (size_t i = 0, count = found.count; i < count && found.count < MOST_PROBED_DIRECTORIES; i++)
-        if (!span_ends_with(span_of(found.items[i]->path), SPAN("/node_modules")))
-            disk_list_directories(&project->disk, found.items[i], &found);
-    found.count = MIN(found.count, MOST_PROBED_DIRECTORIES);
-    return found;
-}
-
-static void warn_if_ambiguous(struct project *project, const entry_list *packages, const char *path)
-{
-    struct span top = span_of(project->top->path), names[2];
-    size_t count = 0;
-
-    for (size_t i = 0; i < packages->count && count < COUNT_OF(names); i++) {
-        const struct entry *file =
-            disk_find_file(&project->disk, packages->items[i], span_of(path));
-        if (file && path_is_below(span_of(file->path), top, &names[count]) &&
-            (count == 0 || names[0].data != names[1].data))
-            count++;
-    }
-    if (count == COUNT_OF(names))
-        diag_warn(project->diag, FAULT_PATH, NOWHERE,
-                  "several inputs name %s, which may be %s or %s, and their counts are added up; "
-                  "--root-of PATTERN=DIR says where an input's paths start",
-                  path, names[0].data, names[1].data);
-}
-
-/* Whether several inputs named it and none was beside it. Starts that count again. */
-static bool take_shared_and_missing(const struct file *file)
-{
-    bool shared = false;
-
-    for (size_t i = 0; i < file->identities.count; i++) {
-        struct answer *answer = (struct answer *)file->identities.items[i];
-        shared |= answer->in_several_inputs && !answer->identity.root;
-        answer->first_input = NULL;
-        answer->in_several_inputs = false;
-    }
-    return shared && file->sections.count > 0;
-}
-
-/* Reports that were collected in one directory have lost the place that told them apart. */
-static void warn_of_unplaced_inputs(struct project *project, const struct coverage *coverage)
-{
-    file_list shared = { 0 };
-
-    for (size_t i = 0; i < coverage->files.count; i++)
-        if (take_shared_and_missing(coverage->files.items[i]))
-            VEC_PUSH(shared, coverage->files.items[i]);
-    if (shared.count == 0)
-        return;
-    entry_list packages = list_packages(project);
-    if (packages.count > 1)
-        VEC_SORT(shared, compare_written);
-    for (size_t i = 0; i < MIN(shared.count, MOST_PROBED_FILES); i++)
-        warn_if_ambiguous(project, &packages, shared.items[i]->written);
-    free(packages.items);
-    free(shared.items);
-}
-
 /* Where they are not merged, src/a.c and /top/src/a.c must not get one name. */
 static void set_twins_apart(const struct coverage *coverage)
 {
@@ -212,7 +144,7 @@ void project_name_files(struct project *project, struct coverage *coverage)
         bool collide = has_root_but_top(project, coverage) && paths_collide(project, coverage);
         if (collide || options->from_top || roots_differ(project, coverage))
             coverage_name_from_top(coverage);
-        warn_of_unplaced_inputs(project, coverage);
+        warn_of_namesakes(project, coverage);
     }
     pthread_mutex_unlock(&project->lock);
 }

@@ -62,6 +62,7 @@ struct owning {
     struct span top, repository;
     struct codeowners rules, rival; /* the other service's, if it is not known whose file it is */
     bool may_be_rivals;
+    bool has_warned;
 };
 
 static void add_file(struct owning *work, const struct file *file, const char *name)
@@ -76,6 +77,12 @@ static void add_file(struct owning *work, const struct file *file, const char *n
         codeowners_find(&work->rules, path.data, &owners);
         if (work->may_be_rivals)
             codeowners_find(&work->rival, path.data, &rivals);
+    } else if (!work->has_warned) {
+        work->has_warned = true;
+        diag_warn(work->diag, FAULT_PATH, (struct place){ .file = name },
+                  "files outside the repository, such as %s, have no owner; --source-root or "
+                  "--substitute can line the paths up, or --exclude drop them",
+                  file->from_top);
     }
     if (work->may_be_rivals && !are_equal(&owners, &rivals)) {
         work->may_be_rivals = false;

@@ -3,16 +3,6 @@
 #include "covfold/model/path.h"
 #include "state.h"
 
-/* Where the relative paths of one input may start. */
-struct input {
-    struct name path;
-    struct entry *directory; /* below the top, if a link leaves a choice */
-    bool is_below_top;
-    const struct root_rule *rule;
-    const struct module *modules[2]; /* above the input and above the top, once `has_modules` */
-    bool has_modules;
-};
-
 /* A path as it was written, and the directory that it starts from. */
 struct question {
     struct span spelling;
@@ -108,12 +98,11 @@ void project_decode(const struct project *project, struct buffer *path)
 /* Inputs. */
 
 /* Whether the pattern matches whole directory or file names, as "ui" does not in "build". */
-static bool matches_whole_names(const char *pattern, struct span path)
+static bool matches_whole_names(const char *pattern, struct span path, unsigned flags)
 {
     char *enclosed_pattern = xformat("%s%s/", pattern[0] == '/' ? "" : "/", pattern);
     char *enclosed_path = xformat("/%.*s/", SPAN_ARG(path));
-    bool matches =
-        path_matches(span_of(enclosed_pattern), span_of(enclosed_path), PATTERN_ANYWHERE);
+    bool matches = path_matches(span_of(enclosed_pattern), span_of(enclosed_path), flags);
 
     free(enclosed_pattern);
     free(enclosed_path);
@@ -122,14 +111,15 @@ static bool matches_whole_names(const char *pattern, struct span path)
 
 static struct root_rule *find_rule(struct project *project, struct span given, struct span absolute)
 {
+    unsigned flags = PATTERN_ANYWHERE | (project->options->any_case ? PATTERN_ANY_CASE : 0);
     struct root_rule *loose = NULL;
 
     for (size_t i = 0; i < project->rules.count; i++) {
         struct root_rule *rule = &project->rules.items[i];
         struct span path = rule->pattern[0] == '/' ? absolute : given;
-        if (matches_whole_names(rule->pattern, path))
+        if (matches_whole_names(rule->pattern, path, flags))
             return rule;
-        if (!loose && path_matches(span_of(rule->pattern), path, PATTERN_ANYWHERE))
+        if (!loose && path_matches(span_of(rule->pattern), path, flags))
             loose = rule;
     }
     return loose;
@@ -170,11 +160,7 @@ static struct input *find_input(struct project *project, const char *path)
 
     path_normalise(&project->path, span_of(path));
     path_resolve(&project->location, span_of(project->working_directory->path), span_of(path));
-    struct root_rule *rule =
-        find_rule(project, buffer_span(&project->path), buffer_span(&project->location));
-    if (rule)
-        rule->used = true;
-    input->rule = rule;
+    input->rule = find_rule(project, buffer_span(&project->path), buffer_span(&project->location));
     place_input(project, input, buffer_span(&project->path));
     return input;
 }
@@ -313,8 +299,7 @@ static bool may_be_in(struct project *project, struct entry *directory, struct s
 }
 
 /* Sets the question's root, if a directory between the input and the top has the file. */
-static void find_nearest(struct project *project, const struct input *input,
-                         struct question *question)
+static void find_nearest(struct project *project, struct input *input, struct question *question)
 {
     for (struct entry *at = input->directory; at != project->top; at = at->parent) {
         if (!may_be_in(project, at, question->spelling))
@@ -330,6 +315,8 @@ static void find_nearest(struct project *project, const struct input *input,
         if (question->is_copied) {
             project->has_more_copies |= project->copies && project->copies != at;
             project->copies = at;
+        } else if (!input->start || entry_is_within(at, input->start)) {
+            input->start = at;
         }
         return;
     }
@@ -359,34 +346,49 @@ static struct answer *ask_modules(struct project *project, struct input *input,
     return NULL;
 }
 
+static void note_guess(struct answer *answer, const struct input *input)
+{
+    const struct input **inputs = answer->inputs;
+
+    if (!inputs[0] || strcmp(input->path.text, inputs[0]->path.text) < 0)
+        inputs[0] = input;
+    if (!inputs[1] || strcmp(input->path.text, inputs[1]->path.text) > 0)
+        inputs[1] = input;
+}
+
 static struct answer *ask_relative(struct project *project, struct input *input,
                                    struct span spelling)
 {
     struct question question = { .spelling = spelling };
 
-    if (input->rule)
+    if (input->rule) {
+        input->rule->used = true;
         question.root = input->rule->directory;
-    else if (input->is_below_top)
+    } else if (input->is_below_top) {
         find_nearest(project, input, &question);
+    }
     struct answer *answer = ask(project, question);
-    if (answer->identity.exists)
-        return answer;
-    struct answer *in_module =
-        is_module_path(spelling) ? ask_modules(project, input, spelling) : NULL;
+    struct answer *in_module = !answer->identity.exists && is_module_path(spelling)
+                                   ? ask_modules(project, input, spelling)
+                                   : NULL;
     if (in_module)
         return in_module;
-    answer->in_several_inputs |= answer->first_input && answer->first_input != input;
-    answer->first_input = input;
+    if (!question.root)
+        note_guess(answer, input);
     return answer;
 }
 
 const struct file_identity *project_identify(struct project *project, const char *input,
                                              struct span path)
 {
+    bool has_input = input && !project->options->as_written;
+
     lock_briefly(&project->lock);
-    struct answer *answer = !input || path_is_absolute(path) || project->options->as_written
-                                ? ask(project, (struct question){ .spelling = path })
-                                : ask_relative(project, find_input(project, input), path);
+    struct answer *answer = has_input && !path_is_absolute(path)
+                                ? ask_relative(project, find_input(project, input), path)
+                                : ask(project, (struct question){ .spelling = path });
+    if (has_input && !answer->identity.is_relative && !answer->identity.exists)
+        note_guess(answer, find_input(project, input));
     pthread_mutex_unlock(&project->lock);
     return &answer->identity;
 }

@@ -2,6 +2,7 @@
  * to the last function that is where it was. */
 #include "covfold/project/source_edits.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
 #include "covfold/model/checksum.h"
@@ -264,4 +265,17 @@ struct source_edit source_edit_of(const struct file *file, const struct function
     edit = find_misfit(file, &text, functions, measured);
     free(text.starts.items);
     return edit;
+}
+
+char *source_edit_words(struct source_edit edit)
+{
+    static const char *const signs[] = {
+        [EDIT_CHECKSUM] = "differs from its checksum",
+        [EDIT_MOVED_FUNCTION] = "no longer starts its function",
+        [EDIT_NO_CODE] = "has a count but no code",
+    };
+
+    return xformat("has changed since it was measured: line %" PRIu32
+                   " %s; measure again, or give --source-root the text that was measured",
+                   edit.line, signs[edit.sign]);
 }

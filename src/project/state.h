@@ -12,12 +12,22 @@ struct root_rule {
     bool used;
 };
 
+/* Where the relative paths of one input may start. */
+struct input {
+    struct name path;
+    struct entry *directory; /* below the top, if a link leaves a choice */
+    bool is_below_top;
+    struct root_rule *rule;
+    const struct entry *start;       /* the deepest directory in which a file was found beside it */
+    const struct module *modules[2]; /* above the input and above the top, once `has_modules` */
+    bool has_modules;
+};
+
 /* An identity, and what has been seen of its use. */
 struct answer {
     struct file_identity identity;
-    const struct input
-        *first_input; /* of the coverage that is being read, if the file is missing */
-    bool in_several_inputs;
+    /* Of the inputs of one coverage whose places do not prove it: the first and last by name. */
+    const struct input *inputs[2];
 };
 
 struct project {
@@ -44,6 +54,9 @@ struct project {
 const struct file_identity *identify_absolute(struct project *project, struct span path);
 /* Whether two files have the same lines. */
 bool is_copy_of(struct project *project, struct entry *file, const struct entry *original);
+
+/* Warns of each path by which inputs may mean different files, and marks its file. */
+void warn_of_namesakes(struct project *project, const struct coverage *coverage);
 
 /* The directory of another machine whose place the top has taken, if that finds any of the
  * missing files: the one that finds the most. Returns how many it finds. */

@@ -442,10 +442,32 @@ static uint64_t find_unexplained_line(const struct parser *parser)
     return 0;
 }
 
+/* Whether the text may end with this line of git's header. An empty file has no hunk, and under
+ * --ignore-all-space nor need one that is renamed or has a new mode. */
+static bool header_may_end(const struct parser *parser, struct span line)
+{
+    bool is_empty_file = span_find(line, SPAN("..e69de")) || span_find(line, SPAN("..473a0"));
+
+    if (!span_starts_with(line, SPAN("index ")))
+        return !span_starts_with(line, SPAN("new file mode "));
+    return is_empty_file ||
+           (parser->file.path[DIFF_OLD] && parser->place.line > parser->file_place.line + 1);
+}
+
+static bool is_cut_after(const struct parser *parser, struct span line)
+{
+    return span_trim(parser->rest).size == 0 &&
+           (span_starts_with(line, SPAN("diff --git ")) ||
+            (span_starts_with(line, SPAN("--- ")) && parser->has_header) ||
+            (parser->in_git_header && !header_may_end(parser, line)));
+}
+
 static bool read_line(struct parser *parser, struct span line)
 {
     struct span next = SPAN("");
 
+    if (is_cut_after(parser, line))
+        return diag_fail(parser->diag, parser->place, "the diff is cut off after this line");
     if (span_take_prefix(&line, SPAN("diff --git "))) {
         parser->has_header = true;
         if (!finish_file(parser))
@@ -468,9 +490,6 @@ static bool read_line(struct parser *parser, struct span line)
     } else if (span_starts_with(line, SPAN("\x1b["))) {
         return diag_fail(parser->diag, parser->place,
                          "the diff is coloured; make it with --no-color");
-    } else if (span_starts_with(line, SPAN("--- ")) && parser->has_header &&
-               span_trim(parser->rest).size == 0) {
-        return diag_fail(parser->diag, parser->place, "the diff is cut off after this line");
     } else if (parser->in_git_header) {
         read_git_detail(parser, line);
     } else {

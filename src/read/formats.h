@@ -53,7 +53,7 @@
     CONVERT("Go's binary coverage data", .bytes = "cvm\x01|cwm\x01", \
             "convert it with `go tool covdata textfmt -i DIR -o cover.out`", .at = 1) \
     CONVERT("a .gcda or .gcno file", .bytes = "adcg|oncg", \
-            "run `covfold capture` on the build directory") \
+            "give its build directory to --capture, or to `covfold capture`") \
     REFUSE("a summary", .json = "total/lines/pct|totals/lines/found|gcovr/summary_format_version", \
            "it has totals but no lines; give the file that it was made from") \
     REFUSE("JUnit XML", .xml = "testsuites|testsuite", "it has test results, but no coverage") \

@@ -30,11 +30,14 @@ static bool may_be_coverage(struct span name)
                                             "jacoco*",        "clover.xml",      "*.out",
                                             "*cover*.txt",    "*.cov",           "*.coverprofile",
                                             ".coverage",      "*.profraw",       "*.profdata" };
+    bool matches = false;
 
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (fnmatch(patterns[i], name.data, 0) == 0)
-            return true;
-    return false;
+    name.size -= span_ends_with(name, SPAN(".gz")) ? strlen(".gz") : 0;
+    char *plain = xspandup(name);
+    for (size_t i = 0; !matches && i < COUNT_OF(patterns); i++)
+        matches = fnmatch(patterns[i], plain, 0) == 0;
+    free(plain);
+    return matches;
 }
 
 static bool is_worth_a_look(const void *pattern, struct span name)
@@ -108,8 +111,9 @@ static void add_path(struct diag *diag, const char *path, const char *pattern,
                      inputs->count - before);
     if (goes_on && inputs->count == before)
         diag_error(diag, FAULT_EMPTY, (struct place){ .file = path },
-                   "no file in this directory is called %s, with or without .gz",
-                   pattern ? pattern : "*.info, *.lcov or coverage.dat");
+                   "no file in this directory is called %s, with or without .gz%s",
+                   pattern ? pattern : "*.info, *.lcov or coverage.dat",
+                   pattern ? "" : "; if it is a build, give it to --capture");
     strings_free(&found);
     strings_free(&others);
 }

@@ -14,8 +14,10 @@ void json_scanner_free(struct json_scanner *json)
 
 bool json_fail(struct json_scanner *json, const char *fault)
 {
-    if (!json->fault)
+    if (!json->fault) {
         json->fault = json->ended ? "the JSON is cut short" : fault;
+        json->fault_at = json->bytes_read - json->rest.size;
+    }
     json->rest.size = 0;
     json->more = NULL;
     return false;

@@ -11,6 +11,7 @@ struct json_scanner {
     struct span rest;    /* the bytes at hand */
     struct stream *more; /* those that follow, or NULL */
     const char *fault;
+    uint64_t fault_at;   /* within `more` */
     bool ended;          /* the input has run out */
     uint64_t bytes_read; /* from `more` */
 

@@ -200,6 +200,13 @@ static void follow_instruction(void *context, const xmlChar *target, const xmlCh
         xml->handlers->instruction(xml->context, (const char *)target, (const char *)text);
 }
 
+/* What concerns the document comes to report_error(). */
+static void ignore_remark(void *context, const char *format, ...)
+{
+    (void)context;
+    (void)format;
+}
+
 static void walk(struct xml_input *xml)
 {
     xmlSAXHandler callbacks = {
@@ -213,6 +220,7 @@ static void walk(struct xml_input *xml)
     };
     bool is_converted = stream_is_converted(xml->input->stream);
 
+    xmlSetGenericErrorFunc(NULL, ignore_remark);
     xml->parser = must_allocate(
         xmlCreateIOParserCtxt(&callbacks, xml, supply, NULL, xml, XML_CHAR_ENCODING_NONE));
     /* The only entities to replace are &amp; and its kin. */

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "covfold/base/files.h"
-
 #include "covfold/model/path.h"
+#include "covfold/project/source_edits.h"
 
 /* Languages that have coverage tools. Any extension of a measured file counts too. */
 static const char source_extensions[] =
@@ -91,6 +91,32 @@ static char *unlisted_clause(const struct diff_file *entry)
                    entry->path[DIFF_NEW]);
 }
 
+/* Counts from before the change would lie on the changed lines by chance. */
+static void review_source(struct review *review, const struct file *file)
+{
+    const struct section *all = file->all;
+    uint32_t last_line = all->lines.count > 0 ? all->lines.items[all->lines.count - 1].number : 0;
+    const struct sources *sources = review->comparison->sources;
+    struct buffer text = { 0 };
+    uint64_t lines;
+
+    if (!sources_count_lines(sources, file->source, &lines) || lines < last_line ||
+        sources_read(sources, file->source, &text))
+        return;
+    struct function_groups functions = function_groups_of(file, SPAN(""));
+    struct source_edit edit =
+        source_edit_of(file, &functions, buffer_span(&text), review->comparison->measured);
+
+    if (edit.sign != EDIT_NONE) {
+        char *words = source_edit_words(edit);
+
+        doubt(review, FAULT_SOURCE, xformat("%s %s", file->from_top, words));
+        free(words);
+    }
+    function_groups_free(&functions);
+    buffer_free(&text);
+}
+
 static void review_measured(struct review *review, const struct diff_file *entry,
                             const struct diff_path *path)
 {
@@ -115,6 +141,13 @@ static void review_measured(struct review *review, const struct diff_file *entry
                   (struct place){ file->from_top, path->changed_line },
                   "this line is not as the diff leaves it, so the wrong lines may count as "
                   "changed; the diff must end at the sources that were tested");
+    else if (file->is_contested && may_add_lines(entry))
+        doubt(review, FAULT_PATH,
+              xformat("%s in the diff may have the counts of another file; --root-of PATTERN=DIR "
+                      "says where an input's paths start",
+                      path->path));
+    else if (may_add_lines(entry))
+        review_source(review, file);
 }
 
 static bool is_source_name(const void *review, struct span name)

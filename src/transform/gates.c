@@ -211,6 +211,6 @@ struct verdicts gates_judge(const struct gate_options *gates, const struct judge
     if (gates->fail_on_drop)
         VEC_PUSH(verdicts, judge_drop(gates->most_drop, judged, diag, &verdicts.texts));
     if (gates->fail_on_lost)
-        VEC_PUSH(verdicts, judge_losses(judged->changes, &verdicts.texts));
+        VEC_PUSH(verdicts, judge_losses(judged, diag, &verdicts.texts));
     return verdicts;
 }

@@ -115,9 +115,13 @@ static bool script_wants(const struct selecting *work, struct line_records line)
                             SPAN(""), &reply);
     struct span answer = reply_line(&reply);
     bool says_yes = span_equal(answer, SPAN("1")), says_no = span_equal(answer, SPAN("0"));
-    bool is_clear = reply.status <= 1 && (says_yes || says_no || answer.size == 0);
+    /* Status 1 may be an answer, but it is also how Python and others crash. */
+    bool has_crashed = reply.status > 0 && answer.size == 0 && reply.errors.size > 0;
+    bool is_clear = reply.status <= 1 && !has_crashed && (says_yes || says_no || answer.size == 0);
 
-    if (ran && !is_clear)
+    if (has_crashed)
+        callback_report(work->rt, script, FAULT_CALLBACK, line.file->path.text, &reply);
+    else if (ran && !is_clear)
         diag_error(work->rt->diag, FAULT_CALLBACK, NOWHERE,
                    "--select-script: %s must print 1 or 0, or exit so, but printed '%.*s' and "
                    "exited with %d",

@@ -13,6 +13,23 @@ void line_set_add(struct line_set *set, uint32_t first, uint32_t last)
     VEC_PUSH(set->ranges, (struct line_range){ first, last });
 }
 
+static int compare_ranges(const void *a, const void *b)
+{
+    return COMPARE(((const struct line_range *)a)->first, ((const struct line_range *)b)->first);
+}
+
+struct line_set line_set_of(struct line_range *ranges, size_t count)
+{
+    struct line_set set = { 0 };
+
+    if (count > 0)
+        qsort(ranges, count, sizeof *ranges, compare_ranges);
+    for (size_t i = 0; i < count; i++)
+        line_set_add(&set, ranges[i].first, ranges[i].last);
+    free(ranges);
+    return set;
+}
+
 static int compare_with_range(const void *key, const void *item)
 {
     uint32_t line = *(const uint32_t *)key;

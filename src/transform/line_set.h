@@ -9,6 +9,8 @@ struct line_set {
 
 /* Ranges must come in the order of their first lines, or of their last. An empty one is skipped. */
 void line_set_add(struct line_set *set, uint32_t first, uint32_t last);
+/* The set of ranges in any order. Frees them. */
+struct line_set line_set_of(struct line_range *ranges, size_t count);
 bool line_set_has(const struct line_set *set, uint32_t line);
 /* Leaves the set empty and usable. */
 void line_set_free(struct line_set *set);

@@ -61,12 +61,15 @@ struct verdict judge_drop(double most_points, const struct judged *judged, struc
     return (struct verdict){ !has_dropped, keep(texts, &demand), .finding = keep(texts, &finding) };
 }
 
-/* A module that no test loads any more is missing from some tools' reports. */
-static uint64_t losses_of(const struct file_changes *file, enum metric metric)
+/* A module that no test loads any more is missing from some tools' reports, and a whole kind of
+ * data goes with one option. */
+static uint64_t losses_of(const struct file_changes *file, enum metric metric,
+                          const struct totals *today)
 {
     const uint64_t *of = file->counts.of[metric];
+    bool is_gone = file->is_dropped_out || (file->file && today->of[metric].found == 0);
 
-    return of[CHANGE_LOST] + (file->is_dropped_out ? of[CHANGE_EXCLUDED_HIT] : 0);
+    return of[CHANGE_LOST] + (is_gone ? of[CHANGE_EXCLUDED_HIT] : 0);
 }
 
 static void add_first_loss(struct buffer *out, const struct file_changes *file)
@@ -82,11 +85,14 @@ static void add_first_loss(struct buffer *out, const struct file_changes *file)
     if (range.first > 0)
         buffer_format(out, ":%" PRIu32, range.first);
     else
-        buffer_add_string(out, ", which is no longer measured");
+        buffer_add_string(out, file->file ? ", where they are no longer measured"
+                                          : ", which is no longer measured");
 }
 
-struct verdict judge_losses(const struct changes *changes, struct arena *texts)
+struct verdict judge_losses(const struct judged *judged, struct diag *diag, struct arena *texts)
 {
+    const struct changes *changes = judged->changes;
+    uint64_t unmeasured = changes->counts.of[METRIC_LINES][CHANGE_EXCLUDED_HIT];
     const struct file_changes *first = NULL;
     struct buffer finding = { 0 };
 
@@ -94,13 +100,18 @@ struct verdict judge_losses(const struct changes *changes, struct arena *texts)
         uint64_t count = 0;
 
         for (size_t i = 0; i < changes->files.count; i++) {
-            count += losses_of(&changes->files.items[i], metric);
+            count += losses_of(&changes->files.items[i], metric, &judged->coverage->totals);
             first = first || count == 0 ? first : &changes->files.items[i];
         }
         if (count > 0)
             buffer_format(&finding, "%s %" PRIu64 " %s", finding.size > 0 ? "," : "it was lost on",
                           count, count == 1 ? metric_singular(metric) : metric_name(metric));
     }
+    /* Any edit may turn a line beside it, such as a brace, into no code. */
+    if (!first && unmeasured > 0)
+        diag_note(diag, FAULT_UNMAPPED, NOWHERE,
+                  "--fail-on-lost passes, but %" PRIu64 " covered line%s no longer measured",
+                  unmeasured, unmeasured == 1 ? " is" : "s are");
     if (first)
         add_first_loss(&finding, first);
     else

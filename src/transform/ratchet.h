@@ -7,4 +7,4 @@
 struct verdict judge_drop(double most_points, const struct judged *judged, struct diag *diag,
                           struct arena *texts);
 /* Needs a baseline. */
-struct verdict judge_losses(const struct changes *changes, struct arena *texts);
+struct verdict judge_losses(const struct judged *judged, struct diag *diag, struct arena *texts);

@@ -60,11 +60,25 @@ static void subtract_file(void *context, size_t task, unsigned worker)
         section_drop_common(file->sections.items[i], other->all);
 }
 
+static void check_versions(struct diag *diag, const struct file *file, const struct file *other)
+{
+    if (!other || file->versions.count == 0 || other->versions.count == 0 || file->keeps_versions)
+        return;
+    const struct stamp *ours = file->versions.items, *theirs = other->versions.items;
+
+    if (strcmp(ours->value->text, theirs->value->text) != 0)
+        diag_error(diag, FAULT_VERSION, (struct place){ theirs->input->text, theirs->input_line },
+                   "the version of %s is %s here but %s in %s, so the two measured different text",
+                   file->path.text, theirs->value->text, ours->value->text, ours->input->text);
+}
+
 bool set_operation_apply(const struct runtime *rt, enum set_operation operation,
                          struct coverage *coverage, const struct coverage *other)
 {
     struct operands operands = { coverage, project_pair_files(coverage, other) };
 
+    for (size_t i = 0; i < coverage->files.count; i++)
+        check_versions(rt->diag, coverage->files.items[i], operands.others[i]);
     parallel_for(rt, "Comparing", coverage->files.count,
                  operation == SET_INTERSECT ? intersect_file : subtract_file, &operands);
     free(operands.others);

@@ -136,25 +136,16 @@ static bool find_mark(struct mark *mark)
     return false;
 }
 
-static int compare_ranges(const void *a, const void *b)
-{
-    return COMPARE(((const struct line_range *)a)->first, ((const struct line_range *)b)->first);
-}
-
 static void drop_excluded(struct sieve *sieve, struct exclusion *exclusion)
 {
-    struct line_set lines = { 0 };
-
     for (size_t i = 0; i < exclusion->open.count; i++)
         diag_warn(sieve->diag, FAULT_MISMATCH, place_of(sieve, exclusion->open.items[i]),
                   "GCOVR" FLAG "%sSTART has no STOP after it, so it excludes nothing",
                   exclusion->stem);
-    VEC_SORT(exclusion->ranges, compare_ranges);
-    for (size_t i = 0; i < exclusion->ranges.count; i++)
-        line_set_add(&lines, exclusion->ranges.items[i].first, exclusion->ranges.items[i].last);
+    struct line_set lines = line_set_of(exclusion->ranges.items, exclusion->ranges.count);
+
     section_drop(&sieve->kept, &lines, exclusion->reach);
     line_set_free(&lines);
-    free(exclusion->ranges.items);
     free(exclusion->open.items);
 }
 

@@ -77,28 +77,11 @@ static void touch_edit(struct reach *reach, const struct file *file,
     reach->stray = reach->stray ? reach->stray : stray;
 }
 
-static int compare_ranges(const void *a, const void *b)
-{
-    return COMPARE(((const struct line_range *)a)->first, ((const struct line_range *)b)->first);
-}
-
-static struct line_set set_of(struct line_range *ranges, size_t count)
-{
-    struct line_set set = { 0 };
-
-    if (count > 0)
-        qsort(ranges, count, sizeof *ranges, compare_ranges);
-    for (size_t i = 0; i < count; i++)
-        line_set_add(&set, ranges[i].first, ranges[i].last);
-    free(ranges);
-    return set;
-}
-
 /* Frees the ranges. */
 static void mark_tests(const struct footprints *footprints, struct reach *reach, bool *is_chosen)
 {
-    struct line_set lines = set_of(reach->lines.items, reach->lines.count);
-    struct line_set starts = set_of(reach->starts.items, reach->starts.count);
+    struct line_set lines = line_set_of(reach->lines.items, reach->lines.count);
+    struct line_set starts = line_set_of(reach->starts.items, reach->starts.count);
 
     for (size_t i = 0; footprints && i < footprints->points.count; i++) {
         const struct point *point = footprints->points.items[i];

@@ -171,6 +171,21 @@ def test_selected_lines_keep_their_neighbours(answer):
     assert not answer or ['[1, ["LBC", 0, null],null]', "null", str(source), "5"] in calls()
 
 
+def test_thresholds_judge_the_lines_that_are_not_selected_too():
+    select = ["--select-script", script("first", '[ "$4" != 1 ]'), "--rc", "num_context_lines=0"]
+    assert "(1 of 1 line)" in site(*select, "--fail-under-lines", "90", status=1).stdout
+
+
+def test_a_select_script_that_crashes_selects_nothing_in_silence():
+    crash = script("crash", "printf 'Traceback:\\n  here\\nKeyError: 1\\n' >&2; exit 1")
+    assert "exited with status 1: KeyError: 1" in site("--select-script", crash, status=1).stderr
+
+
+def test_a_profile_is_written_without_a_context_too():
+    lcov("-a", "a.info", "-o", "b.info", "--profile=p.json")
+    assert json.loads(Path("p.json").read_text()) == {"context": {}}
+
+
 def test_names_are_simplified_only_for_show_and_demangled_by_any_filter():
     site("--simplify-script", script("short", 'echo "<$1>"'))
     assert table(page("src/a.c.func.html"))[0][0].startswith("<f>")

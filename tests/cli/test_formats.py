@@ -175,6 +175,8 @@ def test_a_search_names_coverage_that_it_does_not_take():
     (note,) = covfold("summary", "t", "--strict").stderr.splitlines()
     assert "t/go/cover.out: this is a Go cover profile" in note
     assert covfold("summary", "t", "t/go/cover.out").stderr == ""
+    run("gzip", "t/go/cover.out")
+    assert "t/go/cover.out.gz: this is a Go" in covfold("summary", "t").stderr
 
 
 @needs_corpus
@@ -186,3 +188,9 @@ def test_the_polyglot_corpus(monkeypatch):
     assert totals("other-forms/c8.json") == totals("other-forms/c8.lcov")
     assert totals("web/coverage/coverage-final.json") == totals("other-forms/nyc.lcov")
     assert totals("other-forms/go-set.out")["lines"][1] > 0
+
+
+def test_a_fault_in_json_has_its_place():
+    text = sample("istanbul.json").rstrip()[:-1] + "?}"
+    message = covfold("summary", write("bad.json", text), status=1).stderr
+    assert f"near byte {len(text.encode()) - 2}" in message

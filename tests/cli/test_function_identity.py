@@ -188,6 +188,15 @@ def test_a_nested_function_leaves_its_parent_the_rest(path, inner, source, expec
     assert [entry["lines"]["found"] for entry in entries] == expected
 
 
+@pytest.mark.parametrize("inner", ["A.lambda$f$0()V", "A$1.run()V"])
+def test_a_java_method_starts_at_its_first_statement(inner):
+    write("A.java", "void f() {\n  a();\n  b(() ->\n    c());\n  d();\n}\nvoid g() {\n  e();\n}\n")
+    functions = "FN:2,A.f()V", f"FN:4,{inner}", "FN:8,A.g()V", "FNDA:1,A.f()V"
+    write("a.info", section("A.java", *functions, "DA:2,1", "DA:3,1", "DA:4,0", "DA:5,1", "DA:8,0"))
+    entries = sorted(listed("a.info"), key=lambda entry: entry["line"])
+    assert [entry["lines"]["found"] for entry in entries] == [4, 1, 1]
+
+
 @needs_corpus
 @pytest.mark.parametrize("root, found", [(CORPUS / "producers" / "jest", 10), (".", 12)])
 def test_jest(root, found):

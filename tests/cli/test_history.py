@@ -88,6 +88,7 @@ def test_a_baseline_comes_before_the_history_and_a_kind_of_data_may_not_vanish()
             "lost on 1 branch, first in a.c:2",
         ),
         (["DA:1,1"], [], "a.c, which is no longer measured"),
+        (["DA:1,1", "BRDA:1,0,0,1"], ["DA:1,1"], "1 branch, first in a.c, where they are no"),
         (["DA:1,0"], ["DA:1,0", "DA:2,0"], None),
     ],
 )
@@ -97,6 +98,13 @@ def test_unchanged_code_keeps_its_coverage(before, now, finding):
     write("new.info", section("a.c", *now) + section("b.c", "DA:1,1"))
     command = ["summary", "new.info", "--baseline", "old.info", "--fail-on-lost"]
     assert (finding or "") in covfold(*command, status=int(bool(finding))).stderr
+
+
+def test_covered_lines_that_stop_being_code_get_a_word():
+    write("old.info", section("a.c", "DA:1,1", "DA:2,1"))
+    write("new.info", section("a.c", "DA:1,1"))
+    message = covfold("summary", "new.info", "--baseline=old.info", "--fail-on-lost").stderr
+    assert "1 covered line is no longer measured" in message
 
 
 def test_each_file():

@@ -57,6 +57,20 @@ def test_a_kernels_tree():
     assert "--directory" in lcov("-c", *tree, status=1).stderr
 
 
+@pytest.mark.parametrize("landmark", [True, False])
+def test_a_part_of_a_kernel_starts_at_the_top_of_its_build(landmark):
+    mirror = f"gcov{Path('linux').resolve()}"
+    for part, name in [("fs", "p"), ("mm", "p")] + [("kernel/gcov", "base")] * landmark:
+        build(directory=f"linux/{part}")
+        write(f"{mirror}/{part}/{name}.gcda", Path(f"linux/{part}/p.gcda").read_bytes())
+        os.symlink(Path(f"linux/{part}/p.gcno").resolve(), f"{mirror}/{part}/{name}.gcno")
+    base = [] if landmark else ["-b", Path("linux").resolve()]
+    tree = ["--rc", "lcov_gcov_dir=gcov", *base]
+    assert list(lines_of(*tree, "-k", "mm")) == ["linux/mm/p.c"]
+    lcov("-c", *tree, "--to-package", "k.tgz")
+    assert list(lines_of("--from-package", "k.tgz", "-k", "fs")) == ["linux/fs/p.c"]
+
+
 def test_diff_moves_and_renames():
     old = section("/w/src/a.c", "FN:2,f", "FNDA:1,f", "DA:1,1", "DA:2,2", "DA:3,3", test="t")
     write("old.info", old + section("/w/b.c", "DA:1,1"))

@@ -90,3 +90,10 @@ def test_owners_are_in_every_report_and_may_have_thresholds():
     covfold("summary", *owners, "--fail-under-lines", "@both=66")
     for gate, finding in (("@org/core=51", "is 50.0% (1/2)"), ("@none=1", "no measured file has")):
         assert finding in covfold("summary", *owners, "--fail-under-lines", gate, status=1).stderr
+
+
+def test_files_outside_the_repository_are_not_unowned_in_silence():
+    write("CODEOWNERS", "* @all\n")
+    write("far.info", section("/ci/src/a.c", "DA:1,1"))
+    message = covfold("summary", "far.info", "--owners=CODEOWNERS").stderr
+    assert "such as /ci/src/a.c, have no owner" in message

@@ -243,3 +243,17 @@ def test_a_deleted_file_of_a_package_is_found_in_its_baseline():
     diff = "--- a/app/src/gone.c\n+++ /dev/null\n@@ -1 +0,0 @@\n-x;\n"
     text = covfold("summary", "app", "--baseline=main.info", "--diff=-", input=diff).stdout
     assert "src/gone.c: 1 deleted, was covered" in text
+
+
+@pytest.mark.parametrize("lines", [1, 2, 3, 4])
+def test_a_diff_that_ends_within_a_header(lines):
+    measure("a.c", "b.c")
+    diff = change("a.c") + "".join(change("b.c").splitlines(keepends=True)[:lines])
+    assert "cut off" in gate(diff, status=1).stderr
+
+
+def test_a_diff_may_end_with_a_new_empty_file():
+    measure("a.c")
+    gate(
+        change("a.c") + "diff --git a/e b/e\nnew file mode 100644\nindex 0000..e69de29\n", status=0
+    )

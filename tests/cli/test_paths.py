@@ -259,3 +259,63 @@ def test_set_operations_know_one_file_by_two_paths():
     measure("a.info", "src/a.c", "src/b.c")
     measure("b.info", Path("src/a.c").resolve())
     assert hits("a.info", "--intersect=b.info") == {"src/a.c": 1}
+
+
+def added_line(path):
+    return f"diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n@@ -0,0 +1 @@\n+// {path}\n"
+
+
+def assert_contested(*arguments, changed):
+    assert "several inputs name" in covfold("merge", *arguments).stderr
+    gate = ("--diff=-", "--fail-under-patch=80")
+    for path in changed:
+        covfold("summary", *arguments, *gate, input=added_line(path), status=1)
+
+
+def test_source_roots_that_each_have_the_file(packages):
+    roots = ("--source-root=.", "--source-root=pk/ui", "--source-root=pk/db")
+    measure("out/1.info", "src/a.js")
+    measure("out/2.info", "src/a.js", hit=0)
+    assert_contested("out", *roots, changed=BOTH)
+    assert hits("out", *roots, "--strict", "--root-of=1=pk/ui", "--root-of=2=pk/db") == BOTH
+
+
+def test_a_package_with_a_namesake_at_the_top():
+    sources("src/a.js", "pk/db/src/a.js")
+    measure("out/1.info", "src/a.js")
+    measure("out/2.info", "src/a.js")
+    assert covfold("merge", "out").stderr == ""
+    write("out/2.info", section("src/a.js", "DA:1,0", "DA:2,0"))
+    assert_contested("out", changed=["src/a.js", "pk/db/src/a.js"])
+
+
+def test_inputs_beside_their_sources_but_outside_the_top(packages, monkeypatch):
+    os.mkdir("elsewhere")
+    monkeypatch.chdir("elsewhere")
+    assert_contested("../pk", changed=[])
+
+
+def test_packages_that_were_measured_at_one_path_of_their_containers(packages):
+    measure("pk/ui/coverage/lcov.info", "/app/src/a.js")
+    measure("pk/db/coverage/lcov.info", "/app/src/a.js", hit=0)
+    assert_contested("pk", changed=BOTH)
+    assert "--substitute can take /app/ off" in covfold("merge", "pk").stderr
+    assert hits("pk", "--strict", "--substitute=s#^/app/##") == BOTH
+
+
+def test_a_generated_file_that_two_packages_name(packages):
+    for name in "ui", "db":
+        measure(f"pk/{name}/coverage/lcov.info", "src/a.js", "dist/gen.js")
+    assert "may be pk/db/dist/gen.js or pk/ui/dist/gen.js" in covfold("merge", "pk").stderr
+
+
+def test_the_pattern_of_a_root_in_any_case(packages):
+    measure("UI.info", "src/a.js")
+    write("rc", "case_insensitive = 1\n")
+    assert from_top("UI.info", "--config-file=rc", "--root-of=ui=pk/ui") == ["pk/ui/src/a.js"]
+
+
+def test_no_output_replaces_a_measured_source(packages):
+    result = covfold("report", "pk", "--json=./pk/ui/src/a.js", status=1)
+    assert "measured source" in result.stderr
+    assert Path("pk/ui/src/a.js").read_text() == "// pk/ui/src/a.js\n"

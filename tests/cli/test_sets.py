@@ -66,3 +66,11 @@ def test_intersection_is_symmetric_and_the_three_parts_make_the_whole(seed):
     covfold("merge", "b.info", "--subtract", "a.info", "-o", "only_b.info", "-j", 4)
     assert merged("both.info") == merged("b.info", "--intersect", "a.info")
     assert merged("both.info", "only_a.info", "only_b.info") == merged("a.info", "b.info")
+
+
+@pytest.mark.parametrize("operation", ["--intersect", "--subtract"])
+def test_operands_of_different_versions(operation):
+    write("a.info", section("a.c", "VER:1", "DA:1,1", "DA:2,1"))
+    write("b.info", section("a.c", "VER:2", "DA:1,1"))
+    assert "different text" in covfold("merge", "a.info", operation, "b.info", status=1).stderr
+    covfold("merge", "a.info", operation, "b.info", "--ignore-errors=version")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from browsers import BROWSERS, JENKINS_POLICIES, Visitor, serving
+from repository import commit, git
 from selenium.webdriver.common.keys import Keys
 from site_support import page_names, report, write_other_changes, write_project
 from support import covfold, section, write
@@ -33,7 +34,7 @@ return Math.min(...[...document.body.querySelectorAll("*")]
 # What is cut off or hidden, of the things that tell rows and pages apart.
 CUT_OFF = """
 return [...document.querySelectorAll("h1, .crumbs a, .worst span, main .list :is(th, td)")]
-    .filter((node) => !node.closest("[hidden], .changes"))
+    .filter((node) => !node.closest("[hidden], .changes, details:not([open])"))
     .filter((node) => !node.checkVisibility() || node.scrollWidth > node.clientWidth + 1)
     .map((node) => node.textContent);
 """
@@ -64,8 +65,17 @@ def write_full_site():
     path = write("src/" + "long_directory/" * 5 + "long_name" * 9 + ".cc", "x" * 400 + "\n\n")
     write("wide.info", section(path, *records, "MCDC:1,1,t,0,0,a", test="other" * 20))
     write("old.info", section("src/core/parse.c", "DA:7,1", "DA:8,0", "BRDA:6,0,0,1"))
-    report(write_project(), "wide.info", "--show-details", "--baseline", "old.info", "--legend")
+    inputs = [write_project(), "wide.info"]
+    write("CODEOWNERS", f"/src/ @{'organisation' * 3}/{'team' * 9}\n")
+    teams = ["--owners", "CODEOWNERS", "--history", "history.jsonl"]
+    for earlier in ("old.info", "project.info"):
+        covfold("summary", earlier, *teams)
+    git("init")
+    commit()
+    report(*inputs, *teams, "--blame", "--show-details", "--baseline", "old.info", "--legend")
+    of_groups = [name for name in page_names() if name.startswith(("owners", "authors-of-Test"))]
     return [
+        *("functions-risk.html", "authors.html", *(n for n in of_groups if "-sort-" not in n)),
         *("index.html", "files.html", "src/index-detail.html", "functions.html", "tests.html"),
         *(next(name for name in page_names() if "only-other" in name), "changes.html"),
         *(f"{path}.gcov.html", f"{path}.func.html", "src/core/parse.c.gcov.html", "about.html"),

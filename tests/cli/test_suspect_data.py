@@ -51,3 +51,11 @@ def test_the_corpus_draws_no_such_warning():
             "report", path, "--source-root", path.parent, "--html", "site", status=None
         )
         assert "has changed" not in result.stderr and "differently" not in result.stderr, path
+
+
+def test_counts_from_before_a_change_fail_its_gate():
+    os.utime(write("a.info", TRACE), (1000, 1000))
+    write("a.c", "int more;\n" + SOURCE)
+    diff = "--- a/a.c\n+++ b/a.c\n@@ -0,0 +1 @@\n+int more;\n"
+    result = covfold("summary", "a.info", "--diff=-", "--fail-under-patch=80", input=diff, status=1)
+    assert "a.c has changed since it was measured" in result.stderr

@@ -31,6 +31,8 @@ struct file {
     const char *written;                          /* `path` as the inputs have it */
     VEC(const struct file_identity *) identities; /* one for each way that inputs lead here */
     const struct file_identity *identity;         /* the plainest of them */
+    bool lines_differ; /* its sections do not all measure the same lines */
+    bool is_contested; /* its inputs may mean different files, as a warning has said */
     bool is_captured;
     bool keeps_versions; /* the intake's */
     /* In a baseline that is moved to today's lines: the count of the deleted line that was before
@@ -42,6 +44,7 @@ struct file {
     struct section merged;
     struct name_set tests, names;
     struct interned *first_function;
+    uint64_t line_print; /* of its first section */
     struct arena arena;
     const char **demangled;
     enum { NUMBERING_UNSEEN, NUMBERING_THROUGH_FILE, NUMBERING_OTHER } numbering; /* of blocks */

@@ -5,3 +5,5 @@
 
 /* C, C++, and the languages that extend them. */
 bool language_is_c(struct span path);
+/* Java, C# and their kin, whose tools start a method at its first statement. */
+bool language_is_bytecode(struct span path);

@@ -26,6 +26,10 @@ bool callback_run(const struct runtime *rt, const struct callback *callback,
 bool callback_ask(const struct runtime *rt, const struct callback *callback, enum fault fault,
                   const char *const arguments[], struct span input, struct reply *reply);
 
+/* Reports a reply as a failure. `subject` is the file that it was asked about, or NULL. */
+void callback_report(const struct runtime *rt, const struct callback *callback, enum fault fault,
+                     const char *subject, const struct reply *reply);
+
 /* The first line of the output, trimmed. */
 struct span reply_line(const struct reply *reply);
 

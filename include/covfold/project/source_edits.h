@@ -16,6 +16,9 @@ struct source_edit {
     uint32_t line;
 };
 
+/* Says what shows an edit and what to do about it, as clauses. The caller frees them. */
+char *source_edit_words(struct source_edit edit);
+
 /* When the oldest of the inputs was written; 0 if none is a regular file. */
 struct timespec time_of_measuring(const struct strings *inputs);
 

@@ -8,6 +8,7 @@
 struct capture_options {
     struct strings directories;       /* or single .gcda and .gcno files */
     struct strings build_directories; /* where to look for a .gcno that is not by its .gcda */
+    struct strings kernel_parts;      /* below the top of its build; none for all */
     struct strings gcov_tool;         /* the program, then its arguments */
     struct resolver *resolver;        /* asked for a .gcno as a last resort; may be NULL */
     const char *package;              /* an archive of counters, in place of `directories` */
@@ -29,6 +30,9 @@ struct capture_options {
 };
 
 void capture_options_free(struct capture_options *options);
+
+/* Adds the directories of the `kernel_parts`, whose counters are somewhere below `top`. */
+void capture_add_kernel(struct diag *diag, const char *top, struct capture_options *options);
 
 /* Adds the counters. Markers and checksums need the sources, and are left to the transforms.
  * Returns whether the run goes on. */

@@ -179,8 +179,8 @@ static const char *profile_path(const struct invocation *invocation)
 
     if (given && *given)
         return given;
-    if (job->criteria.of_site || job->outputs.count == 0 ||
-        destination_of(job->outputs.items[0].path) != DESTINATION_FILE)
+    if (!callback_is_set(&job->context_script) || job->criteria.of_site ||
+        job->outputs.count == 0 || destination_of(job->outputs.items[0].path) != DESTINATION_FILE)
         return NULL;
     char *path = xformat("%s.json", job->outputs.items[0].path);
 

@@ -55,38 +55,33 @@ static void say_zeroing(const struct run *run)
             capture->no_recursion ? "" : " and subdirectories");
 }
 
-/* A kernel keeps its counters below one directory, each under its path in the build. */
 static bool take_kernel(struct invocation *invocation)
 {
     struct job *job = invocation->job;
     const char *top = lcovrc_value(&invocation->rc, "lcov_gcov_dir", "/sys/kernel/debug/gcov");
 
-    job->capture.of_kernel = true;
-    for (size_t i = 0; i < invocation->line.count && job->task != TASK_ZERO_COUNTERS; i++)
-        if (argument_is(&invocation->line.items[i], "kernel-directory"))
-            VEC_PUSH(job->capture.directories,
-                     xformat("%s/%s", top, invocation->line.items[i].value));
-    if (job->capture.directories.count == 0)
-        strings_add(&job->capture.directories, top);
-    return is_directory(top) ||
-           diag_fail(job->diag, NOWHERE,
-                     "give the build's directory with --directory. A kernel's counters would be in "
-                     "%s, which "
-                     "cannot be read; they need CONFIG_GCOV_KERNEL, debugfs and root",
-                     top);
+    if (!is_directory(top))
+        return diag_fail(
+            job->diag, NOWHERE,
+            "give the build's directory with --directory. A kernel's counters would be in %s, "
+            "which cannot be read; they need CONFIG_GCOV_KERNEL, debugfs and root",
+            top);
+    if (job->task == TASK_ZERO_COUNTERS)
+        strings_free(&job->capture.kernel_parts);
+    capture_add_kernel(job->diag, top, &job->capture);
+    return !diag_stopped(job->diag);
 }
 
 static bool take_directories(struct invocation *invocation)
 {
     struct job *job = invocation->job;
+    struct capture_options *capture = &job->capture;
 
-    move_strings(&job->capture.directories, &job->operands);
-    expand_globs(&job->capture.directories);
-    if ((job->capture.directories.count > 0) + !!job->capture.package +
-            invocation_has(invocation, "kernel-directory") >
-        1)
+    move_strings(&capture->directories, &job->operands);
+    expand_globs(&capture->directories);
+    if (capture->directories.count > 0 && (capture->package || capture->kernel_parts.count > 0))
         return diag_fail(job->diag, NOWHERE,
-                         "give only one of --directory, --kernel-directory and --from-package");
+                         "--directory goes with neither --kernel-directory nor --from-package");
     return job_captures(job) || take_kernel(invocation);
 }
 

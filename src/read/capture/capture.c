@@ -265,6 +265,7 @@ void capture_options_free(struct capture_options *options)
 {
     strings_free(&options->directories);
     strings_free(&options->build_directories);
+    strings_free(&options->kernel_parts);
     strings_free(&options->gcov_tool);
 }
 

@@ -155,9 +155,11 @@ bool package_open(const struct runtime *rt, const struct capture_options *option
     char *base =
         options->base_directory ? xstrdup(options->base_directory) : read_note(scratch, BASE_FILE);
 
-    unpacked->of_kernel = kernel;
     unpacked->base_directory = base;
-    strings_add(&unpacked->directories, scratch);
+    if (kernel || options->kernel_parts.count > 0)
+        capture_add_kernel(rt->diag, scratch, unpacked);
+    else
+        strings_add(&unpacked->directories, scratch);
     for (size_t i = 0; i < options->build_directories.count; i++)
         strings_add(&unpacked->build_directories, options->build_directories.items[i]);
     if (base)

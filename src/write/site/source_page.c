@@ -28,7 +28,7 @@ void source_scratch_read(struct source_scratch *scratch, const struct site *site
                          const struct file *file)
 {
     scratch->failure = sources_read(site->subject->sources, file->source, &scratch->raw);
-    if (!scratch->failure)
+    if (!scratch->failure && !site->options->source_charset)
         scratch->failure = text_encoding_fault(buffer_span(&scratch->raw));
     if (scratch->failure)
         scratch->raw.size = 0;
@@ -58,16 +58,10 @@ static void report_shorter(struct page *page, const struct outline *outline)
 
 static void report_edit(struct page *page, struct source_edit edit)
 {
-    static const char *const signs[] = {
-        [EDIT_CHECKSUM] = "this line's checksum differs",
-        [EDIT_MOVED_FUNCTION] = "the function that started on this line has moved",
-        [EDIT_NO_CODE] = "this line has a count but no code",
-    };
+    char *words = source_edit_words(edit);
 
-    diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, edit.line),
-              "the source has changed since it was measured: %s; measure again, or give "
-              "--source-root the text that was measured",
-              signs[edit.sign]);
+    diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0), "the source %s", words);
+    free(words);
     buffer_format(set_html(page, V_banner),
                   "The source has changed since it was measured, %s line %" PRIu32
                   ". Counts may be on the wrong lines.",
