@@ -49,6 +49,20 @@ function trackFunction() {
   for (const event of ["load", "scroll", "hashchange"]) addEventListener(event, update);
 }
 
+/** "Changes only" lives in the address, and goes along to the next changed file. */
+function keepChangesOnly() {
+  const box = /** @type {HTMLInputElement | null} */ (find("#changes-only"));
+  if (!box) return;
+  const onward = findAll("main.code mark a:not([href^='#'])");
+  const keep = () => {
+    setView({ only: box.checked ? "changes" : "" });
+    for (const link of onward) /** @type {HTMLAnchorElement} */ (link).search = String(view);
+  };
+  box.checked = view.has("only");
+  if (box.checked) keep();
+  box.addEventListener("change", keep);
+}
+
 function revealTarget() {
   // lcov 1's links to lines have no "L".
   if (/^#\d+$/.test(location.hash)) location.replace(`#L${location.hash.slice(1)}`);

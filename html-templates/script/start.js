@@ -13,6 +13,7 @@ function start() {
   addEventListener("hashchange", revealTarget);
   addEventListener("load", revealTarget);
   enhanceTable();
+  keepChangesOnly();
   trackFunction();
 }
 

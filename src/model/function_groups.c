@@ -2,6 +2,7 @@
 
 #include "covfold/model/function_ends.h"
 #include "covfold/model/function_names.h"
+#include "demangling.h"
 
 /* An instance, and the group that it joins. */
 struct member {
@@ -254,16 +255,18 @@ static void measure_groups(struct function_groups *groups, struct function *whol
 }
 
 /* By group, and the most called first. */
-static struct member *members_of(const struct file *file)
+static struct member *members_of(const struct file *file, const char **demangled)
 {
     const struct function *functions = file->functions.items;
     size_t count = file->functions.count;
     struct member *members = xcalloc(count, sizeof *members);
 
     for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && functions[end].line == functions[first].line; end++)
-            members[end] =
-                (struct member){ { &functions[end], file_function_name(file, end) }, end };
+        for (; end < count && functions[end].line == functions[first].line; end++) {
+            struct span name = demangled && *demangled[end] ? span_of(demangled[end])
+                                                            : name_span(functions[end].name);
+            members[end] = (struct member){ { &functions[end], name }, end };
+        }
         if (end - first > 1)
             join_instances(members, first, end);
     }
@@ -272,11 +275,13 @@ static struct member *members_of(const struct file *file)
     return members;
 }
 
-struct function_groups function_groups_of(const struct file *file, struct span source)
+/* The groups take over `arena`. */
+static struct function_groups groups_of(const struct file *file, struct span source,
+                                        const char **demangled, struct arena arena)
 {
     size_t count = file->functions.count, distinct = 0;
-    struct member *members = members_of(file);
-    struct function_groups groups = { 0 };
+    struct member *members = members_of(file, demangled);
+    struct function_groups groups = { .arena = arena };
 
     for (size_t i = 0; i < count; i++)
         distinct += i == 0 || members[i].group != members[i - 1].group;
@@ -306,6 +311,21 @@ struct function_groups function_groups_of(const struct file *file, struct span s
     free(wholes);
     free(members);
     return groups;
+}
+
+struct function_groups function_groups_of(const struct file *file, struct span source)
+{
+    return groups_of(file, source, file->demangled, (struct arena){ 0 });
+}
+
+struct function_groups function_groups_demangled(const struct file *file, struct diag *diag)
+{
+    struct section functions = { .functions.items = (struct function *)file->functions.items,
+                                 .functions.count = file->functions.count };
+    struct arena arena = { 0 };
+    const char **names = section_demangle(&functions, file->path.text, diag, &arena);
+
+    return groups_of(file, SPAN(""), names, arena);
 }
 
 void function_groups_free(struct function_groups *groups)

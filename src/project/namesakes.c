@@ -12,7 +12,13 @@ struct suspect {
     const struct input *inputs[2];
 };
 
-/* Where packages usually lie: at the top, and one or two levels below it. */
+/* A file, and the end of the measured path by which it was found. */
+struct find {
+    struct entry *file;
+    struct span end;
+};
+
+/* Where packages usually lie: one or two levels below the top. */
 static entry_list list_packages(struct project *project)
 {
     entry_list found = { 0 };
@@ -22,30 +28,43 @@ static entry_list list_packages(struct project *project)
         if (!span_ends_with(span_of(found.items[i]->path), SPAN("/node_modules")))
             disk_list_directories(&project->disk, found.items[i], &found);
     found.count = MIN(found.count, MOST_PROBED_DIRECTORIES);
-    VEC_PUSH(found, project->top);
     return found;
 }
 
-static void list_surroundings(const struct project *project, const struct suspect *suspect,
-                              entry_list *found)
+/* An absolute path is of another machine, so its longest end that is there stands for it. */
+static struct find find_in(struct project *project, struct entry *directory,
+                           const struct file *file)
 {
-    found->count = 0;
-    for (size_t i = 0; i < sources_roots(project->sources)->count; i++)
-        VEC_PUSH(*found, project->roots.items[i]);
-    for (size_t i = 0; i < COUNT_OF(suspect->inputs); i++) {
-        struct entry *at = suspect->inputs[i]->directory;
-        for (int level = 0; level < LEVELS_ABOVE_INPUT && at != project->top; level++) {
-            VEC_PUSH(*found, at);
-            at = at->parent;
-        }
-    }
+    struct find find = { .end = span_of(file->written) };
+    struct span name;
+
+    if (!path_is_absolute(find.end))
+        find.file = disk_find_file(&project->disk, directory, find.end);
+    else
+        while (!find.file && span_take_field(&find.end, '/', &name) && find.end.size > 0)
+            find.file = disk_find_file(&project->disk, directory, find.end);
+    return find;
 }
 
-static struct span from_top(const struct project *project, struct span path)
+static struct find find_beside(struct project *project, const struct input *input,
+                               const struct file *file)
+{
+    struct find find = { 0 };
+    struct entry *at = input->directory;
+
+    for (int level = 0; !find.file && level < LEVELS_ABOVE_INPUT && at != project->top; level++) {
+        find = find_in(project, at, file);
+        at = at->parent;
+    }
+    return find;
+}
+
+static struct span from_top(const struct project *project, const char *path)
 {
     struct span below;
 
-    return path_is_below(path, span_of(project->top->path), &below) ? below : path;
+    return path_is_below(span_of(path), span_of(project->top->path), &below) ? below
+                                                                             : span_of(path);
 }
 
 static void warn(struct project *project, struct file *file, const char *one, const char *other,
@@ -59,40 +78,73 @@ static void warn(struct project *project, struct file *file, const char *one, co
     diag_warn(project->diag, FAULT_PATH, NOWHERE,
               "several inputs name %s, which may be %.*s or %.*s, and their counts are added up; "
               "%s--root-of PATTERN=DIR says where an input's paths start",
-              file->written, SPAN_ARG(from_top(project, span_of(one))),
-              SPAN_ARG(from_top(project, span_of(other))), cure ? cure : "");
+              file->written, SPAN_ARG(from_top(project, one)), SPAN_ARG(from_top(project, other)),
+              cure ? cure : "");
     free(cure);
 }
 
-/* Returns whether any of the directories has `end` of the file's path. */
-static bool look_for_end(struct project *project, const entry_list *directories, struct file *file,
-                         struct span end)
+/* Warns if the two are different files, found by the same end of the path. */
+static void compare_finds(struct project *project, struct file *file, struct find one,
+                          struct find other)
 {
-    const struct entry *first = NULL;
+    bool is_found = file->identity->exists || !file->identity->is_relative;
 
-    for (size_t i = 0; i < directories->count && !file->is_contested; i++) {
-        struct entry *found = disk_find_file(&project->disk, directories->items[i], end);
-
-        if (found && first && found != first &&
-            !(file->identity->exists && is_copy_of(project, found, first)))
-            warn(project, file, first->path, found->path, span_between(file->written, end.data));
-        first = first ? first : found;
-    }
-    return first;
+    if (one.file && other.file && one.file != other.file && one.end.size == other.end.size &&
+        !file->is_contested && !(is_found && is_copy_of(project, other.file, one.file)))
+        warn(project, file, one.file->path, other.file->path,
+             span_between(file->written, one.end.data));
 }
 
-/* An absolute path is of another machine, so its longest end that is found stands for it. */
-static void look_in(struct project *project, const entry_list *directories, struct file *file)
+/* Compares each file that the directories have with `first`, or else with the first of them. */
+static void look_in(struct project *project, struct entry *const *directories, size_t count,
+                    struct file *file, struct find first)
 {
-    struct span rest = span_of(file->written), name;
+    for (size_t i = 0; i < count && !file->is_contested; i++) {
+        struct find find = find_in(project, directories[i], file);
 
-    if (!path_is_absolute(rest)) {
-        look_for_end(project, directories, file, rest);
-        return;
+        /* Many files share a base name. */
+        if (!file->identity->is_relative && !span_find(find.end, SPAN("/")))
+            continue;
+        compare_finds(project, file, first, find);
+        if (find.file && (!first.file || find.end.size > first.end.size))
+            first = find;
     }
-    while (span_take_field(&rest, '/', &name) && rest.size > 0)
-        if (look_for_end(project, directories, file, rest))
-            return;
+}
+
+static void look_around_inputs(struct project *project, const struct suspect *suspect)
+{
+    struct file *file = suspect->file;
+    struct find one = find_beside(project, suspect->inputs[0], file);
+
+    if (!one.file)
+        return;
+    struct find at_top = find_in(project, project->top, file);
+
+    if (file->identity->is_relative || !at_top.file || at_top.end.size < one.end.size)
+        compare_finds(project, file, one, find_beside(project, suspect->inputs[1], file));
+}
+
+static bool has_lines_beyond(const struct project *project, const struct file *file,
+                             const struct entry *source)
+{
+    uint64_t lines;
+
+    if (!sources_count_lines(project->sources, source->path, &lines))
+        return false;
+    for (size_t i = 0; i < file->sections.count; i++)
+        for (size_t k = 0; k < file->sections.items[i]->lines.count; k++)
+            if (file->sections.items[i]->lines.items[k].number > lines)
+                return true;
+    return false;
+}
+
+/* Reports that were collected in one directory have lost the place that told them apart. */
+static void look_in_packages(struct project *project, const entry_list *packages, struct file *file)
+{
+    struct find at_top = find_in(project, project->top, file);
+
+    if (!at_top.file || has_lines_beyond(project, file, at_top.file))
+        look_in(project, packages->items, packages->count, file, at_top);
 }
 
 /* A generated file is often gone, but the inputs' other files tell where they start. */
@@ -134,7 +186,6 @@ static int compare_keys(const void *a, const void *b)
 void warn_of_namesakes(struct project *project, const struct coverage *coverage)
 {
     VEC(struct file *) unplaced = { 0 };
-    entry_list directories = { 0 };
 
     for (size_t i = 0; i < coverage->files.count; i++) {
         struct suspect suspect = take_suspect(coverage->files.items[i]);
@@ -143,18 +194,19 @@ void warn_of_namesakes(struct project *project, const struct coverage *coverage)
         if (!file)
             continue;
         compare_starts(project, &suspect);
-        list_surroundings(project, &suspect, &directories);
-        look_in(project, &directories, file);
-        /* Reports that were collected in one directory have lost the place that told them apart. */
+        look_around_inputs(project, &suspect);
+        if (file->identity->is_relative)
+            look_in(project, project->roots.items, sources_roots(project->sources)->count, file,
+                    (struct find){ 0 });
         if (!file->is_contested &&
             (file->lines_differ || (file->identity->is_relative && !file->identity->exists)))
             VEC_PUSH(unplaced, file);
     }
-    free(directories.items);
-    directories = unplaced.count > 0 ? list_packages(project) : (entry_list){ 0 };
+    entry_list packages = unplaced.count > 0 ? list_packages(project) : (entry_list){ 0 };
+
     VEC_SORT(unplaced, compare_keys);
     for (size_t i = 0; i < MIN(unplaced.count, MOST_PROBED_FILES); i++)
-        look_in(project, &directories, unplaced.items[i]);
-    free(directories.items);
+        look_in_packages(project, &packages, unplaced.items[i]);
+    free(packages.items);
     free(unplaced.items);
 }

@@ -137,6 +137,22 @@ struct named {
     uint32_t line;
 };
 
+/* GCC starts a method at its class, which may have some lines to itself. */
+static bool name_follows_class(const struct text *text, struct named function)
+{
+    for (int64_t number = function.line; number < function.line + INT64_C(4); number++) {
+        struct span line = line_at(text, number), next = line_at(text, number + 1);
+
+        if (span_ends_with(line, SPAN("::")) || span_starts_with(next, SPAN("::"))) {
+            if (find_word(next, function.word))
+                return true;
+        } else if (!span_ends_with(line, SPAN(",")) && !span_ends_with(line, SPAN("<"))) {
+            break;
+        }
+    }
+    return false;
+}
+
 /* Producers start a function at its name, its brace or its first statement. */
 static bool is_in_place(const struct text *text, struct named function)
 {
@@ -147,7 +163,7 @@ static bool is_in_place(const struct text *text, struct named function)
     for (int64_t number = function.line; number >= first; number--)
         if (find_word(line_at(text, number), function.word))
             return true;
-    return false;
+    return name_follows_class(text, function);
 }
 
 /* The last functions of a file, from its end, whose names are in the text but not in place. */

@@ -446,7 +446,7 @@ static uint64_t find_unexplained_line(const struct parser *parser)
  * --ignore-all-space nor need one that is renamed or has a new mode. */
 static bool header_may_end(const struct parser *parser, struct span line)
 {
-    bool is_empty_file = span_find(line, SPAN("..e69de")) || span_find(line, SPAN("..473a0"));
+    bool is_empty_file = span_find(line, SPAN("..e69d")) || span_find(line, SPAN("..473a"));
 
     if (!span_starts_with(line, SPAN("index ")))
         return !span_starts_with(line, SPAN("new file mode "));

@@ -103,7 +103,7 @@ static void review_source(struct review *review, const struct file *file)
     if (!sources_count_lines(sources, file->source, &lines) || lines < last_line ||
         sources_read(sources, file->source, &text))
         return;
-    struct function_groups functions = function_groups_of(file, SPAN(""));
+    struct function_groups functions = function_groups_demangled(file, review->diag);
     struct source_edit edit =
         source_edit_of(file, &functions, buffer_span(&text), review->comparison->measured);
 
@@ -143,8 +143,8 @@ static void review_measured(struct review *review, const struct diff_file *entry
                   "changed; the diff must end at the sources that were tested");
     else if (file->is_contested && may_add_lines(entry))
         doubt(review, FAULT_PATH,
-              xformat("%s in the diff may have the counts of another file; --root-of PATTERN=DIR "
-                      "says where an input's paths start",
+              xformat("%s in the diff may have the counts of another file; --root-of or "
+                      "--substitute can set the inputs apart",
                       path->path));
     else if (may_add_lines(entry))
         review_source(review, file);

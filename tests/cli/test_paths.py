@@ -319,3 +319,13 @@ def test_no_output_replaces_a_measured_source(packages):
     result = covfold("report", "pk", "--json=./pk/ui/src/a.js", status=1)
     assert "measured source" in result.stderr
     assert Path("pk/ui/src/a.js").read_text() == "// pk/ui/src/a.js\n"
+
+
+@pytest.mark.parametrize("root", ["", "/ci/project/"])
+def test_shards_of_a_build_matrix_are_not_taken_for_packages(root):
+    for path in ("src/main.c", "examples/demo/src/main.c", "tests/main.c", "a/conf.h", "b/conf.h"):
+        write(path, f"x;\ny;\n// {path}\n")
+    for shard in 1, 2:
+        names = ["src/main.c", *["build/conf.h"] * bool(root)]
+        write(f"tests/out/{shard}.info", "".join(section(root + n, f"DA:{shard},1") for n in names))
+    assert covfold("merge", "tests/out").stderr == ""

@@ -213,6 +213,13 @@ def test_a_filter_finds_files_in_subdirectories(visitor):
     visitor.see("#hits code", "log.c")
 
 
+def test_the_filter_passes_over_the_table_of_builds(visitor):
+    for _ in range(2):
+        report(write_project(), "--history", "history.jsonl")
+    visitor.open("index.html?filter=util")
+    visitor.see(".list:not(.builds .list) tbody td:first-child", "util/")
+
+
 def test_a_table_in_pieces_filters_and_sorts_as_one(visitor):
     write("a.info", "".join(section(f"f{n}.c", f"DA:1,{n % 2}") for n in range(2002)))
     covfold("report", "a.info", "--html", "site", "--no-source")
@@ -261,6 +268,9 @@ def test_stepping_through_the_changes_alone(visitor):
         visitor.arrive(ending)
     visitor.find("#changes-only").click()
     assert visitor.texts("main li > a") == ["1", "2", "3", "4"]
+    visitor.press("n")
+    visitor.arrive("c.c.gcov.html?only=changes#L1")
+    visitor.wait(lambda: visitor.find("#changes-only").is_selected())
 
 
 def test_a_far_line_of_a_long_file_is_in_view_and_little_else_is_laid_out(visitor):
@@ -302,7 +312,7 @@ def test_a_chosen_theme_is_there_before_the_page_and_after_back(visitor, served)
     visitor.wait(lambda: visitor.style("body", "background-color") == LIGHT)
 
 
-@pytest.mark.parametrize("width, scheme", [(390, "light"), (1120, "dark")])
+@pytest.mark.parametrize("width, scheme", [(390, "light"), (700, "dark"), (1120, "dark")])
 def test_every_page_fits_and_is_legible(visitor, width, scheme):
     names = write_full_site()
     visitor.serve()

@@ -59,3 +59,16 @@ def test_counts_from_before_a_change_fail_its_gate():
     diff = "--- a/a.c\n+++ b/a.c\n@@ -0,0 +1 @@\n+int more;\n"
     result = covfold("summary", "a.info", "--diff=-", "--fail-under-patch=80", input=diff, status=1)
     assert "a.c has changed since it was measured" in result.stderr
+
+
+METHODS = "".join(f"int S::\n{name}()\n{{ return 1; }}\n" for name in ("one", "two", "six"))
+
+
+@pytest.mark.parametrize("added, status", [("", 0), ("int a;\nint b;\n", 1)])
+def test_methods_of_cpp_whose_class_has_its_own_line(added, status):
+    starts = {1: "one", 4: "two", 7: "six"}
+    records = [f"FN:{line},_ZN1S3{name}Ev" for line, name in starts.items()]
+    os.utime(write("a.info", section("a.cc", *records, "DA:1,1", "DA:4,1", "DA:7,1")), (9, 9))
+    first = write("a.cc", added + METHODS).read_text().partition("\n")[0]
+    diff = f"--- a/a.cc\n+++ b/a.cc\n@@ -0,0 +1 @@\n+{first}\n"
+    covfold("summary", "a.info", "--diff=-", "--fail-under-patch=80", input=diff, status=status)

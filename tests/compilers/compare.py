@@ -25,7 +25,7 @@ TOP = HERE.parent.parent
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 
 # The options of each capture that is compared.
-MODES = {
+MODES: dict[str, list[str]] = {
     "run": [],
     "initial": ["--initial"],
     "unexecuted": ["--config-file", f"{HERE}/unexecuted.lcovrc"],
