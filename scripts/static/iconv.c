@@ -22,6 +22,8 @@ static bool has_no_state(const UConverter *converter)
     return (type >= UCNV_SBCS && type <= UCNV_UTF32_LittleEndian) || type == UCNV_US_ASCII;
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved. */
+
 iconv_t iconv_open(const char *to, const char *from)
 {
     UErrorCode status = U_ZERO_ERROR;
@@ -63,3 +65,5 @@ int iconv_close(iconv_t converter)
     ucnv_close(converter);
     return 0;
 }
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -209,6 +209,7 @@ static struct file_identity new_identity(struct project *project, const struct q
 {
     struct buffer *path = &project->path, *location = &project->location;
     struct buffer by_spelling = { 0 };
+    struct span top = span_of(project->top->path);
 
     path_normalise(path, question->spelling);
     struct file_identity identity = { .root = question->root,
@@ -217,8 +218,7 @@ static struct file_identity new_identity(struct project *project, const struct q
     bool looks = !project->options->as_written;
     if (looks && identity.is_relative && !identity.root)
         identity.root = find_source_root(project, buffer_span(path));
-    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the top always has a path */
-    path_resolve(&by_spelling, span_of(identity.root ? identity.root : project->top->path),
+    path_resolve(&by_spelling, identity.root ? span_of(identity.root) : top,
                  span_after(buffer_span(path), question->prefix));
     struct span absolute = buffer_span(&by_spelling);
     if (looks && absolute.data[0] == '/') {

@@ -70,7 +70,8 @@ def test_xml_in_the_charset_that_it_declares(inside):
         "</classes></package></packages></coverage>",
         encoding="cp1251",
     )
-    assert "SF:файл.c" in inside("/bin/covfold", "merge", "in.xml").stdout
+    result = inside("/bin/covfold", "merge", "in.xml")
+    assert "SF:файл.c" in result.stdout and result.stderr == ""
 
 
 @pytest.mark.parametrize("charset", ["none", "ISO-2022-JP"])
