@@ -164,21 +164,26 @@ static struct digest node_at(const struct line_tree *tree, size_t node)
     return (struct digest){ count > 0, count, count };
 }
 
-static struct line_tree line_tree_of(const struct section *section)
+static void grow_tree(struct line_tree *tree)
 {
-    struct line_tree tree = { section->lines.items, section->lines.count,
-                              xreallocarray(NULL, section->lines.count, sizeof *tree.inner) };
-
-    for (size_t node = tree.count; node-- > 1;)
-        tree.inner[node] = join(node_at(&tree, 2 * node), node_at(&tree, 2 * node + 1));
-    return tree;
+    tree->inner = xreallocarray(NULL, tree->count, sizeof *tree->inner);
+    for (size_t node = tree->count; node-- > 1;)
+        tree->inner[node] = join(node_at(tree, 2 * node), node_at(tree, 2 * node + 1));
 }
 
-/* Of the lines from index `first` up to `end`. */
-static struct digest digest_of(const struct line_tree *tree, size_t first, size_t end)
+/* Of the lines from index `first` up to `end`. Most files have no function that needs the tree. */
+static struct digest digest_of(struct line_tree *tree, size_t first, size_t end)
 {
+    enum { FEW_LINES = 128 };
     struct digest digest = { 0 };
 
+    if (end <= first + FEW_LINES) {
+        for (; first < end; first++)
+            digest = join(digest, node_at(tree, tree->count + first));
+        return digest;
+    }
+    if (!tree->inner)
+        grow_tree(tree);
     for (first += tree->count, end += tree->count; first < end; first /= 2, end /= 2) {
         if (first % 2)
             digest = join(digest, node_at(tree, first++));
@@ -189,7 +194,7 @@ static struct digest digest_of(const struct line_tree *tree, size_t first, size_
 }
 
 static void measure_lines(struct function_group *group, const struct section *section,
-                          const struct line_tree *tree)
+                          struct line_tree *tree)
 {
     size_t first = section_seek_line(section, group->line);
     size_t end = group->end_line < UINT32_MAX ? section_seek_line(section, group->end_line + 1)
@@ -220,26 +225,11 @@ static uint32_t *count_decisions(const struct section *section)
     return before;
 }
 
-static size_t branches_before(const struct section *section, uint64_t line)
-{
-    size_t low = 0, high = section->branches.count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (section->branches.items[middle].line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* `wholes` has a function for each group. */
 static void measure_groups(struct function_groups *groups, struct function *wholes,
                            const struct file *file, struct span source)
 {
-    struct line_tree tree = line_tree_of(file->all);
+    struct line_tree tree = { file->all->lines.items, file->all->lines.count, NULL };
     uint32_t *decisions = count_decisions(file->all);
 
     functions_estimate_ends(wholes, groups->count, file, source);
@@ -247,8 +237,9 @@ static void measure_groups(struct function_groups *groups, struct function *whol
         groups->items[i].end_line = wholes[i].end_line;
         measure_lines(&groups->items[i], file->all, &tree);
         uint64_t end = MAX(wholes[i].end_line, wholes[i].line) + UINT64_C(1);
-        groups->items[i].complexity = 1 + decisions[branches_before(file->all, end)] -
-                                      decisions[branches_before(file->all, wholes[i].line)];
+        groups->items[i].complexity =
+            1 + decisions[SEEK_LINE(file->all->branches, line, end)] -
+            decisions[SEEK_LINE(file->all->branches, line, wholes[i].line)];
     }
     free(decisions);
     free(tree.inner);

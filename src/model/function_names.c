@@ -60,7 +60,8 @@ bool name_is_local(struct span name)
     struct span bare = symbol_without_unit(name);
 
     if (span_starts_with(bare, SPAN("_Z")))
-        return span_starts_with(bare, SPAN("_ZZ")) || span_find(bare, SPAN("$u7b$closure"));
+        return span_starts_with(bare, SPAN("_ZZ")) ||
+               (span_find(bare, SPAN("$")) && span_find(bare, SPAN("$u7b$closure")));
     if (span_starts_with(bare, SPAN("_RNC")) || is_local_in_jvm(bare))
         return true;
     /* A closure of Rust, or a lambda of gcc or clang, but not a template that is passed one. */

@@ -158,10 +158,7 @@ void section_free_records(struct section *section)
 
 size_t section_seek_line(const struct section *section, uint32_t number)
 {
-    struct table lines = section->lines.table;
-
-    lines.sorted = lines.count;
-    return table_seek(&lines, &(struct line){ .number = number }, lines.count, LINES);
+    return SEEK_LINE(section->lines, number, number);
 }
 
 bool section_next_missed(const struct section *section, size_t *cursor, struct line_range *range)

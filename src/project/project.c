@@ -73,6 +73,7 @@ void project_free(struct project *project)
     buffer_free(&project->question);
     buffer_free(&project->path);
     buffer_free(&project->location);
+    buffer_free(&project->by_spelling);
     buffer_free(&project->texts[0]);
     buffer_free(&project->texts[1]);
     pthread_mutex_destroy(&project->lock);
@@ -196,20 +197,29 @@ static struct span name_from_top(const struct project *project, struct span loca
                : by_spelling;
 }
 
-static const char *find_source_root(struct project *project, struct span path)
+/* Sets the identity's root, if one has the file. */
+static const struct entry *find_in_roots(struct project *project, struct span path,
+                                         struct file_identity *identity)
 {
-    for (size_t i = 0; i < project->roots.count; i++)
-        if (disk_find_file(&project->disk, project->roots.items[i], path))
-            return project->roots.items[i]->path;
+    for (size_t i = 0; i < project->roots.count; i++) {
+        const struct entry *file = disk_find_file(&project->disk, project->roots.items[i], path);
+
+        if (file) {
+            identity->root = project->roots.items[i]->path;
+            return file;
+        }
+    }
     /* Beside inputs that are told their roots, the others start at the top, found or not. */
-    return project->rules.count > 0 ? project->top->path : NULL;
+    identity->root = project->rules.count > 0 ? project->top->path : NULL;
+    return NULL;
 }
 
 static struct file_identity new_identity(struct project *project, const struct question *question)
 {
     struct buffer *path = &project->path, *location = &project->location;
-    struct buffer by_spelling = { 0 };
+    struct buffer *by_spelling = &project->by_spelling;
     struct span top = span_of(project->top->path);
+    const struct entry *file = NULL;
 
     path_normalise(path, question->spelling);
     struct file_identity identity = { .root = question->root,
@@ -217,25 +227,28 @@ static struct file_identity new_identity(struct project *project, const struct q
                                       .is_copied = question->is_copied };
     bool looks = !project->options->as_written;
     if (looks && identity.is_relative && !identity.root)
-        identity.root = find_source_root(project, buffer_span(path));
-    path_resolve(&by_spelling, identity.root ? span_of(identity.root) : top,
+        file = find_in_roots(project, buffer_span(path), &identity);
+    path_resolve(by_spelling, identity.root ? span_of(identity.root) : top,
                  span_after(buffer_span(path), question->prefix));
-    struct span absolute = buffer_span(&by_spelling);
-    if (looks && absolute.data[0] == '/') {
-        identity.exists = disk_find_file(&project->disk, NULL, absolute);
-        disk_resolve(&project->disk, NULL, absolute, location);
-        absolute = buffer_span(location);
+    struct span absolute = buffer_span(by_spelling);
+    if (!file && looks && absolute.data[0] == '/') {
+        file = disk_find_file(&project->disk, NULL, absolute);
+        if (!file) {
+            disk_resolve(&project->disk, NULL, absolute, location);
+            absolute = buffer_span(location);
+        }
     }
-    identity.location = arena_copy(&project->arena, absolute);
-    identity.from_top = keep(project, name_from_top(project, absolute, buffer_span(&by_spelling)),
-                             identity.location);
+    identity.exists = file;
+    identity.location = file ? file->path : arena_copy(&project->arena, absolute);
+    identity.from_top =
+        keep(project, name_from_top(project, span_of(identity.location), buffer_span(by_spelling)),
+             identity.location);
     identity.source = merges_by_spelling(project)
                           ? keep(project, buffer_span(path), identity.location)
                           : identity.location;
-    by_spelling.size = 0;
-    path_add_key(&by_spelling, span_of(identity.source), project->options->any_case);
-    identity.key = name_key(span_of(keep(project, buffer_span(&by_spelling), identity.source)));
-    buffer_free(&by_spelling);
+    location->size = 0;
+    path_add_key(location, span_of(identity.source), project->options->any_case);
+    identity.key = name_key(span_of(keep(project, buffer_span(location), identity.source)));
     return identity;
 }
 

@@ -43,22 +43,41 @@ static uint32_t first_changed_line(const struct file *file, struct span source)
     return 0;
 }
 
+/* Its lines are found from the end, and only as far back as they are asked for. */
 struct text {
     struct span whole;
-    VEC(const char *) starts; /* of each line, and of what would follow the last */
+    size_t lines;
+    VEC(const char *) starts; /* of what would follow the last line, of that line, and so on */
     const struct section *records;
 };
 
-/* Trimmed; empty if there is no such line. */
-static struct span line_at(const struct text *text, int64_t number)
+static const char *start_before(const struct text *text, const char *end)
 {
-    if (number < 1 || number >= (int64_t)text->starts.count)
+    const char *first = text->whole.data;
+
+    end -= end > first && end[-1] == '\n';
+    end -= end > first && end[-1] == '\r';
+    while (end > first && end[-1] != '\n' && end[-1] != '\r')
+        end--;
+    return end;
+}
+
+/* Trimmed; empty if there is no such line. */
+static struct span line_at(struct text *text, int64_t number)
+{
+    if (number < 1 || number > (int64_t)text->lines)
         return SPAN("");
-    return span_trim(span_between(text->starts.items[number - 1], text->starts.items[number]));
+    size_t back = text->lines - (size_t)number;
+
+    while (text->starts.count < back + 2) {
+        const char *start = start_before(text, text->starts.items[text->starts.count - 1]);
+        VEC_PUSH(text->starts, start);
+    }
+    return span_trim(span_between(text->starts.items[back + 1], text->starts.items[back]));
 }
 
 /* A line of a block comment may begin with a star, but so may a product's second half. */
-static bool continues_comment(const struct text *text, uint32_t number)
+static bool continues_comment(struct text *text, uint32_t number)
 {
     for (uint32_t back = 1; back <= LONGEST_SIGNATURE; back++) {
         struct span line = line_at(text, (int64_t)number - back);
@@ -69,7 +88,7 @@ static bool continues_comment(const struct text *text, uint32_t number)
     return true;
 }
 
-static bool lacks_code(const struct text *text, uint32_t number)
+static bool lacks_code(struct text *text, uint32_t number)
 {
     struct span line = line_at(text, number);
     const char *comment_end = span_find(line, SPAN("*/"));
@@ -89,7 +108,7 @@ struct strays {
 
 /* llvm-cov and Go count every line within a function, so only the ends of a run of counted lines
  * tell anything. V8 counts every line of a file. */
-static struct strays find_strays(const struct text *text, uint32_t after)
+static struct strays find_strays(struct text *text, uint32_t after)
 {
     const struct line *lines = text->records->lines.items;
     size_t count = text->records->lines.count;
@@ -138,7 +157,7 @@ struct named {
 };
 
 /* GCC starts a method at its class, which may have some lines to itself. */
-static bool name_follows_class(const struct text *text, struct named function)
+static bool name_follows_class(struct text *text, struct named function)
 {
     for (int64_t number = function.line; number < function.line + INT64_C(4); number++) {
         struct span line = line_at(text, number), next = line_at(text, number + 1);
@@ -154,7 +173,7 @@ static bool name_follows_class(const struct text *text, struct named function)
 }
 
 /* Producers start a function at its name, its brace or its first statement. */
-static bool is_in_place(const struct text *text, struct named function)
+static bool is_in_place(struct text *text, struct named function)
 {
     size_t earlier = section_seek_line(text->records, function.line);
     int64_t first = earlier > 0 ? text->records->lines.items[earlier - 1].number : 1;
@@ -173,8 +192,7 @@ struct misplaced {
     uint32_t after; /* the start of the last one that is in place, or 0 */
 };
 
-static struct misplaced find_misplaced(const struct text *text,
-                                       const struct function_groups *functions)
+static struct misplaced find_misplaced(struct text *text, const struct function_groups *functions)
 {
     struct misplaced misplaced = { 0 };
 
@@ -196,13 +214,12 @@ static struct misplaced find_misplaced(const struct text *text,
 }
 
 /* The most of them, from the last on, that have moved by one number of lines. */
-static size_t count_moved_together(const struct text *text, const struct misplaced *misplaced)
+static size_t count_moved_together(struct text *text, const struct misplaced *misplaced)
 {
     size_t most = 0, shifts = 0;
 
     for (int64_t number = 1;
-         misplaced->count > 0 && number < (int64_t)text->starts.count && shifts < MOST_SHIFTS;
-         number++) {
+         misplaced->count > 0 && number <= (int64_t)text->lines && shifts < MOST_SHIFTS; number++) {
         int64_t shift = number - misplaced->items[0].line;
         size_t moved = 1;
 
@@ -247,7 +264,7 @@ static bool was_saved_after(const struct file *file, struct timespec measured)
     return stat(file->identity->location, &status) != 0 || !is_later(measured, status.st_mtim);
 }
 
-static struct source_edit find_misfit(const struct file *file, const struct text *text,
+static struct source_edit find_misfit(const struct file *file, struct text *text,
                                       const struct function_groups *functions,
                                       struct timespec measured)
 {
@@ -265,18 +282,13 @@ static struct source_edit find_misfit(const struct file *file, const struct text
 }
 
 struct source_edit source_edit_of(const struct file *file, const struct function_groups *functions,
-                                  struct span source, struct timespec measured)
+                                  struct span source, size_t lines, struct timespec measured)
 {
     struct source_edit edit = { EDIT_CHECKSUM, first_changed_line(file, source) };
-    struct text text = { source, .records = file->all };
+    struct text text = { source, lines, .records = file->all };
 
     if (edit.line > 0)
         return edit;
-    bool has_cr = span_find(source, SPAN("\r"));
-
-    for (struct span rest = source, line;
-         has_cr ? span_take_line(&rest, &line) : span_take_field(&rest, '\n', &line);)
-        VEC_PUSH(text.starts, line.data);
     VEC_PUSH(text.starts, span_end(source));
     edit = find_misfit(file, &text, functions, measured);
     free(text.starts.items);

@@ -46,7 +46,7 @@ struct project {
     const struct module *modules; /* below the top, once `has_modules` */
     bool has_modules;
     struct arena arena;
-    struct buffer question, path, location, texts[2];
+    struct buffer question, path, by_spelling, location, texts[2];
 };
 
 /* The caller of these holds the lock. */

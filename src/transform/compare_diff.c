@@ -105,7 +105,7 @@ static void review_source(struct review *review, const struct file *file)
         return;
     struct function_groups functions = function_groups_demangled(file, review->diag);
     struct source_edit edit =
-        source_edit_of(file, &functions, buffer_span(&text), review->comparison->measured);
+        source_edit_of(file, &functions, buffer_span(&text), lines, review->comparison->measured);
 
     if (edit.sign != EDIT_NONE) {
         char *words = source_edit_words(edit);

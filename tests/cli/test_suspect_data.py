@@ -25,14 +25,17 @@ def reported(source):
 @pytest.mark.parametrize(
     "source", ["// new\n" + SOURCE, SOURCE.replace("\n\n", "\n\n/* a\n * b */\n", 1)]
 )
-def test_an_edited_source_gets_a_banner_and_no_colours(source):
-    messages, soup = reported(source)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_an_edited_source_gets_a_banner_and_no_colours(source, line_end):
+    messages, soup = reported(source.replace("\n", line_end))
     assert "has changed since it was measured" in messages
     assert "has changed" in soup.select_one(".banner").text
     assert soup.select("main.unsure") and not soup.select("main li.m")
 
 
-@pytest.mark.parametrize("source", [SOURCE, SOURCE.replace("\n", "\r\n"), SOURCE + "// more\n"])
+@pytest.mark.parametrize(
+    "source", [*(SOURCE.replace("\n", end) for end in ("\n", "\r\n", "\r")), SOURCE + "// more"]
+)
 def test_a_newer_date_alone_is_no_edit(source):
     messages, soup = reported(source)
     assert messages == "" and len(soup.select("main li.m")) == 2

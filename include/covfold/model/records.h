@@ -117,6 +117,24 @@ void section_free_records(struct section *section);
 
 /* In a finished section, the index of the first line with at least this number. */
 size_t section_seek_line(const struct section *section, uint32_t number);
+
+/* The same for any `count` ascending line numbers that lie `stride` bytes apart. It has no
+ * conditional jump to mispredict. */
+static inline size_t seek_line(const uint32_t *first, size_t stride, size_t count, uint64_t line)
+{
+    size_t low = 0;
+
+    for (; count > 0; count /= 2) {
+        uint32_t middle = *(const uint32_t *)((const char *)first + (low + count / 2) * stride);
+
+        low += (count - count / 2) * (middle < line);
+    }
+    return low;
+}
+
+#define SEEK_LINE(vec, member, line)                                                               \
+    ((vec).count > 0 ? seek_line(&(vec).items->member, sizeof *(vec).items, (vec).count, line) : 0)
+
 /* Finds the next run of missed lines, which only a hit one ends. `*cursor` starts at 0. */
 bool section_next_missed(const struct section *section, size_t *cursor, struct line_range *range);
 

@@ -96,17 +96,7 @@ static void find_misses(struct table_of_functions *table, const struct section *
 
 static size_t misses_before(const struct misses *misses, uint64_t line)
 {
-    size_t low = 0, high = misses->lines.count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (misses->lines.items[middle] < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return seek_line(misses->lines.items, sizeof *misses->lines.items, misses->lines.count, line);
 }
 
 static size_t misses_in(const struct misses *misses, const struct function_group *group)

@@ -80,8 +80,9 @@ static bool check_source(struct page *page, const struct source_scratch *scratch
         report_shorter(page, &scratch->outline);
         return true;
     }
-    struct source_edit edit = source_edit_of(page->entry->file, functions,
-                                             buffer_span(&scratch->raw), page->site->measured);
+    struct source_edit edit =
+        source_edit_of(page->entry->file, functions, buffer_span(&scratch->raw),
+                       scratch->outline.source_lines, page->site->measured);
 
     if (edit.sign != EDIT_NONE)
         report_edit(page, edit);
