@@ -51,7 +51,7 @@ static void function_combine(void *into, const void *from)
 }
 
 /* Numbers come before labels. */
-static ALWAYS_INLINE int compare_branches(const void *a, const void *b)
+static inline int compare_branches(const void *a, const void *b)
 {
     const struct branch *left = a, *right = b;
 

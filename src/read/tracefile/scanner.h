@@ -125,7 +125,7 @@ static ALWAYS_INLINE bool scan_line(const char *at, struct line *line)
 /* Reads one plain BRDA record. */
 static ALWAYS_INLINE bool scan_branch(const char *at, struct branch *branch)
 {
-    uint32_t line, block, id, hits = 0;
+    uint32_t line, block = 0, id = 0, hits = 0;
     unsigned flags = 0;
 
     if (memcmp(at, "BRDA:", 5) != 0)
