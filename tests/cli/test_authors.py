@@ -86,6 +86,7 @@ def test_a_shallow_clone_gets_a_warning():
     assert "--unshallow" in covfold("summary", "../a.info", "--blame", cwd="shallow").stderr
 
 
+@pytest.mark.native
 def test_without_git_or_a_repository():
     no_git = os.environ | {"PATH": "/nonexistent"}
     assert "come from git" in covfold("summary", "a.info", "--blame", env=no_git, status=1).stderr

@@ -87,7 +87,7 @@ def test_criteria_fail_lcov_after_it_has_written():
         ("threshold.pm,--branch,90", 0, "checks no branches"),
         ("threshold.pm,--lines,90", 1, "has no option '--lines'"),
         ("mine.pm", 1, "mine.pm is a Perl module"),
-        ("./none", 1, "cannot be run"),
+        pytest.param("./none", 1, "cannot be run", marks=pytest.mark.native),
     ],
 )
 def test_twins_of_criteria(command, status, remark):

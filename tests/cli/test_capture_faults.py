@@ -118,6 +118,7 @@ def test_counters_that_are_a_pipe_do_not_hang():
     assert "not a regular file" in refused("p.gcda")
 
 
+@pytest.mark.native
 def test_a_program_that_is_missing_or_is_not_gcov():
     build()
     assert "cannot find the program 'no-gcov'" in refused(".", "--gcov-tool", "no-gcov")
@@ -294,6 +295,7 @@ def test_a_signal_ends_gcov_and_its_children(number):
     wait_until(lambda: not any(map(is_running, ids.read_text().split())))
 
 
+@pytest.mark.native
 def test_a_signal_among_busy_threads_leaves_nothing():
     build(directory="first")
     for copy in range(300):
