@@ -156,12 +156,14 @@ static struct digest join(struct digest a, struct digest b)
     return (struct digest){ a.hit + b.hit, MAX(a.max, b.max), add_counts(a.sum, b.sum) };
 }
 
+static struct digest digest_of_line(struct line line)
+{
+    return (struct digest){ line.count > 0, line.count, line.count };
+}
+
 static struct digest node_at(const struct line_tree *tree, size_t node)
 {
-    if (node < tree->count)
-        return tree->inner[node];
-    uint64_t count = tree->lines[node - tree->count].count;
-    return (struct digest){ count > 0, count, count };
+    return node < tree->count ? tree->inner[node] : digest_of_line(tree->lines[node - tree->count]);
 }
 
 static void grow_tree(struct line_tree *tree)
@@ -179,7 +181,7 @@ static struct digest digest_of(struct line_tree *tree, size_t first, size_t end)
 
     if (end <= first + FEW_LINES) {
         for (; first < end; first++)
-            digest = join(digest, node_at(tree, tree->count + first));
+            digest = join(digest, digest_of_line(tree->lines[first]));
         return digest;
     }
     if (!tree->inner)
