@@ -67,3 +67,12 @@ struct span span_trim(struct span text)
         text.size--;
     return text;
 }
+
+size_t span_count_lines(struct span text)
+{
+    size_t lines = 0;
+
+    for (struct span line; span_take_line(&text, &line);)
+        lines++;
+    return lines;
+}

@@ -32,11 +32,22 @@ static void add_members(struct buffer *out, const struct strings *lines)
     }
 }
 
+static void save_context(const struct run *run, const char *path)
+{
+    struct buffer json = { 0 };
+
+    buffer_add_string(&json, "{\"context\": {");
+    add_members(&json, &run->context);
+    buffer_add_string(&json, "}}\n");
+    if (destination_loses_nothing(run->job, path, NULL, &run->job->operands))
+        outfile_save(&run->rt, path, buffer_span(&json));
+    buffer_free(&json);
+}
+
 bool context_ask(struct run *run)
 {
     const struct job *job = run->job;
     struct reply reply = { 0 };
-    struct buffer json = { 0 };
 
     if (callback_is_set(&job->context_script) &&
         callback_ask(&run->rt, &job->context_script, FAULT_CALLBACK, ARGUMENTS(NULL), SPAN(""),
@@ -44,13 +55,8 @@ bool context_ask(struct run *run)
         for (struct span rest = buffer_span(&reply.output), line; span_take_line(&rest, &line);)
             if (span_trim(line).size > 0)
                 strings_add_span(&run->context, span_trim(line));
-    buffer_add_string(&json, "{\"context\": {");
-    add_members(&json, &run->context);
-    buffer_add_string(&json, "}}\n");
-    if (job->context_file &&
-        destination_loses_nothing(job, job->context_file, NULL, &job->operands))
-        outfile_save(&run->rt, job->context_file, buffer_span(&json));
-    buffer_free(&json);
+    if (job->context_file)
+        save_context(run, job->context_file);
     reply_free(&reply);
     return !diag_stopped(run->rt.diag);
 }

@@ -88,6 +88,8 @@ static bool compare_if_asked(struct run *run)
     const struct comparison_options *options = &run->job->comparison;
     struct coverage *baseline = NULL;
     struct diff diff = { 0 };
+    struct timespec measured =
+        options->diff ? time_of_measuring(&run->inputs) : (struct timespec){ 0 };
 
     bool going = !options->diff || diff_read(run->rt.diag, options->diff, &diff);
     if (going && options->baselines.count > 0) {
@@ -103,7 +105,7 @@ static bool compare_if_asked(struct run *run)
                                              .sources = run->sources,
                                              .project = run->project,
                                              .selection = run->selection,
-                                             .measured = time_of_measuring(&run->inputs),
+                                             .measured = measured,
                                              .new_file_as_baseline = options->new_file_as_baseline,
                                              .match_base_names = options->elide_path_mismatch,
                                          });

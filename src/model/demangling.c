@@ -168,9 +168,7 @@ void coverage_demangle(struct coverage *coverage, const struct runtime *rt)
 
 struct span file_function_name(const struct file *file, size_t index)
 {
-    if (file->demangled && *file->demangled[index])
-        return span_of(file->demangled[index]);
-    return name_span(file->functions.items[index].name);
+    return shown_name(file->functions.items, file->demangled, index);
 }
 
 bool file_set_function_names(struct file *file, struct span names)

@@ -255,11 +255,9 @@ static struct member *members_of(const struct file *file, const char **demangled
     struct member *members = xcalloc(count, sizeof *members);
 
     for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && functions[end].line == functions[first].line; end++) {
-            struct span name = demangled && *demangled[end] ? span_of(demangled[end])
-                                                            : name_span(functions[end].name);
-            members[end] = (struct member){ { &functions[end], name }, end };
-        }
+        for (; end < count && functions[end].line == functions[first].line; end++)
+            members[end] =
+                (struct member){ { &functions[end], shown_name(functions, demangled, end) }, end };
         if (end - first > 1)
             join_instances(members, first, end);
     }

@@ -213,10 +213,8 @@ static void join_by_readable_name(struct joining *joining, const char *path, str
         has_symbols ? section_demangle(joining->section, path, diag, &arena) : NULL;
 
     for (size_t i = 0; i < joining->count; i++) {
-        struct span own = name_span(records[i].name);
-
         methods[i] =
-            method_of(own, demangled && *demangled[i] ? span_of(demangled[i]) : own, &arena);
+            method_of(name_span(records[i].name), shown_name(records, demangled, i), &arena);
         methods[i].record = i;
         methods[i].line = records[i].line;
     }

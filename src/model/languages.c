@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-static bool has_extension(struct span path, struct span extensions)
+bool path_has_extension(struct span path, struct span extensions)
 {
     const char *dot = span_find_last(path, SPAN("."));
     struct span own = span_between(dot ? dot + 1 : span_end(path), span_end(path));
@@ -15,11 +15,12 @@ static bool has_extension(struct span path, struct span extensions)
 
 bool language_is_c(struct span path)
 {
-    return has_extension(path, SPAN("c h i ii cc cpp cxx c++ cppm ixx hh hpp hxx h++ icc inl ipp "
-                                    "tcc tpp txx cu cuh ino m mm"));
+    return path_has_extension(path,
+                              SPAN("c h i ii cc cpp cxx c++ cppm ixx hh hpp hxx h++ icc inl ipp "
+                                   "tcc tpp txx cu cuh ino m mm"));
 }
 
 bool language_is_bytecode(struct span path)
 {
-    return has_extension(path, SPAN("java kt scala groovy cs"));
+    return path_has_extension(path, SPAN("java kt scala groovy cs"));
 }

@@ -87,10 +87,10 @@ static void warn(struct project *project, struct file *file, const char *one, co
 static void compare_finds(struct project *project, struct file *file, struct find one,
                           struct find other)
 {
-    bool is_found = file->identity->exists || !file->identity->is_relative;
+    bool copies_are_one = file->identity->exists || !file->identity->is_relative;
 
     if (one.file && other.file && one.file != other.file && one.end.size == other.end.size &&
-        !file->is_contested && !(is_found && is_copy_of(project, other.file, one.file)))
+        !file->is_contested && !(copies_are_one && is_copy_of(project, other.file, one.file)))
         warn(project, file, one.file->path, other.file->path,
              span_between(file->written, one.end.data));
 }

@@ -128,9 +128,7 @@ bool sources_count_lines(const struct sources *sources, const char *path, uint64
     struct buffer text = { 0 };
     bool is_read = !sources_read(sources, path, &text);
 
-    *count = 0;
-    for (struct span rest = buffer_span(&text), line; span_take_line(&rest, &line);)
-        ++*count;
+    *count = span_count_lines(buffer_span(&text));
     buffer_free(&text);
     return is_read;
 }

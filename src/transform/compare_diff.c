@@ -92,20 +92,16 @@ static char *unlisted_clause(const struct diff_file *entry)
 }
 
 /* Counts from before the change would lie on the changed lines by chance. */
-static void review_source(struct review *review, const struct file *file)
+static void review_text(struct review *review, const struct file *file, struct span text)
 {
     const struct section *all = file->all;
-    uint32_t last_line = all->lines.count > 0 ? all->lines.items[all->lines.count - 1].number : 0;
-    const struct sources *sources = review->comparison->sources;
-    struct buffer text = { 0 };
-    uint64_t lines;
+    size_t lines = span_count_lines(text);
 
-    if (!sources_count_lines(sources, file->source, &lines) || lines < last_line ||
-        sources_read(sources, file->source, &text))
+    if (all->lines.count > 0 && all->lines.items[all->lines.count - 1].number > lines)
         return;
     struct function_groups functions = function_groups_demangled(file, review->diag);
     struct source_edit edit =
-        source_edit_of(file, &functions, buffer_span(&text), lines, review->comparison->measured);
+        source_edit_of(file, &functions, text, lines, review->comparison->measured);
 
     if (edit.sign != EDIT_NONE) {
         char *words = source_edit_words(edit);
@@ -114,6 +110,14 @@ static void review_source(struct review *review, const struct file *file)
         free(words);
     }
     function_groups_free(&functions);
+}
+
+static void review_source(struct review *review, const struct file *file)
+{
+    struct buffer text = { 0 };
+
+    if (!sources_read(review->comparison->sources, file->source, &text))
+        review_text(review, file, buffer_span(&text));
     buffer_free(&text);
 }
 

@@ -22,7 +22,6 @@ char *source_edit_words(struct source_edit edit);
 /* When the oldest of the inputs was written; 0 if none is a regular file. */
 struct timespec time_of_measuring(const struct strings *inputs);
 
-/* `lines` is the number of the source's. Less evidence is needed if it was saved after `measured`.
- */
+/* `source` has `lines` lines. Less evidence is needed if it was saved after `measured`. */
 struct source_edit source_edit_of(const struct file *file, const struct function_groups *functions,
                                   struct span source, size_t lines, struct timespec measured);

@@ -105,9 +105,7 @@ size_t html_count_source_lines(struct span text)
         for (unsigned i = 0; i < BLOCK; i++)
             lines += sums[i];
     }
-    for (struct span line; span_take_line(&text, &line);)
-        lines++;
-    return lines;
+    return lines + span_count_lines(text);
 }
 
 static bool is_utf8_continuation(char c)

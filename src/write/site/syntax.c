@@ -4,6 +4,7 @@
 
 #include "blocks.h"
 #include "covfold/base/memory.h"
+#include "covfold/model/languages.h"
 #include "languages.h"
 
 enum { KEYWORD_SLOTS = 1024, LONGEST_CHARACTER = 12 /* '\u{10FFFF}' */ };
@@ -108,17 +109,9 @@ void syntax_free(struct syntax *syntax)
 
 struct lexer lexer_for(const struct syntax *syntax, struct span path)
 {
-    const char *dot = span_find_last(path, SPAN("."));
-    struct span extension = dot ? span_between(dot + 1, span_end(path)) : SPAN("");
-
-    for (size_t i = 0; i < syntax->count; i++) {
-        struct span rest = span_of(languages[i].extensions);
-
-        for (struct span known; span_take_field(&rest, ' ', &known);)
-            if (known.size == extension.size &&
-                strncasecmp(known.data, extension.data, known.size) == 0)
-                return (struct lexer){ .grammar = &syntax->grammars[i] };
-    }
+    for (size_t i = 0; i < syntax->count; i++)
+        if (path_has_extension(path, span_of(languages[i].extensions)))
+            return (struct lexer){ .grammar = &syntax->grammars[i] };
     /* The C++ library's headers have no extension. */
     if (span_find(path, SPAN("/c++/")))
         return (struct lexer){ .grammar = &syntax->grammars[0] };
