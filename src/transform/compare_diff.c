@@ -97,8 +97,13 @@ static void review_text(struct review *review, const struct file *file, struct s
     const struct section *all = file->all;
     size_t lines = span_count_lines(text);
 
-    if (all->lines.count > 0 && all->lines.items[all->lines.count - 1].number > lines)
+    /* Compilers sometimes count lines past the end too, so this alone fails no gate. */
+    if (all->lines.count > 0 && all->lines.items[all->lines.count - 1].number > lines) {
+        diag_note(review->diag, FAULT_RANGE, (struct place){ .file = file->from_top },
+                  "there are counts past the end of this changed source; if they are from before "
+                  "the change, measure again");
         return;
+    }
     struct function_groups functions = function_groups_demangled(file, review->diag);
     struct source_edit edit =
         source_edit_of(file, &functions, text, lines, review->comparison->measured);
@@ -145,12 +150,12 @@ static void review_measured(struct review *review, const struct diff_file *entry
                   (struct place){ file->from_top, path->changed_line },
                   "this line is not as the diff leaves it, so the wrong lines may count as "
                   "changed; the diff must end at the sources that were tested");
-    else if (file->is_contested && may_add_lines(entry))
+    if (file->is_contested && may_add_lines(entry))
         doubt(review, FAULT_PATH,
               xformat("%s in the diff may have the counts of another file; --root-of or "
                       "--substitute can set the inputs apart",
                       path->path));
-    else if (may_add_lines(entry))
+    else if (path->changed_line == 0 && may_add_lines(entry))
         review_source(review, file);
 }
 

@@ -270,6 +270,8 @@ def assert_contested(*arguments, changed):
     gate = ("--diff=-", "--fail-under-patch=80")
     for path in changed:
         covfold("summary", *arguments, *gate, input=added_line(path), status=1)
+        of_another_text = added_line(path).replace("+// ", "+other ")
+        covfold("summary", *arguments, *gate, input=of_another_text, status=1)
 
 
 def test_source_roots_that_each_have_the_file(packages):

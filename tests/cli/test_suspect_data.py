@@ -75,3 +75,17 @@ def test_methods_of_cpp_whose_class_has_its_own_line(added, status):
     first = write("a.cc", added + METHODS).read_text().partition("\n")[0]
     diff = f"--- a/a.cc\n+++ b/a.cc\n@@ -0,0 +1 @@\n+{first}\n"
     covfold("summary", "a.info", "--diff=-", "--fail-under-patch=80", input=diff, status=status)
+
+
+def test_a_changed_source_that_is_shorter_than_its_counts_gets_a_word():
+    write("a.c", "x;\n")
+    diff = "--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-y;\n+x;\n"
+    assert (
+        "past the end" in covfold("summary", write("a.info", TRACE), "--diff=-", input=diff).stderr
+    )
+
+
+@pytest.mark.parametrize("charset", ["UTF-16LE", "latin1"])
+def test_utf16_without_its_mark_is_named_whatever_the_charset(charset):
+    write("a.c", "").write_bytes(SOURCE.encode("utf-16-le"))
+    assert "byte-order mark" in report(write("a.info", TRACE), "--source-charset", charset).stderr

@@ -28,7 +28,7 @@ void source_scratch_read(struct source_scratch *scratch, const struct site *site
                          const struct file *file)
 {
     scratch->failure = sources_read(site->subject->sources, file->source, &scratch->raw);
-    if (!scratch->failure && !site->options->source_charset)
+    if (!scratch->failure)
         scratch->failure = text_encoding_fault(buffer_span(&scratch->raw));
     if (scratch->failure)
         scratch->raw.size = 0;
