@@ -7,9 +7,12 @@ libcovfold_a_SOURCES = \
 	src/base/diag.c \
 	src/base/files.c \
 	src/base/inflate.c \
+	src/base/json_text.c \
 	src/base/memory.c \
+	src/base/name.c \
 	src/base/outfile.c \
 	src/base/parallel.c \
+	src/base/path.c \
 	src/base/perl_syntax.c src/base/perl_syntax.h \
 	src/base/process.c \
 	src/base/progress.c \
@@ -22,6 +25,7 @@ libcovfold_a_SOURCES = \
 	src/model/branch_numbering.c src/model/branch_numbering.h \
 	src/model/changes.c \
 	src/model/checksum.c \
+	src/model/checksum_records.c src/model/checksum_records.h \
 	src/model/coverage.c \
 	src/model/demangling.c src/model/demangling.h \
 	src/model/draft.c \
@@ -33,12 +37,8 @@ libcovfold_a_SOURCES = \
 	src/model/functions.c \
 	src/model/grouping.c \
 	src/model/history.c \
-	src/model/json_text.c \
 	src/model/languages.c \
-	src/model/name.c \
-	src/model/path.c \
 	src/model/records.c \
-	src/model/stamps.c src/model/stamps.h \
 	src/model/table.h \
 	src/model/totals.c \
 	src/project/blame.c \
@@ -63,6 +63,26 @@ libcovfold_a_SOURCES = \
 	src/project/source_edits.c \
 	src/project/sources.c \
 	src/project/state.h \
+	src/read/capture/capture.c \
+	src/read/capture/direct/counters.c src/read/capture/direct/counters.h \
+	src/read/capture/direct/direct.c src/read/capture/direct/direct.h \
+	src/read/capture/direct/file_format.c src/read/capture/direct/file_format.h \
+	src/read/capture/direct/graph.c src/read/capture/direct/graph.h \
+	src/read/capture/direct/line_counts.c src/read/capture/direct/line_counts.h \
+	src/read/capture/direct/line_flow.c src/read/capture/direct/line_flow.h \
+	src/read/capture/direct/notes.c src/read/capture/direct/notes.h \
+	src/read/capture/discovery.c src/read/capture/discovery.h \
+	src/read/capture/gcov/formats.h \
+	src/read/capture/gcov/gcov.c src/read/capture/gcov/gcov.h \
+	src/read/capture/gcov/json_format.c \
+	src/read/capture/gcov/outcome.c src/read/capture/gcov/outcome.h \
+	src/read/capture/gcov/process.c src/read/capture/gcov/process.h \
+	src/read/capture/gcov/text_formats.c \
+	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
+	src/read/capture/kernel.c \
+	src/read/capture/object.c src/read/capture/object.h \
+	src/read/capture/package.c src/read/capture/package.h \
+	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/cobertura.c \
 	src/read/cobertura_branches.c src/read/cobertura_branches.h \
 	src/read/diff.c \
@@ -78,27 +98,6 @@ libcovfold_a_SOURCES = \
 	src/read/json_scanner.c src/read/json_scanner.h \
 	src/read/llvm_json.c \
 	src/read/loader.c \
-	src/read/xml_input.c src/read/xml_input.h \
-	src/read/capture/capture.c \
-	src/read/capture/discovery.c src/read/capture/discovery.h \
-	src/read/capture/kernel.c \
-	src/read/capture/object.c src/read/capture/object.h \
-	src/read/capture/package.c src/read/capture/package.h \
-	src/read/capture/paths.c src/read/capture/paths.h \
-	src/read/capture/direct/counters.c src/read/capture/direct/counters.h \
-	src/read/capture/direct/direct.c src/read/capture/direct/direct.h \
-	src/read/capture/direct/file_format.c src/read/capture/direct/file_format.h \
-	src/read/capture/direct/graph.c src/read/capture/direct/graph.h \
-	src/read/capture/direct/line_counts.c src/read/capture/direct/line_counts.h \
-	src/read/capture/direct/line_flow.c src/read/capture/direct/line_flow.h \
-	src/read/capture/direct/notes.c src/read/capture/direct/notes.h \
-	src/read/capture/gcov/formats.h \
-	src/read/capture/gcov/gcov.c src/read/capture/gcov/gcov.h \
-	src/read/capture/gcov/json_format.c \
-	src/read/capture/gcov/process.c src/read/capture/gcov/process.h \
-	src/read/capture/gcov/text_formats.c \
-	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
-	src/read/capture/gcov/verdict.c src/read/capture/gcov/verdict.h \
 	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \
 	src/read/tracefile/functions.c src/read/tracefile/functions.h \
 	src/read/tracefile/parser.c src/read/tracefile/parser.h \
@@ -106,41 +105,42 @@ libcovfold_a_SOURCES = \
 	src/read/tracefile/repeats.c src/read/tracefile/repeats.h \
 	src/read/tracefile/scanner.c src/read/tracefile/scanner.h \
 	src/read/tracefile/scanner_avx2.c \
+	src/read/xml_input.c src/read/xml_input.h \
 	src/transform/authors.c \
-	src/transform/c_code.c src/transform/c_code.h \
-	src/transform/checks.c src/transform/checks.h \
-	src/transform/compare.c \
-	src/transform/compare_diff.c src/transform/compare_diff.h \
-	src/transform/compare_records.c src/transform/compare_records.h \
+	src/transform/compare/compare.c \
+	src/transform/compare/patch.c src/transform/compare/patch.h \
+	src/transform/compare/records.c src/transform/compare/records.h \
 	src/transform/conversion.c \
-	src/transform/filter_settings.c \
-	src/transform/filters.c \
-	src/transform/gates.c \
-	src/transform/line_selection.c \
+	src/transform/filter/branches.c \
+	src/transform/filter/c_code.c src/transform/filter/c_code.h \
+	src/transform/filter/checks.c src/transform/filter/checks.h \
+	src/transform/filter/filtered_file.h \
+	src/transform/filter/filters.c \
+	src/transform/filter/functions.c \
+	src/transform/filter/gcovr_markers.c \
+	src/transform/filter/lines.c \
+	src/transform/filter/markers.c src/transform/filter/markers.h \
+	src/transform/filter/patterns.c src/transform/filter/patterns.h \
+	src/transform/filter/rewrite.c src/transform/filter/rewrite.h \
+	src/transform/filter/settings.c \
+	src/transform/filter/source_text.c src/transform/filter/source_text.h \
+	src/transform/gate/gates.c \
+	src/transform/gate/ratchet.c src/transform/gate/ratchet.h \
 	src/transform/line_set.c src/transform/line_set.h \
-	src/transform/markers.c src/transform/markers.h \
-	src/transform/naming.c \
-	src/transform/patterns.c src/transform/patterns.h \
 	src/transform/prune.c src/transform/prune.h \
-	src/transform/ratchet.c src/transform/ratchet.h \
-	src/transform/rewrite.c src/transform/rewrite.h \
+	src/transform/script/line_selection.c \
+	src/transform/script/naming.c \
+	src/transform/script/versions.c \
 	src/transform/selection.c \
 	src/transform/sets.c \
-	src/transform/sieve.h \
-	src/transform/sieve_branches.c \
-	src/transform/sieve_functions.c \
-	src/transform/sieve_gcovr.c \
-	src/transform/sieve_lines.c \
-	src/transform/source_text.c src/transform/source_text.h \
-	src/transform/test_changes.c \
-	src/transform/test_choice.c \
-	src/transform/versions.c \
+	src/transform/tests/changed.c \
+	src/transform/tests/choice.c \
 	src/write/annotations.c \
 	src/write/badge.c \
-	src/write/cobertura.c \
-	src/write/cobertura_class.c src/write/cobertura_class.h \
-	src/write/cobertura_names.c \
-	src/write/cobertura_xml.c src/write/cobertura_xml.h \
+	src/write/cobertura/class.c src/write/cobertura/class.h \
+	src/write/cobertura/document.c \
+	src/write/cobertura/names.c \
+	src/write/cobertura/xml.c src/write/cobertura/xml.h \
 	src/write/coveralls.c \
 	src/write/file_order.c src/write/file_order.h \
 	src/write/function_list.c \
@@ -149,69 +149,52 @@ libcovfold_a_SOURCES = \
 	src/write/line_branches.c src/write/line_branches.h \
 	src/write/markdown.c \
 	src/write/outputs.c \
+	src/write/site/assets.c src/write/site/assets.h \
+	src/write/site/catalogue.c src/write/site/catalogue.h \
+	src/write/site/context.h \
+	src/write/site/embedded.h \
+	src/write/site/listing/annotations.c src/write/site/listing/annotations.h \
+	src/write/site/listing/change_marks.c src/write/site/listing/change_marks.h \
+	src/write/site/listing/gap_map.c src/write/site/listing/gap_map.h \
+	src/write/site/listing/languages.c src/write/site/listing/languages.h \
+	src/write/site/listing/line_column.h \
+	src/write/site/listing/listing.c src/write/site/listing/listing.h \
+	src/write/site/listing/outcomes.c src/write/site/listing/outcomes.h \
+	src/write/site/listing/source_page.c src/write/site/listing/source_page.h \
+	src/write/site/listing/syntax.c src/write/site/listing/syntax.h \
+	src/write/site/listing/test_sets.c src/write/site/listing/test_sets.h \
+	src/write/site/markup/blocks.h \
+	src/write/site/markup/html.c src/write/site/markup/html.h \
+	src/write/site/markup/page.c src/write/site/markup/page.h \
+	src/write/site/markup/pieces.c src/write/site/markup/pieces.h \
+	src/write/site/markup/sorted_table.c src/write/site/markup/sorted_table.h \
+	src/write/site/markup/template.c src/write/site/markup/template.h \
+	src/write/site/markup/totals_table.c src/write/site/markup/totals_table.h \
+	src/write/site/markup/values.h \
+	src/write/site/names.c src/write/site/names.h \
+	src/write/site/output.c \
+	src/write/site/pages/about_page.c src/write/site/pages/about_page.h \
+	src/write/site/pages/changes_page.c src/write/site/pages/changes_page.h \
+	src/write/site/pages/function_pages.c src/write/site/pages/function_pages.h \
+	src/write/site/pages/group_pages.c src/write/site/pages/group_pages.h \
+	src/write/site/pages/indexes.c src/write/site/pages/indexes.h \
+	src/write/site/pages/rankings.c \
+	src/write/site/pages/test_only_pages.c src/write/site/pages/test_only_pages.h \
+	src/write/site/pages/test_pages.c src/write/site/pages/test_pages.h \
+	src/write/site/pages/trend.c src/write/site/pages/trend.h \
+	src/write/site/prefix.c src/write/site/prefix.h \
+	src/write/site/search_index.c src/write/site/search_index.h \
+	src/write/site/site.c \
+	src/write/site/stale.c src/write/site/stale.h \
+	src/write/site/tree.c src/write/site/tree.h \
 	src/write/sonarqube.c \
 	src/write/test_list.c \
 	src/write/text.c \
 	src/write/tracefile.c \
 	src/write/wording.c src/write/wording.h \
 	src/write/xml_text.h \
-	src/write/site/about_page.c src/write/site/about_page.h \
-	src/write/site/annotations.c src/write/site/annotations.h \
-	src/write/site/assets.c src/write/site/assets.h \
-	src/write/site/blocks.h \
-	src/write/site/catalogue.c src/write/site/catalogue.h \
-	src/write/site/change_marks.c src/write/site/change_marks.h \
-	src/write/site/changes_page.c src/write/site/changes_page.h \
-	src/write/site/context.h \
-	src/write/site/embedded.h \
-	src/write/site/function_pages.c src/write/site/function_pages.h \
-	src/write/site/gap_map.c src/write/site/gap_map.h \
-	src/write/site/group_pages.c src/write/site/group_pages.h \
-	src/write/site/html.c src/write/site/html.h \
-	src/write/site/indexes.c src/write/site/indexes.h \
-	src/write/site/languages.c src/write/site/languages.h \
-	src/write/site/line_column.h \
-	src/write/site/listing.c src/write/site/listing.h \
-	src/write/site/names.c src/write/site/names.h \
-	src/write/site/outcomes.c src/write/site/outcomes.h \
-	src/write/site/output.c \
-	src/write/site/page.c src/write/site/page.h \
-	src/write/site/pieces.c src/write/site/pieces.h \
-	src/write/site/prefix.c src/write/site/prefix.h \
-	src/write/site/rankings.c \
-	src/write/site/search_index.c src/write/site/search_index.h \
-	src/write/site/site.c \
-	src/write/site/sorted_table.c src/write/site/sorted_table.h \
-	src/write/site/source_page.c src/write/site/source_page.h \
-	src/write/site/stale.c src/write/site/stale.h \
-	src/write/site/syntax.c src/write/site/syntax.h \
-	src/write/site/template.c src/write/site/template.h \
-	src/write/site/test_only_pages.c src/write/site/test_only_pages.h \
-	src/write/site/test_pages.c src/write/site/test_pages.h \
-	src/write/site/test_sets.c src/write/site/test_sets.h \
-	src/write/site/totals_table.c src/write/site/totals_table.h \
-	src/write/site/tree.c src/write/site/tree.h \
-	src/write/site/trend.c src/write/site/trend.h \
-	src/write/site/values.h \
 	src/cli/capture_options.c \
 	src/cli/comparison_options.c \
-	src/cli/console.c src/cli/console.h \
-	src/cli/context.c src/cli/context.h \
-	src/cli/criteria.c \
-	src/cli/destinations.c \
-	src/cli/expression.c src/cli/expression.h \
-	src/cli/filter_options.c \
-	src/cli/gate_options.c \
-	src/cli/job.c \
-	src/cli/messages.c \
-	src/cli/options.c \
-	src/cli/own.c \
-	src/cli/own_commands.c src/cli/own_commands.h \
-	src/cli/report_options.c \
-	src/cli/run.c \
-	src/cli/site_options.c \
-	src/cli/steps.c src/cli/steps.h \
-	src/cli/team_options.c \
 	src/cli/compat/callbacks.c src/cli/compat/callbacks.h \
 	src/cli/compat/command_line.c src/cli/compat/command_line.h \
 	src/cli/compat/console.c src/cli/compat/console.h \
@@ -228,4 +211,21 @@ libcovfold_a_SOURCES = \
 	src/cli/compat/list.c src/cli/compat/list.h \
 	src/cli/compat/option_tables.c \
 	src/cli/compat/saved_inputs.c src/cli/compat/saved_inputs.h \
-	src/cli/compat/settings.h
+	src/cli/compat/settings.h \
+	src/cli/console.c src/cli/console.h \
+	src/cli/context.c src/cli/context.h \
+	src/cli/criteria.c \
+	src/cli/destinations.c \
+	src/cli/expression.c src/cli/expression.h \
+	src/cli/filter_options.c \
+	src/cli/gate_options.c \
+	src/cli/job.c \
+	src/cli/messages.c \
+	src/cli/options.c \
+	src/cli/own.c \
+	src/cli/own_commands.c src/cli/own_commands.h \
+	src/cli/report_options.c \
+	src/cli/run.c \
+	src/cli/site_options.c \
+	src/cli/steps.c src/cli/steps.h \
+	src/cli/team_options.c

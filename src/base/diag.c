@@ -329,7 +329,7 @@ uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity)
     return count;
 }
 
-void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_entry *entry),
+void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_message *entry),
                void *context)
 {
     pthread_mutex_lock(&diag->lock);
@@ -340,7 +340,7 @@ void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag
             bool is_shown = m < kind->shown_count;
             char *text = is_shown ? describe(&kind->shown[m]) : describe_others(kind->others);
             uint64_t count = is_shown ? kind->shown[m].count : 1;
-            visit(context, &(struct diag_entry){ kind->fault, kind->severity, count, text });
+            visit(context, &(struct diag_message){ kind->fault, kind->severity, count, text });
             free(text);
         }
     }

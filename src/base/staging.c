@@ -244,10 +244,10 @@ static bool is_staged_within(const struct staged *directory, const char *path)
 
     if (!span_take_prefix(&rest, span_of(directory->target)) || !span_take_char(&rest, '/'))
         return false;
-    char *twin = xformat("%s/%s", directory->temporary, rest.data);
-    bool is_there = access(twin, F_OK) == 0;
+    char *staged = xformat("%s/%s", directory->temporary, rest.data);
+    bool is_there = access(staged, F_OK) == 0;
 
-    free(twin);
+    free(staged);
     return is_there;
 }
 

@@ -24,7 +24,7 @@ const struct option_spec capture_option_table[] = {
     { "no-recursion", 0, FLAG(capture.no_recursion), .help = "stay out of subdirectories" },
     { "no-compat-libtool", 0, FLAG(capture.no_libtool),
       .help = "treat .libs as any other directory" },
-    { "no-branch-coverage", 0, FLAG(intake.drop[METRIC_BRANCHES]),
+    { "no-branch-coverage", 0, FLAG(merge.drop[METRIC_BRANCHES]),
       .help = "leave out branches, which is faster" },
     { "no-markers", 0, FLAG(filters.no_markers), .help = "ignore LCOV_EXCL_LINE and its kin" },
     { "checksum", 0, FLAG(filters.checksums), .help = "record a checksum of each source line" },

@@ -1,8 +1,8 @@
 #include "context.h"
 
+#include "covfold/base/json_text.h"
 #include "covfold/base/outfile.h"
 #include "covfold/cli/destinations.h"
-#include "covfold/model/json_text.h"
 
 static struct span key_of(const char *line)
 {

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "covfold/base/json_text.h"
 #include "covfold/base/parallel.h"
 #include "covfold/cli/options.h"
-#include "covfold/model/json_text.h"
 
 /* What is judged. */
 struct part {
@@ -22,7 +22,7 @@ struct judging {
     const struct output_subject *subject;
     VEC(struct part) parts;
 
-    /* The options of the twins. */
+    /* The options of the built-ins. */
     bool signs_off, checks[METRICS];
     double thresholds[METRICS];
 };
@@ -64,14 +64,11 @@ static void count(struct counts *counts, struct counted_record record)
 static void count_in_bin(struct tally *tally, bool is_age, struct span name,
                          struct counted_record record)
 {
-    struct name key = name_key(name);
-    struct bin *bin = (struct bin *)name_set_find(&tally->keys[is_age], &key);
+    bool is_new;
+    struct bin *bin = name_intern(&tally->keys[is_age], &tally->arena, name, sizeof *bin, &is_new);
 
-    if (!bin) {
-        key.text = arena_copy(&tally->arena, name);
-        bin = arena_alloc(&tally->arena, sizeof *bin);
-        *bin = (struct bin){ key, .is_age = is_age };
-        name_set_add(&tally->keys[is_age], &bin->key);
+    if (is_new) {
+        bin->is_age = is_age;
         VEC_PUSH(tally->bins, bin);
     }
     count(&bin->counts, record);
@@ -184,7 +181,7 @@ static void ask_script(struct part *part, const struct tally *tally)
     buffer_free(&data);
 }
 
-static void ask_twin(struct part *part, const struct judging *work, const struct counts *counts)
+static void ask_builtin(struct part *part, const struct judging *work, const struct counts *counts)
 {
     for (enum metric metric = 0; metric < METRICS; metric++) {
         const uint64_t *of = counts->of[metric];
@@ -214,8 +211,8 @@ static void judge_part(void *context, size_t index, unsigned worker)
     (void)worker;
     for (size_t i = 0; i < part->files.count; i++)
         count_file(&tally, part->files.items[i]);
-    if (work->options->script.twin)
-        ask_twin(part, work, &tally.counts);
+    if (work->options->script.builtin)
+        ask_builtin(part, work, &tally.counts);
     else
         ask_script(part, &tally);
     free(tally.bins.items);
@@ -260,12 +257,12 @@ static bool read_thresholds(struct judging *work, const struct strings percents[
                             "--criteria-script: threshold needs --line, --function or --branch");
 }
 
-static bool read_twin_options(struct judging *work)
+static bool read_builtin_options(struct judging *work)
 {
     const struct callback *script = &work->options->script;
-    bool is_threshold = strcmp(script->twin, "threshold") == 0;
+    bool is_threshold = strcmp(script->builtin, "threshold") == 0;
     struct strings percents[METRICS] = { 0 };
-    struct twin_option options[METRICS + 3] = {
+    struct builtin_option options[METRICS + 3] = {
         [METRIC_LINES] = { .name = "--line" },      [METRIC_FUNCTIONS] = { .name = "--function" },
         [METRIC_BRANCHES] = { .name = "--branch" }, [METRIC_CONDITIONS] = { .name = "--mcdc" },
         { "--signoff", .flag = &work->signs_off },  { "--suppress", .flag = &work->signs_off },
@@ -277,7 +274,7 @@ static bool read_twin_options(struct judging *work)
         else
             options[metric].flag = &work->checks[metric];
     work->checks[METRIC_LINES] = !is_threshold && work->options->of_site;
-    bool ok = twin_read_options(script, work->rt->diag, options, NULL) &&
+    bool ok = builtin_read_options(script, work->rt->diag, options, NULL) &&
               (!is_threshold || read_thresholds(work, percents));
 
     for (enum metric metric = 0; metric < METRICS; metric++) {
@@ -305,7 +302,7 @@ bool criteria_judge(const struct runtime *rt, const struct criteria_options *opt
     size_t count = subject->coverage->files.count;
     struct judging work = { rt, options, bins, .subject = subject };
 
-    if (options->script.twin && !read_twin_options(&work))
+    if (options->script.builtin && !read_builtin_options(&work))
         return false;
     add_part(&work, LEVEL_TOP, SPAN("top"), files, count);
     if (options->of_site)

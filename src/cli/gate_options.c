@@ -1,6 +1,6 @@
 /* gate_options.c - the --fail-under options. */
+#include "covfold/base/path.h"
 #include "covfold/cli/commands.h"
-#include "covfold/model/path.h"
 
 /* `value` is "PERCENT" or "PATTERN=PERCENT". */
 static bool add_gate(struct job *job, const char *name, struct gate gate, const char *value)

@@ -115,8 +115,8 @@ static void describe_flags(struct strings *lines, const struct job *job)
         bool is_set;
         const char *option;
     } flags[] = {
-        { job->intake.drop[METRIC_FUNCTIONS], "--no-function-coverage" },
-        { job->intake.drop[METRIC_BRANCHES], "--no-branch-coverage" },
+        { job->merge.drop[METRIC_FUNCTIONS], "--no-function-coverage" },
+        { job->merge.drop[METRIC_BRANCHES], "--no-branch-coverage" },
         { job->filters.demangle, "--demangle" },
         { job->filters.no_markers, "--no-markers" },
         { job->capture.initial, "--initial" },

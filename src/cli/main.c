@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <libxml/parser.h>
 
+#include "covfold/base/path.h"
 #include "covfold/cli/commands.h"
 #include "covfold/cli/messages.h"
 #include "covfold/cli/run.h"
-#include "covfold/model/path.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_WRONG_USAGE };
 

@@ -72,7 +72,7 @@ static const struct option_spec shared_options[] = {
       .help = "look no path up: equal paths are one file" },
     { "confine-sources", 0, FLAG(sources.confine),
       .help = "read no source outside the source roots" },
-    { "forget-test-names", 0, FLAG(intake.forget_test_names), .help = "merge all tests into one" },
+    { "forget-test-names", 0, FLAG(merge.forget_test_names), .help = "merge all tests into one" },
     { "ignore-errors", 0, CALL(option_ignore_errors, "CLASSES"),
       .help = "turn these errors into warnings" },
     { "strict", 0, FLAG(policy.strict), .help = "make warnings fatal" },
@@ -234,7 +234,7 @@ static bool complete_tests(struct job *job)
 {
     bool chooses = job->tests.changed_by || job->tests.minimal;
 
-    if (job->intake.forget_test_names)
+    if (job->merge.forget_test_names)
         return diag_fail(job->diag, NOWHERE, "--forget-test-names would leave no tests to list");
     if (job->outputs.count == 0)
         job_add_output(job, chooses ? &test_names_output : &test_table_output, "-");

@@ -27,20 +27,20 @@ static bool narrate(const struct run *run, void (*narrator)(const struct run *ru
 
 /* Reading. */
 
-static struct intake intake_of(const struct run *run)
+static struct merge_options merge_options_of(const struct run *run)
 {
-    struct intake intake = run->job->intake;
+    struct merge_options merge = run->job->merge;
 
-    intake.keep_footprints = run->needs & NEEDS_TESTS;
-    intake.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
-    selection_install(run->selection, &intake);
-    return intake;
+    merge.keep_footprints = run->needs & NEEDS_TESTS;
+    merge.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
+    selection_install(run->selection, &merge);
+    return merge;
 }
 
 struct coverage *run_load(const struct run *run, const struct strings *operands)
 {
-    struct intake intake = intake_of(run);
-    struct coverage *coverage = coverage_new(&intake);
+    struct merge_options merge = merge_options_of(run);
+    struct coverage *coverage = coverage_new(&merge);
     struct strings inputs = { 0 };
 
     bool loaded = inputs_find(run->rt.diag, operands, run->job->input_pattern, &inputs) &&
@@ -86,10 +86,10 @@ static bool runs_programs(const struct job *job)
 static bool read_coverage(struct run *run)
 {
     const struct job *job = run->job;
-    struct intake intake = intake_of(run);
+    struct merge_options merge = merge_options_of(run);
 
-    intake.keep_versions = callback_is_set(&job->versions.script);
-    run->coverage = coverage_new(&intake);
+    merge.keep_versions = callback_is_set(&job->versions.script);
+    run->coverage = coverage_new(&merge);
     if (!inputs_find(run->rt.diag, &job->operands, job->input_pattern, &run->inputs) ||
         !destinations_lose_nothing(job, &run->inputs))
         return false;
@@ -161,9 +161,9 @@ static bool write_outputs(const struct run *run, const struct output *outputs, s
 
 /* The tasks. */
 
-static void note_path_fault(void *context, const struct diag_entry *entry)
+static void note_path_fault(void *context, const struct diag_message *message)
 {
-    *(bool *)context |= entry->fault == FAULT_SOURCE || entry->fault == FAULT_PATH;
+    *(bool *)context |= message->fault == FAULT_SOURCE || message->fault == FAULT_PATH;
 }
 
 /* That the files were measured elsewhere only matters where something has missed them. */
@@ -206,11 +206,11 @@ static void write_object(void *context, const char *file, struct coverage *cover
 static bool capture_each_object(struct run *run)
 {
     run->needs = output_needs(&lcov_output, &run->options);
-    struct intake intake = intake_of(run);
+    struct merge_options merge = merge_options_of(run);
     struct capture_options options = capture_options_of(run);
 
     return narrate(run, run->job->narrator.found) &&
-           capture_read_each(&run->rt, &options, &intake, write_object, run);
+           capture_read_each(&run->rt, &options, &merge, write_object, run);
 }
 
 static bool pack(struct run *run)

@@ -1,14 +1,14 @@
 #include "covfold/model/coverage.h"
 
 #include "covfold/base/parallel.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "file.h"
 
-struct coverage *coverage_new(const struct intake *intake)
+struct coverage *coverage_new(const struct merge_options *merge)
 {
     struct coverage *coverage = xcalloc(1, sizeof *coverage);
 
-    coverage->intake = *intake;
+    coverage->merge = *merge;
     coverage->top = "/";
     pthread_mutex_init(&coverage->lock, NULL);
     return coverage;
@@ -30,15 +30,15 @@ void coverage_free(struct coverage *coverage)
     free(coverage);
 }
 
-static void drop_unwanted(struct draft *draft, const struct intake *intake)
+static void drop_unwanted(struct draft *draft, const struct merge_options *merge)
 {
-    if (intake->drop[METRIC_FUNCTIONS])
+    if (merge->drop[METRIC_FUNCTIONS])
         draft->records.functions.count = 0;
-    if (intake->drop[METRIC_BRANCHES])
+    if (merge->drop[METRIC_BRANCHES])
         draft->records.branches.count = 0;
-    if (intake->drop[METRIC_CONDITIONS])
+    if (merge->drop[METRIC_CONDITIONS])
         draft->records.conditions.count = 0;
-    if (intake->drop_checksums)
+    if (merge->drop_checksums)
         draft->checksums.count = 0;
 }
 
@@ -84,7 +84,7 @@ static struct file *find_file(struct coverage *coverage, const struct file_ident
     struct file *file = coverage_find(coverage, key);
     if (!file) {
         file = file_new(&key);
-        file->keeps_versions = coverage->intake.keep_versions;
+        file->keeps_versions = coverage->merge.keep_versions;
         name_set_add(&coverage->paths, &file->key);
         VEC_PUSH(coverage->files, file);
     }
@@ -101,15 +101,15 @@ struct known_test {
 
 static uint32_t index_of_test(struct coverage *coverage, const struct section_origin *origin)
 {
-    struct name key = name_key(origin->test.size > 0 ? origin->test : span_of(origin->input));
+    struct span name = origin->test.size > 0 ? origin->test : span_of(origin->input);
 
     lock_briefly(&coverage->lock);
-    struct known_test *test = (struct known_test *)name_set_find(&coverage->test_names, &key);
-    if (!test) {
-        key.text = arena_copy(&coverage->arena, name_span(&key));
-        test = arena_alloc(&coverage->arena, sizeof *test);
-        *test = (struct known_test){ key, (uint32_t)coverage->tests.count };
-        name_set_add(&coverage->test_names, &test->name);
+    bool is_new;
+    struct known_test *test =
+        name_intern(&coverage->test_names, &coverage->arena, name, sizeof *test, &is_new);
+
+    if (is_new) {
+        test->index = (uint32_t)coverage->tests.count;
         VEC_PUSH(coverage->tests, &test->name);
     }
     pthread_mutex_unlock(&coverage->lock);
@@ -119,22 +119,22 @@ static uint32_t index_of_test(struct coverage *coverage, const struct section_or
 void coverage_add(struct coverage *coverage, struct draft *draft,
                   const struct section_origin *origin)
 {
-    const struct intake *intake = &coverage->intake;
+    const struct merge_options *merge = &coverage->merge;
     const struct file_identity *identity = origin->identity;
 
-    drop_unwanted(draft, intake);
+    drop_unwanted(draft, merge);
     bool wanted = !section_is_empty(&draft->records);
-    if (intake->identify && !identity) {
-        identity = intake->identify(intake->admit_context, origin, &draft->spelling, &wanted);
+    if (merge->identify && !identity) {
+        identity = merge->identify(merge->admit_context, origin, &draft->spelling, &wanted);
     } else {
         origin_spell(origin, 0, &draft->spelling);
         path_make_writable(&draft->spelling);
         path_normalise(&draft->path, buffer_span(&draft->spelling));
     }
     struct file *file = find_file(coverage, identity, buffer_span(&draft->path));
-    uint32_t test = intake->keep_footprints ? index_of_test(coverage, origin) : NO_FOOTPRINT;
+    uint32_t test = merge->keep_footprints ? index_of_test(coverage, origin) : NO_FOOTPRINT;
     if (wanted) {
-        clean_test_name(&draft->test, intake->forget_test_names ? SPAN("") : origin->test);
+        clean_test_name(&draft->test, merge->forget_test_names ? SPAN("") : origin->test);
         file_add(file, draft, origin->input, test);
     }
     draft_clear(draft);
@@ -143,12 +143,11 @@ void coverage_add(struct coverage *coverage, struct draft *draft,
 const struct file_identity *coverage_identify(struct coverage *coverage,
                                               const struct section_origin *origin)
 {
-    const struct intake *intake = &coverage->intake;
+    const struct merge_options *merge = &coverage->merge;
     struct buffer spelling = { 0 };
     bool wanted = true;
     const struct file_identity *identity =
-        intake->identify ? intake->identify(intake->admit_context, origin, &spelling, &wanted)
-                         : NULL;
+        merge->identify ? merge->identify(merge->admit_context, origin, &spelling, &wanted) : NULL;
 
     buffer_free(&spelling);
     return identity;
@@ -225,8 +224,8 @@ static void settle(struct coverage *coverage)
     for (size_t i = 0; i < coverage->files.count; i++)
         name_as_written(coverage->files.items[i], &scratch);
     buffer_free(&scratch);
-    if (coverage->intake.settle)
-        coverage->intake.settle(coverage->intake.admit_context, coverage);
+    if (coverage->merge.settle)
+        coverage->merge.settle(coverage->merge.admit_context, coverage);
     coverage->is_settled = true;
 }
 
@@ -281,5 +280,5 @@ bool coverage_finish(struct coverage *coverage, const struct runtime *rt)
 
 struct file *coverage_find(const struct coverage *coverage, struct name key)
 {
-    return (struct file *)name_set_find(&coverage->paths, &key);
+    return name_set_find(&coverage->paths, &key);
 }

@@ -1,7 +1,7 @@
 #include "covfold/model/draft.h"
 
+#include "checksum_records.h"
 #include "covfold/model/checksum.h"
-#include "stamps.h"
 
 enum { MANY_RECORDS = 1 << 16, MANY_BYTES = 4 << 20 };
 
@@ -11,13 +11,7 @@ struct name *draft_name(struct draft *draft, struct span text)
     if (LIKELY(draft->name_bytes < MANY_BYTES))
         return name_copy(&draft->names,
                          &(struct name){ .text = text.data, .size = (uint32_t)text.size });
-
-    struct name key = name_key(text), *name = name_set_find(&draft->shared_names, &key);
-    if (!name) {
-        name = name_copy(&draft->names, &key);
-        name_set_add(&draft->shared_names, name);
-    }
-    return name;
+    return name_intern(&draft->shared_names, &draft->names, text, sizeof(struct name), NULL);
 }
 
 void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, uint64_t input_line)
@@ -26,13 +20,14 @@ void draft_add_checksum(struct draft *draft, uint32_t line, struct span value, u
 
     if (checksum_parse(value, &md5))
         value = span_of(md5.text);
-    VEC_PUSH(draft->checksums,
-             (struct stamp){ draft_name(draft, value), .input_line = input_line, .line = line });
+    VEC_PUSH(draft->checksums, (struct checksum_record){ draft_name(draft, value),
+                                                         .input_line = input_line, .line = line });
 }
 
 void draft_add_version(struct draft *draft, struct span value, uint64_t input_line)
 {
-    VEC_PUSH(draft->versions, (struct stamp){ draft_name(draft, value), .input_line = input_line });
+    VEC_PUSH(draft->versions,
+             (struct checksum_record){ draft_name(draft, value), .input_line = input_line });
 }
 
 static size_t draft_size(const struct draft *draft)
@@ -44,7 +39,7 @@ void draft_compact(struct draft *draft)
 {
     if (draft_size(draft) > 2 * draft->compacted_size + MANY_RECORDS) {
         section_finish(&draft->records);
-        draft_compact_stamps(draft);
+        draft_compact_checksums(draft);
         draft->compacted_size = draft_size(draft);
     }
 }

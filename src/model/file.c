@@ -2,8 +2,8 @@
 
 #include "anonymous_branches.h"
 #include "branch_numbering.h"
+#include "checksum_records.h"
 #include "covfold/model/footprints.h"
-#include "stamps.h"
 
 struct file *file_new(const struct name *key)
 {
@@ -38,21 +38,11 @@ void file_free(struct file *file)
 struct interned {
     struct name name;
     struct interned *successor; /* the function that came after it last time */
-    char text[];
 };
 
 static struct interned *intern(struct file *file, struct span text)
 {
-    struct name key = name_key(text);
-    struct interned *interned = (struct interned *)name_set_find(&file->names, &key);
-
-    if (!interned) {
-        interned = arena_alloc(&file->arena, sizeof *interned + text.size + 1);
-        name_init(&interned->name, key, interned->text);
-        interned->successor = NULL;
-        name_set_add(&file->names, &interned->name);
-    }
-    return interned;
+    return name_intern(&file->names, &file->arena, text, sizeof(struct interned), NULL);
 }
 
 const struct name *file_intern(struct file *file, struct span text)
@@ -82,16 +72,12 @@ static void intern_records(struct file *file, struct section *records)
 
 struct section *file_section(struct file *file, struct span test)
 {
-    struct name key = name_key(test);
-    struct section *section = (struct section *)name_set_find(&file->tests, &key);
+    bool is_new;
+    struct section *section =
+        name_intern(&file->tests, &file->arena, test, sizeof *section, &is_new);
 
-    if (!section) {
-        section = arena_alloc(&file->arena, sizeof *section);
-        *section = (struct section){ .test = key };
-        section->test.text = arena_copy(&file->arena, test);
-        name_set_add(&file->tests, &section->test);
+    if (is_new)
         VEC_PUSH(file->sections, section);
-    }
     return section;
 }
 
@@ -145,7 +131,7 @@ void file_add(struct file *file, struct draft *draft, const char *input, uint32_
     }
     file_note_branch_numbering(file, &draft->records);
     section_merge(file_section(file, buffer_span(&draft->test)), &draft->records);
-    file_merge_stamps(file, draft, input);
+    file_merge_checksums(file, draft, input);
     pthread_mutex_unlock(&file->lock);
 }
 
@@ -204,6 +190,6 @@ void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
     file->functions = functions_of(file->all, file->path.text, diag);
     file->totals = file_section_totals(file, file->all, fold_aliases);
     file->demangled = NULL;
-    file_finish_stamps(file, diag);
+    file_finish_checksums(file, diag);
     file_check_branch_numbering(file, diag);
 }

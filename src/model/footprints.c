@@ -15,15 +15,14 @@ static struct point *mark(struct adding *adding, enum metric metric, uint32_t li
 {
     struct footprints *footprints = adding->footprints;
     struct key bytes = { (uint64_t)metric << 32 | line, first, second };
-    struct name key = name_key((struct span){ (const char *)&bytes, sizeof bytes });
-    struct point *point = (struct point *)name_set_find(&footprints->keys, &key);
-    bool is_new = !point;
+    bool is_new;
+    struct point *point =
+        name_intern(&footprints->keys, &footprints->arena,
+                    (struct span){ (const char *)&bytes, sizeof bytes }, sizeof *point, &is_new);
 
     if (is_new) {
-        key.text = arena_copy(&footprints->arena, name_span(&key));
-        point = arena_alloc(&footprints->arena, sizeof *point);
-        *point = (struct point){ key, (uint32_t)footprints->points.count, .metric = metric };
-        name_set_add(&footprints->keys, &point->key);
+        point->index = (uint32_t)footprints->points.count;
+        point->metric = metric;
         VEC_PUSH(footprints->points, point);
     }
     while (adding->words.count <= point->index / WORD_BITS)
@@ -73,14 +72,10 @@ void footprints_add(struct footprints *footprints, uint32_t test, const struct s
     mark_records(&adding, records);
     if (adding.words.count == 0)
         return;
-    struct name key = name_key(
-        (struct span){ (const char *)adding.words.items, adding.words.count * sizeof(uint64_t) });
-    struct name *bits = name_set_find(&footprints->bit_sets, &key);
+    struct span words = { (const char *)adding.words.items, adding.words.count * sizeof(uint64_t) };
+    const struct name *bits =
+        name_intern(&footprints->bit_sets, &footprints->arena, words, sizeof *bits, NULL);
 
-    if (!bits) {
-        bits = name_copy(&footprints->arena, &key);
-        name_set_add(&footprints->bit_sets, bits);
-    }
     VEC_PUSH(footprints->all, (struct footprint){ (const uint64_t *)(const void *)bits->text,
                                                   (uint32_t)adding.words.count, test });
     free(adding.words.items);

@@ -57,15 +57,12 @@ static void join_instances(struct member *members, size_t first, size_t end)
         members[i].group = SIZE_MAX;
         if (symbol_is_mangled(name) || !name_add_definition(&text, name))
             continue;
-        struct name key = name_key(buffer_span(&text));
-        struct definition *definition = (struct definition *)name_set_find(&definitions, &key);
+        bool is_new;
+        struct definition *definition =
+            name_intern(&definitions, &arena, buffer_span(&text), sizeof *definition, &is_new);
 
-        if (!definition) {
-            definition = arena_alloc(&arena, sizeof *definition);
-            *definition = (struct definition){ key, i };
-            definition->name.text = arena_copy(&arena, buffer_span(&text));
-            name_set_add(&definitions, &definition->name);
-        }
+        if (is_new)
+            definition->group = i;
         members[i].group = definition->group;
     }
     join_unreadable(members, first, end);

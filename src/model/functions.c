@@ -58,7 +58,7 @@ static void join_by_symbol(struct joining *joining, bool is_c)
 
     name_set_reserve(&known, joining->count);
     for (size_t i = 0; i < joining->count; i++) {
-        symbol_of[i] = (struct symbol *)name_set_find(&known, joining->records[i].name);
+        symbol_of[i] = name_set_find(&known, joining->records[i].name);
         if (!symbol_of[i]) {
             symbols[i] = (struct symbol){ .name = *joining->records[i].name };
             symbol_of[i] = &symbols[i];
@@ -73,9 +73,8 @@ static void join_by_symbol(struct joining *joining, bool is_c)
         if (!is_c && !span_starts_with(bare, SPAN("_Z")))
             continue;
         if (bare.size < record->name->size) {
-            struct name key = name_key(bare);
-            struct name *found = name_set_find(&known, &key);
-            symbol = found ? (struct symbol *)found : symbol;
+            struct symbol *found = name_set_get(&known, bare);
+            symbol = found ? found : symbol;
         }
         if (symbol->latest && continues(symbol, record, joining->section)) {
             size_t latest = (size_t)(symbol->latest - joining->records);

@@ -72,16 +72,12 @@ const char *grouping_heading(enum grouping_kind kind)
 
 struct group *grouping_group(struct grouping *grouping, struct span name)
 {
-    struct name key = name_key(name);
-    struct group *group = (struct group *)name_set_find(&grouping->names, &key);
+    bool is_new;
+    struct group *group =
+        name_intern(&grouping->names, &grouping->arena, name, sizeof *group, &is_new);
 
-    if (!group) {
-        key.text = arena_copy(&grouping->arena, name);
-        group = arena_alloc(&grouping->arena, sizeof *group);
-        *group = (struct group){ .name = key };
-        name_set_add(&grouping->names, &group->name);
+    if (is_new)
         VEC_PUSH(grouping->groups, group);
-    }
     return group;
 }
 

@@ -1,5 +1,7 @@
 #include "covfold/model/totals.h"
 
+#include "covfold/base/json_text.h"
+
 #include <math.h>
 
 #include "covfold/base/buffer.h"
@@ -88,4 +90,24 @@ struct percent ratio_percent(struct ratio ratio, unsigned decimals)
         memcpy(percent.text + whole, digits, decimals + 1);
     }
     return percent;
+}
+
+void json_put_hits(struct buffer *out, struct ratio ratio)
+{
+    json_put_number(out, "hit", ratio.hit);
+    json_put_number(out, "found", ratio.found);
+}
+
+void json_put_ratio(struct buffer *out, const char *key, struct ratio ratio)
+{
+    json_put_start(out, key, '{');
+    json_put_hits(out, ratio);
+    buffer_add_char(out, '}');
+}
+
+void json_put_totals(struct buffer *out, const struct totals *totals)
+{
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        if (metric != METRIC_CONDITIONS || totals->of[metric].found > 0)
+            json_put_ratio(out, metric_name(metric), totals->of[metric]);
 }

@@ -16,7 +16,7 @@ static void blame_file(void *context, size_t index, unsigned worker)
     struct blaming *blaming = context;
     const struct blame_options *options = blaming->options;
     struct file *file = blaming->coverage->files.items[index];
-    bool by_script = callback_is_set(&options->script) && !options->script.twin;
+    bool by_script = callback_is_set(&options->script) && !options->script.builtin;
     uint64_t lines;
     bool is_read = sources_count_lines(blaming->sources, file->source, &lines);
 
@@ -28,11 +28,11 @@ static void blame_file(void *context, size_t index, unsigned worker)
 }
 
 /* The caller frees the two lists, which `blaming` borrows from. */
-static bool read_twin_options(struct blaming *blaming, struct strings *domains,
-                              struct strings *prefixes)
+static bool read_builtin_options(struct blaming *blaming, struct strings *domains,
+                                 struct strings *prefixes)
 {
     struct strings patterns = { 0 };
-    const struct twin_option options[] = {
+    const struct builtin_option options[] = {
         { "--domain", .values = domains },
         { "--prefix", .values = prefixes },
         { "--abbrev", .values = &patterns },
@@ -43,7 +43,7 @@ static bool read_twin_options(struct blaming *blaming, struct strings *domains,
     };
     struct diag *diag = blaming->rt->diag;
 
-    if (twin_read_options(&blaming->options->script, diag, options, domains))
+    if (builtin_read_options(&blaming->options->script, diag, options, domains))
         for (size_t i = 0; i < patterns.count; i++)
             VEC_PUSH(blaming->abbreviations,
                      regex_compile_substitution(diag, "--abbrev", span_of(patterns.items[i])));
@@ -60,11 +60,11 @@ bool blame_files(const struct runtime *rt, const struct blame_options *options,
                                coverage, now,     .lock = PTHREAD_MUTEX_INITIALIZER };
     struct strings domains = { 0 }, prefixes = { 0 };
 
-    if (!options->script.twin || read_twin_options(&blaming, &domains, &prefixes))
+    if (!options->script.builtin || read_builtin_options(&blaming, &domains, &prefixes))
         parallel_for(rt, "Finding authors", coverage->files.count, blame_file, &blaming);
     if (!blaming.has_commits && !diag_stopped(rt->diag))
         diag_error(rt->diag, FAULT_ANNOTATE, NOWHERE, "no source has an author: none %s",
-                   options->asks_git || options->script.twin
+                   options->asks_git || options->script.builtin
                        ? "is committed to a git repository here; run in the checkout, or give "
                          "--substitute if the sources have moved"
                        : "was found, or --annotate-script gave NONE for all");

@@ -6,10 +6,10 @@
  *
  * git runs in each file's own directory, and so finds submodules and applies their .mailmap. */
 #include "blaming.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "covfold/project/git.h"
 
-struct entry {
+struct blamed_lines {
     struct span id, name, mail;
     uint64_t time;
     uint32_t line, count;
@@ -21,39 +21,40 @@ struct known_commit {
     const struct commit *commit;
 };
 
-static bool take_entry(struct span *rest, struct entry *entry)
+static bool take_blamed_lines(struct span *rest, struct blamed_lines *blamed)
 {
     struct span line, old_line;
 
-    *entry = (struct entry){ .name = SPAN(""), .mail = SPAN("") };
-    if (!span_take_field(rest, '\n', &line) || !span_take_field(&line, ' ', &entry->id) ||
-        !span_take_field(&line, ' ', &old_line) || !span_take_u32(&line, &entry->line) ||
-        !span_take_char(&line, ' ') || !span_take_u32(&line, &entry->count) || entry->line == 0)
+    *blamed = (struct blamed_lines){ .name = SPAN(""), .mail = SPAN("") };
+    if (!span_take_field(rest, '\n', &line) || !span_take_field(&line, ' ', &blamed->id) ||
+        !span_take_field(&line, ' ', &old_line) || !span_take_u32(&line, &blamed->line) ||
+        !span_take_char(&line, ' ') || !span_take_u32(&line, &blamed->count) || blamed->line == 0)
         return false;
     while (span_take_field(rest, '\n', &line) && !span_starts_with(line, SPAN("filename "))) {
         if (span_take_prefix(&line, SPAN("author ")))
-            entry->name = line;
+            blamed->name = line;
         else if (span_take_prefix(&line, SPAN("author-mail <")))
-            span_take_field(&line, '>', &entry->mail);
+            span_take_field(&line, '>', &blamed->mail);
         else if (span_take_prefix(&line, SPAN("author-time ")))
-            span_take_u64(&line, &entry->time);
+            span_take_u64(&line, &blamed->time);
         else
-            entry->is_boundary |= span_equal(line, SPAN("boundary"));
+            blamed->is_boundary |= span_equal(line, SPAN("boundary"));
     }
     return true;
 }
 
-static void add_author(struct buffer *out, const struct blaming *blaming, const struct entry *entry)
+static void add_author(struct buffer *out, const struct blaming *blaming,
+                       const struct blamed_lines *blamed)
 {
-    const char *at = span_find_last(entry->mail, SPAN("@"));
+    const char *at = span_find_last(blamed->mail, SPAN("@"));
 
-    if (!blaming->options->script.twin)
-        buffer_add(out, entry->name.size > 0 ? entry->name : entry->mail);
+    if (!blaming->options->script.builtin)
+        buffer_add(out, blamed->name.size > 0 ? blamed->name : blamed->mail);
     else if (!blaming->domain)
-        buffer_add(out, entry->mail);
+        buffer_add(out, blamed->mail);
     else if (at &&
-             span_equal(span_between(at + 1, span_end(entry->mail)), span_of(blaming->domain)))
-        buffer_add(out, span_between(entry->mail.data, at));
+             span_equal(span_between(at + 1, span_end(blamed->mail)), span_of(blaming->domain)))
+        buffer_add(out, span_between(blamed->mail.data, at));
     else
         buffer_add_string(out, "External");
     for (size_t i = 0; i < blaming->abbreviations.count; i++)
@@ -66,17 +67,17 @@ static const struct commit *uncommitted(const struct blaming *blaming, struct fi
 }
 
 static const struct commit *commit_of(struct blaming *blaming, struct file *file,
-                                      const struct entry *entry)
+                                      const struct blamed_lines *blamed)
 {
-    if (strspn(entry->id.data, "0") == entry->id.size)
+    if (strspn(blamed->id.data, "0") == blamed->id.size)
         return uncommitted(blaming, file);
     struct buffer author = { 0 };
-    char *full_name = xformat("%.*s <%.*s>", SPAN_ARG(entry->name), SPAN_ARG(entry->mail));
+    char *full_name = xformat("%.*s <%.*s>", SPAN_ARG(blamed->name), SPAN_ARG(blamed->mail));
 
-    add_author(&author, blaming, entry);
+    add_author(&author, blaming, blamed);
     const struct commit *commit =
-        file_keep_commit(file, entry->id, buffer_span(&author), span_of(full_name),
-                         (int64_t)MIN(entry->time, INT64_MAX));
+        file_keep_commit(file, blamed->id, buffer_span(&author), span_of(full_name),
+                         (int64_t)MIN(blamed->time, INT64_MAX));
     blaming->has_commits = true;
     buffer_free(&author);
     free(full_name);
@@ -112,18 +113,16 @@ static void read_entries(struct blaming *blaming, struct file *file, const char 
     struct name_set known = { 0 };
     struct arena arena = { 0 };
 
-    for (struct entry entry; take_entry(&rest, &entry);) {
-        struct name id = name_key(entry.id);
-        struct known_commit *found = (struct known_commit *)name_set_find(&known, &id);
+    for (struct blamed_lines blamed; take_blamed_lines(&rest, &blamed);) {
+        bool is_new;
+        struct known_commit *found = name_intern(&known, &arena, blamed.id, sizeof *found, &is_new);
 
-        if (!found) {
-            found = arena_alloc(&arena, sizeof *found);
-            *found = (struct known_commit){ id, commit_of(blaming, file, &entry) };
-            name_set_add(&known, &found->id);
-            if (entry.is_boundary)
+        if (is_new) {
+            found->commit = commit_of(blaming, file, &blamed);
+            if (blamed.is_boundary)
                 check_first_commit(blaming, directory, found->commit->id);
         }
-        for (size_t i = entry.line - 1; entry.count-- > 0 && i < file->commits.count; i++)
+        for (size_t i = blamed.line - 1; blamed.count-- > 0 && i < file->commits.count; i++)
             file->commits.items[i] = found->commit;
     }
     name_set_free(&known);

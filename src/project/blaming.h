@@ -14,7 +14,7 @@ struct blaming {
     int64_t now;
     atomic_bool has_commits;
 
-    /* For the twin of gitblame, which calls authors by their addresses. */
+    /* For the built-in gitblame, which calls authors by their addresses. */
     const char *domain, *prefix;
     VEC(struct regex *) abbreviations;
 

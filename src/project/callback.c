@@ -51,14 +51,14 @@ struct span reply_line(const struct reply *reply)
     return span_trim(line);
 }
 
-bool twin_read_options(const struct callback *callback, struct diag *diag,
-                       const struct twin_option *options, struct strings *operands)
+bool builtin_read_options(const struct callback *callback, struct diag *diag,
+                          const struct builtin_option *options, struct strings *operands)
 {
     const struct strings *words = &callback->words;
 
     for (size_t i = 1; i < words->count; i++) {
         struct span value = span_of(words->items[i]), name = value;
-        const struct twin_option *option = options;
+        const struct builtin_option *option = options;
 
         if (operands && words->items[i][0] != '-') {
             strings_add(operands, words->items[i]);
@@ -71,8 +71,8 @@ bool twin_read_options(const struct callback *callback, struct diag *diag,
 
         if (!option->name || (takes_next && i + 1 == words->count))
             return diag_fail(diag, NOWHERE, "--%s: covfold's %s %s '%s'", callback->option,
-                             callback->twin, option->name ? "needs a value for" : "has no option",
-                             words->items[i]);
+                             callback->builtin,
+                             option->name ? "needs a value for" : "has no option", words->items[i]);
         if (takes_next)
             value = span_of(words->items[++i]);
         if (option->values)

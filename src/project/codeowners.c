@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <strings.h>
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 /* Takes up to a space that no backslash escapes. */
 static bool take_word(struct span *rest, struct span *word)

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "covfold/base/destination.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 /* Follows the links up to the last "..", so that the rest keeps its spelling. */
 static void resolve_physically(struct buffer *out, struct span base, const char *source,

@@ -3,7 +3,7 @@
  * one of its paths suggests a directory, and the one that explains the most paths is believed. */
 #include "covfold/project/diff_paths.h"
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "measured.h"
 
 /* A path that fits more files than this says nothing about where the diff starts. */
@@ -26,7 +26,7 @@ struct matcher {
     struct project *project;
     bool any_case;
     struct measured_files measured;
-    struct entry *home;     /* where the diff starts on this machine */
+    struct disk_node *home; /* where the diff starts on this machine */
     bool home_is_measured;  /* some file lies below it */
     struct span former_top; /* see find_former_top() */
     struct name_set starts, directory_names;
@@ -46,7 +46,7 @@ uint32_t shown_line_hash(struct span text)
 }
 
 /* The first line that the diff shows and `file` does not have, or 0. */
-static uint32_t first_changed_line(struct project *project, const struct entry *file,
+static uint32_t first_changed_line(struct project *project, const struct disk_node *file,
                                    const struct diff_path *path)
 {
     if (!file || path->line_count == 0 ||
@@ -66,13 +66,13 @@ static uint32_t first_changed_line(struct project *project, const struct entry *
 }
 
 /* How well the diff's files fit the tree at `directory`. */
-static size_t fit_at(struct project *project, struct entry *directory,
+static size_t fit_at(struct project *project, struct disk_node *directory,
                      const struct diff_path *paths, size_t count)
 {
     size_t fit = 0;
 
     for (size_t i = 0; i < count; i++) {
-        const struct entry *file =
+        const struct disk_node *file =
             paths[i].path ? disk_find_file(&project->disk, directory, span_of(paths[i].path))
                           : NULL;
         fit += file ? 1 + (first_changed_line(project, file, &paths[i]) == 0) : 0;
@@ -81,9 +81,10 @@ static size_t fit_at(struct project *project, struct entry *directory,
 }
 
 /* Run in a subdirectory, git names files from its repository, but for --relative. */
-static struct entry *find_home(struct project *project, const struct diff_path *paths, size_t count)
+static struct disk_node *find_home(struct project *project, const struct diff_path *paths,
+                                   size_t count)
 {
-    struct entry *top = project->top, *repository = top;
+    struct disk_node *top = project->top, *repository = top;
 
     while (!disk_find(&project->disk, repository, SPAN(".git"))) {
         if (repository == repository->parent)
@@ -96,7 +97,7 @@ static struct entry *find_home(struct project *project, const struct diff_path *
                : top;
 }
 
-static struct entry *file_at_home(struct matcher *matcher, struct span path)
+static struct disk_node *file_at_home(struct matcher *matcher, struct span path)
 {
     return disk_find_file(&matcher->project->disk, matcher->home, path);
 }
@@ -160,7 +161,7 @@ static struct name directory_key(struct matcher *matcher, struct span directory)
 static struct start *start_at(struct matcher *matcher, struct span directory)
 {
     struct name key = directory_key(matcher, directory);
-    struct start *start = (struct start *)name_set_find(&matcher->starts, &key);
+    struct start *start = name_set_find(&matcher->starts, &key);
 
     if (!start) {
         start = arena_alloc(&matcher->arena, sizeof *start);
@@ -294,7 +295,7 @@ static bool is_accounted_for(struct matcher *matcher, const struct measured *fil
         return true;
     for (struct span rest = file->absolute, name; span_take_field(&rest, '/', &name);) {
         struct name key = directory_key(matcher, span_between(file->absolute.data, rest.data));
-        const struct start *start = (struct start *)name_set_find(&matcher->starts, &key);
+        const struct start *start = name_set_find(&matcher->starts, &key);
         if (start && start->is_used)
             return true;
     }
@@ -310,7 +311,7 @@ static bool share_directory_name(struct span a, struct span b)
 
 /* Whether a measured file of the same base name, which no path has taken, may be meant. */
 static bool may_be_meant(struct matcher *matcher, const struct measured *file, struct span path,
-                         struct entry *at_home)
+                         struct disk_node *at_home)
 {
     struct project *project = matcher->project;
 
@@ -331,7 +332,7 @@ static void look_again(struct matcher *matcher, struct diff_path *path, struct s
 {
     struct span base_name = path_base_name(name);
     struct measured_files alike = measured_ending_with(matcher->measured, base_name);
-    struct entry *at_home = file_at_home(matcher, name);
+    struct disk_node *at_home = file_at_home(matcher, name);
     struct measured *namesake = NULL;
     size_t namesakes = 0;
 

@@ -3,12 +3,12 @@
 #include <dirent.h>
 #include <sys/stat.h>
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 struct known_name {
-    struct name key;     /* the directory's entry, as bytes, and then the name */
-    struct entry *entry; /* NULL if it is missing */
-    bool is_listed_file; /* a regular one, which has no entry yet */
+    struct name key;        /* the directory's node, as bytes, and then the name */
+    struct disk_node *node; /* NULL if it is missing */
+    bool is_listed_file;    /* a regular one, which has no node yet */
 };
 
 /* A directory is listed when it is asked for yet another name, but a vast one only in part. */
@@ -21,24 +21,24 @@ void disk_free(struct disk *disk)
     buffer_free(&disk->scratch);
 }
 
-static struct entry *new_entry(struct disk *disk, struct entry *parent, const char *path,
-                               bool is_directory)
+static struct disk_node *new_node(struct disk *disk, struct disk_node *parent, const char *path,
+                                  bool is_directory)
 {
-    struct entry *entry = arena_alloc(&disk->arena, sizeof *entry);
+    struct disk_node *node = arena_alloc(&disk->arena, sizeof *node);
 
-    *entry = (struct entry){ .path = arena_copy(&disk->arena, span_of(path)),
-                             .parent = parent ? parent : entry,
-                             .is_directory = is_directory };
-    return entry;
+    *node = (struct disk_node){ .path = arena_copy(&disk->arena, span_of(path)),
+                                .parent = parent ? parent : node,
+                                .is_directory = is_directory };
+    return node;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): a link's real path has no links, so this goes one level deep. */
 
-static struct entry *ask_system(struct disk *disk, struct entry *directory, struct span name,
-                                bool is_listed_file)
+static struct disk_node *ask_system(struct disk *disk, struct disk_node *directory,
+                                    struct span name, bool is_listed_file)
 {
     struct buffer path = { 0 };
-    struct entry *entry = NULL;
+    struct disk_node *node = NULL;
     struct stat status = { .st_mode = S_IFREG };
 
     buffer_add_string(&path, directory == disk->root ? "" : directory->path);
@@ -48,39 +48,30 @@ static struct entry *ask_system(struct disk *disk, struct entry *directory, stru
 
     if (exists && S_ISLNK(status.st_mode)) {
         char *real = realpath(buffer_string(&path), NULL);
-        entry = real ? disk_find(disk, NULL, span_of(real)) : NULL;
+        node = real ? disk_find(disk, NULL, span_of(real)) : NULL;
         free(real);
     } else if (exists) {
-        entry = new_entry(disk, directory, buffer_string(&path), S_ISDIR(status.st_mode));
+        node = new_node(disk, directory, buffer_string(&path), S_ISDIR(status.st_mode));
     }
     buffer_free(&path);
-    return entry;
+    return node;
 }
 
 /* Sets `is_new` if it has had to be added. */
-static struct known_name *know(struct disk *disk, const struct entry *directory, struct span name,
-                               bool *is_new)
+static struct known_name *know(struct disk *disk, const struct disk_node *directory,
+                               struct span name, bool *is_new)
 {
     uintptr_t address = (uintptr_t)directory;
 
     disk->scratch.size = 0;
     buffer_add(&disk->scratch, (struct span){ (const char *)&address, sizeof address });
     buffer_add(&disk->scratch, name);
-    struct name key = name_key(buffer_span(&disk->scratch));
-    struct known_name *known = (struct known_name *)name_set_find(&disk->names, &key);
-
-    *is_new = !known;
-    if (!known) {
-        key.text = arena_copy(&disk->arena, name_span(&key));
-        known = arena_alloc(&disk->arena, sizeof *known);
-        *known = (struct known_name){ .key = key };
-        name_set_add(&disk->names, &known->key);
-    }
-    return known;
+    return name_intern(&disk->names, &disk->arena, buffer_span(&disk->scratch),
+                       sizeof(struct known_name), is_new);
 }
 
 /* One listing costs as much as asking for a few of its files. */
-static void list_files(struct disk *disk, const struct entry *directory)
+static void list_files(struct disk *disk, const struct disk_node *directory)
 {
     DIR *listing = opendir(directory->path);
     const struct dirent *item;
@@ -97,7 +88,8 @@ static void list_files(struct disk *disk, const struct entry *directory)
     closedir(listing);
 }
 
-static struct entry *find_child(struct disk *disk, struct entry *directory, struct span name)
+static struct disk_node *find_child(struct disk *disk, struct disk_node *directory,
+                                    struct span name)
 {
     bool is_new;
 
@@ -110,21 +102,21 @@ static struct entry *find_child(struct disk *disk, struct entry *directory, stru
     struct known_name *known = know(disk, directory, name, &is_new);
 
     if (is_new || known->is_listed_file)
-        known->entry = ask_system(disk, directory, name, known->is_listed_file);
+        known->node = ask_system(disk, directory, name, known->is_listed_file);
     known->is_listed_file = false;
     if (is_new && ++directory->questions == QUESTIONS_BEFORE_LISTING)
         list_files(disk, directory);
-    return known->entry;
+    return known->node;
 }
 
-struct entry *disk_follow(struct disk *disk, struct entry *from, struct span *rest)
+struct disk_node *disk_follow(struct disk *disk, struct disk_node *from, struct span *rest)
 {
     if (!disk->root)
-        disk->root = new_entry(disk, NULL, "/", true);
+        disk->root = new_node(disk, NULL, "/", true);
     if (span_take_char(rest, '/'))
         from = disk->root;
     for (struct span after = *rest, name; span_take_field(&after, '/', &name); *rest = after) {
-        struct entry *child = find_child(disk, from, name);
+        struct disk_node *child = find_child(disk, from, name);
         if (!child)
             break;
         from = child;
@@ -132,30 +124,30 @@ struct entry *disk_follow(struct disk *disk, struct entry *from, struct span *re
     return from;
 }
 
-struct entry *disk_find(struct disk *disk, struct entry *from, struct span path)
+struct disk_node *disk_find(struct disk *disk, struct disk_node *from, struct span path)
 {
-    struct entry *last = disk_follow(disk, from, &path);
+    struct disk_node *last = disk_follow(disk, from, &path);
 
     return path.size == 0 ? last : NULL;
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
-struct entry *disk_find_file(struct disk *disk, struct entry *from, struct span path)
+struct disk_node *disk_find_file(struct disk *disk, struct disk_node *from, struct span path)
 {
-    struct entry *entry = disk_find(disk, from, path);
+    struct disk_node *node = disk_find(disk, from, path);
 
-    return entry && !entry->is_directory ? entry : NULL;
+    return node && !node->is_directory ? node : NULL;
 }
 
-void disk_resolve(struct disk *disk, struct entry *from, struct span path, struct buffer *out)
+void disk_resolve(struct disk *disk, struct disk_node *from, struct span path, struct buffer *out)
 {
     out->size = 0;
     if (path_is_absolute(path) && path.data[0] != '/') {
         buffer_add(out, path);
         return;
     }
-    struct entry *last = disk_follow(disk, from, &path);
+    struct disk_node *last = disk_follow(disk, from, &path);
     buffer_add_string(out, last->path);
     if (path.size > 0 && last != disk->root)
         buffer_add_char(out, '/');
@@ -167,13 +159,13 @@ static int may_be_directory(const struct dirent *entry)
     return entry->d_name[0] != '.' && entry->d_type != DT_REG;
 }
 
-void disk_list_directories(struct disk *disk, struct entry *directory, entry_list *found)
+void disk_list_directories(struct disk *disk, struct disk_node *directory, disk_node_list *found)
 {
     struct dirent **names = NULL;
     int count = scandir(directory->path, &names, may_be_directory, alphasort);
 
     for (int i = 0; i < count; i++) {
-        struct entry *child = find_child(disk, directory, span_of(names[i]->d_name));
+        struct disk_node *child = find_child(disk, directory, span_of(names[i]->d_name));
         if (child && child->is_directory)
             VEC_PUSH(*found, child);
         free(names[i]);
@@ -181,9 +173,9 @@ void disk_list_directories(struct disk *disk, struct entry *directory, entry_lis
     free(names);
 }
 
-bool entry_is_within(const struct entry *entry, const struct entry *directory)
+bool disk_node_is_within(const struct disk_node *node, const struct disk_node *directory)
 {
-    while (entry != directory && entry != entry->parent)
-        entry = entry->parent;
-    return entry == directory;
+    while (node != directory && node != node->parent)
+        node = node->parent;
+    return node == directory;
 }

@@ -3,24 +3,24 @@
 #pragma once
 
 #include "covfold/base/buffer.h"
-#include "covfold/model/name.h"
+#include "covfold/base/name.h"
 
-/* A directory or a file, never a link: paths that lead to one place give one entry. */
-struct entry {
-    const char *path;     /* absolute */
-    struct entry *parent; /* "/" is its own */
+/* A directory or a file, never a link: paths that lead to one place give one node. */
+struct disk_node {
+    const char *path;         /* absolute */
+    struct disk_node *parent; /* "/" is its own */
     bool is_directory;
     unsigned questions; /* names in it that the system was asked for */
 
     /* The last file whose text this one's was compared with, and the result. */
-    const struct entry *compared;
+    const struct disk_node *compared;
     bool is_same;
 };
 
 /* All zeros is an empty one. */
 struct disk {
     struct name_set names;
-    struct entry *root;
+    struct disk_node *root;
     struct arena arena;
     struct buffer scratch;
 };
@@ -30,17 +30,17 @@ void disk_free(struct disk *disk);
 /* These take normalised paths, which start at `from` unless they begin with '/'. */
 
 /* Follows as much of `rest` as exists, and returns where that ends. */
-struct entry *disk_follow(struct disk *disk, struct entry *from, struct span *rest);
+struct disk_node *disk_follow(struct disk *disk, struct disk_node *from, struct span *rest);
 /* These return NULL if there is no such thing. */
-struct entry *disk_find(struct disk *disk, struct entry *from, struct span path);
-struct entry *disk_find_file(struct disk *disk, struct entry *from, struct span path);
+struct disk_node *disk_find(struct disk *disk, struct disk_node *from, struct span path);
+struct disk_node *disk_find_file(struct disk *disk, struct disk_node *from, struct span path);
 /* Replaces `out` by the absolute path, with the links that exist followed. */
-void disk_resolve(struct disk *disk, struct entry *from, struct span path, struct buffer *out);
+void disk_resolve(struct disk *disk, struct disk_node *from, struct span path, struct buffer *out);
 
-typedef VEC(struct entry *) entry_list;
+typedef VEC(struct disk_node *) disk_node_list;
 
 /* Appends the directories in `directory` by name, but for hidden ones. */
-void disk_list_directories(struct disk *disk, struct entry *directory, entry_list *found);
+void disk_list_directories(struct disk *disk, struct disk_node *directory, disk_node_list *found);
 
-/* Whether `entry` is `directory` or lies below it. */
-bool entry_is_within(const struct entry *entry, const struct entry *directory);
+/* Whether `node` is `directory` or lies below it. */
+bool disk_node_is_within(const struct disk_node *node, const struct disk_node *directory);

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 /* Orders by bytes from the end, looking at no more than `limit` of them. */
 static int compare_ends(struct span a, struct span b, size_t limit)

@@ -1,11 +1,11 @@
 #include "modules.h"
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 struct module_list {
     struct disk *disk;
     const struct module *first, **end;
-    const struct entry *home; /* of those that are added next */
+    const struct disk_node *home; /* of those that are added next */
 };
 
 enum { MOST_SEARCHED_DIRECTORIES = 20000 };
@@ -20,7 +20,7 @@ bool is_module_path(struct span path)
     return false;
 }
 
-static void add_module(struct module_list *list, struct span prefix, struct entry *directory)
+static void add_module(struct module_list *list, struct span prefix, struct disk_node *directory)
 {
     if (!directory || !directory->is_directory)
         return;
@@ -62,9 +62,9 @@ static struct span go_module_path(struct span text)
 }
 
 static void add_go_module(struct module_list *list, const struct sources *sources,
-                          struct entry *directory)
+                          struct disk_node *directory)
 {
-    const struct entry *manifest = disk_find_file(list->disk, directory, SPAN("go.mod"));
+    const struct disk_node *manifest = disk_find_file(list->disk, directory, SPAN("go.mod"));
     struct buffer text = { 0 };
 
     if (manifest && !sources_read(sources, manifest->path, &text)) {
@@ -76,15 +76,15 @@ static void add_go_module(struct module_list *list, const struct sources *source
 }
 
 /* Maven and Gradle have src/SET/LANGUAGE, of which "main" is what gets measured. Ant has src. */
-static void add_jvm_modules(struct module_list *list, struct entry *directory)
+static void add_jvm_modules(struct module_list *list, struct disk_node *directory)
 {
     static const char *const languages[] = { "java", "kotlin", "scala", "groovy" };
-    struct entry *src = disk_find(list->disk, directory, SPAN("src"));
-    entry_list sets = { 0 };
+    struct disk_node *src = disk_find(list->disk, directory, SPAN("src"));
+    disk_node_list sets = { 0 };
 
     if (!src)
         return;
-    struct entry *main_set = disk_find(list->disk, src, SPAN("main"));
+    struct disk_node *main_set = disk_find(list->disk, src, SPAN("main"));
     if (main_set)
         VEC_PUSH(sets, main_set);
     disk_list_directories(list->disk, src, &sets);
@@ -96,7 +96,7 @@ static void add_jvm_modules(struct module_list *list, struct entry *directory)
 }
 
 const struct module *modules_above(struct disk *disk, const struct sources *sources,
-                                   struct entry *directory)
+                                   struct disk_node *directory)
 {
     struct module_list list = { .disk = disk, .end = &list.first };
 
@@ -109,7 +109,7 @@ const struct module *modules_above(struct disk *disk, const struct sources *sour
     }
 }
 
-static bool may_hold_modules(const struct entry *directory)
+static bool may_hold_modules(const struct disk_node *directory)
 {
     static const char *const others[] = { "src", "target", "build", "node_modules" };
 
@@ -119,10 +119,10 @@ static bool may_hold_modules(const struct entry *directory)
     return true;
 }
 
-const struct module *modules_below(struct disk *disk, struct entry *top)
+const struct module *modules_below(struct disk *disk, struct disk_node *top)
 {
     struct module_list list = { .disk = disk, .end = &list.first };
-    entry_list queue = { 0 }, children = { 0 };
+    disk_node_list queue = { 0 }, children = { 0 };
 
     VEC_PUSH(queue, top);
     for (size_t i = 0; i < MIN(queue.count, MOST_SEARCHED_DIRECTORIES); i++) {

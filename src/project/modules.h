@@ -7,8 +7,8 @@
 /* The paths that begin with `prefix` go on in `directory`. */
 struct module {
     struct span prefix;
-    struct entry *directory;
-    const struct entry *home; /* which has its go.mod or its src */
+    struct disk_node *directory;
+    const struct disk_node *home; /* which has its go.mod or its src */
     const struct module *next;
 };
 
@@ -17,10 +17,10 @@ bool is_module_path(struct span path);
 
 /* The modules of `directory` and of those above it, nearest first. They last as long as `disk`. */
 const struct module *modules_above(struct disk *disk, const struct sources *sources,
-                                   struct entry *directory);
+                                   struct disk_node *directory);
 
 /* The JVM modules of `top` and of the directories below it. */
-const struct module *modules_below(struct disk *disk, struct entry *top);
+const struct module *modules_below(struct disk *disk, struct disk_node *top);
 
 /* Whether a build may call the module so, as Maven calls "core" "acme-core". */
 bool module_is_called(const struct module *module, const char *name);

@@ -1,5 +1,5 @@
 /* moved.c - finds the directory of another machine whose place the top has taken. */
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "state.h"
 
 struct candidate {
@@ -37,7 +37,7 @@ size_t find_former_top(struct project *project, const struct coverage *coverage,
         struct name key = name_key(directory_before_match(project, span_of(file->from_top)));
         if (key.size == 0)
             continue;
-        struct candidate *candidate = (struct candidate *)name_set_find(&known, &key);
+        struct candidate *candidate = name_set_find(&known, &key);
         if (!candidate) {
             candidate = &candidates[i];
             candidate->directory = key;

@@ -1,5 +1,5 @@
 /* names.c - what the files of a coverage are called, and what is doubtful about them. */
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "state.h"
 
 /* Whether the relative paths start from different directories. Copies count for the top, unless

@@ -1,6 +1,6 @@
 /* namesakes.c - warns where several inputs may mean different files by one path.
  * Shards name every file again too, so it takes two different files that the path may mean. */
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "state.h"
 
 /* These bound a search that only serves a warning. */
@@ -14,14 +14,14 @@ struct suspect {
 
 /* A file, and the end of the measured path by which it was found. */
 struct find {
-    struct entry *file;
+    struct disk_node *file;
     struct span end;
 };
 
 /* Where packages usually lie: one or two levels below the top. */
-static entry_list list_packages(struct project *project)
+static disk_node_list list_packages(struct project *project)
 {
-    entry_list found = { 0 };
+    disk_node_list found = { 0 };
 
     disk_list_directories(&project->disk, project->top, &found);
     for (size_t i = 0, count = found.count; i < count && found.count < MOST_PROBED_DIRECTORIES; i++)
@@ -32,7 +32,7 @@ static entry_list list_packages(struct project *project)
 }
 
 /* An absolute path is of another machine, so its longest end that is there stands for it. */
-static struct find find_in(struct project *project, struct entry *directory,
+static struct find find_in(struct project *project, struct disk_node *directory,
                            const struct file *file)
 {
     struct find find = { .end = span_of(file->written) };
@@ -50,7 +50,7 @@ static struct find find_beside(struct project *project, const struct input *inpu
                                const struct file *file)
 {
     struct find find = { 0 };
-    struct entry *at = input->directory;
+    struct disk_node *at = input->directory;
 
     for (int level = 0; !find.file && level < LEVELS_ABOVE_INPUT && at != project->top; level++) {
         find = find_in(project, at, file);
@@ -96,7 +96,7 @@ static void compare_finds(struct project *project, struct file *file, struct fin
 }
 
 /* Compares each file that the directories have with `first`, or else with the first of them. */
-static void look_in(struct project *project, struct entry *const *directories, size_t count,
+static void look_in(struct project *project, struct disk_node *const *directories, size_t count,
                     struct file *file, struct find first)
 {
     for (size_t i = 0; i < count && !file->is_contested; i++) {
@@ -125,7 +125,7 @@ static void look_around_inputs(struct project *project, const struct suspect *su
 }
 
 static bool has_lines_beyond(const struct project *project, const struct file *file,
-                             const struct entry *source)
+                             const struct disk_node *source)
 {
     uint64_t lines;
 
@@ -139,7 +139,8 @@ static bool has_lines_beyond(const struct project *project, const struct file *f
 }
 
 /* Reports that were collected in one directory have lost the place that told them apart. */
-static void look_in_packages(struct project *project, const entry_list *packages, struct file *file)
+static void look_in_packages(struct project *project, const disk_node_list *packages,
+                             struct file *file)
 {
     struct find at_top = find_in(project, project->top, file);
 
@@ -150,7 +151,7 @@ static void look_in_packages(struct project *project, const entry_list *packages
 /* A generated file is often gone, but the inputs' other files tell where they start. */
 static void compare_starts(struct project *project, const struct suspect *suspect)
 {
-    const struct entry *one = suspect->inputs[0]->start, *other = suspect->inputs[1]->start;
+    const struct disk_node *one = suspect->inputs[0]->start, *other = suspect->inputs[1]->start;
     struct file *file = suspect->file;
 
     if (!one || !other || one == other || !file->identity->is_relative || file->identity->exists)
@@ -202,7 +203,7 @@ void warn_of_namesakes(struct project *project, const struct coverage *coverage)
             (file->lines_differ || (file->identity->is_relative && !file->identity->exists)))
             VEC_PUSH(unplaced, file);
     }
-    entry_list packages = unplaced.count > 0 ? list_packages(project) : (entry_list){ 0 };
+    disk_node_list packages = unplaced.count > 0 ? list_packages(project) : (disk_node_list){ 0 };
 
     VEC_SORT(unplaced, compare_keys);
     for (size_t i = 0; i < MIN(unplaced.count, MOST_PROBED_FILES); i++)

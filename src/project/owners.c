@@ -4,8 +4,8 @@
 
 #include "codeowners.h"
 #include "covfold/base/destination.h"
+#include "covfold/base/path.h"
 #include "covfold/base/stream.h"
-#include "covfold/model/path.h"
 
 /* The repository that a CODEOWNERS file is in, if the top is in that too; otherwise the top. */
 static struct span repository_of(struct span file, struct span top)

@@ -1,6 +1,6 @@
 /* project.c - from a path in an input to the file that it means. */
 #include "covfold/base/parallel.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "state.h"
 
 /* A path as it was written, and the directory that it starts from. */
@@ -31,7 +31,7 @@ static void add_rule(struct project *project, const char *text)
 }
 
 /* The deepest part of an absolute path that can be reached. */
-static struct entry *reach(struct project *project, const char *path)
+static struct disk_node *reach(struct project *project, const char *path)
 {
     struct span rest = span_of(path);
 
@@ -126,9 +126,9 @@ static struct root_rule *find_rule(struct project *project, struct span given, s
     return loose;
 }
 
-static struct entry *directory_at(struct project *project, struct span path)
+static struct disk_node *directory_at(struct project *project, struct span path)
 {
-    struct entry *entry = disk_follow(&project->disk, project->working_directory, &path);
+    struct disk_node *entry = disk_follow(&project->disk, project->working_directory, &path);
 
     return entry->is_directory ? entry : entry->parent;
 }
@@ -138,8 +138,8 @@ static void place_input(struct project *project, struct input *input, struct spa
 {
     input->directory = directory_at(project, path);
     for (; path.size > 1; path = path_directory(path)) {
-        struct entry *directory = directory_at(project, path);
-        input->is_below_top = entry_is_within(directory, project->top);
+        struct disk_node *directory = directory_at(project, path);
+        input->is_below_top = disk_node_is_within(directory, project->top);
         if (input->is_below_top) {
             input->directory = directory;
             return;
@@ -150,7 +150,7 @@ static void place_input(struct project *project, struct input *input, struct spa
 static struct input *find_input(struct project *project, const char *path)
 {
     struct name key = name_key(span_of(path));
-    struct input *input = (struct input *)name_set_find(&project->inputs, &key);
+    struct input *input = name_set_find(&project->inputs, &key);
 
     if (input)
         return input;
@@ -198,11 +198,12 @@ static struct span name_from_top(const struct project *project, struct span loca
 }
 
 /* Sets the identity's root, if one has the file. */
-static const struct entry *find_in_roots(struct project *project, struct span path,
-                                         struct file_identity *identity)
+static const struct disk_node *find_in_roots(struct project *project, struct span path,
+                                             struct file_identity *identity)
 {
     for (size_t i = 0; i < project->roots.count; i++) {
-        const struct entry *file = disk_find_file(&project->disk, project->roots.items[i], path);
+        const struct disk_node *file =
+            disk_find_file(&project->disk, project->roots.items[i], path);
 
         if (file) {
             identity->root = project->roots.items[i]->path;
@@ -219,7 +220,7 @@ static struct file_identity new_identity(struct project *project, const struct q
     struct buffer *path = &project->path, *location = &project->location;
     struct buffer *by_spelling = &project->by_spelling;
     struct span top = span_of(project->top->path);
-    const struct entry *file = NULL;
+    const struct disk_node *file = NULL;
 
     path_normalise(path, question->spelling);
     struct file_identity identity = { .root = question->root,
@@ -260,8 +261,7 @@ static struct answer *ask(struct project *project, struct question question)
     buffer_add(&project->question, (struct span){ (const char *)context, sizeof context });
     buffer_add(&project->question, question.spelling);
     struct name key = name_key(buffer_span(&project->question));
-    struct known_question *known =
-        (struct known_question *)name_set_find(&project->questions, &key);
+    struct known_question *known = name_set_find(&project->questions, &key);
     if (!known) {
         key.text = arena_copy(&project->arena, name_span(&key));
         known = arena_alloc(&project->arena, sizeof *known);
@@ -289,7 +289,7 @@ static bool have_same_lines(struct span a, struct span b)
     return b.size == 0;
 }
 
-bool is_copy_of(struct project *project, struct entry *file, const struct entry *original)
+bool is_copy_of(struct project *project, struct disk_node *file, const struct disk_node *original)
 {
     struct buffer *texts = project->texts;
 
@@ -302,7 +302,7 @@ bool is_copy_of(struct project *project, struct entry *file, const struct entry 
 }
 
 /* Most inputs have nothing beside them, which the first name of a plain path is enough to show. */
-static bool may_be_in(struct project *project, struct entry *directory, struct span spelling)
+static bool may_be_in(struct project *project, struct disk_node *directory, struct span spelling)
 {
     struct span rest = spelling, first;
 
@@ -314,21 +314,21 @@ static bool may_be_in(struct project *project, struct entry *directory, struct s
 /* Sets the question's root, if a directory between the input and the top has the file. */
 static void find_nearest(struct project *project, struct input *input, struct question *question)
 {
-    for (struct entry *at = input->directory; at != project->top; at = at->parent) {
+    for (struct disk_node *at = input->directory; at != project->top; at = at->parent) {
         if (!may_be_in(project, at, question->spelling))
             continue;
         path_normalise(&project->path, question->spelling);
-        struct entry *file = disk_find_file(&project->disk, at, buffer_span(&project->path));
+        struct disk_node *file = disk_find_file(&project->disk, at, buffer_span(&project->path));
         if (!file)
             continue;
-        const struct entry *original =
+        const struct disk_node *original =
             disk_find_file(&project->disk, project->top, buffer_span(&project->path));
         question->is_copied = original && is_copy_of(project, file, original);
         question->root = question->is_copied ? project->top->path : at->path;
         if (question->is_copied) {
             project->has_more_copies |= project->copies && project->copies != at;
             project->copies = at;
-        } else if (!input->start || entry_is_within(at, input->start)) {
+        } else if (!input->start || disk_node_is_within(at, input->start)) {
             input->start = at;
         }
         return;
@@ -341,9 +341,10 @@ static struct answer *ask_modules(struct project *project, struct input *input,
 {
     if (!input->has_modules) {
         bool is_told = input->rule && input->rule->directory[0] == '/';
-        struct entry *start = is_told ? reach(project, input->rule->directory) : input->directory;
+        struct disk_node *start =
+            is_told ? reach(project, input->rule->directory) : input->directory;
         input->modules[0] = modules_above(&project->disk, project->sources, start);
-        if (!entry_is_within(start, project->top))
+        if (!disk_node_is_within(start, project->top))
             input->modules[1] = modules_above(&project->disk, project->sources, project->top);
         input->has_modules = true;
     }

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "covfold/model/name.h"
-#include "covfold/model/path.h"
+#include "covfold/base/name.h"
+#include "covfold/base/path.h"
 
 struct resolver {
     const struct runtime *rt;
@@ -66,24 +66,21 @@ static char *ask(const struct resolver *resolver, const char *path)
 
 const char *resolver_find(struct resolver *resolver, struct span path)
 {
-    struct name key = name_key(path);
+    bool is_new;
 
     if (!resolver)
         return NULL;
     pthread_mutex_lock(&resolver->lock);
-    struct resolved *entry = (struct resolved *)name_set_find(&resolver->known, &key);
-    if (!entry) {
-        key.text = arena_copy(&resolver->arena, path);
-        entry = arena_alloc(&resolver->arena, sizeof *entry);
-        *entry = (struct resolved){ key, .lock = PTHREAD_MUTEX_INITIALIZER };
-        name_set_add(&resolver->known, &entry->path);
-    }
+    struct resolved *resolved =
+        name_intern(&resolver->known, &resolver->arena, path, sizeof *resolved, &is_new);
+    if (is_new)
+        pthread_mutex_init(&resolved->lock, NULL);
     pthread_mutex_unlock(&resolver->lock);
 
-    pthread_mutex_lock(&entry->lock);
-    if (!entry->is_asked)
-        entry->answer = ask(resolver, entry->path.text);
-    entry->is_asked = true;
-    pthread_mutex_unlock(&entry->lock);
-    return entry->answer;
+    pthread_mutex_lock(&resolved->lock);
+    if (!resolved->is_asked)
+        resolved->answer = ask(resolver, resolved->path.text);
+    resolved->is_asked = true;
+    pthread_mutex_unlock(&resolved->lock);
+    return resolved->answer;
 }

@@ -12,16 +12,7 @@ struct node {
 
 static struct node *node_at(struct root_index *index, struct span path)
 {
-    struct name key = name_key(path);
-    struct node *node = (struct node *)name_set_find(&index->paths, &key);
-
-    if (!node) {
-        key.text = arena_copy(&index->arena, path);
-        node = arena_alloc(&index->arena, sizeof *node);
-        *node = (struct node){ .path = key };
-        name_set_add(&index->paths, &node->path);
-    }
-    return node;
+    return name_intern(&index->paths, &index->arena, path, sizeof(struct node), NULL);
 }
 
 static void list_children(struct root_index *index, struct node *node)
@@ -60,9 +51,7 @@ const root_list *root_index_find(struct root_index *index, struct span path)
         if (!node->is_listed)
             list_children(index, node);
         buffer_format(&walked, "/%.*s", SPAN_ARG(name));
-        struct name key = name_key(buffer_span(&walked));
-
-        node = (struct node *)name_set_find(&index->paths, &key);
+        node = name_set_get(&index->paths, buffer_span(&walked));
     }
     buffer_free(&walked);
     return node ? &node->roots : NULL;

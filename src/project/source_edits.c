@@ -32,12 +32,12 @@ static uint32_t first_changed_line(const struct file *file, struct span source)
     uint32_t number = 0;
 
     for (size_t i = 0; i < file->checksums.count; i++) {
-        const struct stamp *stamp = &file->checksums.items[i];
+        const struct checksum_record *record = &file->checksums.items[i];
 
-        for (; number < stamp->line; number++)
+        for (; number < record->line; number++)
             if (!span_take_line(&rest, &line))
                 return 0;
-        if (number > 0 && !matches_checksum(line, span_end(source), stamp->value))
+        if (number > 0 && !matches_checksum(line, span_end(source), record->value))
             return number;
     }
     return 0;

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "covfold/base/files.h"
+#include "covfold/base/path.h"
 #include "covfold/base/stream.h"
-#include "covfold/model/path.h"
 
 enum { LARGEST_SOURCE = 256 << 20 };
 

@@ -15,10 +15,10 @@ struct root_rule {
 /* Where the relative paths of one input may start. */
 struct input {
     struct name path;
-    struct entry *directory; /* below the top, if a link leaves a choice */
+    struct disk_node *directory; /* below the top, if a link leaves a choice */
     bool is_below_top;
     struct root_rule *rule;
-    const struct entry *start;       /* the deepest directory in which a file was found beside it */
+    const struct disk_node *start;   /* the deepest directory in which a file was found beside it */
     const struct module *modules[2]; /* above the input and above the top, once `has_modules` */
     bool has_modules;
 };
@@ -37,11 +37,12 @@ struct project {
 
     pthread_mutex_t lock; /* guards the rest */
     struct disk disk;
-    struct entry *top, *working_directory;
-    entry_list roots; /* the source roots, and then the working directory */
+    struct disk_node *top, *working_directory;
+    disk_node_list roots; /* the source roots, and then the working directory */
     VEC(struct root_rule) rules;
     struct name_set inputs, questions;
-    const struct entry *copies;   /* the first directory that was seen to hold copies of sources */
+    const struct disk_node
+        *copies;                  /* the first directory that was seen to hold copies of sources */
     bool has_more_copies;         /* there is another */
     const struct module *modules; /* below the top, once `has_modules` */
     bool has_modules;
@@ -53,7 +54,7 @@ struct project {
 
 const struct file_identity *identify_absolute(struct project *project, struct span path);
 /* Whether two files have the same lines. */
-bool is_copy_of(struct project *project, struct entry *file, const struct entry *original);
+bool is_copy_of(struct project *project, struct disk_node *file, const struct disk_node *original);
 
 /* Warns of each path by which inputs may mean different files, and marks its file. */
 void warn_of_namesakes(struct project *project, const struct coverage *coverage);

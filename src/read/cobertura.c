@@ -10,7 +10,7 @@
  *
  * Rates, totals and the names of packages and classes are derived data, and are ignored. */
 #include "cobertura_branches.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "formats.h"
 #include "xml_input.h"
 

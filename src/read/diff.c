@@ -12,9 +12,9 @@
  * a commit message, "Index:", a binary patch. */
 #include "covfold/read/diff.h"
 
+#include "covfold/base/name.h"
+#include "covfold/base/path.h"
 #include "covfold/base/stream.h"
-#include "covfold/model/name.h"
-#include "covfold/model/path.h"
 
 struct other_line {
     struct span text;
@@ -189,15 +189,11 @@ static bool file_is_named(const struct diff_file *file)
 /* Hunks of successive commits count lines in different versions, and cannot be combined. */
 static bool claim_new_path(struct parser *parser, const char *path)
 {
-    struct name key = name_key(span_of(path));
-
-    if (name_set_find(&parser->new_paths, &key))
-        return diag_fail(parser->diag, parser->file_place,
-                         "%s is changed a second time; give one diff of the whole change, as from "
-                         "`git diff main...`, not a series of patches",
-                         path);
-    name_set_add(&parser->new_paths, name_copy(&parser->diff->paths, &key));
-    return true;
+    return name_set_claim(&parser->new_paths, &parser->diff->paths, span_of(path)) ||
+           diag_fail(parser->diag, parser->file_place,
+                     "%s is changed a second time; give one diff of the whole change, as from "
+                     "`git diff main...`, not a series of patches",
+                     path);
 }
 
 static bool finish_file(struct parser *parser)

@@ -103,16 +103,12 @@ static struct source *source_at(struct reader *reader, struct span path)
 {
     if (reader->current && span_equal(path, name_span(&reader->current->path)))
         return reader->current;
-    struct name key = name_key(path);
+    bool is_new;
+    reader->current =
+        name_intern(&reader->paths, &reader->arena, path, sizeof *reader->current, &is_new);
 
-    reader->current = (struct source *)name_set_find(&reader->paths, &key);
-    if (!reader->current) {
-        key.text = arena_copy(&reader->arena, path);
-        reader->current = arena_alloc(&reader->arena, sizeof *reader->current);
-        *reader->current = (struct source){ .path = key };
-        name_set_add(&reader->paths, &reader->current->path);
+    if (is_new)
         VEC_PUSH(reader->sources, reader->current);
-    }
     return reader->current;
 }
 

@@ -7,7 +7,7 @@
 
 #include "covfold/base/destination.h"
 #include "covfold/base/files.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "formats.h"
 
 static bool is_tracefile_name(const void *pattern, struct span name)
@@ -45,16 +45,6 @@ static bool is_worth_a_look(const void *pattern, struct span name)
     return is_tracefile_name(pattern, name) || (!pattern && may_be_coverage(name));
 }
 
-static bool claim_folder(struct name_set *folders, struct arena *arena, const char *path)
-{
-    struct name key = name_key(path_directory(span_of(path)));
-    bool is_new = !name_set_find(folders, &key);
-
-    if (is_new)
-        name_set_add(folders, name_copy(arena, &key));
-    return is_new;
-}
-
 /* A tool writes one run in several forms, so a search takes only tracefiles. This names a file
  * in each folder that has none. */
 static void note_other_forms(struct diag *diag, const struct strings *others, char *const *taken,
@@ -64,14 +54,14 @@ static void note_other_forms(struct diag *diag, const struct strings *others, ch
     struct arena arena = { 0 };
 
     for (size_t i = 0; others->count > 0 && i < taken_count; i++)
-        claim_folder(&folders, &arena, taken[i]);
+        name_set_claim(&folders, &arena, path_directory(span_of(taken[i])));
     for (size_t i = 0; i < others->count; i++) {
         const char *path = others->items[i];
-        struct name folder = name_key(path_directory(span_of(path)));
-        bool is_settled = name_set_find(&folders, &folder) || strstr(path, "/node_modules/");
+        struct span folder = path_directory(span_of(path));
+        bool is_settled = name_set_get(&folders, folder) || strstr(path, "/node_modules/");
         const char *format = is_settled ? NULL : coverage_format_of_file(path);
 
-        if (format && claim_folder(&folders, &arena, path))
+        if (format && name_set_claim(&folders, &arena, folder))
             diag_note(diag, FAULT_UNUSED, (struct place){ .file = path },
                       "this is %s, but a directory is searched only for tracefiles; to include "
                       "it, name it as an input",

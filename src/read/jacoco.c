@@ -9,7 +9,7 @@
  *           line                         nr; covered instructions ci; branches mb and cb
  *
  * JaCoCo tells whether code ran and not how often, so each count is 0 or 1. */
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "formats.h"
 #include "xml_input.h"
 
@@ -53,15 +53,12 @@ static void set_text(struct buffer *buffer, struct span text)
 
 static bool is_claimed_by_other_group(struct reader *reader, struct span path, const char *group)
 {
-    struct name key = name_key(path);
-    struct claim *claim = (struct claim *)name_set_find(&reader->claims, &key);
+    bool is_new;
+    struct claim *claim =
+        name_intern(&reader->claims, &reader->claim_arena, path, sizeof *claim, &is_new);
 
-    if (!claim) {
-        key.text = arena_copy(&reader->claim_arena, path);
-        claim = arena_alloc(&reader->claim_arena, sizeof *claim);
-        *claim = (struct claim){ key, arena_copy(&reader->claim_arena, span_of(group)) };
-        name_set_add(&reader->claims, &claim->path);
-    }
+    if (is_new)
+        claim->group = arena_copy(&reader->claim_arena, span_of(group));
     return strcmp(claim->group, group) != 0;
 }
 

@@ -44,16 +44,12 @@ struct reader {
 
 static struct source *source_at(struct reader *reader, struct span path)
 {
-    struct name key = name_key(path);
-    struct source *source = (struct source *)name_set_find(&reader->paths, &key);
+    bool is_new;
+    struct source *source =
+        name_intern(&reader->paths, &reader->arena, path, sizeof *source, &is_new);
 
-    if (!source) {
-        key.text = arena_copy(&reader->arena, path);
-        source = arena_alloc(&reader->arena, sizeof *source);
-        *source = (struct source){ .path = key };
-        name_set_add(&reader->paths, &source->path);
+    if (is_new)
         VEC_PUSH(reader->sources, source);
-    }
     return source;
 }
 

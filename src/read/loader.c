@@ -144,7 +144,7 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
         pthread_mutex_init(&loader.slots[i].lock, NULL);
         loader.slots[i].chunker.scanner = loader.scanner;
         loader.slots[i].chunker.tracks_tests =
-            !coverage->intake.forget_test_names || coverage->intake.keep_footprints;
+            !coverage->merge.forget_test_names || coverage->merge.keep_footprints;
     }
     parallel_for(rt, NULL, loader.slot_count, read_inputs, &loader);
     parallel_for(rt, NULL, MIN(loader.slot_count, repeats_count(loader.repeats)), read_sums,

@@ -1,6 +1,6 @@
 #include "covfold/transform/conversion.h"
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 /* A diff's file that a path ends with. */
 struct match {
@@ -98,13 +98,13 @@ struct coverage *coverage_convert(const struct runtime *rt,
                                   const struct conversion_options *options,
                                   const struct coverage *old)
 {
-    struct intake intake = { 0 };
+    struct merge_options merge = { 0 };
     struct buffer directory = { 0 };
     struct diff diff = { 0 };
     size_t matches = 0;
 
-    memcpy(intake.drop, old->intake.drop, sizeof intake.drop);
-    struct coverage *converted = coverage_new(&intake);
+    memcpy(merge.drop, old->merge.drop, sizeof merge.drop);
+    struct coverage *converted = coverage_new(&merge);
 
     if (options->directory)
         path_normalise(&directory, span_of(options->directory));

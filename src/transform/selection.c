@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "covfold/base/name.h"
+#include "covfold/base/path.h"
 #include "covfold/base/regex.h"
-#include "covfold/model/name.h"
-#include "covfold/model/path.h"
 #include "covfold/project/root_index.h"
 
 /* Up to so many roots of an input are each tried for each file. */
@@ -201,7 +201,7 @@ static enum outcome outcome_of(struct selection *selection, struct span path)
     pthread_mutex_lock(&selection->lock);
     path_normalise(&selection->path, path);
     struct name key = name_key(buffer_span(&selection->path));
-    struct verdict *verdict = (struct verdict *)name_set_find(&selection->verdicts, &key);
+    struct verdict *verdict = name_set_find(&selection->verdicts, &key);
     if (!verdict) {
         verdict = arena_alloc(&selection->arena, sizeof *verdict);
         *verdict = (struct verdict){ key, judge(selection, name_span(&key)) };
@@ -265,8 +265,7 @@ static root_list likely_roots(struct selection *selection, const struct section_
     struct name key = name_key(span_of(origin->input));
 
     pthread_mutex_lock(&selection->lock);
-    struct indexed_input *input =
-        (struct indexed_input *)name_set_find(&selection->indexed_inputs, &key);
+    struct indexed_input *input = name_set_find(&selection->indexed_inputs, &key);
     if (!input) {
         key.text = arena_copy(&selection->arena, name_span(&key));
         input = arena_alloc(&selection->arena, sizeof *input);
@@ -372,13 +371,13 @@ static void settle(void *context, struct coverage *coverage)
     }
 }
 
-void selection_install(struct selection *selection, struct intake *intake)
+void selection_install(struct selection *selection, struct merge_options *merge)
 {
-    intake->any_case = project_options(selection->project)->any_case;
-    intake->admit_context = selection;
-    intake->admit = admit;
-    intake->identify = identify;
-    intake->settle = settle;
+    merge->any_case = project_options(selection->project)->any_case;
+    merge->admit_context = selection;
+    merge->admit = admit;
+    merge->identify = identify;
+    merge->settle = settle;
 }
 
 /* How an input would spell the file is not known. So that none is dropped by accident, a relative

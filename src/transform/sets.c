@@ -64,7 +64,7 @@ static void check_versions(struct diag *diag, const struct file *file, const str
 {
     if (!other || file->versions.count == 0 || other->versions.count == 0 || file->keeps_versions)
         return;
-    const struct stamp *ours = file->versions.items, *theirs = other->versions.items;
+    const struct checksum_record *ours = file->versions.items, *theirs = other->versions.items;
 
     if (strcmp(ours->value->text, theirs->value->text) != 0)
         diag_error(diag, FAULT_VERSION, (struct place){ theirs->input->text, theirs->input_line },

@@ -3,8 +3,8 @@
 #include <md5.h>
 #include <time.h>
 
+#include "covfold/base/json_text.h"
 #include "covfold/base/outfile.h"
-#include "covfold/model/json_text.h"
 #include "covfold/write/outputs.h"
 #include "line_branches.h"
 

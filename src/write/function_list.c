@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
+#include "covfold/base/json_text.h"
 #include "covfold/base/outfile.h"
 #include "covfold/base/text.h"
 #include "covfold/model/function_ends.h"
 #include "covfold/model/function_groups.h"
-#include "covfold/model/json_text.h"
 #include "covfold/write/outputs.h"
 #include "wording.h"
 

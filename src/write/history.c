@@ -1,6 +1,6 @@
 /* history.c - writes the history again, with today's build in its place. */
+#include "covfold/base/json_text.h"
 #include "covfold/base/outfile.h"
-#include "covfold/model/json_text.h"
 #include "covfold/write/outputs.h"
 
 /* With its '/', and empty at the top. */

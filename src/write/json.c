@@ -1,5 +1,5 @@
 /* json.c - the summary for programs. Each file has a line of its own. */
-#include "covfold/model/json_text.h"
+#include "covfold/base/json_text.h"
 #include "covfold/write/outputs.h"
 #include "file_order.h"
 

@@ -38,7 +38,7 @@ static void render_file(void *context, size_t index, unsigned worker, struct buf
     const struct report *report = context;
     const struct file *file = report->subject->coverage->files.items[index];
     const struct section *all = file->all;
-    struct ratio *branches = line_branches(all, VERDICT_BY_COUNT);
+    struct ratio *branches = line_branches(all, JUDGED_BY_COUNT);
     uint64_t last = last_possible_line(report, file);
     size_t at = first_real_line(all);
 

@@ -1,8 +1,8 @@
 /* test_list.c - what `covfold tests` prints. */
 #include <inttypes.h>
 
+#include "covfold/base/json_text.h"
 #include "covfold/base/text.h"
-#include "covfold/model/json_text.h"
 #include "covfold/write/outputs.h"
 
 static void render_names(struct buffer *out, const struct output_subject *subject)

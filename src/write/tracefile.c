@@ -194,7 +194,7 @@ static void write_conditions(struct buffer *out, const struct section *section)
 
 static void write_lines(struct buffer *out, const struct file *file, const struct section *section)
 {
-    const struct stamp *checksums = file->checksums.items;
+    const struct checksum_record *checksums = file->checksums.items;
 
     for (size_t i = 0, next = 0; i < section->lines.count; i++) {
         struct line line = section->lines.items[i];
@@ -226,7 +226,7 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
         write_indexed_functions(writer, out, section);
     else
         write_named_functions(writer, out, section);
-    if (!writer->coverage->intake.drop[METRIC_FUNCTIONS])
+    if (!writer->coverage->merge.drop[METRIC_FUNCTIONS])
         write_totals(out, SPAN("FNF:"), SPAN("FNH:"), totals.of[METRIC_FUNCTIONS]);
 
     write_branches(writer, out, section);

@@ -90,12 +90,12 @@ def test_criteria_fail_lcov_after_it_has_written():
         pytest.param("./none", 1, "cannot be run", marks=pytest.mark.native),
     ],
 )
-def test_twins_of_criteria(command, status, remark):
+def test_built_in_criteria(command, status, remark):
     result = site("--criteria-script", command, status=status)
     assert remark in result.stdout + result.stderr
 
 
-def test_a_program_of_a_twins_name_is_run_and_a_module_of_that_name_is_not():
+def test_a_program_of_a_built_ins_name_is_run_and_a_module_of_that_name_is_not():
     assert "mine" in site("--criteria-script", script("criteria", "echo mine")).stdout
     module = write("criteria.pm", "1;\n")
     assert "is not read" in site("--criteria-script", module, status=1).stderr
@@ -137,7 +137,7 @@ def test_versions_are_recorded_checked_and_compared():
     assert ["--compare", "one", "two", str(Path("p.c").resolve())] in calls()
 
 
-def test_the_twin_of_gitversion():
+def test_the_built_in_gitversion():
     git("init")
     commit()
     assert "its data has none" in site("--version-script", "gitversion.pm", status=1).stderr

@@ -5,7 +5,7 @@
 static void fuzz(struct span input, const struct runtime *rt)
 {
     struct memory_file file = memory_file_of(input);
-    struct coverage *coverage = coverage_new(&(struct intake){ 0 });
+    struct coverage *coverage = coverage_new(&(struct merge_options){ 0 });
     struct grouping grouping = { 0 };
 
     assert(read_bytes(

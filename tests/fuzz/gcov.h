@@ -14,7 +14,7 @@ static const struct record_rules every_record = {
 /* Whatever a parser accepts must make a sound tracefile. */
 static inline void assert_usable(const struct runtime *rt, struct object_records *records)
 {
-    struct coverage *coverage = coverage_new(&(struct intake){ 0 });
+    struct coverage *coverage = coverage_new(&(struct merge_options){ 0 });
 
     for (size_t i = 0; i < records->sources.count; i++) {
         struct source_draft *source = &records->sources.items[i];

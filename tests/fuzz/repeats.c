@@ -1,7 +1,7 @@
 /* Sections that repeat must give the same tracefile and messages, added up or parsed one by one. */
 #include "round_trip.h"
 
-static void add_message(void *outcome, const struct diag_entry *entry)
+static void add_message(void *outcome, const struct diag_message *entry)
 {
     buffer_format(outcome, "%s, %ju times\n", entry->text, (uintmax_t)entry->count);
 }
@@ -10,7 +10,7 @@ static struct buffer outcome_of(struct span input)
 {
     struct diag_policy policy = { .program = "fuzz" };
     struct runtime rt = { .diag = diag_new(&policy), .threads = 1 };
-    struct coverage *coverage = coverage_new(&(struct intake){ 0 });
+    struct coverage *coverage = coverage_new(&(struct merge_options){ 0 });
     struct buffer outcome = { 0 };
 
     for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)

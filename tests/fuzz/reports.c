@@ -3,7 +3,7 @@
 
 static void fuzz(struct span input, const struct runtime *rt)
 {
-    struct coverage *coverage = coverage_new(&(struct intake){ 0 });
+    struct coverage *coverage = coverage_new(&(struct merge_options){ 0 });
 
     if (read_bytes(rt, input, coverage))
         assert_round_trip(coverage, DIALECT_OWN);

@@ -43,7 +43,7 @@ static inline void assert_round_trip(const struct coverage *coverage, enum diale
 
     struct diag_policy policy = { .program = "round trip" };
     struct runtime rt = { .diag = diag_new(&policy), .threads = 1 };
-    struct coverage *again = coverage_new(&(struct intake){ 0 });
+    struct coverage *again = coverage_new(&(struct merge_options){ 0 });
     struct buffer first = write_bytes(&rt, coverage, dialect);
 
     policy.ignored[FAULT_EMPTY] = dialect != DIALECT_OWN;

@@ -1,6 +1,6 @@
 /* Source text, as the markers and the filters read it. */
-#include "../../src/transform/c_code.h"
-#include "../../src/transform/markers.h"
+#include "../../src/transform/filter/c_code.h"
+#include "../../src/transform/filter/markers.h"
 #include "fuzz.h"
 
 static void assert_ordered_and_free(struct line_set *set)

@@ -1,6 +1,6 @@
 /* A --substitute expression on the first line, and paths on the others. */
+#include "covfold/base/path.h"
 #include "covfold/base/regex.h"
-#include "covfold/model/path.h"
 #include "fuzz.h"
 
 static void try_path(const struct regex *regex, struct span written)

@@ -1,9 +1,9 @@
 /* Syntax colour, which must add whole tags to a line and change nothing else. */
-#include "../../src/write/site/syntax.h"
+#include "../../src/write/site/listing/syntax.h"
 
-#include "../../src/write/site/blocks.h"
-#include "../../src/write/site/html.h"
-#include "../../src/write/site/languages.h"
+#include "../../src/write/site/listing/languages.h"
+#include "../../src/write/site/markup/blocks.h"
+#include "../../src/write/site/markup/html.h"
 #include "fuzz.h"
 
 static bool take_tag(struct span *rest, struct span opening, char *tag)

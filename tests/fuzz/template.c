@@ -1,7 +1,7 @@
 /* The site's templates. */
-#include "../../src/write/site/template.h"
+#include "../../src/write/site/markup/template.h"
 
-#include "../../src/write/site/values.h"
+#include "../../src/write/site/markup/values.h"
 #include "fuzz.h"
 
 #define VALUE_NAME(name) #name,

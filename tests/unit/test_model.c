@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "covfold/base/path.h"
 #include "covfold/model/checksum.h"
-#include "covfold/model/path.h"
 #include "covfold/model/totals.h"
 
 TEST(paths_are_resolved_as_text)

@@ -102,13 +102,13 @@ uint64_t diag_total(const struct diag *diag);
 uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity);
 
 /* One kind of message so far, silenced ones included. */
-struct diag_entry {
+struct diag_message {
     enum fault fault;
     enum severity severity;
     uint64_t count;
     const char *text; /* with its place; the user's bytes, not escaped */
 };
 
-/* Visits the entries in a fixed order. `visit` must not report. */
-void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_entry *entry),
+/* Visits the messages in a fixed order. `visit` must not report. */
+void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_message *message),
                void *context);

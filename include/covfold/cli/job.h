@@ -60,7 +60,7 @@ struct job {
     const char *input_pattern;      /* likewise */
     bool sort_inputs;               /* by name; otherwise they stay as given */
     struct capture_options capture; /* a capture is made if it has directories */
-    struct intake intake;           /* test names are also forgotten if no output needs them */
+    struct merge_options merge;     /* test names are also forgotten if no output needs them */
     struct selection_options selection;
     struct source_options sources;
     struct path_options paths;

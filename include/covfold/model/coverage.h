@@ -21,10 +21,10 @@ struct file {
     VEC(struct section *) sections; /* by test name; none is empty */
     const struct section *all;      /* the sections merged */
     struct totals totals;           /* of `all` */
-    struct counted_functions functions; /* of `all`, as they are counted */
-    TABLE(struct stamp) checksums;      /* by line, one for a line at most */
-    TABLE(struct stamp) versions;       /* one at most */
-    struct footprints *footprints;      /* if the intake keeps them; may be NULL */
+    struct counted_functions functions;      /* of `all`, as they are counted */
+    TABLE(struct checksum_record) checksums; /* by line, one for a line at most */
+    TABLE(struct checksum_record) versions;  /* one at most */
+    struct footprints *footprints;           /* if the merge options keep them; may be NULL */
     VEC(const struct commit *) commits; /* by line, if authors were asked for; see authorship.h */
 
     /* For project/ and transform/. */
@@ -34,7 +34,7 @@ struct file {
     bool lines_differ; /* its sections do not all measure the same lines */
     bool is_contested; /* its inputs may mean different files, as a warning has said */
     bool is_captured;
-    bool keeps_versions; /* the intake's */
+    bool keeps_versions; /* the merge options' */
     /* In a baseline that is moved to today's lines: the count of the deleted line that was before
      * each of these. */
     VEC(struct line) after_deleted;
@@ -55,7 +55,7 @@ typedef VEC(const struct file *) file_list;
 struct coverage;
 
 /* What coverage_add() keeps. All zeros keeps everything. */
-struct intake {
+struct merge_options {
     bool drop[METRICS]; /* lines cannot be dropped */
     bool drop_checksums;
     bool keep_versions; /* a file may have several, for a --version-script to judge */
@@ -79,7 +79,7 @@ struct coverage {
     VEC(struct file *) files; /* by path; none is empty */
     struct totals totals;
     bool fold_aliases; /* set before finishing; see section_totals() */
-    struct intake intake;
+    struct merge_options merge;
     VEC(const struct name *) tests; /* that footprints are of, in no order */
     bool is_named_from_top;
     const char *top; /* absolute; through a link, if the inputs name their files so */
@@ -93,7 +93,7 @@ struct coverage {
     struct arena arena;
 };
 
-struct coverage *coverage_new(const struct intake *intake);
+struct coverage *coverage_new(const struct merge_options *merge);
 /* Accepts NULL. */
 void coverage_free(struct coverage *coverage);
 
@@ -112,7 +112,7 @@ MUST_CHECK bool coverage_finish(struct coverage *coverage, const struct runtime 
 /* The file with this key, or NULL. */
 struct file *coverage_find(const struct coverage *coverage, struct name key);
 
-/* For an intake's `settle`: makes each file's path and spelling its name from the top. */
+/* For an merge's `settle`: makes each file's path and spelling its name from the top. */
 void coverage_name_from_top(struct coverage *coverage);
 
 /* The file's own copy of `text`: within a file, equal names are the same pointer. */

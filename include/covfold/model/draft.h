@@ -8,7 +8,7 @@
 
 struct draft {
     struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
-    TABLE(struct stamp) checksums, versions;
+    TABLE(struct checksum_record) checksums, versions;
     struct arena names;
     size_t name_bytes;                  /* asked of draft_name() */
     struct name_set shared_names;       /* once that is much, equal names are stored once */

@@ -2,7 +2,7 @@
  * repeat every record of the file, hit or not, and thousands of tests would not fit. */
 #pragma once
 
-#include "covfold/model/name.h"
+#include "covfold/base/name.h"
 #include "covfold/model/totals.h"
 
 /* A record that some test hits. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "covfold/base/buffer.h"
-#include "covfold/model/name.h"
+#include "covfold/base/name.h"
 
 /* The place and the spelling of a section's source path. */
 struct section_origin {

@@ -1,7 +1,7 @@
 /* records.h - what is measured, and the merge rule of each kind. */
 #pragma once
 
-#include "covfold/model/name.h"
+#include "covfold/base/name.h"
 
 /* Key: number. Packed, since lines are most of the model. */
 struct __attribute__((packed, aligned(4))) line {
@@ -57,7 +57,7 @@ struct condition {
 };
 
 /* A claim about a source's text: a line's checksum, or the version of the file (line 0). */
-struct stamp {
+struct checksum_record {
     const struct name *value;
     const struct name *input; /* the first, by name, that made the claim */
     uint64_t input_line;

@@ -1,6 +1,7 @@
 /* totals.h - hit and found, always derived from the records. */
 #pragma once
 
+#include "covfold/base/buffer.h"
 #include "covfold/model/records.h"
 
 enum metric { METRIC_LINES, METRIC_FUNCTIONS, METRIC_BRANCHES, METRIC_CONDITIONS, METRICS };
@@ -46,3 +47,9 @@ struct percent {
 
 /* Such as "83.3", with up to 6 decimals. It is 0 or 100 only if exactly so, and "-" for 0 of 0. */
 struct percent ratio_percent(struct ratio ratio, unsigned decimals);
+
+/* As JSON (json_text.h): the members "hit" and "found"; an object of those two; and such an object
+ * for each metric, but for conditions if there are none. */
+void json_put_hits(struct buffer *out, struct ratio ratio);
+void json_put_ratio(struct buffer *out, const char *key, struct ratio ratio);
+void json_put_totals(struct buffer *out, const struct totals *totals);

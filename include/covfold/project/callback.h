@@ -1,5 +1,5 @@
 /* callback.h - a program that a drop-in's user names, such as --annotate-script. No shell runs it.
- * A Perl module cannot be loaded, so the well-known ones have twins, which their users build in. */
+ * A Perl module cannot be loaded, so the well-known ones are built in. */
 #pragma once
 
 #include "covfold/base/process.h"
@@ -8,7 +8,7 @@
 struct callback {
     const char *option; /* for messages */
     struct strings words;
-    const char *twin; /* the built-in that stands for it, or NULL */
+    const char *builtin; /* the built-in that stands for it, or NULL */
 };
 
 static inline bool callback_is_set(const struct callback *callback)
@@ -33,18 +33,19 @@ void callback_report(const struct runtime *rt, const struct callback *callback, 
 /* The first line of the output, trimmed. */
 struct span reply_line(const struct reply *reply);
 
-/* An option of a twin. Those with neither `flag` nor `values` need to do nothing. */
-struct twin_option {
+/* An option of a built-in. Those with neither `flag` nor `values` need to do nothing. */
+struct builtin_option {
     const char *name;
     bool *flag;
     struct strings *values;
     bool has_value; /* if it has no `values` */
 };
 
-/* Reads the twin's words by `options`, which end with zeros. A word that is no option goes to
+/* Reads the built-in's words by `options`, which end with zeros. A word that is no option goes to
  * `operands`, unless that is NULL. Reports an unknown one. */
-MUST_CHECK bool twin_read_options(const struct callback *callback, struct diag *diag,
-                                  const struct twin_option *options, struct strings *operands);
+MUST_CHECK bool builtin_read_options(const struct callback *callback, struct diag *diag,
+                                     const struct builtin_option *options,
+                                     struct strings *operands);
 
 static inline const char *last_value(const struct strings *values)
 {

@@ -2,7 +2,7 @@
  * once, where asking each of them for each path would take their product. */
 #pragma once
 
-#include "covfold/model/name.h"
+#include "covfold/base/name.h"
 
 /* The indices of directories, in order. */
 typedef VEC(size_t) root_list;

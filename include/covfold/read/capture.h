@@ -44,7 +44,8 @@ typedef void object_fn(void *context, const char *file, struct coverage *coverag
 
 /* As capture_read(), but keeps the objects apart, and calls `take` for each, on any thread. */
 MUST_CHECK bool capture_read_each(const struct runtime *rt, const struct capture_options *options,
-                                  const struct intake *intake, object_fn *take, void *context);
+                                  const struct merge_options *merge, object_fn *take,
+                                  void *context);
 
 /* Deletes the .gcda files that a capture would read. Returns whether the run goes on. */
 MUST_CHECK bool capture_zero_counters(const struct runtime *rt,

@@ -20,7 +20,7 @@ struct selection *selection_new(const struct selection_options *options, struct 
 void selection_free(struct selection *selection);
 
 /* Has a coverage rewrite, pick and identify its paths by way of the selection. */
-void selection_install(struct selection *selection, struct intake *intake);
+void selection_install(struct selection *selection, struct merge_options *merge);
 
 /* Whether the patterns would keep a file that no input names, were it measured. */
 bool selection_would_keep(const struct selection *selection, const struct file_identity *file);

@@ -1,4 +1,4 @@
-/* versions.h - has a --version-script stamp each file, and judge the stamps that differ. */
+/* versions.h - has a --version-script give each file a version, and judge those that differ. */
 #pragma once
 
 #include "covfold/model/coverage.h"
@@ -6,7 +6,7 @@
 
 struct version_options {
     struct callback script;
-    bool stamps_all;     /* not only captured files get a version that they lack */
+    bool adds_to_all;    /* not only captured files get a version that they lack */
     bool checks_sources; /* the sources are used, so they must be the versions that were measured */
     bool may_be_missing; /* the script is asked even about sources that are not there */
 };

@@ -39,7 +39,7 @@ struct output_options {
 
 /* What every output of a run is about. */
 struct output_subject {
-    const struct coverage *coverage; /* finished; its intake says what is on */
+    const struct coverage *coverage; /* finished; its merge options say what is on */
     const struct changes *changes;   /* NULL without a diff or baseline */
     const struct verdicts *verdicts;
     const struct grouping *groupings[GROUPINGS]; /* each NULL unless it was asked for */

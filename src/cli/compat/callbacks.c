@@ -4,8 +4,8 @@
 #include <wordexp.h>
 
 #include "covfold/base/destination.h"
+#include "covfold/base/path.h"
 #include "covfold/base/process.h"
-#include "covfold/model/path.h"
 #include "settings.h"
 
 #define MODULE ".pm"
@@ -13,7 +13,7 @@
 static const struct script {
     const char *option, *keys;
     size_t offset;
-    const char *twins;
+    const char *builtins;
     bool only_for_site;
 } scripts[] = {
 #define SCRIPT(field)                                                                              \
@@ -127,26 +127,26 @@ static bool lies_among_lcovs(const char *path)
     return lies;
 }
 
-static bool choose_twin(struct job *job, const struct script *script, struct callback *callback)
+static bool choose_builtin(struct job *job, const struct script *script, struct callback *callback)
 {
     const char *program = callback->words.items[0];
     struct span name = path_base_name(span_of(program));
     bool is_module = span_ends_with(name, SPAN(MODULE));
 
     name.size -= is_module ? strlen(MODULE) : 0;
-    const char *twin = arena_copy(&job->arena, name);
+    const char *builtin = arena_copy(&job->arena, name);
 
-    if (word_is_among(twin, script->twins) &&
+    if (word_is_among(builtin, script->builtins) &&
         (is_module || !is_program(program) || lies_among_lcovs(program)))
-        callback->twin = twin;
-    if (callback->twin && access(program, F_OK) == 0 && !lies_among_lcovs(program))
+        callback->builtin = builtin;
+    if (callback->builtin && access(program, F_OK) == 0 && !lies_among_lcovs(program))
         diag_note(job->diag, FAULT_CALLBACK, (struct place){ .file = program },
-                  "this file is not read: covfold's own %s stands in for lcov's", twin);
-    return callback->twin || !is_module ||
+                  "this file is not read: covfold's own %s stands in for lcov's", builtin);
+    return callback->builtin || !is_module ||
            diag_fail(job->diag, NOWHERE,
                      "--%s: %s is a Perl module, which covfold cannot load; give a program%s%s",
-                     script->option, program, *script->twins ? ", or one of the built-in " : "",
-                     script->twins);
+                     script->option, program, *script->builtins ? ", or one of the built-in " : "",
+                     script->builtins);
 }
 
 static bool configure(struct invocation *invocation, const struct script *script)
@@ -166,7 +166,7 @@ static bool configure(struct invocation *invocation, const struct script *script
     if (!is_plain)
         ok =
             split(callback, &values, lcovrc_value(&invocation->rc, "split_char", ","), job->diag) &&
-            choose_twin(job, script, callback);
+            choose_builtin(job, script, callback);
     strings_free(&values);
     return ok;
 }

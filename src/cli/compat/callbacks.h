@@ -6,5 +6,5 @@
 /* Whether the key names a program. covfold's own commands run none that a file names. */
 bool key_names_program(const char *key, const char *value);
 
-/* After the options and keys have been applied. Reports a module that has no twin. */
+/* After the options and keys have been applied. Reports a module that has no built-in. */
 MUST_CHECK bool callbacks_configure(struct invocation *invocation);

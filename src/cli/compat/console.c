@@ -75,7 +75,7 @@ void add_rate_rows(struct buffer *text, const struct run *run, unsigned decimals
     if (!job->acts_as_1_16)
         buffer_format(text, "  source files: %zu\n", run->coverage->files.count);
     for (enum metric metric = 0; metric < METRICS; metric++) {
-        if (job->intake.drop[metric] && (!every_kind || metric == METRIC_CONDITIONS))
+        if (job->merge.drop[metric] && (!every_kind || metric == METRIC_CONDITIONS))
             continue;
         add_rate_row(text, metric, run->coverage->totals.of[metric], decimals, label_width);
         if (run->changes && !job->acts_as_1_16)

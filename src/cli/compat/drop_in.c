@@ -6,8 +6,8 @@
 #include "callbacks.h"
 #include "covfold/base/destination.h"
 #include "covfold/base/files.h"
+#include "covfold/base/path.h"
 #include "covfold/cli/messages.h"
-#include "covfold/model/path.h"
 
 front_end_fn *drop_in_front_end(const char *name)
 {
@@ -88,8 +88,8 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
 
     job->policy.program = syntax->program;
     job->policy.lcov_wording = true;
-    job->intake.drop[METRIC_BRANCHES] = true;
-    job->intake.drop[METRIC_CONDITIONS] = true;
+    job->merge.drop[METRIC_BRANCHES] = true;
+    job->merge.drop[METRIC_CONDITIONS] = true;
     if (!choose_release(job))
         return REQUEST_WRONG;
 
@@ -142,9 +142,9 @@ bool invocation_configure(struct invocation *invocation, unsigned reader)
         keep_last_gcov_tool(&job->capture.gcov_tool);
     job->quiet = command_line_count(line, "quiet") > command_line_count(line, "verbose");
     job->filters.one_record_per_function = true;
-    job->intake.drop_checksums = !job->filters.checksums;
+    job->merge.drop_checksums = !job->filters.checksums;
     lcovrc_warn(&invocation->rc);
-    if (job->intake.drop[METRIC_BRANCHES] && job->gates.fail_under[METRIC_BRANCHES] > 0) {
+    if (job->merge.drop[METRIC_BRANCHES] && job->gates.fail_under[METRIC_BRANCHES] > 0) {
         diag_warn(job->diag, FAULT_USAGE, NOWHERE,
                   "--fail-under-branches checks nothing without --branch-coverage");
         job->gates.fail_under[METRIC_BRANCHES] = 0;

@@ -1,6 +1,6 @@
 /* genhtml.c - the stand-in for genhtml. */
 #include "console.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "drop_in.h"
 #include "saved_inputs.h"
 #include "settings.h"

@@ -222,11 +222,11 @@ static bool set_medium_limits(struct job *job, const char *percent)
 }
 
 const struct option_spec lcovrc_keys[] = {
-    { "function_coverage", UNFLAG(intake.drop[METRIC_FUNCTIONS]) },
-    { "branch_coverage", UNFLAG(intake.drop[METRIC_BRANCHES]) },
-    { "mcdc_coverage", UNFLAG(intake.drop[METRIC_CONDITIONS]) },
+    { "function_coverage", UNFLAG(merge.drop[METRIC_FUNCTIONS]) },
+    { "branch_coverage", UNFLAG(merge.drop[METRIC_BRANCHES]) },
+    { "mcdc_coverage", UNFLAG(merge.drop[METRIC_CONDITIONS]) },
     { "checksum", FLAG(filters.checksums) },
-    { "forget_testcase_names", FLAG(intake.forget_test_names) },
+    { "forget_testcase_names", FLAG(merge.forget_test_names) },
     { "demangle_cpp", CALL(set_demangler, "") },
     { "genhtml_demangle_cpp_tool", NOTED("") },
     { "genhtml_demangle_cpp_params", NOTED("") },
@@ -264,7 +264,7 @@ const struct option_spec lcovrc_keys[] = {
     { "geninfo_unexecuted_blocks", FLAG(capture.unexecuted_blocks) },
 
     { "split_char", NOTED("") },
-    { "compute_file_version", FLAG(versions.stamps_all) },
+    { "compute_file_version", FLAG(versions.adds_to_all) },
     { "check_existence_before_callback", UNFLAG(blame.may_be_missing) },
     { "criteria_callback_levels", CALL(add_criteria_levels, "") },
     { "criteria_callback_data", CALL(add_criteria_data, "") },

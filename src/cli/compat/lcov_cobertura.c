@@ -76,7 +76,7 @@ enum request lcov_cobertura_front_end(struct job *job, int argc, char **argv)
                              NULL, options[i].letter };
     job_default_output(job, &cobertura_output, "coverage.xml");
     job->cobertura.mangled = true;
-    job->intake.drop_checksums = true;
+    job->merge.drop_checksums = true;
     /* The converter turns an empty tracefile into an empty report. */
     job->policy.ignored[FAULT_EMPTY] = IGNORE_TO_WARN;
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "covfold/base/path.h"
 #include "covfold/base/text.h"
-#include "covfold/model/path.h"
 
 #define NAME_HEADING "Filename"
 #define ELLIPSIS "..."
@@ -108,7 +108,7 @@ static struct layout lay_out(const struct list_options *options, const struct co
 
     for (enum metric metric = 0; metric < METRICS; metric++)
         layout.shown[metric] =
-            !coverage->intake.drop[metric] || (options->every_kind && metric != METRIC_CONDITIONS);
+            !coverage->merge.drop[metric] || (options->every_kind && metric != METRIC_CONDITIONS);
     layout.name_width = MAX(options->width, cells_width(&layout) + longest) - cells_width(&layout);
     choose_prefix(&layout, coverage, options->truncate_max);
     for (size_t i = 0; i < coverage->files.count; i++)

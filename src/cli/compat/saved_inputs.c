@@ -5,8 +5,8 @@
 
 #include "covfold/base/destination.h"
 #include "covfold/base/files.h"
+#include "covfold/base/path.h"
 #include "covfold/base/staging.h"
-#include "covfold/model/path.h"
 #include "covfold/read/inputs.h"
 
 struct saving {

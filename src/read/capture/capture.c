@@ -18,7 +18,7 @@ enum { MAX_BATCH_OBJECTS = 64, MAX_BATCH_BYTES = 2 << 20 };
 
 struct capture {
     struct diag *diag;
-    const struct intake *intake;
+    const struct merge_options *merge;
     struct coverage *coverage; /* NULL if each object has its own, which goes to `take` */
     object_fn *take;
     void *context;
@@ -35,12 +35,12 @@ struct capture {
 };
 
 static struct record_rules rules_for(const struct capture_options *options,
-                                     const struct intake *intake)
+                                     const struct merge_options *merge)
 {
     return (struct record_rules){
-        .functions = !intake->drop[METRIC_FUNCTIONS],
-        .branches = !intake->drop[METRIC_BRANCHES],
-        .conditions = !intake->drop[METRIC_CONDITIONS],
+        .functions = !merge->drop[METRIC_FUNCTIONS],
+        .branches = !merge->drop[METRIC_BRANCHES],
+        .conditions = !merge->drop[METRIC_CONDITIONS],
         .unexecuted_blocks = options->unexecuted_blocks,
     };
 }
@@ -123,7 +123,7 @@ static void deliver(const struct capture *capture, const struct object *object,
         add_records(capture, object, records, capture->coverage);
         return;
     }
-    own = coverage_new(capture->intake);
+    own = coverage_new(capture->merge);
     add_records(capture, object, records, own);
     capture->take(capture->context, object_place(object).file, own);
     coverage_free(own);
@@ -222,8 +222,8 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
                          const struct capture_options *options)
 {
     if (objects_find(rt->diag, options, &capture->objects) && capture->objects.count > 0) {
-        capture->rules = rules_for(options, capture->intake);
-        capture->locator = source_locator_make(options, capture->intake, &capture->objects);
+        capture->rules = rules_for(options, capture->merge);
+        capture->locator = source_locator_make(options, capture->merge, &capture->objects);
         capture->test_name = test_name_for(options);
         capture->via_gcov = asks_for_gcov(options);
         read_directly(capture, rt);
@@ -239,9 +239,7 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
 bool capture_read(const struct runtime *rt, const struct capture_options *options,
                   struct coverage *coverage)
 {
-    struct capture capture = { .diag = rt->diag,
-                               .intake = &coverage->intake,
-                               .coverage = coverage };
+    struct capture capture = { .diag = rt->diag, .merge = &coverage->merge, .coverage = coverage };
     struct capture_options unpacked;
 
     if (!options->package)
@@ -252,11 +250,9 @@ bool capture_read(const struct runtime *rt, const struct capture_options *option
 }
 
 bool capture_read_each(const struct runtime *rt, const struct capture_options *options,
-                       const struct intake *intake, object_fn *take, void *context)
+                       const struct merge_options *merge, object_fn *take, void *context)
 {
-    struct capture capture = {
-        .diag = rt->diag, .intake = intake, .take = take, .context = context
-    };
+    struct capture capture = { .diag = rt->diag, .merge = merge, .take = take, .context = context };
 
     return read_objects(&capture, rt, options);
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "covfold/base/files.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "paths.h"
 
 #define NOTES ".gcno"

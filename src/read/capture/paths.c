@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "covfold/base/files.h"
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 #include "covfold/project/compiled_paths.h"
 
 static char *absolute_lexically(const char *path)
@@ -80,10 +80,10 @@ static void add_followed_roots(struct strings *roots, const struct object *objec
 }
 
 struct source_locator source_locator_make(const struct capture_options *options,
-                                          const struct intake *intake,
+                                          const struct merge_options *merge,
                                           const struct objects *objects)
 {
-    struct source_locator locator = { .options = options, .intake = intake };
+    struct source_locator locator = { .options = options, .merge = merge };
 
     if (options->base_directory)
         locator.base = absolute_lexically(options->base_directory);
@@ -144,11 +144,11 @@ static struct span best_ancestor(const struct object_records *records, struct sp
 static bool is_rewritten(const struct source_locator *locator, struct span path,
                          struct buffer *rewritten)
 {
-    const struct intake *intake = locator->intake;
+    const struct merge_options *merge = locator->merge;
     struct buffer text = { 0 };
 
     buffer_add(&text, path);
-    bool is_kept = intake->admit && intake->admit(intake->admit_context, &text);
+    bool is_kept = merge->admit && merge->admit(merge->admit_context, &text);
     path_normalise(rewritten, buffer_span(&text));
     buffer_free(&text);
     return is_kept && !span_equal(buffer_span(rewritten), path);

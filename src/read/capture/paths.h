@@ -12,13 +12,13 @@ char *absolute_file(const char *path);
 /* Safe on any thread once it is made. */
 struct source_locator {
     const struct capture_options *options;
-    const struct intake *intake;
+    const struct merge_options *merge;
     char *base;           /* the base directory, absolute, or NULL */
     struct strings roots; /* what is below none of these is external */
 };
 
 struct source_locator source_locator_make(const struct capture_options *options,
-                                          const struct intake *intake,
+                                          const struct merge_options *merge,
                                           const struct objects *objects);
 void source_locator_free(struct source_locator *locator);
 

@@ -124,7 +124,7 @@ static bool read_line(struct parser *parser, struct span rest)
         return false;
     VEC_PUSH(parser->draft.records.lines, (struct line){ count, number });
     if (span_take_field(&rest, ',', &checksum) && span_trim(checksum).size > 0 &&
-        !parser->coverage->intake.drop_checksums)
+        !parser->coverage->merge.drop_checksums)
         draft_add_checksum(&parser->draft, number, span_trim(checksum), parser->place.line);
     return true;
 }

@@ -39,7 +39,7 @@ struct repeats {
 
 struct repeats *repeats_new(struct coverage *coverage, const struct scanner *scanner)
 {
-    if (coverage->intake.keep_footprints || getenv("COVFOLD_PARSE_ALL"))
+    if (coverage->merge.keep_footprints || getenv("COVFOLD_PARSE_ALL"))
         return NULL;
     struct repeats *repeats = xcalloc(1, sizeof *repeats);
 
@@ -74,7 +74,7 @@ static struct name key_of(const struct repeats *repeats, const struct section_or
 {
     buffer_add(text, origin->path);
     buffer_add_char(text, '\n');
-    if (!repeats->coverage->intake.forget_test_names)
+    if (!repeats->coverage->merge.forget_test_names)
         buffer_add(text, origin->test);
     return name_key(buffer_span(text));
 }
@@ -82,7 +82,7 @@ static struct name key_of(const struct repeats *repeats, const struct section_or
 static struct sum *find_sum(struct repeats *repeats, const struct name *key)
 {
     lock_briefly(&repeats->lock);
-    struct sum *sum = (struct sum *)name_set_find(&repeats->by_key, key);
+    struct sum *sum = name_set_find(&repeats->by_key, key);
     pthread_mutex_unlock(&repeats->lock);
     return sum;
 }

@@ -1,6 +1,6 @@
 #include "catalogue.h"
 
-struct file_catalogue catalogue_file(struct arena *arena, const struct entry *file,
+struct file_catalogue catalogue_file(struct arena *arena, const struct tree_node *file,
                                      const struct function_groups *groups)
 {
     struct file_catalogue catalogue = { arena_alloc(arena, groups->count * sizeof *catalogue.items),

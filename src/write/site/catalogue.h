@@ -6,7 +6,7 @@
 #include "covfold/model/function_groups.h"
 
 struct catalogued {
-    const struct entry *file;
+    const struct tree_node *file;
     const char *label;
     uint64_t calls;
     uint32_t label_size, line, missed_lines, instances;
@@ -27,7 +27,7 @@ static inline struct span catalogued_label(const struct catalogued *function)
 }
 
 /* The result borrows from `arena` and the model, but not from `groups`. */
-struct file_catalogue catalogue_file(struct arena *arena, const struct entry *file,
+struct file_catalogue catalogue_file(struct arena *arena, const struct tree_node *file,
                                      const struct function_groups *groups);
 
 /* Takes a catalogue for each of the tree's files. */

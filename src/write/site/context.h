@@ -1,9 +1,9 @@
 /* context.h - what all the pages of a site share. It is constant once pages are being written. */
 #pragma once
 
-#include "template.h"
+#include "markup/template.h"
+#include "markup/values.h"
 #include "tree.h"
-#include "values.h"
 
 enum template_id {
     TEMPLATE_INDEX,

@@ -1,6 +1,6 @@
 #include "prefix.h"
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 struct ancestor {
     struct name path;
@@ -13,13 +13,6 @@ struct ancestors {
     VEC(struct ancestor *) all;
 };
 
-static struct ancestor *find_ancestor(const struct ancestors *ancestors, struct span path)
-{
-    struct name key = name_key(path);
-
-    return (struct ancestor *)name_set_find(&ancestors->set, &key);
-}
-
 static void count_ancestors(struct ancestors *ancestors, struct arena *arena, struct span path)
 {
     size_t directory_size = path_directory(path).size;
@@ -28,15 +21,12 @@ static void count_ancestors(struct ancestors *ancestors, struct arena *arena, st
     for (size_t size = 1; size < path.size && depth < MAX_SITE_DEPTH; size++) {
         if (path.data[size] != '/')
             continue;
-        struct span directory = { path.data, size };
-        struct ancestor *ancestor = find_ancestor(ancestors, directory);
+        bool is_new;
+        struct ancestor *ancestor = name_intern(
+            &ancestors->set, arena, (struct span){ path.data, size }, sizeof *ancestor, &is_new);
 
-        if (!ancestor) {
-            ancestor = arena_alloc(arena, sizeof *ancestor);
-            *ancestor = (struct ancestor){ .path = name_key(directory) };
-            name_set_add(&ancestors->set, &ancestor->path);
+        if (is_new)
             VEC_PUSH(ancestors->all, ancestor);
-        }
         ancestor->paths++;
         ancestor->holds_source |= size == directory_size;
         depth++;
@@ -81,7 +71,7 @@ static void resolve_prefixes(const struct site_options *options, struct span roo
     for (size_t i = 0; i < options->prefixes.count; i++) {
         path_resolve(&resolved, root, span_of(options->prefixes.items[i]));
         struct span prefix = buffer_span(&resolved);
-        const struct ancestor *ancestor = find_ancestor(ancestors, prefix);
+        const struct ancestor *ancestor = name_set_get(&ancestors->set, prefix);
 
         /* genhtml keeps every source in some directory. */
         if (options->genhtml_titles && ancestor && ancestor->holds_source)

@@ -4,8 +4,8 @@
 #include <xxhash.h>
 
 #include "covfold/base/text.h"
+#include "markup/page.h"
 #include "names.h"
-#include "page.h"
 
 enum { FLUSH_SIZE = 1 << 18 };
 
@@ -33,12 +33,12 @@ void search_index_address(struct buffer *out, const struct site *site)
     uint64_t hash = mix(site->options->no_source, SPAN(PACKAGE_VERSION));
 
     for (size_t i = 0; i < site->tree.files.count; i++) {
-        const struct entry *entry = site->tree.files.items[i];
-        const struct section *all = entry->file->all;
+        const struct tree_node *node = site->tree.files.items[i];
+        const struct section *all = node->file->all;
 
-        hash = mix(hash, entry->href);
+        hash = mix(hash, node->href);
         for (size_t k = 0; k < METRICS; k++)
-            hash = (hash * 31 + entry->totals.of[k].hit) * 31 + entry->totals.of[k].found;
+            hash = (hash * 31 + node->totals.of[k].hit) * 31 + node->totals.of[k].found;
         for (size_t k = 0; k < all->functions.count; k++)
             hash = hash * 31 + ((uint64_t)all->functions.items[k].name->hash << 20) +
                    all->functions.items[k].line;
@@ -61,49 +61,47 @@ static void add_number(struct buffer *out, uint64_t number)
     buffer_add_char(out, ',');
 }
 
-static void add_path_and_page(struct index_writer *w, const struct entry *entry)
+static void add_path_and_page(struct index_writer *w, const struct tree_node *node)
 {
     bool no_source = w->site->options->no_source;
 
-    add_string(&w->text, entry->path);
+    add_string(&w->text, node->path);
     buffer_add_char(&w->text, '"');
-    if (no_source && entry->file->all->functions.count == 0) {
-        buffer_add(&w->text, entry->parent->href);
+    if (no_source && node->file->all->functions.count == 0) {
+        buffer_add(&w->text, node->parent->href);
         buffer_add(&w->text, SPAN("index"));
     } else {
-        buffer_add(&w->text, entry->href);
+        buffer_add(&w->text, node->href);
         buffer_add_string(&w->text, no_source ? FUNCTIONS_PAGE : SOURCE_PAGE);
     }
     buffer_add(&w->text, buffer_span(&w->site->constants[V_ext]));
     buffer_add(&w->text, SPAN("\","));
 }
 
-static void add_figures(struct index_writer *w, const struct entry *entry)
+static void add_figures(struct index_writer *w, const struct tree_node *node)
 {
     for (size_t i = 0; i < w->site->metric_count; i++) {
-        add_number(&w->text, entry->totals.of[w->site->metrics[i]].hit);
-        add_number(&w->text, entry->totals.of[w->site->metrics[i]].found);
+        add_number(&w->text, node->totals.of[w->site->metrics[i]].hit);
+        add_number(&w->text, node->totals.of[w->site->metrics[i]].found);
     }
 }
 
 static void add_part(struct index_writer *w, struct span text)
 {
-    struct name key = name_key(text);
-    struct part *part = (struct part *)name_set_find(&w->parts, &key);
+    bool is_new;
+    struct part *part = name_intern(&w->parts, &w->arena, text, sizeof *part, &is_new);
 
-    if (part) {
+    if (is_new) {
+        part->number = w->parts.count - 1;
+        add_string(&w->text, text);
+    } else {
         add_number(&w->text, part->number);
-        return;
     }
-    part = arena_alloc(&w->arena, sizeof *part);
-    *part = (struct part){ key, w->parts.count };
-    name_set_add(&w->parts, &part->text);
-    add_string(&w->text, text);
 }
 
-static void add_functions(struct index_writer *w, const struct entry *entry)
+static void add_functions(struct index_writer *w, const struct tree_node *node)
 {
-    struct file_catalogue catalogue = w->catalogues[entry->number];
+    struct file_catalogue catalogue = w->catalogues[node->number];
 
     buffer_add_char(&w->text, '[');
     for (size_t i = 0; i < catalogue.count; i++) {
@@ -121,7 +119,7 @@ static void add_functions(struct index_writer *w, const struct entry *entry)
 }
 
 static void write_index(struct index_writer *w, const char *name, const char *variable,
-                        void (*add_rest)(struct index_writer *, const struct entry *),
+                        void (*add_rest)(struct index_writer *, const struct tree_node *),
                         struct span ending)
 {
     const struct site *site = w->site;

@@ -4,21 +4,21 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "about_page.h"
 #include "assets.h"
 #include "catalogue.h"
-#include "changes_page.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/stream.h"
 #include "covfold/project/source_edits.h"
-#include "function_pages.h"
-#include "group_pages.h"
-#include "indexes.h"
+#include "listing/source_page.h"
+#include "pages/about_page.h"
+#include "pages/changes_page.h"
+#include "pages/function_pages.h"
+#include "pages/group_pages.h"
+#include "pages/indexes.h"
+#include "pages/test_only_pages.h"
+#include "pages/test_pages.h"
 #include "search_index.h"
-#include "source_page.h"
 #include "stale.h"
-#include "test_only_pages.h"
-#include "test_pages.h"
 
 enum { LONGEST_EXTENSION = 32, LONGEST_RUN = 256, RUNS_PER_WORKER = 32 };
 
@@ -71,7 +71,7 @@ static void choose_metrics(struct site *site)
         bool even_empty = metric == METRIC_LINES || site->options->show_zero_columns ||
                           (site->options->genhtml_titles && metric != METRIC_CONDITIONS);
 
-        if (!coverage->intake.drop[metric] && (even_empty || coverage->totals.of[metric].found > 0))
+        if (!coverage->merge.drop[metric] && (even_empty || coverage->totals.of[metric].found > 0))
             site->metrics[site->metric_count++] = metric;
     }
 }
@@ -139,25 +139,25 @@ static bool load_tests(struct tests *tests, const struct site *site)
 static void write_file_pages(const struct pass *pass, size_t file, unsigned worker)
 {
     const struct site *site = pass->site;
-    const struct entry *entry = site->tree.files.items[file];
+    const struct tree_node *node = site->tree.files.items[file];
     struct worker *own = &pass->workers[worker];
 
     if (!site->options->no_source)
-        source_scratch_read(&own->source, site, entry->file);
+        source_scratch_read(&own->source, site, node->file);
     struct function_groups functions =
-        function_groups_of(entry->file, buffer_span(&own->source.raw));
+        function_groups_of(node->file, buffer_span(&own->source.raw));
 
     if (pass->tests) {
-        test_sets_build(&own->test_sets, entry->file);
+        test_sets_build(&own->test_sets, node->file);
         tests_add_scores(pass->tests, &own->test_sets);
-        pass->sole_runs[file] = sole_runs_of(pass->tests, &own->test_sets, entry);
+        pass->sole_runs[file] = sole_runs_of(pass->tests, &own->test_sets, node);
     }
     if (!site->options->no_source)
-        source_page_write(page_begin(site, worker, entry, NULL), &own->source, pass->syntax,
+        source_page_write(page_begin(site, worker, node, NULL), &own->source, pass->syntax,
                           &functions, pass->tests ? &own->test_sets : NULL);
     if (functions.count > 0) {
-        pass->catalogues[file] = catalogue_file(&own->catalogue, entry, &functions);
-        function_pages_write(page_begin(site, worker, entry, NULL), &functions,
+        pass->catalogues[file] = catalogue_file(&own->catalogue, node, &functions);
+        function_pages_write(page_begin(site, worker, node, NULL), &functions,
                              pass->catalogues[file]);
     }
     function_groups_free(&functions);

@@ -9,7 +9,7 @@
 #include "assets.h"
 #include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
-#include "page.h"
+#include "markup/page.h"
 #include "prefix.h"
 #include "search_index.h"
 

@@ -4,7 +4,7 @@
 #include <xxhash.h>
 
 #include "covfold/base/text.h"
-#include "html.h"
+#include "markup/html.h"
 #include "names.h"
 #include "prefix.h"
 
@@ -14,7 +14,7 @@ enum { MAX_PLAIN_NAME = 200, MAX_KEPT_OF_NAME = 60, MAX_DIRECTORY_PATH = 700, HA
 struct builder {
     struct tree *tree;
     const struct site_options *options;
-    struct entry *open[MAX_SITE_DEPTH + 1]; /* the directories of the last file, from the top */
+    struct tree_node *open[MAX_SITE_DEPTH + 1]; /* the directories of the last file, from the top */
     size_t depth;
     struct buffer scratch;
 };
@@ -69,8 +69,8 @@ static struct span keep_scratch(struct builder *b)
     return (struct span){ arena_copy(&b->tree->arena, buffer_span(&b->scratch)), b->scratch.size };
 }
 
-/* Gives `entry` its place in the deepest open directory. */
-static void place_entry(struct builder *b, struct entry *entry, struct span name, bool is_taken)
+/* Gives `node` its place in the deepest open directory. */
+static void place_node(struct builder *b, struct tree_node *node, struct span name, bool is_taken)
 {
     bool plain = !is_taken && !looks_hashed(name) && is_portable(name, &b->scratch);
 
@@ -79,30 +79,30 @@ static void place_entry(struct builder *b, struct entry *entry, struct span name
     if (plain)
         buffer_add(&b->scratch, name);
     else
-        add_hashed_name(&b->scratch, name, entry->file ? name_span(&entry->file->path) : name);
-    if (!entry->file)
+        add_hashed_name(&b->scratch, name, node->file ? name_span(&node->file->path) : name);
+    if (!node->file)
         buffer_add_char(&b->scratch, '/');
-    entry->stem = keep_scratch(b);
+    node->stem = keep_scratch(b);
     b->scratch.size = 0;
-    html_add_address(&b->scratch, entry->stem);
-    entry->href = span_equal(buffer_span(&b->scratch), entry->stem) ? entry->stem : keep_scratch(b);
+    html_add_address(&b->scratch, node->stem);
+    node->href = span_equal(buffer_span(&b->scratch), node->stem) ? node->stem : keep_scratch(b);
 }
 
-static struct entry *new_entry(struct tree *tree, const struct file *file, struct span path)
+static struct tree_node *new_node(struct tree *tree, const struct file *file, struct span path)
 {
-    struct entry *entry = arena_alloc(&tree->arena, sizeof *entry);
+    struct tree_node *node = arena_alloc(&tree->arena, sizeof *node);
 
-    *entry = (struct entry){ .file = file, .path = path, .stem = SPAN(""), .href = SPAN("") };
+    *node = (struct tree_node){ .file = file, .path = path, .stem = SPAN(""), .href = SPAN("") };
     if (file) {
-        VEC_PUSH(tree->files, entry);
+        VEC_PUSH(tree->files, node);
     } else {
-        entry->number = tree->directories.count;
-        VEC_PUSH(tree->directories, entry);
+        node->number = tree->directories.count;
+        VEC_PUSH(tree->directories, node);
     }
-    return entry;
+    return node;
 }
 
-static void adopt(struct entry *parent, struct entry *child)
+static void adopt(struct tree_node *parent, struct tree_node *child)
 {
     child->parent = parent;
     VEC_PUSH(parent->children, child);
@@ -120,33 +120,33 @@ static struct span open_directories(struct builder *b, struct span path)
         if (!slash || b->depth == MAX_SITE_DEPTH || slash - path.data > MAX_DIRECTORY_PATH)
             return rest;
         struct span name = span_between(rest.data, slash);
-        struct entry *directory = new_entry(b->tree, NULL, span_between(path.data, slash + 1));
+        struct tree_node *directory = new_node(b->tree, NULL, span_between(path.data, slash + 1));
 
-        place_entry(b, directory, name, is_reserved(name, b->options->extension));
+        place_node(b, directory, name, is_reserved(name, b->options->extension));
         if (b->options->layout == LAYOUT_TREE)
             adopt(b->open[b->depth], directory);
         b->open[++b->depth] = directory;
     }
 }
 
-static void add_file(struct builder *b, struct entry *entry, bool is_taken)
+static void add_file(struct builder *b, struct tree_node *node, bool is_taken)
 {
-    struct entry *top = b->tree->top;
+    struct tree_node *top = b->tree->top;
 
-    place_entry(b, entry, open_directories(b, entry->path), is_taken);
-    struct entry *parent = b->options->layout == LAYOUT_FLAT ? top : b->open[b->depth];
+    place_node(b, node, open_directories(b, node->path), is_taken);
+    struct tree_node *parent = b->options->layout == LAYOUT_FLAT ? top : b->open[b->depth];
 
     if (parent != top && !parent->parent)
         adopt(top, parent);
-    adopt(parent, entry);
-    for (struct entry *holder = entry; holder; holder = holder->parent)
-        totals_add(&holder->totals, &entry->file->totals);
+    adopt(parent, node);
+    for (struct tree_node *holder = node; holder; holder = holder->parent)
+        totals_add(&holder->totals, &node->file->totals);
 }
 
 static int compare_files(const void *left, const void *right)
 {
-    const struct entry *a = *(struct entry *const *)left;
-    const struct entry *b = *(struct entry *const *)right;
+    const struct tree_node *a = *(struct tree_node *const *)left;
+    const struct tree_node *b = *(struct tree_node *const *)right;
     int order = compare_names(a->path, b->path);
 
     return order ? order : span_compare(name_span(&a->file->path), name_span(&b->file->path));
@@ -157,18 +157,18 @@ void tree_build(struct tree *tree, const struct site_options *options,
 {
     const struct span *paths = shorten_paths(&tree->arena, options, subject, &tree->prefixes);
 
-    tree->top = new_entry(tree, NULL, SPAN(""));
+    tree->top = new_node(tree, NULL, SPAN(""));
     for (size_t i = 0; i < subject->coverage->files.count; i++)
-        new_entry(tree, subject->coverage->files.items[i], paths[i]);
+        new_node(tree, subject->coverage->files.items[i], paths[i]);
     VEC_SORT(tree->files, compare_files);
 
     struct builder b = { .tree = tree, .options = options, .open = { tree->top } };
 
     for (size_t i = 0; i < tree->files.count; i++) {
-        struct entry *entry = tree->files.items[i];
+        struct tree_node *node = tree->files.items[i];
 
-        entry->number = i;
-        add_file(&b, entry, i > 0 && span_equal(entry->path, tree->files.items[i - 1]->path));
+        node->number = i;
+        add_file(&b, node, i > 0 && span_equal(node->path, tree->files.items[i - 1]->path));
     }
     buffer_free(&b.scratch);
 }
@@ -184,12 +184,12 @@ void tree_free(struct tree *tree)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_SITE_DEPTH */
-static void list_files(file_list *files, const struct entry *entry)
+static void list_files(file_list *files, const struct tree_node *node)
 {
-    if (entry->file)
-        VEC_PUSH(*files, entry->file);
-    for (size_t i = 0; i < entry->children.count; i++)
-        list_files(files, entry->children.items[i]);
+    if (node->file)
+        VEC_PUSH(*files, node->file);
+    for (size_t i = 0; i < node->children.count; i++)
+        list_files(files, node->children.items[i]);
 }
 
 void site_each_directory(const struct output_subject *subject,
@@ -202,7 +202,7 @@ void site_each_directory(const struct output_subject *subject,
 
     tree_build(&tree, subject->options.site, subject);
     for (size_t i = 0; i < tree.directories.count; i++) {
-        const struct entry *directory = tree.directories.items[i];
+        const struct tree_node *directory = tree.directories.items[i];
 
         files.count = 0;
         list_files(&files, directory);

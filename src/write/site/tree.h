@@ -7,10 +7,10 @@
 /* The names of the site's own files, other than pages, begin so. */
 #define ASSET_PREFIX "covfold-"
 
-struct entry {
-    const struct file *file; /* NULL for a directory */
-    struct entry *parent;    /* whose index lists it; NULL for the top, and if it has no page */
-    VEC(struct entry *) children;
+struct tree_node {
+    const struct file *file;  /* NULL for a directory */
+    struct tree_node *parent; /* whose index lists it; NULL for the top, and if it has no page */
+    VEC(struct tree_node *) children;
     struct span path; /* as shown: "src/a.c", "src/", or empty for the top */
     struct span stem; /* how the names of its pages begin, from the top of the site */
     struct span href; /* the stem as an address */
@@ -19,9 +19,9 @@ struct entry {
 };
 
 struct tree {
-    VEC(struct entry *) files;       /* by shown path, as compare_names() has it */
-    VEC(struct entry *) directories; /* the top first, and each before those in it */
-    struct entry *top;
+    VEC(struct tree_node *) files;       /* by shown path, as compare_names() has it */
+    VEC(struct tree_node *) directories; /* the top first, and each before those in it */
+    struct tree_node *top;
     struct strings prefixes; /* what was taken off the paths */
     struct arena arena;
 };
@@ -31,19 +31,19 @@ void tree_build(struct tree *tree, const struct site_options *options,
 void tree_free(struct tree *tree);
 
 /* Whether it is a directory that only holds one other, as the first two of src/main/java are. */
-static inline bool entry_is_passed_over(const struct entry *entry)
+static inline bool node_is_passed_over(const struct tree_node *node)
 {
-    return entry->children.count == 1 && !entry->children.items[0]->file;
+    return node->children.count == 1 && !node->children.items[0]->file;
 }
 
-static inline const struct entry *end_of_chain(const struct entry *entry)
+static inline const struct tree_node *end_of_chain(const struct tree_node *node)
 {
-    while (entry_is_passed_over(entry))
-        entry = entry->children.items[0];
-    return entry;
+    while (node_is_passed_over(node))
+        node = node->children.items[0];
+    return node;
 }
 
-static inline uint64_t entry_missed_lines(const struct entry *entry)
+static inline uint64_t node_missed_lines(const struct tree_node *node)
 {
-    return missed_lines_of(&entry->totals);
+    return missed_lines_of(&node->totals);
 }

@@ -1,6 +1,6 @@
 #include "notes.h"
 
-#include "covfold/model/path.h"
+#include "covfold/base/path.h"
 
 enum { FIRST_GCC = 9, LAST_GCC = 16 };
 
@@ -65,15 +65,12 @@ void notes_free(struct notes *notes)
 
 static struct spelling *find_spelling(struct notes *notes, struct span text)
 {
-    struct name key = name_key(text);
-    struct spelling *spelling = (struct spelling *)name_set_find(&notes->spellings, &key);
+    bool is_new;
+    struct spelling *spelling =
+        name_intern(&notes->spellings, &notes->arena, text, sizeof *spelling, &is_new);
 
-    if (!spelling) {
-        spelling = arena_alloc(&notes->arena, sizeof *spelling + text.size + 1);
-        name_init(&spelling->name, key, (char *)(spelling + 1));
+    if (is_new)
         spelling->source = NO_SOURCE;
-        name_set_add(&notes->spellings, &spelling->name);
-    }
     return spelling;
 }
 

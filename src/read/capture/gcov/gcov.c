@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "covfold/base/files.h"
+#include "covfold/base/path.h"
 #include "covfold/base/staging.h"
-#include "covfold/model/path.h"
 #include "formats.h"
+#include "outcome.h"
 #include "process.h"
-#include "verdict.h"
 
 enum { MAX_ALIAS_STEM = 100 };
 

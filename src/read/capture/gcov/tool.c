@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "../paths.h"
+#include "covfold/base/path.h"
 #include "covfold/base/process.h"
 #include "covfold/base/stream.h"
-#include "covfold/model/path.h"
 #include "gcov.h"
 #include "process.h"
 

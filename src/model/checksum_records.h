@@ -1,0 +1,11 @@
+/* checksum_records.h - merges claims about a source's text, and finds those that disagree. */
+#pragma once
+
+#include "covfold/model/coverage.h"
+
+/* Adds the draft's checksums and versions. The caller holds the file's lock. */
+void file_merge_checksums(struct file *file, struct draft *draft, const char *input);
+/* Reports each conflict, and keeps the smaller value. */
+void file_finish_checksums(struct file *file, struct diag *diag);
+/* Keeps the first of equal records. */
+void draft_compact_checksums(struct draft *draft);

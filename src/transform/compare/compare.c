@@ -1,0 +1,308 @@
+/* compare.c - pairs today's files with the diff's and the baseline's.
+ * The baseline is first moved to today's paths and line numbers. Filters, which read today's
+ * sources, are then as right for it as for today's records. */
+#include "covfold/transform/compare.h"
+
+#include "../prune.h"
+#include "covfold/base/parallel.h"
+#include "covfold/base/path.h"
+#include "covfold/project/project.h"
+#include "patch.h"
+#include "records.h"
+
+#define NO_FILE SIZE_MAX
+
+/* What has become of one of the baseline's files. */
+struct old_file {
+    const struct diff_file *edits;
+    bool paired;
+};
+
+struct work {
+    const struct runtime *rt;
+    const struct comparison *comparison;
+    struct changes *changes;
+    struct file_comparison *pairs; /* begins with today's files, in their order */
+    size_t pair_count;
+    struct old_file *old_files;
+    const struct file **same_files; /* in the baseline, for each of today's */
+    size_t *old_file_of_entry;
+    struct coverage *moved;
+};
+
+static struct file_comparison *add_pair(struct work *work, const struct file *file)
+{
+    struct file_comparison *pair = &work->pairs[work->pair_count++];
+
+    pair->changes.path = file->path.text;
+    pair->has_baseline = work->changes->has_baseline;
+    pair->fold_aliases = work->comparison->today->fold_aliases;
+    return pair;
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp((*(struct file *const *)a)->path.text, (*(struct file *const *)b)->path.text);
+}
+
+/* Accepts NULL. */
+static size_t index_of(const struct coverage *coverage, const struct file *file)
+{
+    struct file **found = file ? bsearch(&file, coverage->files.items, coverage->files.count,
+                                         sizeof(struct file *), compare_files)
+                               : NULL;
+
+    return found ? (size_t)(found - coverage->files.items) : NO_FILE;
+}
+
+static void pair_with_diff(struct work *work)
+{
+    const struct diff *diff = work->comparison->diff;
+    struct diff_path *paths = place_diff(work->comparison, DIFF_NEW);
+
+    for (size_t i = 0; i < diff->files.count; i++) {
+        size_t index = index_of(work->comparison->today, paths[i].file);
+        const struct diff_file *entry = &diff->files.items[i];
+
+        if (index != NO_FILE && (!work->pairs[index].edits || entry->edits.count > 0))
+            work->pairs[index].edits = entry;
+    }
+    review_diff(work->rt->diag, work->comparison, paths, work->changes);
+    free(paths);
+}
+
+static size_t find_predecessor(const struct work *work, const struct file_comparison *pair)
+{
+    const struct diff *diff = work->comparison->diff;
+
+    if (diff && pair->edits) {
+        size_t named = work->old_file_of_entry[pair->edits - diff->files.items];
+        if (named != NO_FILE || !pair->edits->path[DIFF_OLD])
+            return named;
+    }
+    return index_of(work->comparison->baseline, work->same_files[pair - work->pairs]);
+}
+
+static void find_edits_of_old_files(struct work *work)
+{
+    const struct diff *diff = work->comparison->diff;
+
+    struct diff_path *paths = place_diff(work->comparison, DIFF_OLD);
+
+    work->old_file_of_entry = xcalloc(diff->files.count + 1, sizeof *work->old_file_of_entry);
+    for (size_t i = 0; i < diff->files.count; i++) {
+        const struct diff_file *entry = &diff->files.items[i];
+        size_t index = index_of(work->comparison->baseline, old_file_at(&paths[i]));
+
+        work->old_file_of_entry[i] = index;
+        if (index != NO_FILE)
+            work->old_files[index].edits = entry;
+    }
+    free(paths);
+}
+
+/* A diff pairs the files that it names wherever they lie, so those prove nothing. */
+static void warn_of_other_directory(const struct work *work)
+{
+    size_t today_count = work->comparison->today->files.count;
+    const char *unpaired = NULL;
+
+    for (size_t i = 0; i < today_count; i++) {
+        const struct file_comparison *pair = &work->pairs[i];
+
+        if (work->same_files[i])
+            return;
+        if (!pair->old && !unpaired)
+            unpaired = pair->changes.path;
+    }
+    work->changes->baseline_matches_nothing = unpaired && work->pair_count > today_count;
+    if (work->changes->baseline_matches_nothing)
+        diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
+                  "no path of the baseline (such as %s) is one of today's (such as %s); "
+                  "--substitute can line the paths up",
+                  work->pairs[today_count].changes.path, unpaired);
+}
+
+static void pair_with_baseline(struct work *work)
+{
+    const struct coverage *baseline = work->comparison->baseline, *today = work->comparison->today;
+
+    work->old_files = xcalloc(baseline->files.count + 1, sizeof *work->old_files);
+    work->same_files = project_pair_files(today, baseline);
+    if (work->comparison->diff)
+        find_edits_of_old_files(work);
+    for (size_t i = 0; i < today->files.count; i++) {
+        size_t index = find_predecessor(work, &work->pairs[i]);
+        if (index == NO_FILE)
+            continue;
+        work->pairs[i].old = baseline->files.items[index];
+        work->old_files[index].paired = true;
+    }
+    for (size_t i = 0; i < baseline->files.count; i++) {
+        const struct file *old = baseline->files.items[i];
+
+        /* Where another file has taken its path, there is no place to list it. */
+        if (work->old_files[i].paired || coverage_find(today, old->key))
+            continue;
+        struct file_comparison *pair = add_pair(work, old);
+        pair->changes.path = arena_copy(&work->changes->paths, name_span(&old->path));
+        pair->changes.is_dropped_out =
+            old->identity->exists && !path_is_absolute(span_of(old->from_top));
+        pair->old = old;
+        pair->edits = work->old_files[i].edits;
+    }
+    warn_of_other_directory(work);
+}
+
+static const struct file_identity *identity_of(const struct file_comparison *pair)
+{
+    return (pair->changes.file ? pair->changes.file : pair->old)->identity;
+}
+
+/* Leaves the baseline only what is on today's lines of code. */
+static void keep_excerpt(struct file_comparison *pair, struct section *moved)
+{
+    const struct file *today = pair->changes.file;
+    struct line_set others = { 0 };
+    uint64_t next = 0;
+
+    for (size_t i = 0; today && i < today->all->lines.count; i++) {
+        uint32_t number = today->all->lines.items[i].number;
+
+        if (number > next)
+            line_set_add(&others, (uint32_t)next, number - 1);
+        next = number + UINT64_C(1);
+    }
+    if (next <= UINT32_MAX)
+        line_set_add(&others, (uint32_t)next, UINT32_MAX);
+    section_drop(moved, &others, DROP_FUNCTIONS);
+    pair->changes.counts = (struct change_counts){ 0 };
+    line_set_free(&others);
+}
+
+static void move_file(void *context, size_t index, unsigned worker)
+{
+    struct work *work = context;
+    struct file_comparison *pair = &work->pairs[index];
+    struct draft draft = { 0 };
+
+    (void)worker;
+    if (!pair->old)
+        return;
+    move_records(pair, &draft);
+    if (work->comparison->is_excerpt)
+        keep_excerpt(pair, &draft.records);
+    coverage_add(work->moved, &draft,
+                 &(struct section_origin){ .path = span_of(pair->changes.path),
+                                           .input = "the baseline",
+                                           .identity = identity_of(pair) });
+    draft_free(&draft);
+}
+
+/* What the filters have to say of the sources and the patterns, they have said of today's data. */
+static bool filter_silently(const struct work *work)
+{
+    struct filter_options filters = *work->comparison->filters;
+    struct diag_policy silent = { .program = "" };
+    struct runtime rt = *work->rt;
+
+    filters.checksums = false;
+    for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)
+        silent.ignored[fault] = IGNORE_TO_SILENCE;
+    rt.diag = diag_new(&silent);
+    bool filtered = filters_apply(&rt, &filters, work->comparison->sources, work->moved);
+    diag_free(rt.diag);
+    return filtered || diag_fail(work->rt->diag, NOWHERE, "the filters failed on the baseline");
+}
+
+static bool move_baseline(struct work *work)
+{
+    work->moved = coverage_new(&(struct merge_options){ 0 });
+    work->moved->fold_aliases = work->comparison->today->fold_aliases;
+    parallel_for(work->rt, "Comparing", work->pair_count, move_file, work);
+    for (size_t i = 0; i < work->pair_count; i++) {
+        const struct file_comparison *pair = &work->pairs[i];
+        struct file *file = coverage_find(work->moved, identity_of(pair)->key);
+
+        for (size_t k = 0; file && k < pair->after_deleted.count; k++)
+            VEC_PUSH(file->after_deleted, pair->after_deleted.items[k]);
+        free(pair->after_deleted.items);
+    }
+    return coverage_finish(work->moved, work->rt) && filter_silently(work);
+}
+
+static void classify_file(void *context, size_t index, unsigned worker)
+{
+    const struct work *work = context;
+    struct file_comparison *pair = &work->pairs[index];
+    const struct file *today = pair->changes.file;
+    const struct file *before =
+        work->moved ? coverage_find(work->moved, identity_of(pair)->key) : NULL;
+
+    (void)worker;
+    if (before)
+        totals_add(&pair->changes.counts.baseline, &before->totals);
+    else if (work->moved && !pair->old && work->comparison->new_file_as_baseline)
+        before = today;
+    classify_records(pair, before, work->rt->diag);
+}
+
+static void add_to_sum(struct change_counts *sum, const struct file_changes *file)
+{
+    totals_add(&sum->baseline, &file->counts.baseline);
+    if (!file->file)
+        return;
+    sum->patch.hit += file->counts.patch.hit;
+    sum->patch.found += file->counts.patch.found;
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        for (enum change change = 0; change < CHANGE_KINDS; change++)
+            sum->of[metric][change] += file->counts.of[metric][change];
+}
+
+static void collect_files(const struct work *work)
+{
+    struct changes *changes = work->changes;
+
+    for (size_t i = 0; i < work->pair_count; i++) {
+        const struct file_changes *file = &work->pairs[i].changes;
+
+        if (file->file || file_has_changes(file))
+            VEC_PUSH(changes->files, *file);
+        add_to_sum(&changes->counts, file);
+        section_free_records(&work->pairs[i].reshaped);
+    }
+    VEC_SORT(changes->files, file_changes_compare);
+}
+
+struct changes *compare(const struct runtime *rt, const struct comparison *comparison)
+{
+    struct changes *changes = xcalloc(1, sizeof *changes);
+    struct work work = { .rt = rt, .comparison = comparison, .changes = changes };
+    size_t most_pairs = comparison->today->files.count +
+                        (comparison->baseline ? comparison->baseline->files.count : 0);
+
+    changes->has_diff = comparison->diff;
+    changes->has_baseline = comparison->baseline;
+    work.pairs = xcalloc(most_pairs + 1, sizeof *work.pairs);
+    for (size_t i = 0; i < comparison->today->files.count; i++) {
+        const struct file *file = comparison->today->files.items[i];
+        add_pair(&work, file)->changes.file = file;
+    }
+    if (changes->has_diff)
+        pair_with_diff(&work);
+    if (comparison->baseline)
+        pair_with_baseline(&work);
+    if (!changes->has_baseline || move_baseline(&work))
+        parallel_for(rt, "Comparing", work.pair_count, classify_file, &work);
+    collect_files(&work);
+
+    coverage_free(work.moved);
+    free(work.old_files);
+    free(work.same_files);
+    free(work.old_file_of_entry);
+    free(work.pairs);
+    if (!diag_stopped(rt->diag))
+        return changes;
+    changes_free(changes);
+    return NULL;
+}

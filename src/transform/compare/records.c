@@ -1,0 +1,324 @@
+#include "records.h"
+
+#include "covfold/model/function_ends.h"
+
+/* What one side knows of a line, function, branch or condition. */
+enum state { ABSENT, MISSED, HIT };
+
+static enum state state_of(uint64_t count)
+{
+    return count > 0 ? HIT : MISSED;
+}
+
+static enum state branch_state(const struct branch *branch)
+{
+    return branch->flags & BRANCH_UNREACHABLE ? ABSENT : state_of(branch->count);
+}
+
+static enum state condition_state(const struct condition *condition)
+{
+    return condition->unreachable ? ABSENT : state_of(condition->count);
+}
+
+/* The functions of a file, which may be NULL, as they are counted. The caller frees the records. */
+static struct section functions_in(const struct file *file)
+{
+    struct section result = { 0 };
+
+    for (size_t i = 0; file && i < file->functions.count; i++)
+        VEC_PUSH(result.functions, file->functions.items[i]);
+    return result;
+}
+
+/* Makes one function of all that start on a line. */
+static void fold_aliases(struct section *section)
+{
+    struct function *functions = section->functions.items;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < section->functions.count; i++) {
+        struct function *last = &functions[kept - (kept > 0)];
+
+        if (kept > 0 && last->line == functions[i].line) {
+            last->calls = add_counts(last->calls, functions[i].calls);
+            last->end_line = MAX(last->end_line, functions[i].end_line);
+        } else {
+            functions[kept++] = functions[i];
+        }
+    }
+    table_shrink(&section->functions.table, kept);
+}
+
+static bool has_line_within(const struct section *section, const struct function *function)
+{
+    size_t next = section_seek_line(section, function->line);
+
+    return next < section->lines.count && section->lines.items[next].number <= function->end_line;
+}
+
+static void count_deleted(struct file_comparison *file, enum metric metric, enum state state)
+{
+    struct change_counts *counts = &file->changes.counts;
+
+    if (state == ABSENT)
+        return;
+    counts->baseline.of[metric].found++;
+    counts->baseline.of[metric].hit += state == HIT;
+    counts->of[metric][state == HIT ? CHANGE_DELETED_HIT : CHANGE_DELETED_MISSED]++;
+}
+
+/* Also lists in `deleted` the lines that are gone. */
+static void move_lines(struct file_comparison *file, struct draft *moved, struct section *deleted)
+{
+    const struct section *old = file->old->all;
+
+    for (size_t i = 0; i < old->lines.count; i++) {
+        struct line line = old->lines.items[i];
+        uint32_t number = line.number;
+
+        if (diff_move_line(file->edits, &number)) {
+            VEC_PUSH(moved->records.lines, (struct line){ line.count, number });
+            if (deleted->lines.count > 0 && deleted->lines.items[deleted->lines.count - 1].number ==
+                                                old->lines.items[i - 1].number)
+                VEC_PUSH(file->after_deleted,
+                         (struct line){ old->lines.items[i - 1].count, number });
+        } else {
+            count_deleted(file, METRIC_LINES, state_of(line.count));
+            VEC_PUSH(deleted->lines, line);
+        }
+    }
+}
+
+static void move_functions(struct file_comparison *file, struct draft *moved,
+                           const struct section *deleted)
+{
+    const struct counted_functions *old = &file->old->functions;
+    struct section counted = functions_in(file->old);
+
+    functions_estimate_ends(counted.functions.items, counted.functions.count, file->old, SPAN(""));
+    if (file->fold_aliases)
+        fold_aliases(&counted);
+    for (size_t i = 0; i < counted.functions.count; i++) {
+        const struct function *function = &counted.functions.items[i];
+        uint32_t start = function->line;
+
+        if (!diff_move_line(file->edits, &start))
+            count_deleted(file, METRIC_FUNCTIONS, state_of(function->calls));
+        else if (has_line_within(deleted, function))
+            VEC_PUSH(file->reshaped.lines, (struct line){ .number = start });
+    }
+    section_free_records(&counted);
+
+    for (size_t i = 0; i < old->count; i++) {
+        struct function function = old->items[i];
+
+        if (!diff_move_line(file->edits, &function.line))
+            continue;
+        if (!diff_move_line(file->edits, &function.end_line))
+            function.end_line = 0;
+        function.name = draft_name(moved, name_span(function.name));
+        VEC_PUSH(moved->records.functions, function);
+    }
+}
+
+static void move_branches_and_conditions(struct file_comparison *file, struct draft *moved)
+{
+    const struct section *old = file->old->all;
+
+    for (size_t i = 0; i < old->branches.count; i++) {
+        struct branch branch = old->branches.items[i];
+
+        if (!diff_move_line(file->edits, &branch.line)) {
+            count_deleted(file, METRIC_BRANCHES, branch_state(&branch));
+            continue;
+        }
+        if (branch.label)
+            branch.label = draft_name(moved, name_span(branch.label));
+        VEC_PUSH(moved->records.branches, branch);
+    }
+    for (size_t i = 0; i < old->conditions.count; i++) {
+        struct condition condition = old->conditions.items[i];
+
+        if (!diff_move_line(file->edits, &condition.line)) {
+            count_deleted(file, METRIC_CONDITIONS, condition_state(&condition));
+            continue;
+        }
+        condition.text = draft_name(moved, name_span(condition.text));
+        VEC_PUSH(moved->records.conditions, condition);
+    }
+}
+
+void move_records(struct file_comparison *file, struct draft *moved)
+{
+    struct section deleted = { 0 };
+
+    move_lines(file, moved, &deleted);
+    move_functions(file, moved, &deleted);
+    move_branches_and_conditions(file, moved);
+    section_free_records(&deleted);
+}
+
+/* Counts one record. Returns CHANGE_KINDS if neither side has it. */
+static enum change classify(struct file_comparison *file, enum metric metric, enum state now,
+                            enum state before, bool is_new)
+{
+    /* By the state now, and then by the one before. */
+    static const enum change by_state[][3] = {
+        [ABSENT] = { CHANGE_KINDS, CHANGE_EXCLUDED_MISSED, CHANGE_EXCLUDED_HIT },
+        [MISSED] = { CHANGE_INCLUDED_MISSED, CHANGE_STILL_MISSED, CHANGE_LOST },
+        [HIT] = { CHANGE_INCLUDED_HIT, CHANGE_GAINED, CHANGE_STILL_HIT },
+    };
+    enum change change = by_state[now][before];
+
+    if (now != ABSENT && is_new)
+        change = now == HIT ? CHANGE_NEW_HIT : CHANGE_NEW_MISSED;
+    if (change != CHANGE_KINDS)
+        file->changes.counts.of[metric][change]++;
+    return change;
+}
+
+static void keep_news(struct file_comparison *file, struct record_change record)
+{
+    if (record.change != CHANGE_KINDS && change_is_news(record.change, file->has_baseline))
+        VEC_PUSH(file->changes.records, record);
+}
+
+/* A walk over one table of both sections, which pairs the records that have the same key. */
+struct walk {
+    const struct table *today, *moved;
+    size_t record_size;
+    int (*compare)(const void *a, const void *b);
+    size_t next_today, next_moved;
+    const void *now, *before; /* the pair; either may be NULL */
+};
+
+static const void *record_at(const struct table *table, size_t index, size_t record_size)
+{
+    return index < table->count ? (const char *)table->items + index * record_size : NULL;
+}
+
+static bool walk_on(struct walk *walk)
+{
+    walk->now = record_at(walk->today, walk->next_today, walk->record_size);
+    walk->before = record_at(walk->moved, walk->next_moved, walk->record_size);
+    int order = walk->now && walk->before ? walk->compare(walk->now, walk->before) : 0;
+
+    if (order > 0)
+        walk->now = NULL;
+    if (order < 0)
+        walk->before = NULL;
+    walk->next_today += walk->now != NULL;
+    walk->next_moved += walk->before != NULL;
+    return walk->now || walk->before;
+}
+
+#define WALK(now, before, member, order)                                                           \
+    ((struct walk){ .today = &(now)->member.table,                                                 \
+                    .moved = &(before)->member.table,                                              \
+                    .record_size = sizeof *(now)->member.items,                                    \
+                    .compare = (order) })
+
+static void classify_lines(struct file_comparison *file, struct walk walk)
+{
+    while (walk_on(&walk)) {
+        const struct line *now = walk.now, *before = walk.before;
+        uint32_t number = (now ? now : before)->number;
+        enum change change = classify(file, METRIC_LINES, now ? state_of(now->count) : ABSENT,
+                                      before ? state_of(before->count) : ABSENT,
+                                      diff_adds_line(file->edits, number));
+
+        VEC_PUSH(file->changes.lines, (struct line_change){ number, change });
+        if (file->old && (!now || !before))
+            VEC_PUSH(file->reshaped.lines, (struct line){ .number = number });
+    }
+    section_finish(&file->reshaped);
+}
+
+static void classify_branches(struct file_comparison *file, struct walk walk)
+{
+    while (walk_on(&walk)) {
+        const struct branch *now = walk.now, *before = walk.before;
+        enum change change = classify(file, METRIC_BRANCHES, now ? branch_state(now) : ABSENT,
+                                      before ? branch_state(before) : ABSENT,
+                                      now && diff_adds_line(file->edits, now->line));
+
+        keep_news(file, (struct record_change){ now, (now ? now : before)->line, METRIC_BRANCHES,
+                                                change });
+    }
+}
+
+static void classify_conditions(struct file_comparison *file, struct walk walk)
+{
+    while (walk_on(&walk)) {
+        const struct condition *now = walk.now, *before = walk.before;
+        enum change change = classify(file, METRIC_CONDITIONS, now ? condition_state(now) : ABSENT,
+                                      before ? condition_state(before) : ABSENT,
+                                      now && diff_adds_line(file->edits, now->line));
+
+        keep_news(file, (struct record_change){ now, (now ? now : before)->line, METRIC_CONDITIONS,
+                                                change });
+    }
+}
+
+static int compare_start_lines(const void *a, const void *b)
+{
+    return COMPARE(((const struct function *)a)->line, ((const struct function *)b)->line);
+}
+
+/* As in genhtml, a function whose code has changed counts as new, unless that would hide a loss. */
+static bool is_new_function(const struct file_comparison *file, const struct function *now,
+                            const struct function *before)
+{
+    if (!before)
+        return diff_adds_line(file->edits, now->line);
+    return (now->calls > 0 || before->calls == 0) && has_line_within(&file->reshaped, now);
+}
+
+static void classify_functions(struct file_comparison *file, const struct file *moved,
+                               struct diag *diag)
+{
+    const struct file *today = file->changes.file;
+    struct section ours = functions_in(today), theirs = functions_in(moved);
+
+    if (today) {
+        struct section with_lines = ours;
+
+        with_lines.lines.table = today->all->lines.table;
+        functions_align(&theirs, &with_lines, today->path.text, diag);
+        functions_estimate_ends(ours.functions.items, ours.functions.count, today, SPAN(""));
+    }
+    if (file->fold_aliases) {
+        fold_aliases(&ours);
+        fold_aliases(&theirs);
+    }
+    struct walk walk = WALK(&ours, &theirs, functions,
+                            file->fold_aliases ? compare_start_lines : function_compare);
+
+    while (walk_on(&walk)) {
+        const struct function *now = walk.now, *before = walk.before;
+        enum change change = classify(file, METRIC_FUNCTIONS, now ? state_of(now->calls) : ABSENT,
+                                      before ? state_of(before->calls) : ABSENT,
+                                      now && is_new_function(file, now, before));
+
+        keep_news(file, (struct record_change){ now ? now->name : NULL, (now ? now : before)->line,
+                                                METRIC_FUNCTIONS, change });
+    }
+    section_free_records(&ours);
+    section_free_records(&theirs);
+}
+
+void classify_records(struct file_comparison *file, const struct file *before, struct diag *diag)
+{
+    static const struct section nothing;
+    const struct section *today = file->changes.file ? file->changes.file->all : &nothing;
+    const struct section *moved = before ? before->all : &nothing;
+    const uint64_t *lines = file->changes.counts.of[METRIC_LINES];
+
+    classify_lines(file, WALK(today, moved, lines, line_compare));
+    classify_functions(file, before, diag);
+    classify_branches(file, WALK(today, moved, branches, branch_compare));
+    classify_conditions(file, WALK(today, moved, conditions, condition_compare));
+    VEC_SORT(file->changes.records, record_change_compare);
+    file->changes.counts.patch =
+        (struct ratio){ lines[CHANGE_NEW_HIT], lines[CHANGE_NEW_HIT] + lines[CHANGE_NEW_MISSED] };
+}

@@ -1,0 +1,275 @@
+/* Decides what each file needs, reads its source, and runs the filters in their order. */
+#include "covfold/transform/filters.h"
+
+#include "c_code.h"
+#include "checks.h"
+#include "covfold/base/parallel.h"
+#include "markers.h"
+#include "rewrite.h"
+
+#define C_EXTENSIONS "c,h,i,C,H,I,icc,cpp,cc,cxx,hh,hpp,hxx"
+#define JAVA_EXTENSIONS "java"
+#define PERL_EXTENSIONS "pl,pm"
+
+/* What a worker keeps from file to file. */
+struct scratch {
+    struct source_text text, code;
+};
+
+struct filtering {
+    struct diag *diag;
+    const struct filter_options *options;
+    const struct sources *sources;
+    struct coverage *coverage;
+    struct markers markers;
+    struct patterns omit_lines, erase_functions;
+    struct regex *c_files, *java_files, *perl_files;
+    struct scratch *scratch;
+};
+
+static bool wants_markers(const struct filter_options *options)
+{
+    return options->on[FILTER_REGION] || options->on[FILTER_BRANCH_REGION];
+}
+
+static bool wants_noncode_dropped(const struct filter_options *options)
+{
+    const bool *on = options->on;
+
+    return on[FILTER_BLANK] || on[FILTER_BRACE] || on[FILTER_DIRECTIVE] || on[FILTER_INITIALIZER];
+}
+
+/* Of C and C++ files. */
+static bool wants_code(const struct filter_options *options)
+{
+    return wants_noncode_dropped(options) || options->on[FILTER_BRANCH] ||
+           options->on[FILTER_TRIVIAL];
+}
+
+/* Of any file. */
+static bool wants_lines(const struct filter_options *options)
+{
+    return options->on[FILTER_BLANK] || options->on[FILTER_RANGE] || options->checksums ||
+           options->omit_lines.count > 0;
+}
+
+bool filters_read_sources(const struct filter_options *options)
+{
+    return wants_code(options) || wants_lines(options) || wants_markers(options);
+}
+
+static bool drops_records(const struct filter_options *options)
+{
+    for (enum filter filter = 0; filter < FILTER_KINDS; filter++)
+        if (options->on[filter] && filter != FILTER_FUNCTION)
+            return true;
+    return wants_lines(options) || options->erase_functions.count > 0 ||
+           options->settings.no_exception_branches || options->settings.excessive_count.is_set;
+}
+
+static void apply_markers(const struct filtering *filtering, struct filtered_file *target,
+                          struct span source)
+{
+    struct line_set marked[MARKERS] = { 0 };
+
+    markers_find(&filtering->markers, target->file->path.text, source, marked);
+    filter_marked(target, marked);
+    if (filtering->options->gcovr_markers)
+        filter_gcovr_marked(target, source);
+    for (enum marker marker = 0; marker < MARKERS; marker++)
+        line_set_free(&marked[marker]);
+}
+
+/* Reads as much of the source as the filters need, and applies its markers. */
+static void read_source(const struct filtering *filtering, struct filtered_file *target, bool is_c,
+                        struct scratch *scratch)
+{
+    const struct filter_options *options = filtering->options;
+    const char *path = target->file->path.text;
+    bool needs_code = is_c && wants_code(options);
+    bool needs_lines = needs_code || wants_lines(options);
+    bool needs_markers =
+        wants_markers(options) && (target->file->is_captured || !options->markers_only_if_captured);
+
+    if (!needs_lines && !needs_markers && !options->on[FILTER_MISSING])
+        return;
+
+    const char *failure =
+        sources_read(filtering->sources, target->file->source, &scratch->text.bytes);
+    struct span source = buffer_span(&scratch->text.bytes);
+
+    if (failure && options->on[FILTER_MISSING]) {
+        section_free_records(&target->kept);
+        target->kept = (struct section){ 0 };
+        return;
+    }
+    if (failure) {
+        diag_warn(target->diag, FAULT_SOURCE, (struct place){ path, 0 },
+                  "cannot read the source (%s), so what depends on it is not filtered or checked",
+                  failure);
+        return;
+    }
+    if (needs_markers)
+        apply_markers(filtering, target, source);
+    if (needs_lines) {
+        source_text_split(&scratch->text);
+        target->text = &scratch->text;
+    }
+    if (needs_code) {
+        c_code_from(&scratch->code, source);
+        target->code = &scratch->code;
+    }
+}
+
+/* Branches go before lines, since a line that still has branches is taken for code. */
+static void run_filters(const struct filtering *filtering, struct filtered_file *target)
+{
+    const struct filter_options *options = filtering->options;
+    const bool *on = options->on;
+
+    if (options->erase_functions.count > 0)
+        filter_erased_functions(target, &filtering->erase_functions);
+    if (target->code && on[FILTER_TRIVIAL])
+        filter_trivial_functions(target);
+    if (target->text && options->omit_lines.count > 0)
+        filter_omitted_lines(target, &filtering->omit_lines);
+    if (target->text)
+        filter_beyond_end(target);
+
+    if (on[FILTER_BRANCH] || on[FILTER_EXCEPTION] || options->settings.no_exception_branches)
+        filter_exceptions(target, NULL);
+    if (on[FILTER_BRANCH] || on[FILTER_ORPHAN])
+        filter_orphans(target);
+    if (target->code && on[FILTER_BRANCH])
+        filter_unconditional_branches(target);
+    if (on[FILTER_MCDC])
+        filter_repeated_conditions(target);
+
+    if (target->text && wants_noncode_dropped(options))
+        filter_noncode_lines(target);
+
+    if (target->text && options->checksums)
+        check_checksums(target);
+    if (options->settings.excessive_count.is_set)
+        check_counts(target, options->settings.excessive_count.value);
+}
+
+static bool derives_end_lines(const struct filtering *filtering, struct span path, bool is_c)
+{
+    const struct filter_settings *settings = &filtering->options->settings;
+
+    return !settings->derive_no_end_lines &&
+           (is_c || settings->derive_all_end_lines || regex_matches(filtering->java_files, path) ||
+            regex_matches(filtering->perl_files, path));
+}
+
+static void filter_file(void *context, size_t task, unsigned worker)
+{
+    const struct filtering *filtering = context;
+    struct file *file = filtering->coverage->files.items[task];
+    bool is_c = regex_matches(filtering->c_files, name_span(&file->path));
+    struct filtered_file target = {
+        .diag = filtering->diag,
+        .options = filtering->options,
+        .file = file,
+        .kept = section_copy(file->all),
+        .derive_end_lines = derives_end_lines(filtering, name_span(&file->path), is_c),
+    };
+
+    read_source(filtering, &target, is_c, &filtering->scratch[worker]);
+    run_filters(filtering, &target);
+    if (section_size(&target.kept) < section_size(file->all))
+        for (size_t i = 0; i < file->sections.count; i++)
+            section_keep_common(file->sections.items[i], &target.kept);
+    section_free_records(&target.kept);
+}
+
+/* `extensions` is a comma list of patterns. */
+static struct regex *compile_extensions(struct diag *diag, const char *key, const char *extensions,
+                                        const char *otherwise)
+{
+    struct span rest = span_of(extensions ? extensions : otherwise), extension;
+    struct buffer pattern = { 0 };
+
+    buffer_add_string(&pattern, "\\.(?:");
+    while (span_take_field(&rest, ',', &extension)) {
+        buffer_add(&pattern, span_trim(extension));
+        buffer_add_string(&pattern, rest.size > 0 ? "|" : "");
+    }
+    buffer_add_string(&pattern, ")$");
+
+    struct regex *regex = regex_compile(diag, key, buffer_span(&pattern));
+    buffer_free(&pattern);
+    return regex;
+}
+
+static bool compile_patterns(struct filtering *filtering)
+{
+    const struct filter_options *options = filtering->options;
+    const struct filter_settings *settings = &options->settings;
+    struct diag *diag = filtering->diag;
+
+    filtering->c_files =
+        compile_extensions(diag, "c_file_extensions", settings->c_extensions, C_EXTENSIONS);
+    filtering->java_files = compile_extensions(diag, "java_file_extensions",
+                                               settings->java_extensions, JAVA_EXTENSIONS);
+    filtering->perl_files = compile_extensions(diag, "perl_file_extensions",
+                                               settings->perl_extensions, PERL_EXTENSIONS);
+    return filtering->c_files && filtering->java_files && filtering->perl_files &&
+           markers_init(&filtering->markers, options, diag) &&
+           patterns_init(&filtering->omit_lines, "--omit-lines", &options->omit_lines, diag) &&
+           patterns_init(&filtering->erase_functions, "--erase-functions",
+                         &options->erase_functions, diag);
+}
+
+static void filtering_free(struct filtering *filtering, unsigned workers)
+{
+    for (unsigned i = 0; i < workers; i++) {
+        source_text_free(&filtering->scratch[i].text);
+        source_text_free(&filtering->scratch[i].code);
+    }
+    free(filtering->scratch);
+    markers_free(&filtering->markers);
+    patterns_free(&filtering->omit_lines);
+    patterns_free(&filtering->erase_functions);
+    regex_free(filtering->c_files);
+    regex_free(filtering->java_files);
+    regex_free(filtering->perl_files);
+}
+
+static bool filter_files(const struct runtime *rt, const struct filter_options *options,
+                         const struct sources *sources, struct coverage *coverage)
+{
+    struct filtering filtering = {
+        .diag = rt->diag,
+        .options = options,
+        .sources = sources,
+        .coverage = coverage,
+        .scratch = xcalloc(rt->threads, sizeof(struct scratch)),
+    };
+
+    if (compile_patterns(&filtering))
+        parallel_for(rt, "Filtering", coverage->files.count, filter_file, &filtering);
+    if (!diag_stopped(rt->diag)) {
+        patterns_warn_unused(&filtering.omit_lines, "source line", rt->diag);
+        patterns_warn_unused(&filtering.erase_functions,
+                             options->demangle ? "demangled function name" : "function name",
+                             rt->diag);
+    }
+    filtering_free(&filtering, rt->threads);
+    return !diag_stopped(rt->diag);
+}
+
+bool filters_apply(const struct runtime *rt, const struct filter_options *options,
+                   const struct sources *sources, struct coverage *coverage)
+{
+    if (!rewrite_records(rt, options, coverage))
+        return false;
+    if (drops_records(options) && !filter_files(rt, options, sources, coverage))
+        return false;
+    if (options->on[FILTER_FUNCTION])
+        coverage->fold_aliases = true;
+    else if (!drops_records(options))
+        return true;
+    return coverage_finish(coverage, rt);
+}

@@ -1,0 +1,183 @@
+/* class.c - the <class> element, with its methods and lines. */
+#include "class.h"
+
+#include <inttypes.h>
+
+#include "../line_branches.h"
+#include "covfold/model/function_groups.h"
+#include "covfold/model/function_names.h"
+#include "xml.h"
+
+/* Rows are handed to the writer in batches of about this size. */
+enum { ROW_BATCH = 16 * 1024 };
+
+/* What the methods of one class share. */
+struct method_writer {
+    xmlTextWriter *xml;
+    const struct section *section;
+    struct name_tally names;
+    struct buffer name, text;
+};
+
+/* <line> and <method> rows are most of a document, so they are spelt out here: through the
+ * writer's calls, the whole report takes three times as long. */
+static ALWAYS_INLINE void add_row(struct buffer *out, uint32_t number, uint64_t hits,
+                                  struct ratio branches)
+{
+    buffer_add(out, SPAN("<line number=\""));
+    buffer_add_number(out, number);
+    buffer_add(out, SPAN("\" hits=\""));
+    buffer_add_number(out, MIN(hits, INT32_MAX)); /* Jenkins drops a line with more. */
+    if (branches.found > 0) {
+        buffer_add(out, SPAN("\" branch=\"true\" condition-coverage=\""));
+        buffer_add_number(out, 100 * branches.hit / branches.found);
+        buffer_add(out, SPAN("% ("));
+        buffer_add_number(out, branches.hit);
+        buffer_add_char(out, '/');
+        buffer_add_number(out, branches.found);
+        buffer_add_char(out, ')');
+    }
+    buffer_add(out, SPAN("\"/>"));
+}
+
+/* A method's line must be one of the class's, or some readers count it as one line more. */
+static uint32_t line_of_method(const struct section *section, uint32_t start)
+{
+    if (first_real_line(section) == section->lines.count)
+        return MAX(start, 1);
+    size_t first = section_seek_line(section, MAX(start, 1));
+    return section->lines.items[MIN(first, section->lines.count - 1)].number;
+}
+
+/* One row with the call count is what makes both Jenkins plugins count functions exactly. */
+static void add_method(struct method_writer *writer, struct span name, uint32_t start,
+                       uint64_t calls)
+{
+    uint32_t line = line_of_method(writer->section, start);
+    struct buffer *text = &writer->text;
+
+    writer->name.size = text->size = 0;
+    xml_escape(&writer->name, span_trim(name).size > 0 ? name : UNNAMED_FUNCTION);
+    tally_make_unique(&writer->names, &writer->name, " #");
+    buffer_add(text, SPAN("<method name=\""));
+    buffer_add(text, buffer_span(&writer->name));
+    /* A signature would be read as a JVM descriptor. */
+    buffer_add(text, calls > 0 ? SPAN("\" signature=\"\" line-rate=\"1.0\" branch-rate=\"1.0\"")
+                               : SPAN("\" signature=\"\" line-rate=\"0.0\" branch-rate=\"0.0\""));
+    buffer_add(text, SPAN(" complexity=\"0\">"));
+    if (line != start) /* so that it merges with the record that it was made of */
+        buffer_format(text, "<?covfold-start %" PRIu32 "?>", start);
+    buffer_add(text, SPAN("<lines>"));
+    add_row(text, line, calls, (struct ratio){ 0 });
+    buffer_add(text, SPAN("</lines></method>\n"));
+    xml_raw(writer->xml, buffer_span(text));
+}
+
+/* One method for the functions that start on one line, as the totals count them. */
+static void add_folded_methods(struct method_writer *writer, const struct file *file)
+{
+    const struct function *functions = file->functions.items;
+    struct function_groups groups = function_groups_of(file, SPAN(""));
+
+    for (size_t i = 0, group = 0; i < file->functions.count;) {
+        uint32_t line = functions[i].line;
+        struct span name = file_function_name(file, i);
+        uint64_t calls = 0;
+
+        for (; i < file->functions.count && functions[i].line == line; i++)
+            calls = add_counts(calls, functions[i].calls);
+        /* A compiler's clone may be in a group of another line, and then keeps its own name. */
+        for (const struct function_group *busiest = NULL;
+             group < groups.count && groups.items[group].line == line; group++) {
+            if (!busiest || groups.items[group].calls > busiest->calls)
+                busiest = &groups.items[group];
+            name = busiest->label;
+        }
+        add_method(writer, name, line, calls);
+    }
+    function_groups_free(&groups);
+}
+
+static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangled,
+                        bool fold_aliases)
+{
+    struct method_writer writer = { .xml = xml, .section = file->all };
+
+    if (fold_aliases) {
+        add_folded_methods(&writer, file);
+    } else {
+        for (size_t i = 0; i < file->functions.count; i++) {
+            const struct function *function = &file->functions.items[i];
+            add_method(&writer, mangled ? name_span(function->name) : file_function_name(file, i),
+                       function->line, function->calls);
+        }
+    }
+    tally_free(&writer.names);
+    buffer_free(&writer.name);
+    buffer_free(&writer.text);
+}
+
+static void add_lines(xmlTextWriter *xml, const struct section *section)
+{
+    const struct line *lines = section->lines.items;
+    struct buffer rows = { 0 };
+    struct ratio *branches = line_branches(section, JUDGED_BY_BRANCHES);
+
+    for (size_t i = first_real_line(section); i < section->lines.count; i++) {
+        bool last = i + 1 == section->lines.count;
+
+        add_row(&rows, lines[i].number, lines[i].count, branches[i]);
+        buffer_add_char(&rows, '\n');
+        if (last || rows.size >= ROW_BATCH) {
+            xml_raw(xml, buffer_span(&rows));
+            rows.size = 0;
+        }
+    }
+    buffer_free(&rows);
+    free(branches);
+}
+
+/* Tracefiles may have a line 0, but Cobertura's readers take none. */
+struct ratio cobertura_lines_of(const struct file *file)
+{
+    struct ratio lines = file->totals.of[METRIC_LINES];
+
+    if (lines.found > 0 && file->all->lines.items[0].number == 0) {
+        lines.found--;
+        lines.hit -= file->all->lines.items[0].count > 0;
+    }
+    return lines;
+}
+
+struct ratio cobertura_branches_of(const struct file *file)
+{
+    struct ratio *branches = line_branches(file->all, JUDGED_BY_BRANCHES), sum = { 0 };
+
+    for (size_t i = 0; i < file->all->lines.count; i++)
+        ratio_add(&sum, branches[i]);
+    free(branches);
+    return sum;
+}
+
+void cobertura_render_class(struct buffer *out, const struct class *class,
+                            const struct cobertura_options *options, bool fold_aliases)
+{
+    xmlTextWriter *xml = xml_open(out);
+
+    xml_start(xml, "class");
+    xml_attribute(xml, "name", span_of(class->name));
+    xml_attribute(xml, "filename", span_of(class->filename));
+    xml_rates(xml, class->lines, class->branches);
+    xml_raw(xml, SPAN("\n"));
+
+    xml_start(xml, "methods");
+    if (!options->no_methods)
+        add_methods(xml, class->file, options->mangled, fold_aliases);
+    xml_end(xml);
+    xml_start(xml, "lines");
+    add_lines(xml, class->file->all);
+    xml_end(xml);
+
+    xml_end(xml);
+    xml_close(xml);
+}

@@ -1,0 +1,25 @@
+/* class.h - one source file as a <class>. */
+#pragma once
+
+#include "covfold/write/cobertura.h"
+
+/* The names are escaped already. */
+struct class
+{
+    const struct file *file;
+    const char *package, *filename, *name;
+    struct ratio lines, branches; /* those that the format can hold */
+    size_t size;                  /* of the element; known only if the output is split */
+};
+
+typedef VEC(struct class) class_list;
+
+/* Names the files, in the order of the document. Returns whether the run goes on. */
+MUST_CHECK bool cobertura_list_classes(struct diag *diag, const struct cobertura_options *options,
+                                       const struct output_subject *subject, const char *root,
+                                       struct arena *arena, class_list *classes);
+
+struct ratio cobertura_lines_of(const struct file *file);
+struct ratio cobertura_branches_of(const struct file *file);
+void cobertura_render_class(struct buffer *out, const struct class *class,
+                            const struct cobertura_options *options, bool fold_aliases);

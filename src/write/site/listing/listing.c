@@ -1,0 +1,174 @@
+#include "listing.h"
+
+#include "../markup/blocks.h"
+#include "../markup/html.h"
+#include "../names.h"
+#include "outcomes.h"
+
+enum {
+    ROWS_PER_BLOCK = 256, /* style/source.css knows this too */
+    ESCAPED_AT_ONCE = 1 << 16,
+    LARGEST_EXACT_COUNT = 99999,
+    LONGEST_FUNCTION_NAME = 96,
+    HEAT_LEVELS = 5,
+};
+
+/* Such as "340k" and "1.2M". Rounds down, so a count is never overstated. */
+static char *put_short_count(char *at, uint64_t count)
+{
+    const char *unit = "kMGTPE";
+    uint64_t tenths = count / 100;
+
+    for (; tenths >= 10000; unit++)
+        tenths /= 1000;
+    at = put_small_number(at, tenths / 10);
+    if (tenths < 100) {
+        *at++ = '.';
+        *at++ = (char)('0' + tenths % 10);
+    }
+    *at++ = *unit;
+    return at;
+}
+
+static unsigned log2_of(uint64_t count)
+{
+    return 63 - (unsigned)__builtin_clzll(count | 1);
+}
+
+/* If the line starts a gap, returns the one to go to next. */
+static const struct gap *take_gap(struct listing_cursor *w, uint32_t line)
+{
+    const struct outline *outline = w->rest.outline;
+
+    if (w->gaps_done == outline->gaps.count || line != outline->gaps.items[w->gaps_done].line)
+        return NULL;
+    return &outline->gaps.items[++w->gaps_done % outline->gaps.count];
+}
+
+static char *put_count(char *at, struct listing_cursor *w, const struct annotation *a)
+{
+    uint64_t count = a->line ? a->line->count : 0;
+    unsigned heat = w->heat_of_log2[log2_of(count)];
+    const struct gap *next_gap = take_gap(w, a->number);
+
+    at = put_span(at, SPAN("<var"));
+    if (heat > 0) {
+        at = put_span(at, SPAN(" class="));
+        *at++ = (char)('a' + heat - 1);
+    }
+    if (count > LARGEST_EXACT_COUNT)
+        at = put_grouped_number(put_span(at, SPAN(" title=")), count);
+    *at++ = '>';
+    if (next_gap) {
+        at = put_small_number(put_span(at, SPAN("<a href=#L")), next_gap->line);
+        *at++ = '>';
+    }
+    if (count > LARGEST_EXACT_COUNT)
+        at = put_short_count(at, count);
+    else if (a->line)
+        at = put_number(at, count);
+    else
+        *at++ = '-';
+    if (next_gap)
+        at = put_span(at, SPAN("</a>"));
+    return put_span(at, SPAN("</var>"));
+}
+
+static void add_function_attributes(struct buffer *out, const struct function_group *function)
+{
+    buffer_add(out, SPAN(" data-end="));
+    buffer_add_number(out, function->end_line);
+    buffer_add(out, SPAN(" data-fn=\""));
+    html_add_excerpt(out, without_parameters(function->label), LONGEST_FUNCTION_NAME);
+    buffer_add_char(out, '"');
+}
+
+/* Opens the row, and appends its number and count. */
+static void add_gutter(struct buffer *out, struct listing_cursor *w, uint64_t number,
+                       const struct annotation *a, bool is_blank)
+{
+    char *at = buffer_room(out, MARKUP_ROOM);
+
+    at = put_small_number(put_span(at, SPAN("<li id=L")), number);
+    if (a && a->state != LINE_FINE) {
+        at = put_span(at, SPAN(" class="));
+        *at++ = a->state == LINE_MISSED ? 'm' : 'p';
+    }
+    if (a && a->function) {
+        keep_until(out, at);
+        add_function_attributes(out, a->function);
+        at = buffer_room(out, MARKUP_ROOM);
+    }
+    at = put_span(at, SPAN("><a"));
+    if (a || !is_blank)
+        at = put_small_number(put_span(at, SPAN(" href=#L")), number);
+    *at++ = '>';
+    at = put_span(put_small_number(at, number), SPAN("</a>"));
+    if (a && (a->line || a->state != LINE_FINE))
+        at = put_count(at, w, a);
+    keep_until(out, at);
+}
+
+static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t number, struct span text)
+{
+    const struct annotation *a = w->has_next && w->next.number == number ? &w->next : NULL;
+
+    add_gutter(out, w, number, a, text.size == 0);
+    if (text.size > 0)
+        lexer_add_line(&w->rest.lexer, out, text);
+    for (size_t i = 0; i < w->rest.column_count; i++)
+        w->rest.columns[i].add_cell(out, w->rest.columns[i].data, (uint32_t)number, a);
+    buffer_add_char(out, '\n');
+    if (a && (a->branches || a->conditions))
+        outcomes_add(out, a, w->rest.changes);
+    if (a)
+        w->has_next = next_annotation(&w->rest.annotator, &w->next);
+}
+
+/* Moves some whole lines from the source to `lines`. */
+static void escape_more(struct listing_cursor *w)
+{
+    struct span source = w->rest.source;
+    struct span beyond = span_after(source, MIN(source.size, ESCAPED_AT_ONCE));
+    struct span line;
+
+    span_take_line(&beyond, &line);
+    w->rest.source = beyond;
+    w->rest.escaped->size = 0;
+    html_add_source(w->rest.escaped, (struct span){ source.data, source.size - beyond.size });
+    w->lines = padded_span(w->rest.escaped);
+}
+
+size_t listing_blocks(const struct listing *listing)
+{
+    return MAX(howmany(listing->outline->rows, ROWS_PER_BLOCK), 1);
+}
+
+void listing_start(struct listing_cursor *cursor, const struct listing *listing)
+{
+    /* The floor keeps a count of 2 from being the hottest colour. */
+    unsigned hottest = MAX(HEAT_LEVELS - 1, log2_of(listing->outline->largest_count));
+
+    *cursor = (struct listing_cursor){ .rest = *listing };
+    for (unsigned log2 = 0; log2 <= hottest; log2++)
+        cursor->heat_of_log2[log2] = (unsigned char)(log2 * HEAT_LEVELS / (hottest + 1));
+    cursor->has_next = next_annotation(&cursor->rest.annotator, &cursor->next);
+}
+
+void listing_add_block(struct buffer *out, struct listing_cursor *cursor)
+{
+    size_t end = MIN(cursor->rows_done + ROWS_PER_BLOCK, cursor->rest.outline->rows);
+
+    buffer_add(out, SPAN("<ol>"));
+    for (; cursor->rows_done < end; cursor->rows_done++) {
+        bool is_line_0 = cursor->has_next && cursor->next.number == 0;
+        struct span text = SPAN("");
+
+        if (cursor->lines.size == 0 && cursor->rest.source.size > 0)
+            escape_more(cursor);
+        bool in_source = !is_line_0 && span_take_field(&cursor->lines, '\n', &text);
+
+        add_row(out, cursor, in_source ? ++cursor->lines_done : cursor->next.number, text);
+    }
+    buffer_add(out, SPAN("</ol>"));
+}

@@ -1,0 +1,173 @@
+#include "source_page.h"
+
+#include <inttypes.h>
+
+#include "../pages/group_pages.h"
+#include "../pages/test_pages.h"
+#include "covfold/base/stream.h"
+#include "covfold/base/text.h"
+#include "covfold/project/source_edits.h"
+#include "gap_map.h"
+
+enum { LARGEST_NARROW_NUMBER = 99999 };
+
+void source_scratch_free(struct source_scratch *scratch)
+{
+    buffer_free(&scratch->raw);
+    buffer_free(&scratch->escaped);
+    free(scratch->outline.gaps.items);
+    change_marks_free(&scratch->change_marks);
+}
+
+static struct place place_of(const struct page *page, uint64_t line)
+{
+    return (struct place){ page->node->file->path.text, line };
+}
+
+void source_scratch_read(struct source_scratch *scratch, const struct site *site,
+                         const struct file *file)
+{
+    scratch->failure = sources_read(site->subject->sources, file->source, &scratch->raw);
+    if (!scratch->failure)
+        scratch->failure = text_encoding_fault(buffer_span(&scratch->raw));
+    if (scratch->failure)
+        scratch->raw.size = 0;
+}
+
+static void report_unreadable(struct page *page, const char *failure)
+{
+    struct buffer *banner = set_html(page, V_banner);
+
+    diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0),
+              "cannot read the source (%s), so its page shows only counts", failure);
+    buffer_add(banner, SPAN("The source could not be read ("));
+    html_add_text(banner, span_of(failure));
+    buffer_add(banner, SPAN("). Only the lines that have counts are listed."));
+}
+
+static void report_shorter(struct page *page, const struct outline *outline)
+{
+    diag_warn(page->site->rt->diag, FAULT_RANGE, place_of(page, 0),
+              "there is coverage for line %" PRIu32 ", but the source ends at line %zu",
+              outline->last_line, outline->source_lines);
+    buffer_format(set_html(page, V_banner),
+                  "The source ends at line %zu, but there are counts up to line %" PRIu32
+                  ". If it has changed since it was measured, counts may be on the wrong lines.",
+                  outline->source_lines, outline->last_line);
+}
+
+static void report_edit(struct page *page, struct source_edit edit)
+{
+    char *words = source_edit_words(edit);
+
+    diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0), "the source %s", words);
+    free(words);
+    buffer_format(set_html(page, V_banner),
+                  "The source has changed since it was measured, %s line %" PRIu32
+                  ". Counts may be on the wrong lines.",
+                  edit.sign == EDIT_CHECKSUM ? "first at" : "at or before", edit.line);
+}
+
+/* Returns whether the counts may be on the wrong lines. */
+static bool check_source(struct page *page, const struct source_scratch *scratch,
+                         const struct function_groups *functions)
+{
+    if (scratch->failure) {
+        report_unreadable(page, scratch->failure);
+        return false;
+    }
+    if (scratch->outline.last_line > scratch->outline.source_lines) {
+        report_shorter(page, &scratch->outline);
+        return true;
+    }
+    struct source_edit edit =
+        source_edit_of(page->node->file, functions, buffer_span(&scratch->raw),
+                       scratch->outline.source_lines, page->site->measured);
+
+    if (edit.sign != EDIT_NONE)
+        report_edit(page, edit);
+    return edit.sign != EDIT_NONE;
+}
+
+/* After the check, since checksums are of the bytes. */
+static void convert_source(struct page *page, struct buffer *text)
+{
+    const char *charset = page->site->options->source_charset;
+
+    if (charset && text->size > 0 && !text_convert(text, charset))
+        diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0),
+                  "the source is not in %s, and is shown as UTF-8", charset);
+}
+
+static void set_navigation(struct page *page, const struct outline *outline)
+{
+    const struct tree_node *node = page->node;
+    const struct tree *tree = &page->site->tree;
+
+    if (node->number > 0)
+        set_source_link(page, V_previous_href, tree->files.items[node->number - 1]);
+    if (node->number + 1 < tree->files.count)
+        set_source_link(page, V_next_href, tree->files.items[node->number + 1]);
+    if (node->file->all->functions.count > 0)
+        set_link(page, V_functions_href, node, FUNCTIONS_PAGE);
+    set_nonzero(page, V_gap_count, outline->gaps.count);
+    if (outline->gaps.count > 0)
+        set_number(page, V_first_gap, outline->gaps.items[0].line);
+    gap_map_add_marks(set_html(page, V_gap_marks), outline);
+}
+
+struct code {
+    const struct listing *listing;
+    struct listing_cursor *cursor;
+};
+
+static void add_code_block(struct page *page, const void *items, size_t index)
+{
+    const struct code *code = items;
+
+    if (index == 0)
+        listing_start(code->cursor, code->listing);
+    listing_add_block(&page->html, code->cursor);
+}
+
+void source_page_write(struct page *page, struct source_scratch *scratch,
+                       const struct syntax *syntax, const struct function_groups *functions,
+                       const struct test_sets *tests)
+{
+    const struct file *file = page->node->file;
+    struct outline *outline = &scratch->outline;
+    struct listing listing = {
+        .annotator = { file->all, .functions = functions },
+        .outline = outline,
+        .changes = changes_of_node(page->site, page->node),
+        .lexer = lexer_for(syntax, name_span(&file->path)),
+        .source = buffer_span(&scratch->raw),
+        .escaped = &scratch->escaped,
+    };
+    struct listing_cursor cursor;
+    struct code code = { &listing, &cursor };
+
+    outline_build(outline, listing.annotator, html_count_source_lines(listing.source));
+    if (check_source(page, scratch, functions)) {
+        listing.annotator.is_unsure = true;
+        outline->gaps.count = 0;
+        set_flag(page, V_unsure, true);
+    }
+    convert_source(page, &scratch->raw);
+    listing.source = buffer_span(&scratch->raw);
+    set_flag(page, V_wide_numbers,
+             MAX(outline->source_lines, outline->last_line) > LARGEST_NARROW_NUMBER);
+    set_navigation(page, outline);
+    if (tests) {
+        set_file_tests(page, tests);
+        listing.columns[listing.column_count++] = tests_column(tests);
+    }
+    if (file->commits.count > 0)
+        listing.columns[listing.column_count++] = authors_column(page);
+    if (listing.changes) {
+        change_marks_build(&scratch->change_marks, page);
+        listing.columns[listing.column_count++] = changes_column(&scratch->change_marks);
+    }
+    set_list(page, V_code, &code, listing_blocks(&listing), add_code_block);
+    page_save(page, TEMPLATE_SOURCE, SOURCE_PAGE);
+}

@@ -1,0 +1,65 @@
+#include "about_page.h"
+
+#include "../markup/page.h"
+
+struct warning {
+    enum fault fault;
+    uint64_t count;
+    char *text;
+};
+
+struct warnings {
+    VEC(struct warning) all;
+};
+
+static void keep_warning(void *context, const struct diag_message *message)
+{
+    struct warnings *warnings = context;
+
+    VEC_PUSH(warnings->all,
+             (struct warning){ message->fault, message->count, xstrdup(message->text) });
+}
+
+static void fill_warning(struct page *page, const void *items, size_t index)
+{
+    const struct warning *warning = (const struct warning *)items + index;
+
+    set_text(page, V_kind, span_of(fault_name(warning->fault)));
+    set_text(page, V_text, span_of(warning->text));
+    set_number(page, V_count, warning->count);
+}
+
+static void fill_string(struct page *page, const void *items, size_t index)
+{
+    set_text(page, V_text, span_of(((char *const *)items)[index]));
+}
+
+static void set_strings(struct page *page, enum value_id id, const struct strings *strings)
+{
+    if (strings)
+        set_list(page, id, strings->items, strings->count, fill_string);
+}
+
+void about_page_write(const struct site *site)
+{
+    struct page *page = page_begin(site, 0, site->tree.top, "About");
+    struct warnings warnings = { 0 };
+    struct strings inputs = { 0 };
+
+    /* The page is the same whatever order they were named in. */
+    for (size_t i = 0; i < site->subject->inputs->count; i++)
+        strings_add(&inputs, site->subject->inputs->items[i]);
+    strings_sort(&inputs);
+    diag_each(site->rt->diag, keep_warning, &warnings);
+    set_list(page, V_warnings, warnings.all.items, warnings.all.count, fill_warning);
+    set_strings(page, V_inputs, &inputs);
+    set_strings(page, V_settings, site->subject->settings);
+    set_strings(page, V_context, site->subject->context);
+    set_strings(page, V_prefixes, &site->tree.prefixes);
+    set_flag(page, V_legend, false); /* the page has its own */
+    page_save(page, TEMPLATE_ABOUT, "about");
+    for (size_t i = 0; i < warnings.all.count; i++)
+        free(warnings.all.items[i].text);
+    free(warnings.all.items);
+    strings_free(&inputs);
+}
