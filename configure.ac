@@ -60,6 +60,9 @@ AS_IF([test "$default_cflags" = yes],
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
+AC_ARG_ENABLE([assert], [AS_HELP_STRING([--enable-assert], [check the code's invariants as it runs])])
+AS_IF([test "$enable_assert" != yes], [AC_DEFINE([NDEBUG], [1], [Leave assertions out.])])
+
 # Only `make check` needs these.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

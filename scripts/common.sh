@@ -73,7 +73,7 @@ build_in() { # DIRECTORY [CONFIGURE-ARGUMENT...]
 }
 
 build_sanitized() {
-  build_in build/asan --enable-werror --without-isal CC="${FUZZ_CC:-clang}" \
+  build_in build/asan --enable-werror --enable-assert --without-isal CC="${FUZZ_CC:-clang}" \
     CFLAGS="$sanitized_cflags"
 }
 

@@ -27,12 +27,10 @@ libcovfold_a_SOURCES = \
 	src/model/checksum.c \
 	src/model/checksum_records.c src/model/checksum_records.h \
 	src/model/coverage.c \
-	src/model/demangling.c src/model/demangling.h \
+	src/model/demangling.c \
 	src/model/draft.c \
 	src/model/file.c src/model/file.h \
 	src/model/footprints.c \
-	src/model/function_ends.c \
-	src/model/function_groups.c \
 	src/model/function_names.c \
 	src/model/functions.c \
 	src/model/grouping.c \
@@ -41,6 +39,8 @@ libcovfold_a_SOURCES = \
 	src/model/records.c \
 	src/model/table.h \
 	src/model/totals.c \
+	src/source/function_ends.c \
+	src/source/function_groups.c \
 	src/project/blame.c \
 	src/project/blame_git.c \
 	src/project/blame_script.c \

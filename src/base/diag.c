@@ -220,6 +220,11 @@ void diag_stop(struct diag *diag)
     diag->stopped = true;
 }
 
+bool diag_ignores(const struct diag *diag, enum fault fault)
+{
+    return diag->policy->ignored[fault] > 0;
+}
+
 bool diag_stopped(const struct diag *diag)
 {
     return diag->stopped;

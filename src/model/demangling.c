@@ -2,7 +2,7 @@
  *
  * libiberty spins on some crafted symbols and cannot be interrupted, so a watchdog thread ends the
  * run then. It goes by each worker's CPU time, so a busy machine does not set it off. */
-#include "demangling.h"
+#include "covfold/model/demangling.h"
 
 #include <stdatomic.h>
 #include <time.h>

@@ -1,9 +1,9 @@
 #include "covfold/model/functions.h"
 
 #include "covfold/base/text.h"
+#include "covfold/model/demangling.h"
 #include "covfold/model/function_names.h"
 #include "covfold/model/languages.h"
-#include "demangling.h"
 
 /* The records of one section, on their way into disjoint sets. */
 struct joining {

@@ -5,8 +5,8 @@
 #include "covfold/base/json_text.h"
 #include "covfold/base/outfile.h"
 #include "covfold/base/text.h"
-#include "covfold/model/function_ends.h"
-#include "covfold/model/function_groups.h"
+#include "covfold/source/function_ends.h"
+#include "covfold/source/function_groups.h"
 #include "covfold/write/outputs.h"
 #include "wording.h"
 

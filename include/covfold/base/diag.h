@@ -83,6 +83,9 @@ PRINTF_LIKE(3, 4) bool diag_fail(struct diag *diag, struct place place, const ch
 /* Stops the run without a message, as suits a closed pipe. */
 void diag_stop(struct diag *diag);
 
+/* Whether --ignore-errors names the class. */
+bool diag_ignores(const struct diag *diag, enum fault fault);
+
 /* Whether the work must end now, and replace no output. Cheap enough for loops. */
 bool diag_stopped(const struct diag *diag);
 /* Whether there was an error, even one that --keep-going passed. */

@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "covfold/model/function_groups.h"
+#include "covfold/source/function_groups.h"
 
 struct source_edit {
     enum edit_sign {

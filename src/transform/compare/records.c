@@ -1,6 +1,6 @@
 #include "records.h"
 
-#include "covfold/model/function_ends.h"
+#include "covfold/source/function_ends.h"
 
 /* What one side knows of a line, function, branch or condition. */
 enum state { ABSENT, MISSED, HIT };

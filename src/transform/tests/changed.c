@@ -1,9 +1,9 @@
 /* changed.c - finds the tests that ran the functions which a diff touches. */
 #include "../line_set.h"
 #include "covfold/base/path.h"
-#include "covfold/model/function_ends.h"
 #include "covfold/model/languages.h"
 #include "covfold/project/diff_paths.h"
+#include "covfold/source/function_ends.h"
 #include "covfold/transform/test_choice.h"
 
 #define CANNOT_JUDGE "cannot tell which tests this change concerns: "

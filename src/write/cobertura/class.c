@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "../line_branches.h"
-#include "covfold/model/function_groups.h"
 #include "covfold/model/function_names.h"
+#include "covfold/source/function_groups.h"
 #include "xml.h"
 
 /* Rows are handed to the writer in batches of about this size. */

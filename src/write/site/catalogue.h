@@ -3,7 +3,7 @@
 #pragma once
 
 #include "context.h"
-#include "covfold/model/function_groups.h"
+#include "covfold/source/function_groups.h"
 
 struct catalogued {
     const struct tree_node *file;

@@ -1,7 +1,7 @@
 /* annotations.h - what is known about each line of a source file, as plain data. */
 #pragma once
 
-#include "covfold/model/function_groups.h"
+#include "covfold/source/function_groups.h"
 
 enum line_state { LINE_FINE, LINE_PARTIAL, LINE_MISSED };
 

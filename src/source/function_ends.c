@@ -1,4 +1,4 @@
-#include "covfold/model/function_ends.h"
+#include "covfold/source/function_ends.h"
 
 #include "covfold/model/function_names.h"
 #include "covfold/model/languages.h"

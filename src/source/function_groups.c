@@ -1,8 +1,8 @@
-#include "covfold/model/function_groups.h"
+#include "covfold/source/function_groups.h"
 
-#include "covfold/model/function_ends.h"
+#include "covfold/model/demangling.h"
 #include "covfold/model/function_names.h"
-#include "demangling.h"
+#include "covfold/source/function_ends.h"
 
 /* An instance, and the group that it joins. */
 struct member {

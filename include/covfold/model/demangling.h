@@ -1,4 +1,4 @@
-/* demangling.h - readable names, for the model itself. */
+/* demangling.h - the readable names of a section's functions. */
 #pragma once
 
 #include "covfold/base/diag.h"
