@@ -28,7 +28,7 @@ size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts
         if (verdict->passed)
             continue;
         missed++;
-        if (job->policy.lcov_wording)
+        if (job->front_end != FRONT_END_OWN)
             fprintf(job_console(job), "Failed '%s' coverage criteria: %.2f < %.2f\n",
                     metric_singular(verdict->metric), verdict->rate / 100,
                     verdict->threshold / 100);

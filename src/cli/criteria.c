@@ -20,6 +20,7 @@ struct judging {
     const struct criteria_options *options;
     const struct age_bins *bins;
     const struct output_subject *subject;
+    bool is_genhtml; /* whose criteria have directories and categories; lcov's have neither */
     VEC(struct part) parts;
 
     /* The options of the built-ins. */
@@ -105,14 +106,14 @@ static void count_file(struct tally *tally, const struct file *file)
 
 static const char *key_of(const struct judging *work, enum metric metric)
 {
-    return metric == METRIC_CONDITIONS && work->options->of_site ? "mcdc" : metric_singular(metric);
+    return metric == METRIC_CONDITIONS && work->is_genhtml ? "mcdc" : metric_singular(metric);
 }
 
 static void add_counts_of(struct buffer *out, const struct judging *work,
                           const struct counts *counts, enum metric metric)
 {
     json_put_hits(out, counts->totals.of[metric]);
-    for (enum change change = 0; work->options->of_site && change < CHANGE_KINDS; change++)
+    for (enum change change = 0; work->is_genhtml && change < CHANGE_KINDS; change++)
         if (counts->of[metric][change] > 0)
             json_put_number(out, change_code(change), counts->of[metric][change]);
 }
@@ -138,7 +139,7 @@ static void add_data(struct buffer *out, const struct tally *tally)
 
     json_put_start(out, NULL, '{');
     for (enum metric metric = 0; metric < METRICS; metric++) {
-        if (work->options->of_site && tally->counts.totals.of[metric].found == 0)
+        if (work->is_genhtml && tally->counts.totals.of[metric].found == 0)
             continue;
         json_put_start(out, key_of(work, metric), '{');
         add_counts_of(out, work, &tally->counts, metric);
@@ -273,7 +274,7 @@ static bool read_builtin_options(struct judging *work)
             options[metric].values = &percents[metric];
         else
             options[metric].flag = &work->checks[metric];
-    work->checks[METRIC_LINES] = !is_threshold && work->options->of_site;
+    work->checks[METRIC_LINES] = !is_threshold && work->is_genhtml;
     bool ok = builtin_read_options(script, work->rt->diag, options, NULL) &&
               (!is_threshold || read_thresholds(work, percents));
 
@@ -284,28 +285,28 @@ static bool read_builtin_options(struct judging *work)
             diag_warn(work->rt->diag, FAULT_USAGE, NOWHERE,
                       "--criteria-script checks no %s: none are measured, or they are turned off",
                       metric_name(metric));
-        work->checks[metric] &= work->options->of_site;
+        work->checks[metric] &= work->is_genhtml;
         strings_free(&percents[metric]);
     }
-    if (!is_threshold && !work->options->of_site)
+    if (!is_threshold && !work->is_genhtml)
         diag_warn(
             work->rt->diag, FAULT_USAGE, NOWHERE,
             "--criteria-script: criteria checks nothing but in genhtml, which has categories");
     return ok && !diag_stopped(work->rt->diag);
 }
 
-bool criteria_judge(const struct runtime *rt, const struct criteria_options *options,
-                    const struct age_bins *bins, const struct output_subject *subject,
-                    struct criteria_result *result)
+bool criteria_judge(const struct runtime *rt, const struct job *job,
+                    const struct output_subject *subject, struct criteria_result *result)
 {
     const struct file *const *files = (const struct file *const *)subject->coverage->files.items;
     size_t count = subject->coverage->files.count;
-    struct judging work = { rt, options, bins, .subject = subject };
+    struct judging work = { rt, &job->criteria, &job->ages, .subject = subject,
+                            .is_genhtml = job->front_end == FRONT_END_GENHTML };
 
-    if (options->script.builtin && !read_builtin_options(&work))
+    if (job->criteria.script.builtin && !read_builtin_options(&work))
         return false;
     add_part(&work, LEVEL_TOP, SPAN("top"), files, count);
-    if (options->of_site)
+    if (work.is_genhtml)
         site_each_directory(subject, add_directory, &work);
     for (size_t i = 0; i < count; i++)
         add_part(&work, LEVEL_FILE, name_span(&files[i]->path), &files[i], 1);

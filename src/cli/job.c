@@ -2,9 +2,10 @@
 
 #include "covfold/base/destination.h"
 
-void job_init(struct job *job, const char *program)
+void job_init(struct job *job, enum front_end front_end, const char *program)
 {
     *job = (struct job){
+        .front_end = front_end,
         .policy = { .program = program },
         .site = site_defaults(),
         .line_selection.context = 5,

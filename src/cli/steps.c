@@ -21,8 +21,8 @@ static bool check_versions(const struct run *run)
 {
     struct version_options options = run->job->versions;
 
-    options.checks_sources = !job_captures(run->job) &&
-                             (run->job->criteria.of_site || filters_read_sources(&run->filters));
+    options.checks_sources = !job_captures(run->job) && (run->job->front_end == FRONT_END_GENHTML ||
+                                                         filters_read_sources(&run->filters));
     return versions_apply(&run->rt, &options, run->coverage);
 }
 
@@ -172,7 +172,6 @@ bool run_judge(struct run *run)
     job_describe(job, &run->settings);
     for (size_t i = 0; i < run->verdicts.count; i++)
         strings_add(&run->settings, run->verdicts.items[i].demand);
-    return !diag_stopped(diag) &&
-           (!callback_is_set(&job->criteria.script) ||
-            criteria_judge(&run->rt, &job->criteria, &job->ages, &subject, &run->criteria));
+    return !diag_stopped(diag) && (!callback_is_set(&job->criteria.script) ||
+                                   criteria_judge(&run->rt, job, &subject, &run->criteria));
 }

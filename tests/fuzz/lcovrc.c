@@ -12,9 +12,9 @@ static void fuzz(struct span input, const struct runtime *rt)
     struct job job;
     struct lcovrc rc = { .job = &job };
 
-    job_init(&job, "fuzz");
+    job_init(&job, FRONT_END_OWN, "fuzz");
     if (lcovrc_parse(&rc, input, "input", ORIGIN_USER) &&
-        lcovrc_apply(&rc, &(struct command_line){ 0 }, READER_CAPTURES | READER_WRITES_SITE))
+        lcovrc_apply(&rc, &(struct command_line){ 0 }, READER_CAPTURES))
         lcovrc_warn(&rc);
     free(rc.entries.items);
     job_free(&job);

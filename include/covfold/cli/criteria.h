@@ -5,13 +5,14 @@
 #include "covfold/transform/authors.h"
 #include "covfold/write/outputs.h"
 
+struct job;
+
 enum criteria_level { LEVEL_TOP, LEVEL_DIRECTORY, LEVEL_FILE, LEVELS };
 
 struct criteria_options {
     struct callback script;
     bool levels[LEVELS]; /* none stands for all */
     bool with_ages, with_authors;
-    bool of_site; /* genhtml's have directories and categories, and lcov's neither */
 };
 
 /* "top", "directory" or "file". */
@@ -24,6 +25,6 @@ struct criteria_result {
 };
 
 /* Returns whether the run goes on, as it does if the criteria are not met. */
-MUST_CHECK bool criteria_judge(const struct runtime *rt, const struct criteria_options *options,
-                               const struct age_bins *bins, const struct output_subject *subject,
+MUST_CHECK bool criteria_judge(const struct runtime *rt, const struct job *job,
+                               const struct output_subject *subject,
                                struct criteria_result *result);

@@ -28,6 +28,16 @@ struct narrator {
     void (*finished)(const struct run *run); /* the outputs are in place; missed gates come next */
 };
 
+/* The program that the user called: covfold itself, or a drop-in. */
+enum front_end {
+    FRONT_END_OWN,
+    FRONT_END_LCOV,
+    FRONT_END_GENINFO,
+    FRONT_END_GENHTML,
+    FRONT_END_GENDESC,
+    FRONT_END_LCOV_COBERTURA,
+};
+
 enum task {
     TASK_FOLD,          /* read, transform and write */
     TASK_EACH_OBJECT,   /* capture each object to a tracefile beside it */
@@ -44,6 +54,7 @@ struct comparison_options {
 
 /* Lists own their strings. Single strings are borrowed from argv or from `arena`. */
 struct job {
+    enum front_end front_end;
     struct diag_policy policy;
     struct diag *diag;
     struct arena arena;
@@ -95,7 +106,7 @@ struct job {
     struct narrator narrator;
 };
 
-void job_init(struct job *job, const char *program);
+void job_init(struct job *job, enum front_end front_end, const char *program);
 void job_free(struct job *job);
 
 /* Asks for an output, in place of any of its format. */

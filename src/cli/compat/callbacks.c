@@ -70,7 +70,7 @@ static void gather(const struct invocation *invocation, const struct script *scr
         if (!word_is_among(entry->key, script->keys) || entry->origin < origin ||
             (script == &demangler && word_is_among(entry->value, "0 1 \"\"")) ||
             (span_starts_with(span_of(entry->key), SPAN("genhtml_")) &&
-             !invocation->job->criteria.of_site))
+             invocation->job->front_end != FRONT_END_GENHTML))
             continue;
         if (entry->origin > origin)
             strings_free(values);
@@ -156,7 +156,7 @@ static bool configure(struct invocation *invocation, const struct script *script
     struct strings values = { 0 };
     bool is_plain = true, ok = true;
 
-    if (job->criteria.of_site || !script->only_for_site)
+    if (job->front_end == FRONT_END_GENHTML || !script->only_for_site)
         gather(invocation, script, &values);
     for (size_t i = 0; i < values.count; i++)
         is_plain &= script == &demangler && is_plain_demangling(values.items[i]);
@@ -179,7 +179,7 @@ static const char *profile_path(const struct invocation *invocation)
 
     if (given && *given)
         return given;
-    if (!callback_is_set(&job->context_script) || job->criteria.of_site ||
+    if (!callback_is_set(&job->context_script) || job->front_end == FRONT_END_GENHTML ||
         job->outputs.count == 0 || destination_of(job->outputs.items[0].path) != DESTINATION_FILE)
         return NULL;
     char *path = xformat("%s.json", job->outputs.items[0].path);

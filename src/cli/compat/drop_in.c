@@ -9,25 +9,6 @@
 #include "covfold/base/path.h"
 #include "covfold/cli/messages.h"
 
-front_end_fn *drop_in_front_end(const char *name)
-{
-    static const struct {
-        const char *name;
-        front_end_fn *front_end;
-    } drop_ins[] = {
-        { "lcov", lcov_front_end },
-        { "geninfo", geninfo_front_end },
-        { "genhtml", genhtml_front_end },
-        { "gendesc", gendesc_front_end },
-        { "lcov_cobertura", lcov_cobertura_front_end },
-    };
-
-    for (size_t i = 0; i < COUNT_OF(drop_ins); i++)
-        if (strcmp(name, drop_ins[i].name) == 0)
-            return drop_ins[i].front_end;
-    return NULL;
-}
-
 static bool choose_release(struct job *job)
 {
     const char *release = getenv("COVFOLD_DIALECT");
@@ -86,7 +67,6 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
 {
     struct invocation invocation = { .job = job, .rc.job = job };
 
-    job->policy.program = syntax->program;
     job->policy.lcov_wording = true;
     job->merge.drop[METRIC_BRANCHES] = true;
     job->merge.drop[METRIC_CONDITIONS] = true;

@@ -81,8 +81,7 @@ static enum request translate(struct invocation *invocation)
     job->site.genhtml_titles = true;
     job->site.authors = AUTHORS_NONE;
     job->site.authored_lines = AUTHORED_CODE;
-    job->criteria.of_site = true;
-    if (!invocation_configure(invocation, READER_WRITES_SITE) || !choose_layout(invocation) ||
+    if (!invocation_configure(invocation, 0) || !choose_layout(invocation) ||
         !check_authors(invocation))
         return REQUEST_WRONG;
     if (job->operands.count == 0) {

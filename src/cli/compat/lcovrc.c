@@ -159,8 +159,7 @@ bool option_config_file(struct job *job, const char *path)
 {
     struct lcovrc rc = { .job = job };
     bool ok = read_file(&rc, path, ORIGIN_USER, NOWHERE) &&
-              lcovrc_apply(&rc, &(struct command_line){ 0 },
-                           READER_CAPTURES | READER_WRITES_SITE | READER_SUMMARISES);
+              lcovrc_apply(&rc, &(struct command_line){ 0 }, READER_CAPTURES | READER_SUMMARISES);
 
     if (ok)
         lcovrc_warn(&rc);

@@ -25,7 +25,8 @@ bool lcovrc_parse(struct lcovrc *rc, struct span text, const char *name, enum lc
 /* Adds the files of --config-file, or else the first of the usual ones, and then each --rc. */
 bool lcovrc_gather(struct lcovrc *rc, const struct command_line *line);
 
-enum lcovrc_reader { READER_CAPTURES = 1, READER_WRITES_SITE = 2, READER_SUMMARISES = 4 };
+/* Some keys are for one of lcov's operations, which the front end alone does not tell. */
+enum lcovrc_reader { READER_CAPTURES = 1, READER_SUMMARISES = 2 };
 
 /* Applies the settings to the job, but no list that an option of `line` replaces. `reader` has the
  * flags that are true of the job. */

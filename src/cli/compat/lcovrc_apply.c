@@ -28,8 +28,9 @@ static const struct {
 enum standing { STANDING_OTHER_TOOL, STANDING_OLD, STANDING_CURRENT, STANDING_OWN_TOOL, STANDINGS };
 enum { NO_ROUND = -1, LAST_ROUND = (ORIGIN_COMMAND_LINE + 1) * STANDINGS };
 
-static int round_of(const struct lcovrc_entry *entry, unsigned reader, bool acts_as_1_16)
+static int round_of(const struct lcovrc_entry *entry, const struct job *job, unsigned reader)
 {
+    bool writes_sites = job->front_end == FRONT_END_GENHTML || job->front_end == FRONT_END_OWN;
     const char *key = entry->key;
     enum standing standing = key_successor(key) ? STANDING_OLD : STANDING_CURRENT;
 
@@ -37,15 +38,15 @@ static int round_of(const struct lcovrc_entry *entry, unsigned reader, bool acts
         return LAST_ROUND;
     if (span_starts_with(span_of(key), SPAN("geninfo_")) && !(reader & READER_CAPTURES))
         return NO_ROUND;
-    if (strcmp(key, "genhtml_charset") == 0 && !(reader & READER_WRITES_SITE))
+    if (strcmp(key, "genhtml_charset") == 0 && !writes_sites)
         return NO_ROUND;
     /* The releases that knew this key applied it to --summary alone. */
     if (strcmp(key, "lcov_fail_under_lines") == 0 && !(reader & READER_SUMMARISES))
         return NO_ROUND;
     if (standing == STANDING_OLD && span_starts_with(span_of(key), SPAN("genhtml_"))) {
-        if (reader & READER_WRITES_SITE)
+        if (writes_sites)
             standing = STANDING_OWN_TOOL;
-        else if (!acts_as_1_16 && span_ends_with(span_of(key), SPAN("_coverage")))
+        else if (!job->acts_as_1_16 && span_ends_with(span_of(key), SPAN("_coverage")))
             standing = STANDING_OTHER_TOOL;
         else
             return NO_ROUND;
@@ -90,7 +91,7 @@ static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
     const char *name = successor ? successor : entry->key;
 
     bool is_program_key = key_names_program(entry->key, entry->value);
-    bool is_own_command = !job->policy.lcov_wording;
+    bool is_own_command = job->front_end == FRONT_END_OWN;
 
     if (strcmp(name, "unreachable_script") == 0)
         return diag_fail(job->diag, entry->place, "%s is not supported: it must be a Perl module",
@@ -136,7 +137,7 @@ bool lcovrc_apply(struct lcovrc *rc, const struct command_line *line, unsigned r
 
         rounds[i] = is_replaced(entry->key, line) || is_overridden_command(rc, entry)
                         ? NO_ROUND
-                        : round_of(entry, reader, rc->job->acts_as_1_16);
+                        : round_of(entry, rc->job, reader);
     }
     for (int round = 0; round <= LAST_ROUND; round++)
         for (size_t i = 0; ok && i < rc->entries.count; i++)
