@@ -29,6 +29,7 @@ struct staged {
 
 struct staging {
     struct diag *diag;
+    const char *scratch_parent;
     mode_t umask;
     sigset_t signals;
     pthread_t watcher;
@@ -84,12 +85,13 @@ static void *watch_signals(void *argument)
     _exit(EXIT_FAILURE);
 }
 
-struct staging *staging_new(struct diag *diag)
+struct staging *staging_new(struct diag *diag, const char *scratch_parent)
 {
     static const int interruptions[] = { SIGINT, SIGTERM, SIGHUP };
     struct staging *staging = xcalloc(1, sizeof *staging);
 
     staging->diag = diag;
+    staging->scratch_parent = scratch_parent;
     staging->umask = umask(0);
     umask(staging->umask);
     staging->reserve = xmalloc(RESERVE_SIZE);
@@ -223,7 +225,7 @@ void staging_remove(struct staging *staging, const char *path)
 
 const char *staging_scratch(struct staging *staging)
 {
-    const char *chosen = getenv("TMPDIR");
+    const char *chosen = staging->scratch_parent ? staging->scratch_parent : getenv("TMPDIR");
     const char *parent = chosen && *chosen ? chosen : "/tmp";
     char *absolute = realpath(parent, NULL);
     struct staged entry = { .is_directory = true };
@@ -231,8 +233,8 @@ const char *staging_scratch(struct staging *staging)
     bool made = absolute && create(staging, absolute, &entry) == 0;
     if (!made)
         diag_fail(staging->diag, (struct place){ .file = parent },
-                  "cannot make a temporary directory (set TMPDIR to another place): %s",
-                  strerror(errno));
+                  "cannot make a temporary directory (set %s to another place): %s",
+                  staging->scratch_parent ? "--tempdir" : "TMPDIR", strerror(errno));
     free(absolute);
     return made ? entry.temporary : NULL;
 }

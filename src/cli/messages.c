@@ -27,7 +27,7 @@ bool message_log_write(struct job *job)
 
     /* A run that has stopped writes nothing more, and that is when the log matters most. */
     struct diag *diag = diag_new(&job->policy);
-    struct runtime rt = { .diag = diag, .staging = staging_new(diag), .threads = 1 };
+    struct runtime rt = { .diag = diag, .staging = staging_new(diag, NULL), .threads = 1 };
     bool written = outfile_save(&rt, job->message_log, diag_transcript(job->diag)) &&
                    staging_publish(rt.staging);
 

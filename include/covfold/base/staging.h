@@ -14,8 +14,9 @@
 
 struct staging;
 
-/* Call it before any thread starts, since it decides which thread receives signals. */
-struct staging *staging_new(struct diag *diag);
+/* Call it before any thread starts, since it decides which thread receives signals.
+ * Borrows `scratch_parent`, which is NULL for $TMPDIR or else /tmp. */
+struct staging *staging_new(struct diag *diag, const char *scratch_parent);
 /* Removes whatever was not published. */
 void staging_free(struct staging *staging);
 
@@ -26,7 +27,7 @@ int staging_file(struct staging *staging, const char *path);
 const char *staging_directory(struct staging *staging, const char *path);
 /* Has a file, or a directory that is empty by then, removed when the outputs are published. */
 void staging_remove(struct staging *staging, const char *path);
-/* Returns an empty directory under $TMPDIR. Reports a failure and returns NULL. */
+/* Returns an empty directory under `scratch_parent`. Reports a failure and returns NULL. */
 const char *staging_scratch(struct staging *staging);
 
 /* Renames every output into place, unless two have one name. Reports a failure. */

@@ -62,6 +62,7 @@ struct job {
     unsigned threads;  /* 0 for every usable CPU */
     bool acts_as_1_16; /* a drop-in follows lcov 1.16, not 2.5 */
     bool quiet;
+    const char *scratch_directory;      /* NULL for $TMPDIR */
     struct strings configuration_files; /* that have been read */
     const char *message_log;            /* see messages.h */
     struct strings expected_messages;   /* lists of CLASS:COUNT */

@@ -60,7 +60,7 @@ void gendesc_convert(struct buffer *out, struct span text, const char *name, str
 
 static bool save(struct diag *diag, const char *path, struct span text)
 {
-    const struct runtime rt = { .diag = diag, .staging = staging_new(diag), .threads = 1 };
+    const struct runtime rt = { .diag = diag, .staging = staging_new(diag, NULL), .threads = 1 };
     bool ok = outfile_save(&rt, path, text) && staging_publish(rt.staging);
 
     staging_free(rt.staging);

@@ -1,6 +1,4 @@
 /* keys.c - what lcovrc keys mean. Those of filters and markers are in filters_configure(). */
-#include <errno.h>
-
 #include "settings.h"
 
 /* They tune lcov's own workings or its pages' geometry, or ask for what covfold always does. */
@@ -51,13 +49,6 @@ bool set_precision(struct job *job, const char *digits)
         return diag_fail(job->diag, NOWHERE, "the precision must be 1 to 4, not '%s'", digits);
     job->site.precision = (unsigned)(digits[0] - '0');
     return true;
-}
-
-/* By way of the environment, so that the programs that covfold starts follow suit. */
-bool set_scratch_directory(struct job *job, const char *path)
-{
-    return setenv("TMPDIR", path, true) == 0 ||
-           diag_fail(job->diag, NOWHERE, "cannot set TMPDIR: %s", strerror(errno));
 }
 
 /* callbacks_configure() takes the command. */
@@ -249,7 +240,7 @@ const struct option_spec lcovrc_keys[] = {
     { "message_log", NOTED("") },
     { "sort_input", FLAG(sort_inputs) },
     { "parallel", NUMBER(threads) },
-    { "lcov_tmp_dir", CALL(set_scratch_directory, "") },
+    { "lcov_tmp_dir", TEXT(scratch_directory, "") },
 
     { "geninfo_adjust_src_path", CALL(adjust_source_path, "") },
     { "geninfo_adjust_testname", FLAG(capture.adjust_test_name) },

@@ -23,5 +23,4 @@ bool add_date_bins(struct job *job, const char *list);
 bool add_date_labels(struct job *job, const char *list);
 bool set_shown_authors(struct job *job, const char *value);
 bool set_noncode_authors(struct job *job, const char *value);
-bool set_scratch_directory(struct job *job, const char *path);
 bool set_compat_modes(struct job *job, const char *modes);

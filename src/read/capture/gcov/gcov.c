@@ -109,7 +109,8 @@ static bool prepare_directory(struct batch *batch)
             ready = link_object(batch, object);
     }
     return ready || diag_fail(batch->gcov->rt->diag, (struct place){ .file = batch->gcov->scratch },
-                              "cannot make temporary files: %s; set TMPDIR to another directory",
+                              "cannot make temporary files: %s; set TMPDIR, or a drop-in's "
+                              "--tempdir, to another directory",
                               strerror(errno));
 }
 
