@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,32 +61,12 @@ bool is_standard_input(const char *path)
            named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
 }
 
-/* The first reader marks the descriptor close-on-exec, which an inherited one never is. That
- * keeps what it reads from child processes too. */
-static int take_standard_input(void)
-{
-    flockfile(stdin);
-    bool is_taken = fcntl(STDIN_FILENO, F_GETFD) == FD_CLOEXEC;
-    fcntl(STDIN_FILENO, F_SETFD, FD_CLOEXEC);
-    funlockfile(stdin);
-    if (!is_taken)
-        return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-    errno = EALREADY;
-    return -1;
-}
-
 struct stream *stream_open(const char *path)
 {
-    int descriptor =
-        is_standard_input(path) ? take_standard_input() : open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                             : open(path, O_RDONLY | O_CLOEXEC);
 
     return descriptor < 0 ? NULL : stream_adopt(descriptor);
-}
-
-const char *stream_open_failure(void)
-{
-    return errno == EALREADY ? "standard input can be read only once, and is named more than once"
-                             : strerror(errno);
 }
 
 void stream_close(struct stream *stream)
@@ -277,7 +256,7 @@ const char *read_text_file(const char *path, struct buffer *text)
 
     text->size = 0;
     if (!stream)
-        return stream_open_failure();
+        return strerror(errno);
     const char *failure = stream_read_all(stream, text);
     stream_close(stream);
     return failure ? failure : text_encoding_fault(buffer_span(text));

@@ -25,29 +25,13 @@ static bool is_among(const char *path, const struct strings *files)
     return false;
 }
 
-static bool is_list_among(const char *path, const struct strings *operands)
-{
-    for (size_t i = 0; i < operands->count; i++)
-        if (operands->items[i][0] == '@' && is_same_file(path, operands->items[i] + 1))
-            return true;
-    return false;
-}
-
-/* What the job reads besides coverage. */
 static bool is_named_by_option(const struct job *job, const char *path)
 {
-    const char *files[] = { job->comparison.diff,  job->site.template_directory,
-                            job->site.css_file,    job->site.description_file,
-                            job->site.prolog_file, job->site.epilog_file,
-                            job->owners.path,      job->tests.changed_by,
-                            job->conversion.diff,  job->capture.package };
+    struct strings files = job_side_inputs(job);
+    bool is_named = is_among(path, &files);
 
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        if (files[i] && is_same_file(path, files[i]))
-            return true;
-    return is_among(path, &job->configuration_files) || is_list_among(path, &job->operands) ||
-           is_list_among(path, &job->comparison.baselines) ||
-           is_list_among(path, &job->intersect) || is_list_among(path, &job->subtract);
+    strings_free(&files);
+    return is_named;
 }
 
 bool destination_loses_nothing(const struct job *job, const char *path, const char *input_format,

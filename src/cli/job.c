@@ -82,6 +82,29 @@ void job_default_output(struct job *job, const struct output_format *format, con
         job_add_output(job, format, path);
 }
 
+struct strings job_side_inputs(const struct job *job)
+{
+    const char *named[] = { job->comparison.diff,  job->site.template_directory,
+                            job->site.css_file,    job->site.description_file,
+                            job->site.prolog_file, job->site.epilog_file,
+                            job->owners.path,      job->tests.changed_by,
+                            job->conversion.diff,  job->capture.package };
+    const struct strings *operands[] = { &job->operands, &job->comparison.baselines,
+                                         &job->intersect, &job->subtract };
+    struct strings files = { 0 };
+
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i])
+            strings_add(&files, named[i]);
+    for (size_t i = 0; i < job->configuration_files.count; i++)
+        strings_add(&files, job->configuration_files.items[i]);
+    for (size_t k = 0; k < COUNT_OF(operands); k++)
+        for (size_t i = 0; i < operands[k]->count; i++)
+            if (operands[k]->items[i][0] == '@')
+                strings_add(&files, operands[k]->items[i] + 1);
+    return files;
+}
+
 FILE *job_console(const struct job *job)
 {
     for (size_t i = 0; i < job->outputs.count; i++) {

@@ -7,6 +7,7 @@
 #include "covfold/base/parallel.h"
 #include "covfold/base/progress.h"
 #include "covfold/base/staging.h"
+#include "covfold/base/stream.h"
 #include "covfold/cli/destinations.h"
 #include "covfold/cli/messages.h"
 #include "covfold/read/inputs.h"
@@ -37,16 +38,44 @@ static struct merge_options merge_options_of(const struct run *run)
     return merge;
 }
 
-struct coverage *run_load(const struct run *run, const struct strings *operands)
+/* A second reader would find it empty, and a gate passes on an empty diff. */
+static bool names_standard_input_once(const struct run *run)
+{
+    const struct output *history = job_output(run->job, &history_output);
+    struct strings side_inputs = job_side_inputs(run->job);
+    const struct strings *lists[] = { &side_inputs, &run->inputs, &run->baselines, &run->intersect,
+                                      &run->subtract };
+    size_t readers = history && is_standard_input(history->path);
+
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        for (size_t i = 0; i < lists[k]->count; i++)
+            readers += is_standard_input(lists[k]->items[i]);
+    strings_free(&side_inputs);
+    return readers <= 1 ||
+           diag_fail(run->rt.diag, NOWHERE,
+                     "standard input can be read only once, and is named more than once");
+}
+
+/* Standard input may be an @LIST, or be named in one, so it is checked before and after. */
+static bool find_inputs(struct run *run)
+{
+    const struct job *job = run->job;
+    const char *pattern = job->input_pattern;
+
+    return names_standard_input_once(run) &&
+           inputs_find(job->diag, &job->operands, pattern, &run->inputs) &&
+           inputs_find(job->diag, &job->comparison.baselines, pattern, &run->baselines) &&
+           inputs_find(job->diag, &job->intersect, pattern, &run->intersect) &&
+           inputs_find(job->diag, &job->subtract, pattern, &run->subtract) &&
+           names_standard_input_once(run);
+}
+
+struct coverage *run_load(const struct run *run, const struct strings *inputs)
 {
     struct merge_options merge = merge_options_of(run);
     struct coverage *coverage = coverage_new(&merge);
-    struct strings inputs = { 0 };
 
-    bool loaded = inputs_find(run->rt.diag, operands, run->job->input_pattern, &inputs) &&
-                  inputs_read(&run->rt, &inputs, coverage) && coverage_finish(coverage, &run->rt);
-    strings_free(&inputs);
-    if (loaded)
+    if (inputs_read(&run->rt, inputs, coverage) && coverage_finish(coverage, &run->rt))
         return coverage;
     coverage_free(coverage);
     return NULL;
@@ -90,8 +119,7 @@ static bool read_coverage(struct run *run)
 
     merge.keep_versions = callback_is_set(&job->versions.script);
     run->coverage = coverage_new(&merge);
-    if (!inputs_find(run->rt.diag, &job->operands, job->input_pattern, &run->inputs) ||
-        !destinations_lose_nothing(job, &run->inputs))
+    if (!find_inputs(run) || !destinations_lose_nothing(job, &run->inputs))
         return false;
     if (job->sort_inputs)
         strings_sort(&run->inputs);
@@ -252,7 +280,7 @@ static bool begin(struct run *run, const struct job *job)
         .sources = sources_new(&job->sources, job->diag),
         .filters = job->filters,
         .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list,
-                     &job->summary, job->front_end_options },
+                     &job->summary, job->front_end_options ? job->front_end_options : run },
     };
     run->project = run->sources ? project_new(&job->paths, run->sources, job->diag) : NULL;
     run->resolver = resolver_new(&run->rt, &job->resolve_script);
@@ -282,6 +310,9 @@ static void end(struct run *run)
     resolver_free(run->resolver);
     changes_free(run->changes);
     strings_free(&run->inputs);
+    strings_free(&run->baselines);
+    strings_free(&run->intersect);
+    strings_free(&run->subtract);
     selection_free(run->selection);
     project_free(run->project);
     sources_free(run->sources);

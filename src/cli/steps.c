@@ -7,11 +7,11 @@
 #include "covfold/transform/sets.h"
 
 static bool apply_set_operation(const struct run *run, enum set_operation operation,
-                                const struct strings *operands)
+                                const struct strings *operands, const struct strings *inputs)
 {
     if (operands->count == 0)
         return true;
-    struct coverage *other = run_load(run, operands);
+    struct coverage *other = run_load(run, inputs);
     bool applied = other && set_operation_apply(&run->rt, operation, run->coverage, other);
     coverage_free(other);
     return applied;
@@ -93,7 +93,7 @@ static bool compare_if_asked(struct run *run)
 
     bool going = !options->diff || diff_read(run->rt.diag, options->diff, &diff);
     if (going && options->baselines.count > 0) {
-        baseline = run_load(run, &options->baselines);
+        baseline = run_load(run, &run->baselines);
         going = baseline;
     }
     going =
@@ -118,8 +118,10 @@ bool run_transform(struct run *run)
 {
     const struct job *job = run->job;
 
-    if (!check_versions(run) || !apply_set_operation(run, SET_INTERSECT, &job->intersect) ||
-        !apply_set_operation(run, SET_SUBTRACT, &job->subtract) || !convert_if_asked(run) ||
+    if (!check_versions(run) ||
+        !apply_set_operation(run, SET_INTERSECT, &job->intersect, &run->intersect) ||
+        !apply_set_operation(run, SET_SUBTRACT, &job->subtract, &run->subtract) ||
+        !convert_if_asked(run) ||
         !filters_apply(&run->rt, &run->filters, run->sources, run->coverage) ||
         !check_result(run) ||
         (blame_is_wanted(&job->blame) &&

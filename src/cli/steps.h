@@ -5,7 +5,7 @@
 
 /* Reads more inputs, such as a baseline, under the job's selection but not its filters.
  * The caller frees the finished result. Returns NULL if the run has stopped. */
-struct coverage *run_load(const struct run *run, const struct strings *operands);
+struct coverage *run_load(const struct run *run, const struct strings *inputs);
 
 /* Both return whether the run goes on. */
 

@@ -42,10 +42,7 @@ static struct stream *open_tracefile(struct loader *loader, const char *path)
     struct stream *stream = stream_open(path);
 
     if (!stream) {
-        if (errno == EALREADY)
-            diag_fail(diag, NOWHERE, "%s", stream_open_failure());
-        else
-            diag_error(diag, FAULT_MISSING, place, "cannot read: %s", stream_open_failure());
+        diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
         return NULL;
     }
     struct input input = { diag, loader->coverage, stream, .name = place.file };

@@ -148,6 +148,12 @@ def test_standard_input_and_pipes():
         ("merge @- @{}", "a.info"),
         ("summary @- --diff {} --fail-under-patch 100", "a.info"),
         ("summary @- --baseline {}", "a.info"),
+        ("summary @list --diff {}", CLEAN),
+        ("summary {} --baseline @list", CLEAN),
+        ("summary - --owners {}", CLEAN),
+        ("summary - --history {} --history-read-only", CLEAN),
+        ("tests - --changed-by {}", CLEAN),
+        ("lcov - --subtract {} -o out.info", CLEAN),
         ("summary a.info --config-file - --diff {}", "# empty"),
         ("genhtml - -o site --css-file {}", CLEAN),
         ("genhtml - -o site --diff-file {} --baseline-file a.info", CLEAN),
@@ -157,6 +163,7 @@ def test_standard_input_and_pipes():
 )
 def test_standard_input_is_read_once_by_any_name(command, text, name):
     write("a.info", CLEAN)
+    write("list", "-\n")
     os.symlink("/dev/stdin", "link")
     assert "only once" in covfold(*command.format(name).split(), input=text, status=1).stderr
 

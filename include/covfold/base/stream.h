@@ -12,11 +12,8 @@ struct stream;
 /* "-", /dev/stdin, or any other name of the pipe that standard input is. */
 bool is_standard_input(const char *path);
 
-/* Returns NULL with errno set. Only the first to open standard input gets it; then it is EALREADY.
- */
+/* Returns NULL with errno set. Standard input goes on from where its last reader stopped. */
 struct stream *stream_open(const char *path);
-/* Why stream_open() has just failed. */
-const char *stream_open_failure(void);
 /* Reads from `descriptor`, and closes it in the end. */
 struct stream *stream_adopt(int descriptor);
 /* Before the first read: delivers the bytes as they are, whatever they begin with. */

@@ -103,7 +103,7 @@ struct job {
     const char *build_label, *package;
     struct callback simplify_script, context_script;
     const char *context_file; /* where the script's answer goes as JSON; may be NULL */
-    void *front_end_options;
+    void *front_end_options;  /* for the front end's own output, which otherwise gets the run */
     struct narrator narrator;
 };
 
@@ -117,6 +117,10 @@ void job_remove_output(struct job *job, const struct output_format *format);
 struct output *job_output(const struct job *job, const struct output_format *format);
 /* Asks for an output of that format, unless there is one. */
 void job_default_output(struct job *job, const struct output_format *format, const char *path);
+
+/* The files that the job reads besides coverage and its history: configuration, @LISTs, a diff and
+ * so on. The caller frees them. */
+struct strings job_side_inputs(const struct job *job);
 
 /* Where remarks go: standard output, or standard error if an output takes that. */
 FILE *job_console(const struct job *job);

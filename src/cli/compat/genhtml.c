@@ -93,10 +93,8 @@ static enum request translate(struct invocation *invocation)
     expand_globs(&job->comparison.baselines);
     if (!job->site.title)
         job->site.title = default_title(job);
-    if (invocation_has(invocation, "save")) {
+    if (invocation_has(invocation, "save"))
         job_add_output(job, &saved_inputs_output, job_output(job, &html_output)->path);
-        job->front_end_options = job;
-    }
     if (invocation_has(invocation, "no-html"))
         job_remove_output(job, &html_output);
     job->narrator = (struct narrator){ say_reading, say_generating, print_overall_rates };

@@ -7,7 +7,7 @@
 #include "covfold/base/files.h"
 #include "covfold/base/path.h"
 #include "covfold/base/staging.h"
-#include "covfold/read/inputs.h"
+#include "covfold/cli/run.h"
 
 struct saving {
     const struct runtime *rt;
@@ -69,24 +69,20 @@ static void add_all(struct strings *to, const struct strings *from)
 static bool save_inputs(const struct runtime *rt, const char *directory,
                         const struct output_subject *subject)
 {
-    const struct job *job = subject->options.front_end;
-    const struct comparison_options *comparison = &job->comparison;
+    const struct run *run = subject->options.front_end;
+    const char *diff = run->job->comparison.diff;
     struct saving saving = { .rt = rt, .directory = directory };
-    struct strings baselines = { 0 };
 
-    if (inputs_find(rt->diag, &comparison->baselines, job->input_pattern, &baselines)) {
-        add_all(&saving.taken, subject->inputs);
-        add_all(&saving.taken, &baselines);
-        if (comparison->diff) {
-            strings_add(&saving.taken, comparison->diff);
-            save(&saving, "", comparison->diff);
-        }
-        for (size_t i = 0; i < baselines.count; i++)
-            save(&saving, "baseline_", baselines.items[i]);
-        for (size_t i = 0; i < subject->inputs->count; i++)
-            save(&saving, baselines.count > 0 ? "current_" : "", subject->inputs->items[i]);
+    add_all(&saving.taken, &run->inputs);
+    add_all(&saving.taken, &run->baselines);
+    if (diff) {
+        strings_add(&saving.taken, diff);
+        save(&saving, "", diff);
     }
-    strings_free(&baselines);
+    for (size_t i = 0; i < run->baselines.count; i++)
+        save(&saving, "baseline_", run->baselines.items[i]);
+    for (size_t i = 0; i < run->inputs.count; i++)
+        save(&saving, run->baselines.count > 0 ? "current_" : "", run->inputs.items[i]);
     strings_free(&saving.taken);
     return !diag_stopped(rt->diag);
 }
