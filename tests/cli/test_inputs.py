@@ -151,7 +151,7 @@ def test_standard_input_and_pipes():
         ("summary @list --diff {}", CLEAN),
         ("summary {} --baseline @list", CLEAN),
         ("summary - --owners {}", CLEAN),
-        ("summary - --history {} --history-read-only", CLEAN),
+        ("report - --history {} --history-read-only", CLEAN),
         ("tests - --changed-by {}", CLEAN),
         ("lcov - --subtract {} -o out.info", CLEAN),
         ("summary a.info --config-file - --diff {}", "# empty"),

@@ -30,6 +30,20 @@ def test_packages_pass_between_covfold_and_lcov():
     assert parse(Path("ref.info").read_text())["obj/p.c"].lines == LINES
 
 
+@pytest.mark.parametrize("option", ["--tempdir=scratch", "--rc=lcov_tmp_dir=scratch"])
+def test_scratch_files_go_where_they_are_told(option, monkeypatch):
+    build(directory="obj")
+    write(".lcovrc", "")  # or the system's file may set lcov_tmp_dir
+    monkeypatch.setenv("TMPDIR", "nowhere")
+    lcov("-c", "-d", "obj", "--to-package", "p.tgz")
+    unpack = ("-c", "--from-package", "p.tgz", "-o", "out.info")
+    assert "set TMPDIR" in lcov(*unpack, status=1).stderr
+    assert "scratch: cannot make" in lcov(*unpack, option, status=1).stderr
+    os.mkdir("scratch")
+    lcov(*unpack, option)
+    assert os.listdir("scratch") == []
+
+
 def test_a_package_of_counters_alone_and_a_damaged_one():
     build(directory="obj")
     os.renames("obj/p.gcda", "run/p.gcda")
