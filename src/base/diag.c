@@ -27,10 +27,9 @@ struct message {
 /* The messages of one format. The least are kept, so the order of arrival does not matter. */
 struct kind {
     const char *format;
-    enum fault fault; /* FAULT_CLASSES if no option gets past it */
-    enum severity severity;
-    bool per_file;         /* the same text in another file is another message */
-    struct message *shown; /* has room for one more than its limit */
+    enum fault fault;              /* FAULT_CLASSES if no option gets past it */
+    enum severity usual, severity; /* before and after the policy */
+    struct message *shown;         /* has room for one more than its limit */
     size_t shown_count;
     uint64_t others, others_printed;
 };
@@ -97,7 +96,7 @@ static struct kind *find_kind(struct diag *diag, const struct kind *wanted)
     for (size_t i = 0; i < diag->kinds.count; i++) {
         struct kind *kind = &diag->kinds.items[i];
         if (kind->format == wanted->format && kind->fault == wanted->fault &&
-            kind->severity == wanted->severity)
+            kind->usual == wanted->usual && kind->severity == wanted->severity)
             return kind;
     }
     VEC_PUSH(diag->kinds, *wanted);
@@ -109,7 +108,11 @@ static struct kind *find_kind(struct diag *diag, const struct kind *wanted)
 static int compare_messages(const struct kind *kind, const struct message *a,
                             const struct message *b)
 {
-    int order = kind->per_file ? strcmp(a->file, b->file) : 0;
+    /* A producer's quirk is in every one of its files, and worth one line. */
+    bool is_quirk = kind->usual != SEVERITY_ERROR &&
+                    (kind->fault == FAULT_FORMAT || kind->fault == FAULT_NEGATIVE);
+    int order = is_quirk ? 0 : strcmp(a->file, b->file);
+
     return order ? order : strcmp(a->text, b->text);
 }
 
@@ -143,37 +146,46 @@ static void keep_message(struct kind *kind, struct message message)
     }
 }
 
-/* Returns whether the run goes on. */
-PRINTF_LIKE(6, 0)
-static bool report(struct diag *diag, enum fault fault, enum severity usual,
-                   enum severity if_strict, struct place place, const char *format, va_list values)
+static enum severity severity_of(const struct diag_policy *policy, enum fault fault,
+                                 enum severity usual)
 {
-    const struct diag_policy *policy = diag->policy;
-    bool ignorable = fault < FAULT_CLASSES;
-    unsigned ignored = ignorable ? policy->ignored[fault] : 0;
-    enum severity severity = ignored >= usual ? SEVERITY_SILENCED : usual - ignored;
-    if (policy->strict && !ignored)
-        severity = if_strict;
-    bool stops = severity == SEVERITY_ERROR && !(ignorable && policy->keep_going);
-    /* A producer's quirk is in every one of its files, and worth one line. */
-    bool is_quirk = usual == SEVERITY_WARNING && (fault == FAULT_FORMAT || fault == FAULT_NEGATIVE);
+    unsigned ignored = fault < FAULT_CLASSES ? policy->ignored[fault] : 0;
 
+    if (ignored == 0)
+        return policy->strict && usual == SEVERITY_WARNING ? SEVERITY_ERROR : usual;
+    return ignored == IGNORE_TO_WARN && usual == SEVERITY_ERROR ? SEVERITY_WARNING
+                                                                : SEVERITY_SILENCED;
+}
+
+/* This and the next return whether the run goes on. */
+static bool count_error(struct diag *diag, enum fault fault)
+{
+    bool goes_on = fault < FAULT_CLASSES && diag->policy->keep_going;
+
+    diag->failed = true;
+    if (!goes_on)
+        diag_stop(diag);
+    return goes_on;
+}
+
+PRINTF_LIKE(5, 0)
+static bool report(struct diag *diag, enum fault fault, enum severity usual, struct place place,
+                   const char *format, va_list values)
+{
+    enum severity severity = severity_of(diag->policy, fault, usual);
     char text[LONGEST_MESSAGE];
+
     vsnprintf(text, sizeof text, format, values);
     struct message message = {
         .text = xstrdup(text), .file = xstrdup(place.file ? place.file : ""), place.line, .count = 1
     };
     pthread_mutex_lock(&diag->lock);
-    keep_message(find_kind(diag, &(struct kind){ format, fault, severity, .per_file = !is_quirk }),
+    keep_message(find_kind(diag, &(struct kind){ format, fault, usual, .severity = severity }),
                  message);
     pthread_mutex_unlock(&diag->lock);
 
     diag->total++;
-    if (severity == SEVERITY_ERROR)
-        diag->failed = true;
-    if (stops)
-        diag_stop(diag);
-    return !stops;
+    return severity != SEVERITY_ERROR || count_error(diag, fault);
 }
 
 void diag_warn(struct diag *diag, enum fault fault, struct place place, const char *format, ...)
@@ -181,7 +193,7 @@ void diag_warn(struct diag *diag, enum fault fault, struct place place, const ch
     va_list values;
 
     va_start(values, format);
-    report(diag, fault, SEVERITY_WARNING, SEVERITY_ERROR, place, format, values);
+    report(diag, fault, SEVERITY_WARNING, place, format, values);
     va_end(values);
 }
 
@@ -190,7 +202,7 @@ void diag_note(struct diag *diag, enum fault fault, struct place place, const ch
     va_list values;
 
     va_start(values, format);
-    report(diag, fault, SEVERITY_WARNING, SEVERITY_WARNING, place, format, values);
+    report(diag, fault, SEVERITY_NOTE, place, format, values);
     va_end(values);
 }
 
@@ -199,7 +211,7 @@ bool diag_error(struct diag *diag, enum fault fault, struct place place, const c
     va_list values;
 
     va_start(values, format);
-    bool goes_on = report(diag, fault, SEVERITY_ERROR, SEVERITY_ERROR, place, format, values);
+    bool goes_on = report(diag, fault, SEVERITY_ERROR, place, format, values);
     va_end(values);
     return goes_on;
 }
@@ -209,7 +221,7 @@ bool diag_fail(struct diag *diag, struct place place, const char *format, ...)
     va_list values;
 
     va_start(values, format);
-    report(diag, FAULT_CLASSES, SEVERITY_ERROR, SEVERITY_ERROR, place, format, values);
+    report(diag, FAULT_CLASSES, SEVERITY_ERROR, place, format, values);
     va_end(values);
     return false;
 }
@@ -260,15 +272,17 @@ static char *describe_others(uint64_t count)
 static void print(struct diag *diag, const struct kind *kind, char *text, uint64_t count)
 {
     static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n  ", ['\t'] = " " } };
+    static const char *const labels[][2] = {
+        [SEVERITY_NOTE] = { "note", "NOTE" },
+        [SEVERITY_WARNING] = { "warning", "WARNING" },
+        [SEVERITY_ERROR] = { "error", "ERROR" },
+    };
     const struct diag_policy *policy = diag->policy;
     bool is_error = kind->severity == SEVERITY_ERROR, ignorable = kind->fault < FAULT_CLASSES;
     struct buffer line = { 0 };
 
-    buffer_format(&line, "%s: ", policy->program);
-    if (!policy->lcov_wording)
-        buffer_add_string(&line, is_error ? "error: " : "warning: ");
-    else
-        buffer_add_string(&line, is_error ? "ERROR: " : "WARNING: ");
+    assert(kind->severity != SEVERITY_SILENCED);
+    buffer_format(&line, "%s: %s: ", policy->program, labels[kind->severity][policy->lcov_wording]);
     if (policy->lcov_wording && ignorable)
         buffer_format(&line, "(%s) ", fault_name(kind->fault));
     text_append(&line, span_of(text), &keep_lines);
@@ -287,9 +301,21 @@ static void print(struct diag *diag, const struct kind *kind, char *text, uint64
     free(text);
 }
 
+/* A command line may set the policy after it has drawn a warning: --config-file FILE --strict. */
+static void reconsider(struct diag *diag, struct kind *kind)
+{
+    if (kind->usual == SEVERITY_ERROR || kind->severity == SEVERITY_ERROR)
+        return;
+    kind->severity = severity_of(diag->policy, kind->fault, kind->usual);
+    if (kind->severity == SEVERITY_ERROR)
+        count_error(diag, kind->fault);
+}
+
 void diag_flush(struct diag *diag)
 {
     pthread_mutex_lock(&diag->lock);
+    for (size_t k = 0; k < diag->kinds.count; k++)
+        reconsider(diag, &diag->kinds.items[k]);
     VEC_SORT(diag->kinds, compare_kinds);
     for (size_t k = 0; k < diag->kinds.count; k++) {
         struct kind *kind = &diag->kinds.items[k];
@@ -345,7 +371,7 @@ void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag
             bool is_shown = m < kind->shown_count;
             char *text = is_shown ? describe(&kind->shown[m]) : describe_others(kind->others);
             uint64_t count = is_shown ? kind->shown[m].count : 1;
-            visit(context, &(struct diag_message){ kind->fault, kind->severity, count, text });
+            visit(context, &(struct diag_message){ kind->fault, kind->usual, count, text });
             free(text);
         }
     }

@@ -112,7 +112,7 @@ void message_counts_check(const struct job *job)
         if (tests[fault].size == 0)
             continue;
         if (is_never_checked(fault))
-            diag_note(job->diag, FAULT_UNSUPPORTED, NOWHERE,
+            diag_warn(job->diag, FAULT_UNSUPPORTED, NOWHERE,
                       "covfold does not make lcov's checks of class '%s', so its count may be "
                       "lower than lcov's; take the class out of --expect-message-count",
                       fault_name(fault));

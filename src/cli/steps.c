@@ -144,7 +144,7 @@ static bool read_history(struct run *run)
     char *commit = git_head(&run->rt, sources_root(run->sources));
 
     run->history =
-        history_read(&run->rt, output->path,
+        history_read(&run->rt, output->path, run->job->summary.keeps_history,
                      &(struct build){ run->timestamp, commit ? commit : "", run->job->build_label,
                                       .totals = run->coverage->totals });
     free(commit);

@@ -86,7 +86,7 @@ static void add_file(struct owning *work, const struct file *file, const char *n
     }
     if (work->may_be_rivals && !are_equal(&owners, &rivals)) {
         work->may_be_rivals = false;
-        diag_note(work->diag, FAULT_USAGE, (struct place){ .file = name },
+        diag_warn(work->diag, FAULT_USAGE, (struct place){ .file = name },
                   "this is read by GitHub's rules, but GitLab's give %s other owners; choose with "
                   "--owners-rules",
                   file->from_top);

@@ -146,7 +146,7 @@ static struct history_line read_line(struct diag *diag, struct place place, stru
         json.rest = text;
         take_build(&json, arena, &line.build);
     } else if (!json.fault) {
-        diag_note(diag, FAULT_UNSUPPORTED, (struct place){ .file = place.file },
+        diag_warn(diag, FAULT_UNSUPPORTED, (struct place){ .file = place.file },
                   "builds that a newer covfold wrote are kept, but not shown or compared with");
     }
     report_damage(diag, place, &json);
@@ -173,7 +173,8 @@ static void find_place(struct diag *diag, const char *path, struct history *hist
     }
 }
 
-struct history *history_read(const struct runtime *rt, const char *path, const struct build *today)
+struct history *history_read(const struct runtime *rt, const char *path, bool is_read_only,
+                             const struct build *today)
 {
     struct history *history = xcalloc(1, sizeof *history);
     struct place place = { .file = path };
@@ -182,6 +183,10 @@ struct history *history_read(const struct runtime *rt, const char *path, const s
 
     history->today = *today;
     history->today.commit = arena_copy(&history->arena, span_of(today->commit));
+    if (is_new && is_read_only)
+        diag_warn(
+            rt->diag, FAULT_MISSING, place,
+            "this history does not exist, so --history-read-only has no build to compare with");
     if (failure)
         diag_fail(rt->diag, place, "cannot read the history: %s", failure);
     for (struct span rest = buffer_span(&history->text), text;

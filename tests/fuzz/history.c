@@ -6,7 +6,8 @@
 static void fuzz(struct span input, const struct runtime *rt)
 {
     struct memory_file file = memory_file_of(input);
-    struct history *history = history_read(rt, file.path, &(struct build){ 0, "", .label = "2" });
+    struct history *history =
+        history_read(rt, file.path, false, &(struct build){ 0, "", .label = "2" });
 
     if (history) {
         struct ratio lines = history_lines_in(history, SPAN(""), true);

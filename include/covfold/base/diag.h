@@ -1,4 +1,4 @@
-/* diag.h - warnings and errors, under the user's policy. Safe on any thread.
+/* diag.h - notes, warnings and errors, under the user's policy. Safe on any thread.
  * Messages wait for diag_flush(), so what is printed does not depend on thread timing. Repeats of
  * one text are counted, and of the texts that share a format only the first few are shown. */
 #pragma once
@@ -45,7 +45,8 @@ enum fault {
 const char *fault_name(enum fault fault);
 bool fault_from_name(struct span name, enum fault *fault);
 
-/* Each time that --ignore-errors names a class, its messages go one step from error to silence. */
+/* Named once in --ignore-errors, a class has its errors turned into warnings, which even --strict
+ * lets pass, and its other messages silenced. Named twice, it is all silent. */
 enum { IGNORE_TO_WARN = 1, IGNORE_TO_SILENCE = 2 };
 
 struct diag_policy {
@@ -53,7 +54,7 @@ struct diag_policy {
     bool lcov_wording;               /* "lcov: ERROR: (class) text" */
     bool strict;                     /* warnings are errors */
     bool keep_going;                 /* errors fail the run but do not stop it */
-    unsigned ignored[FAULT_CLASSES]; /* how many such steps */
+    unsigned ignored[FAULT_CLASSES]; /* how often each is named */
 };
 
 /* Where a fault is. `file` may be NULL and `line` 0. */
@@ -70,9 +71,10 @@ struct diag;
 struct diag *diag_new(const struct diag_policy *policy);
 void diag_free(struct diag *diag);
 
+/* A figure may be wrong, or an option does not do its job. Fatal under --strict. */
 PRINTF_LIKE(4, 5)
 void diag_warn(struct diag *diag, enum fault fault, struct place place, const char *format, ...);
-/* A warning about what even a sound build gives, which --strict therefore lets pass. */
+/* A remark that even a sound build may draw. Never fatal. */
 PRINTF_LIKE(4, 5)
 void diag_note(struct diag *diag, enum fault fault, struct place place, const char *format, ...);
 /* An error that --ignore-errors gets past. Returns whether to carry on with what can be read. */
@@ -91,13 +93,14 @@ bool diag_stopped(const struct diag *diag);
 /* Whether there was an error, even one that --keep-going passed. */
 bool diag_failed(const struct diag *diag);
 
-/* Prints the waiting messages on standard error. */
+/* Prints the waiting messages on standard error. It fails the run if the policy has become strict
+ * since a warning. */
 void diag_flush(struct diag *diag);
 
 /* All that has been printed. It lasts until the next diag_flush(). */
 struct span diag_transcript(const struct diag *diag);
 
-enum severity { SEVERITY_SILENCED, SEVERITY_WARNING, SEVERITY_ERROR };
+enum severity { SEVERITY_SILENCED, SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
 /* How many messages there have been, shown or not. Cheap enough for loops. */
 uint64_t diag_total(const struct diag *diag);
@@ -107,7 +110,7 @@ uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity)
 /* One kind of message so far, silenced ones included. */
 struct diag_message {
     enum fault fault;
-    enum severity severity;
+    enum severity usual; /* as reported, whatever the policy made of it */
     uint64_t count;
     const char *text; /* with its place; the user's bytes, not escaped */
 };

@@ -140,7 +140,7 @@ static bool choose_builtin(struct job *job, const struct script *script, struct 
         (is_module || !is_program(program) || lies_among_lcovs(program)))
         callback->builtin = builtin;
     if (callback->builtin && access(program, F_OK) == 0 && !lies_among_lcovs(program))
-        diag_note(job->diag, FAULT_CALLBACK, (struct place){ .file = program },
+        diag_warn(job->diag, FAULT_CALLBACK, (struct place){ .file = program },
                   "this file is not read: covfold's own %s stands in for lcov's", builtin);
     return callback->builtin || !is_module ||
            diag_fail(job->diag, NOWHERE,

@@ -97,6 +97,7 @@ void say_message_summary(const struct run *run)
 {
     static const char *const severities[] = {
         [SEVERITY_SILENCED] = "ignore",
+        [SEVERITY_NOTE] = "note",
         [SEVERITY_WARNING] = "warning",
         [SEVERITY_ERROR] = "error",
     };

@@ -102,10 +102,10 @@ static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
                          "configuration file names",
                          entry->key);
     if (is_own_command && strcmp(name, "geninfo_gcov_tool") == 0) {
-        diag_note(
+        diag_warn(
             job->diag, FAULT_USAGE, entry->place,
             "%s has no effect: only the drop-ins run a program that a configuration file names; "
-            "give --gcov-tool",
+            "give --gcov-tool instead",
             name);
         return true;
     }

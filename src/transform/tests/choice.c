@@ -230,7 +230,7 @@ struct test_rows tests_choose(struct diag *diag, const struct test_choice *choic
         if (coverage->files.items[i]->footprints)
             score_file(&work, coverage->files.items[i], choice->minimal);
     if (count == 1 && (choice->changed_by || choice->minimal))
-        diag_note(diag, FAULT_UNMAPPED, NOWHERE,
+        diag_warn(diag, FAULT_UNMAPPED, NOWHERE,
                   "the data has one test, so there is no choice; give each test its own input, or "
                   "capture it with --test-name");
     if (choice->changed_by && diff_read(diag, choice->changed_by, &diff))

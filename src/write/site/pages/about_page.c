@@ -16,8 +16,9 @@ static void keep_warning(void *context, const struct diag_message *message)
 {
     struct warnings *warnings = context;
 
-    VEC_PUSH(warnings->all,
-             (struct warning){ message->fault, message->count, xstrdup(message->text) });
+    if (message->usual != SEVERITY_NOTE)
+        VEC_PUSH(warnings->all,
+                 (struct warning){ message->fault, message->count, xstrdup(message->text) });
 }
 
 static void fill_warning(struct page *page, const void *items, size_t index)
