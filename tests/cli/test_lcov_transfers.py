@@ -34,8 +34,8 @@ def test_packages_pass_between_covfold_and_lcov():
 def test_scratch_files_go_where_they_are_told(option, monkeypatch):
     build(directory="obj")
     write(".lcovrc", "")  # or the system's file may set lcov_tmp_dir
-    monkeypatch.setenv("TMPDIR", "nowhere")
     lcov("-c", "-d", "obj", "--to-package", "p.tgz")
+    monkeypatch.setenv("TMPDIR", "nowhere")
     unpack = ("-c", "--from-package", "p.tgz", "-o", "out.info")
     assert "set TMPDIR" in lcov(*unpack, status=1).stderr
     assert "scratch: cannot make" in lcov(*unpack, option, status=1).stderr
