@@ -2,6 +2,9 @@
 
 #include "covfold/base/memory.h"
 
+/* How a label ends each list of template arguments. */
+#define FOLDED_ARGUMENTS SPAN("\u2026>")
+
 struct span symbol_without_unit(struct span symbol)
 {
     bool has_extension = false;
@@ -37,12 +40,9 @@ struct span symbol_without_clone(struct span symbol)
 
 bool symbol_is_mangled(struct span symbol)
 {
-    enum { LONGEST_NUMBERING = 12 }; /* XML puts " #2" after a repeated name */
     struct span bare = symbol_without_unit(symbol);
-    size_t tail = MIN(bare.size, LONGEST_NUMBERING);
 
-    return bare.size > 2 && bare.data[0] == '_' && strchr("ZRD", bare.data[1]) &&
-           !memchr(span_end(bare) - tail, ' ', tail);
+    return bare.size > 2 && bare.data[0] == '_' && strchr("ZRD", bare.data[1]);
 }
 
 /* A lambda, or a method of an anonymous class, such as Cart$1.run. */

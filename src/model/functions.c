@@ -1,6 +1,5 @@
 #include "covfold/model/functions.h"
 
-#include "covfold/base/text.h"
 #include "covfold/model/demangling.h"
 #include "covfold/model/function_names.h"
 #include "covfold/model/languages.h"
@@ -89,138 +88,44 @@ static void join_by_symbol(struct joining *joining, bool is_c)
     free(symbols);
 }
 
-/* A record's name as a Cobertura method has it. */
-struct method {
-    struct span name; /* without " #2" */
-    uint64_t number;  /* 0 if the record's own name is another; else 1, or that of " #2" */
-    size_t record;
-    uint32_t line;
-};
-
-static int compare_methods(const void *a, const void *b)
+/* Demangling is slow, and most files have only symbols or none. */
+static bool mixes_symbols_and_names(const struct function *records, size_t count)
 {
-    const struct method *left = a, *right = b;
-    int order = span_compare(left->name, right->name);
-
-    if (order == 0)
-        order = COMPARE(left->line, right->line);
-    if (order == 0)
-        order = COMPARE(left->number, right->number);
-    return order ? order : COMPARE(left->record, right->record);
+    for (size_t i = 1; i < count; i++)
+        if (records[i - 1].line == records[i].line &&
+            symbol_is_mangled(name_span(records[i - 1].name)) !=
+                symbol_is_mangled(name_span(records[i].name)))
+            return true;
+    return false;
 }
 
-static struct method method_of(struct span own, struct span shown, struct arena *arena)
-{
-    struct buffer text = { 0 };
-    struct method method = { 0 };
-
-    text_append(&text, span_trim(shown).size > 0 ? span_trim(shown) : UNNAMED_FUNCTION, NULL);
-    method.name = (struct span){ arena_copy(arena, buffer_span(&text)), text.size };
-    buffer_free(&text);
-    method.number = span_equal(method.name, own);
-
-    const char *mark = method.number ? span_find_last(method.name, SPAN(" #")) : NULL;
-    struct span digits = mark ? span_between(mark + 2, span_end(method.name)) : SPAN("");
-    uint64_t number;
-
-    if (span_take_u64(&digits, &number) && digits.size == 0 && number > 1) {
-        method.name = span_between(method.name.data, mark);
-        method.number = number;
-    }
-    return method;
-}
-
-/* `methods` have one name and line, and the k-th copy that XML gave is of the k-th original. A
- * lone copy stands for them all, and so goes to the most called. */
-static void pair_methods(struct joining *joining, const struct method *methods, size_t originals,
-                         size_t copies)
-{
-    size_t first = 0;
-
-    for (size_t k = 1; copies == 1 && k < originals; k++)
-        if (joining->records[methods[k].record].calls >
-            joining->records[methods[first].record].calls)
-            first = k;
-    for (size_t k = 0; k < MIN(originals, copies); k++)
-        join(joining, methods[first + k].record, methods[originals + k].record);
-}
-
-static void join_methods(struct joining *joining, const struct method *methods)
-{
-    bool has_unnumbered = false; /* as only the first of a file's namesakes is, in XML */
-
-    for (size_t first = 0, end = 0; first < joining->count; first = end) {
-        bool has_namesake = first > 0 && span_equal(methods[first - 1].name, methods[first].name);
-        size_t originals = 0;
-
-        has_unnumbered &= has_namesake;
-        for (; end < joining->count && methods[end].line == methods[first].line &&
-               span_equal(methods[end].name, methods[first].name);
-             end++) {
-            originals += methods[end].number == 0;
-            has_unnumbered |= methods[end].number == 1;
-        }
-        if (has_namesake && methods[first].number == 1)
-            originals = 1;
-        if (has_unnumbered)
-            pair_methods(joining, &methods[first], originals, end - first - originals);
-    }
-}
-
-static bool is_folded(const struct function *record)
-{
-    return span_find(name_span(record->name), FOLDED_ARGUMENTS) != NULL;
-}
-
-/* With --filter function, XML has one method for a line, named after the most called instance. */
-static void join_folded_methods(struct joining *joining)
+/* A record is a symbol's if it starts on the same line and has exactly its demangled name. Where
+ * that fits several, as "A::~A()" fits each variant of a destructor, nothing says which ran. */
+static void join_by_demangled_name(struct joining *joining, const char *path, struct diag *diag)
 {
     const struct function *records = joining->records;
-
-    for (size_t first = 0, end = 0; first < joining->count; first = end) {
-        size_t busiest = SIZE_MAX;
-
-        for (; end < joining->count && records[end].line == records[first].line; end++)
-            if (!is_folded(&records[end]) &&
-                (busiest == SIZE_MAX || records[end].calls > records[busiest].calls))
-                busiest = end;
-        for (size_t i = first; i < end && busiest != SIZE_MAX; i++)
-            if (is_folded(&records[i]))
-                join(joining, busiest, i);
-    }
-}
-
-static void join_by_readable_name(struct joining *joining, const char *path, struct diag *diag)
-{
-    const struct function *records = joining->records;
-    bool may_join = false, has_symbols = false;
-
-    for (size_t i = 0; i < joining->count; i++) {
-        bool shares_line = (i > 0 && records[i - 1].line == records[i].line) ||
-                           (i + 1 < joining->count && records[i + 1].line == records[i].line);
-        bool is_symbol = symbol_is_mangled(name_span(records[i].name));
-
-        may_join |= shares_line && !is_symbol;
-        has_symbols |= is_symbol;
-    }
-    if (!may_join)
-        return;
-
     struct arena arena = { 0 };
-    struct method *methods = xcalloc(joining->count, sizeof *methods);
-    const char **demangled =
-        has_symbols ? section_demangle(joining->section, path, diag, &arena) : NULL;
+    const char **demangled = section_demangle(joining->section, path, diag, &arena);
+    struct {
+        size_t count, symbol;
+    } *fits = xcalloc(joining->count, sizeof *fits);
 
     for (size_t i = 0; i < joining->count; i++) {
-        methods[i] =
-            method_of(name_span(records[i].name), shown_name(records, demangled, i), &arena);
-        methods[i].record = i;
-        methods[i].line = records[i].line;
+        struct name name = name_key(span_of(demangled[i]));
+        struct function key = { .name = &name, .line = records[i].line };
+        const struct function *named =
+            name.size > 0 ? bsearch(&key, records, joining->count, sizeof key, function_compare)
+                          : NULL;
+
+        if (named) {
+            fits[named - records].count++;
+            fits[named - records].symbol = i;
+        }
     }
-    qsort(methods, joining->count, sizeof *methods, compare_methods);
-    join_methods(joining, methods);
-    join_folded_methods(joining);
-    free(methods);
+    for (size_t i = 0; i < joining->count; i++)
+        if (fits[i].count == 1)
+            join(joining, fits[i].symbol, i);
+    free(fits);
     arena_free(&arena);
 }
 
@@ -249,6 +154,7 @@ static struct counted_functions combine_sets(struct joining *joining)
     for (size_t i = 0; i < joining->count; i++) {
         const struct function *function = bsearch(&sums[leader_of(joining->leaders, i)], items,
                                                   functions.count, sizeof *items, function_compare);
+        assert(function);
         functions.of_record[i] = (size_t)(function - items);
     }
     free(sums);
@@ -261,10 +167,10 @@ struct counted_functions functions_of(const struct section *section, const char 
 {
     struct joining joining = { section, section->functions.items, section->functions.count, NULL };
 
-    if (joining.count > 1) {
+    if (joining.count > 1)
         join_by_symbol(&joining, language_is_c(span_of(path)));
-        join_by_readable_name(&joining, path, diag);
-    }
+    if (mixes_symbols_and_names(joining.records, joining.count))
+        join_by_demangled_name(&joining, path, diag);
     return joining.leaders ? combine_sets(&joining)
                            : (struct counted_functions){ joining.records, joining.count, NULL };
 }
@@ -287,6 +193,7 @@ static size_t *indexes_of(const struct counted_functions *functions, const struc
         const struct function *record =
             bsearch(&part->functions.items[i], all->functions.items, all->functions.count,
                     sizeof *record, function_compare);
+        assert(record);
         indexes[i] = functions_index(functions, (size_t)(record - all->functions.items));
     }
     return indexes;

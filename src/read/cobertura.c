@@ -9,6 +9,8 @@
  *           conditions / condition               coverage; only if condition-coverage is absent
  *
  * Rates, totals and the names of packages and classes are derived data, and are ignored. */
+#include <ctype.h>
+
 #include "cobertura_branches.h"
 #include "covfold/base/path.h"
 #include "formats.h"
@@ -115,14 +117,37 @@ static void start_method(struct reader *reader, struct xml_input *xml)
     reader->in_method = true;
 }
 
-/* covfold says where a function starts, if that is not on a line of code. */
+/* `text` is "END NAME", with the name percent-encoded. */
+static void read_record(struct reader *reader, struct span text)
+{
+    if (!span_take_u32(&text, &reader->method.end_line) || !span_take_char(&text, ' '))
+        return;
+    reader->text.size = 0;
+    for (const char *at = text.data; *at; at++) {
+        char c = *at;
+
+        if (c == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            c = (char)strtol((const char[]){ at[1], at[2], '\0' }, NULL, 16);
+            at += 2;
+        }
+        buffer_add_char(&reader->text, c);
+    }
+    reader->method.name = text.size > 0
+                              ? input_record_name(&reader->draft, buffer_span(&reader->text))
+                              : draft_name(&reader->draft, text);
+}
+
+/* covfold says where a function starts, if that is not on a line of code, and which record it was,
+ * if the method's name does not tell. */
 static void read_instruction(void *context, const char *target, const char *text)
 {
     struct reader *reader = context;
-    struct span number = span_of(text);
+    struct span rest = span_of(text);
 
     if (reader->in_method && strcmp(target, "covfold-start") == 0)
-        reader->method_has_start = span_take_u32(&number, &reader->method.line);
+        reader->method_has_start = span_take_u32(&rest, &reader->method.line);
+    else if (reader->in_method && strcmp(target, "covfold-record") == 0)
+        read_record(reader, rest);
 }
 
 /* Without a count of its own, a method has that of the first of its lines that ran. */

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -97,6 +98,47 @@ def test_a_tracefile_and_its_own_xml(options):
     assert counted("a.xml") == counted("a.info", *options)
     assert counted("a.info", "a.xml") == counted("a.info") == (3, 9)
     assert counted("a.info", "a.xml", "--demangle") == counted("a.info", "--demangle")
+
+
+@pytest.mark.parametrize(
+    "names, functions",
+    [
+        (["1,_Z1fv", "1,f()"], 1),
+        (["1,_Z1fv", "2,f()"], 2),
+        (["1,_Z1fv", "1,f() #2"], 2),
+        (["1,_Z1fv", "1,f ()"], 2),
+        (["1,_Z1fIiEvv", "1,void f<\u2026>()"], 2),
+        (["1,", "1,(unnamed)"], 2),
+        (["1,_ZN1AD2Ev", "1,A::~A()"], 1),
+        (["1,_ZN1AD0Ev", "1,_ZN1AD2Ev", "1,A::~A()"], 3),
+    ],
+)
+def test_a_record_is_the_one_symbol_of_its_line_that_demangles_to_its_name(names, functions):
+    write("a.info", section("a.cc", *(f"FN:{name}" for name in names), "DA:1,0"))
+    assert counted("a.info") == (0, functions)
+
+
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        ["1,_ZN1AD0Ev", "1,_ZN1AD2Ev", "1,A::~A()", "1,A::~A() #2"],
+        ["2,2,f", "4,4,f"],
+        ["1,", "1,(unnamed)"],
+        ["1,a\x01?>%41\udce9", "1,a\x02?>%41\udce9"],
+    ],
+)
+def test_xml_keeps_the_records_that_its_names_do_not_tell(declarations):
+    calls = [f"FNDA:{n},{text.split(',')[-1]}" for n, text in enumerate(declarations)]
+    write("a.info", section("a.cc", *(f"FN:{text}" for text in declarations), *calls, "DA:2,1"))
+    covfold("report", "a.info", "--cobertura", "a.xml")
+    assert len(ElementTree.parse("a.xml").findall(".//method")) == len(declarations)
+    assert counted("a.xml") == counted("a.info", "a.xml") == counted("a.info")
+
+
+def test_only_methods_that_need_it_name_their_record():
+    covfold("report", write("a.info", AWKWARD), "--cobertura", "a.xml")
+    named = re.findall(r"<\?covfold-record 0 (.*?)\?>", Path("a.xml").read_text())
+    assert named == ["_ZN1AD0Ev", "_ZN1AD2Ev", "f", "f", "f"]
 
 
 @needs_corpus

@@ -55,6 +55,11 @@ def test_cobertura(name, tags):
     assert records(opened(name), *tags.split()) == records(text_of("from-xml.info"), *tags.split())
 
 
+@pytest.mark.parametrize("name", ["namesakes", "folded"])
+def test_cobertura_with_names_that_the_writer_made_up(name):
+    assert opened(f"{name}.xml") == text_of(f"from-{name}.info")
+
+
 @pytest.mark.parametrize(
     "name, command",
     [

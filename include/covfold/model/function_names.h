@@ -3,10 +3,6 @@
 
 #include "covfold/base/buffer.h"
 
-/* What reports show for an empty name, and how a label ends each list of template arguments. */
-#define UNNAMED_FUNCTION SPAN("(unnamed)")
-#define FOLDED_ARGUMENTS SPAN("\u2026>")
-
 /* llvm-cov names a static function "unit.c:f". This gives "f", and other symbols whole. */
 struct span symbol_without_unit(struct span symbol);
 /* The symbol that a compiler's clone was made from: "f" for "f.isra.0.cold". Else all of it. */

@@ -1,4 +1,4 @@
-/* functions.h - the functions that a file's records stand for. Compilers, and Cobertura XML, give
+/* functions.h - the functions that a file's records stand for. Compilers and demanglers give
  * one function different records. Which belong together is derived from the merged records, as
  * the totals are, so the records keep the merge laws. */
 #pragma once

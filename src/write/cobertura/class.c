@@ -4,18 +4,31 @@
 #include <inttypes.h>
 
 #include "../line_branches.h"
-#include "covfold/model/function_names.h"
 #include "covfold/source/function_groups.h"
 #include "xml.h"
 
 /* Rows are handed to the writer in batches of about this size. */
 enum { ROW_BATCH = 16 * 1024 };
 
+struct method {
+    struct span name;
+    const struct function *function; /* with --filter function, the most called of its line */
+    uint64_t calls;
+    bool is_folded; /* it stands for several functions, or has their group's label */
+    const struct namesakes *namesakes;
+};
+
+struct namesakes {
+    struct name name;
+    size_t count;
+};
+
 /* What the methods of one class share. */
 struct method_writer {
     xmlTextWriter *xml;
     const struct section *section;
-    struct name_tally names;
+    VEC(struct method) methods;
+    struct name_tally plain_names, written_names;
     struct buffer name, text;
 };
 
@@ -49,51 +62,96 @@ static uint32_t line_of_method(const struct section *section, uint32_t start)
     return section->lines.items[MIN(first, section->lines.count - 1)].number;
 }
 
-/* One row with the call count is what makes both Jenkins plugins count functions exactly. */
-static void add_method(struct method_writer *writer, struct span name, uint32_t start,
-                       uint64_t calls)
+/* XML has no escapes within an instruction, so the name is percent-encoded. */
+static void add_record(struct buffer *out, const struct function *function)
 {
-    uint32_t line = line_of_method(writer->section, start);
+    buffer_format(out, "<?covfold-record %" PRIu32 " ", function->end_line);
+    for (const char *at = function->name->text; *at; at++)
+        if (*at >= ' ' && *at <= '~' && !strchr("%&<>", *at))
+            buffer_add_char(out, *at);
+        else
+            buffer_format(out, "%%%02X", (unsigned char)*at);
+    buffer_add(out, SPAN("?>"));
+}
+
+/* Spells the name as Jenkins needs it: not blank, and unique in its class. Returns whether it
+ * still tells which function it is. */
+static bool spell_name(struct method_writer *writer, const struct method *method)
+{
+    struct span trimmed = span_trim(method->name);
+
+    writer->name.size = 0;
+    xml_escape(&writer->name, trimmed.size > 0 ? method->name : SPAN("(unnamed)"));
+    size_t unnumbered = writer->name.size;
+
+    tally_make_unique(&writer->written_names, &writer->name, " #");
+    return !method->is_folded && method->namesakes->count == 1 && trimmed.size > 0 &&
+           trimmed.size == method->name.size && writer->name.size == unnumbered &&
+           !span_find(buffer_span(&writer->name), SPAN("\uFFFD"));
+}
+
+/* One row with the call count is what makes both Jenkins plugins count functions exactly. The
+ * instructions, which other readers pass over, let it merge with the record that it was made of. */
+static void write_method(struct method_writer *writer, const struct method *method)
+{
+    uint32_t start = method->function->line, line = line_of_method(writer->section, start);
+    bool is_telling = spell_name(writer, method);
     struct buffer *text = &writer->text;
 
-    writer->name.size = text->size = 0;
-    xml_escape(&writer->name, span_trim(name).size > 0 ? name : UNNAMED_FUNCTION);
-    tally_make_unique(&writer->names, &writer->name, " #");
+    text->size = 0;
     buffer_add(text, SPAN("<method name=\""));
     buffer_add(text, buffer_span(&writer->name));
     /* A signature would be read as a JVM descriptor. */
-    buffer_add(text, calls > 0 ? SPAN("\" signature=\"\" line-rate=\"1.0\" branch-rate=\"1.0\"")
-                               : SPAN("\" signature=\"\" line-rate=\"0.0\" branch-rate=\"0.0\""));
+    buffer_add(text, method->calls > 0
+                         ? SPAN("\" signature=\"\" line-rate=\"1.0\" branch-rate=\"1.0\"")
+                         : SPAN("\" signature=\"\" line-rate=\"0.0\" branch-rate=\"0.0\""));
     buffer_add(text, SPAN(" complexity=\"0\">"));
-    if (line != start) /* so that it merges with the record that it was made of */
+    if (line != start)
         buffer_format(text, "<?covfold-start %" PRIu32 "?>", start);
+    if (!is_telling)
+        add_record(text, method->function);
     buffer_add(text, SPAN("<lines>"));
-    add_row(text, line, calls, (struct ratio){ 0 });
+    add_row(text, line, method->calls, (struct ratio){ 0 });
     buffer_add(text, SPAN("</lines></method>\n"));
     xml_raw(writer->xml, buffer_span(text));
 }
 
+static void list_method(struct method_writer *writer, struct method method)
+{
+    struct namesakes *namesakes = name_intern(&writer->plain_names.set, &writer->plain_names.arena,
+                                              method.name, sizeof *namesakes, NULL);
+
+    namesakes->count++;
+    method.namesakes = namesakes;
+    method.name = name_span(&namesakes->name); /* outlives a group's label */
+    VEC_PUSH(writer->methods, method);
+}
+
 /* One method for the functions that start on one line, as the totals count them. */
-static void add_folded_methods(struct method_writer *writer, const struct file *file)
+static void list_folded_methods(struct method_writer *writer, const struct file *file)
 {
     const struct function *functions = file->functions.items;
     struct function_groups groups = function_groups_of(file, SPAN(""));
 
-    for (size_t i = 0, group = 0; i < file->functions.count;) {
-        uint32_t line = functions[i].line;
-        struct span name = file_function_name(file, i);
-        uint64_t calls = 0;
+    for (size_t first = 0, end = 0, group = 0; first < file->functions.count; first = end) {
+        uint32_t line = functions[first].line;
+        struct span own_name = file_function_name(file, first);
+        struct method method = { .name = own_name, .function = &functions[first] };
 
-        for (; i < file->functions.count && functions[i].line == line; i++)
-            calls = add_counts(calls, functions[i].calls);
+        for (; end < file->functions.count && functions[end].line == line; end++) {
+            method.calls = add_counts(method.calls, functions[end].calls);
+            if (functions[end].calls > method.function->calls)
+                method.function = &functions[end];
+        }
         /* A compiler's clone may be in a group of another line, and then keeps its own name. */
         for (const struct function_group *busiest = NULL;
              group < groups.count && groups.items[group].line == line; group++) {
             if (!busiest || groups.items[group].calls > busiest->calls)
                 busiest = &groups.items[group];
-            name = busiest->label;
+            method.name = busiest->label;
         }
-        add_method(writer, name, line, calls);
+        method.is_folded = end - first > 1 || !span_equal(method.name, own_name);
+        list_method(writer, method);
     }
     function_groups_free(&groups);
 }
@@ -104,15 +162,20 @@ static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangle
     struct method_writer writer = { .xml = xml, .section = file->all };
 
     if (fold_aliases) {
-        add_folded_methods(&writer, file);
+        list_folded_methods(&writer, file);
     } else {
         for (size_t i = 0; i < file->functions.count; i++) {
             const struct function *function = &file->functions.items[i];
-            add_method(&writer, mangled ? name_span(function->name) : file_function_name(file, i),
-                       function->line, function->calls);
+            struct span name = mangled ? name_span(function->name) : file_function_name(file, i);
+
+            list_method(&writer, (struct method){ name, function, .calls = function->calls });
         }
     }
-    tally_free(&writer.names);
+    for (size_t i = 0; i < writer.methods.count; i++)
+        write_method(&writer, &writer.methods.items[i]);
+    free(writer.methods.items);
+    tally_free(&writer.plain_names);
+    tally_free(&writer.written_names);
     buffer_free(&writer.name);
     buffer_free(&writer.text);
 }
