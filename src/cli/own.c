@@ -1,11 +1,12 @@
 /* Reads the command lines of covfold's own commands. Long options must be spelt out, so that a new
  * option never makes an old script ambiguous. */
+#include "covfold/base/name.h"
 #include "covfold/cli/destinations.h"
 #include "own_commands.h"
 
 struct arguments {
     char **next, **end;
-    const struct option_spec *for_capture; /* one that was given, and means nothing otherwise */
+    struct name_set given; /* the long names of the options so far */
 };
 
 static void print_overview(FILE *out)
@@ -61,9 +62,7 @@ static bool take_option(struct job *job, const struct option_spec *option, const
                              option->argument);
         value = *arguments->next++;
     }
-    for (const struct option_spec *other = capture_option_table; other->name; other++)
-        if (option == other)
-            arguments->for_capture = option;
+    name_set_claim(&arguments->given, &job->arena, span_of(option->name));
     return option_apply(option, job, value);
 }
 
@@ -94,17 +93,58 @@ static bool read_option(struct job *job, const struct command *command, const ch
     return true;
 }
 
+static struct option_rule rule_of(const struct option_group *group,
+                                  const struct option_spec *option)
+{
+    if (option->format && option->format->needs & NEEDS_DIFF)
+        return (struct option_rule){ "--diff", .is_usage = true };
+    return option->rule.others ? option->rule : group->rule;
+}
+
+/* Reports a rule that is broken. Returns false if that is wrong usage. */
+static bool check_rule(struct diag *diag, const char *name, struct option_rule rule,
+                       const struct name_set *given)
+{
+    bool has_other = false;
+
+    for (struct span rest = span_of(rule.others), word; span_take_field(&rest, ' ', &word);)
+        has_other |= span_take_prefix(&word, SPAN("--")) && name_set_get(given, word);
+    if (has_other != rule.forbids)
+        return true;
+    if (rule.is_usage)
+        return diag_fail(diag, NOWHERE, "--%s %s %s", name,
+                         rule.forbids ? "does not go with" : "needs", rule.others);
+    diag_warn(diag, FAULT_USAGE, NOWHERE, "--%s has no effect %s %s", name,
+              rule.forbids ? "with" : "without", rule.others);
+    return true;
+}
+
+/* It goes by what was given, and not by the job, so that an lcovrc file may serve many commands. */
+static bool check_rules(struct diag *diag, const struct command *command,
+                        const struct name_set *given)
+{
+    for (const struct option_group *group = command->groups; group->heading; group++)
+        for (const struct option_spec *option = group->options; option->name; option++) {
+            struct option_rule rule = rule_of(group, option);
+
+            if (rule.others && name_set_get(given, span_of(option->name)) &&
+                !check_rule(diag, option->name, rule, given))
+                return false;
+        }
+    return true;
+}
+
 static bool asks_for_help(const char *word)
 {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
 static enum request read_command(struct job *job, const struct command *command,
-                                 struct arguments arguments)
+                                 struct arguments *arguments)
 {
     job->filters.gcovr_markers = true;
-    for (bool only_operands = false; arguments.next < arguments.end;) {
-        const char *word = *arguments.next++;
+    for (bool only_operands = false; arguments->next < arguments->end;) {
+        const char *word = *arguments->next++;
         if (only_operands || word[0] != '-' || word[1] == '\0') {
             strings_add(&job->operands, word);
         } else if (strcmp(word, "--") == 0) {
@@ -112,20 +152,14 @@ static enum request read_command(struct job *job, const struct command *command,
         } else if (asks_for_help(word)) {
             print_help(command);
             return REQUEST_ANSWERED;
-        } else if (!read_option(job, command, word, &arguments)) {
+        } else if (!read_option(job, command, word, arguments)) {
             return REQUEST_WRONG;
         }
     }
-    if (!command->complete(job))
+    if (!command->complete(job) || !check_rules(job->diag, command, &arguments->given))
         return REQUEST_WRONG;
-    if (arguments.for_capture && !job_captures(job)) {
-        diag_fail(job->diag, NOWHERE, "--%s needs --capture", arguments.for_capture->name);
-        return REQUEST_WRONG;
-    }
     job->tracefile.of_capture = job->operands.count == 0;
-    return options_agree(job) && outputs_have_their_diff(job) && destinations_differ(job)
-               ? REQUEST_JOB
-               : REQUEST_WRONG;
+    return options_agree(job) && destinations_differ(job) ? REQUEST_JOB : REQUEST_WRONG;
 }
 
 enum request own_front_end(struct job *job, int argc, char **argv)
@@ -140,10 +174,15 @@ enum request own_front_end(struct job *job, int argc, char **argv)
     for (const struct command *command = own_commands; command->name; command++) {
         if (strcmp(name, command->name) != 0)
             continue;
-        if (!wants_help)
-            return read_command(job, command, (struct arguments){ argv + 2, argv + argc, NULL });
-        print_help(command);
-        return REQUEST_ANSWERED;
+        if (wants_help) {
+            print_help(command);
+            return REQUEST_ANSWERED;
+        }
+        struct arguments arguments = { .next = argv + 2, .end = argv + argc };
+        enum request request = read_command(job, command, &arguments);
+
+        name_set_free(&arguments.given);
+        return request;
     }
     if (wants_help) {
         print_overview(stdout);

@@ -68,7 +68,7 @@ static const struct option_spec shared_options[] = {
     { "root-of", 0, CALL(option_root_of, "PATTERN=DIR"),
       .help = "the relative paths of the inputs that match start in DIR" },
     { "paths-from-top", 0, FLAG(paths.from_top), .help = "name every source from the top" },
-    { "paths-as-written", 0, FLAG(paths.as_written),
+    { "paths-as-written", 0, FLAG(paths.as_written), EXCLUDES("--paths-from-top or --root-of"),
       .help = "look no path up: equal paths are one file" },
     { "confine-sources", 0, FLAG(sources.confine),
       .help = "read no source outside the source roots" },
@@ -81,20 +81,14 @@ static const struct option_spec shared_options[] = {
     { 0 },
 };
 
-#define DIALECT_OPTION                                                                             \
-    {                                                                                              \
-        "dialect", 0, CALL(option_dialect, "1.16|2.0|2.5"), .help = "write what that lcov reads"   \
-    }
-
 static const struct option_spec merge_options[] = {
     { "output", 'o', OUTPUT(lcov_output, "FILE"),
       .help = "write to FILE[.gz], not to standard output" },
-    DIALECT_OPTION,
     { 0 },
 };
 
-static const struct option_spec report_tracefile_options[] = {
-    DIALECT_OPTION,
+static const struct option_spec tracefile_options[] = {
+    { "dialect", 0, CALL(option_dialect, "1.16|2.0|2.5"), .help = "write what that lcov reads" },
     { 0 },
 };
 
@@ -152,21 +146,6 @@ static bool has_dash(const struct strings *operands)
     return false;
 }
 
-static bool earlier_builds_are_there(const struct job *job)
-{
-    bool has_baseline = job->comparison.baselines.count > 0;
-    bool has_history = job_output(job, &history_output);
-
-    if (job->gates.fail_on_lost && !has_baseline)
-        return diag_fail(job->diag, NOWHERE, "--fail-on-lost needs --baseline");
-    if (job->gates.fail_on_drop && !has_baseline && !has_history)
-        return diag_fail(job->diag, NOWHERE, "--fail-on-drop needs --baseline or --history");
-    if ((*job->build_label || job->summary.keeps_history) && !has_history)
-        return diag_fail(job->diag, NOWHERE,
-                         "--build-label and --history-read-only need --history");
-    return true;
-}
-
 bool options_agree(const struct job *job)
 {
     const struct comparison_options *options = &job->comparison;
@@ -175,26 +154,11 @@ bool options_agree(const struct job *job)
     if (has_dash(&job->operands) + has_dash(&options->baselines) + is_dash(options->diff) > 1)
         return diag_fail(job->diag, NOWHERE,
                          "only one of the inputs, --baseline and --diff can be standard input");
-    for (size_t i = 0; i < job->gates.narrow.count; i++)
-        if (job->gates.narrow.items[i].scope == GATE_PATCH && !options->diff)
-            return diag_fail(job->diag, NOWHERE, "--fail-under-patch%s needs --diff",
-                             job->gates.narrow.items[i].metric == METRIC_LINES ? "" : "-branches");
-    if (job->owners.rules && !job->owners.path)
-        return diag_fail(job->diag, NOWHERE, "--owners-rules needs --owners");
-    if (job->gates.fail_on_unmeasured && !options->diff)
-        return diag_fail(job->diag, NOWHERE, "--fail-on-unmeasured needs --diff");
-    if (job->paths.as_written && (job->paths.from_top || job->paths.root_of.count > 0))
-        return diag_fail(job->diag, NOWHERE,
-                         "--paths-as-written goes with neither --paths-from-top nor --root-of");
-    if (options->new_file_as_baseline && options->baselines.count == 0)
-        return diag_fail(job->diag, NOWHERE, "--new-file-as-baseline needs --baseline");
-    if (!xml && (job->cobertura.no_methods || job->cobertura.max_size > 0))
-        return diag_fail(job->diag, NOWHERE,
-                         "--cobertura-no-methods and --cobertura-max-size need --cobertura");
-    if (job->cobertura.max_size > 0 && destination_of(xml->path) == DESTINATION_STANDARD_OUTPUT)
+    if (xml && job->cobertura.max_size > 0 &&
+        destination_of(xml->path) == DESTINATION_STANDARD_OUTPUT)
         return diag_fail(job->diag, NOWHERE, "--cobertura-max-size needs a file name, not '%s'",
                          xml->path);
-    return earlier_builds_are_there(job);
+    return true;
 }
 
 static bool has_inputs(const struct job *job)
@@ -261,35 +225,42 @@ static bool complete_bazel_merger(struct job *job)
 }
 
 /* clang-format off */
-#define THRESHOLDS { "Thresholds", gate_option_table }
-#define BUILDS { "Capture", capture_input_table }, { "", capture_option_table }
-#define CHANGES { "Changes", comparison_option_table }, { "People and time", team_option_table }
-#define COMMON { "Filters", filter_option_table }, { "Shared options", shared_options }
+#define GROUP(title, table) { .heading = (title), .options = (table) }
+#define THRESHOLDS GROUP("Thresholds", gate_option_table)
+#define BUILDS GROUP("Capture", capture_input_table), { "", capture_option_table, NEEDS("--capture") }
+#define CHANGES GROUP("Changes", comparison_option_table), GROUP("People and time", team_option_table)
+#define COMMON GROUP("Filters", filter_option_table), GROUP("Shared options", shared_options)
 
 const struct command own_commands[] = {
     { "merge", "INPUT...", "merge into one tracefile",
-      { { "Output", merge_options }, BUILDS, THRESHOLDS, COMMON },
+      { GROUP("Output", merge_options), GROUP("", tracefile_options), BUILDS, THRESHOLDS, COMMON },
       complete_merge },
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
-      { { "Outputs", output_option_table }, { "Site", site_option_table },
-        { "Cobertura", cobertura_option_table }, { "Tracefile", report_tracefile_options },
-        { "JSON", listing_option_table }, BUILDS, CHANGES, THRESHOLDS, COMMON },
+      { GROUP("Outputs", output_option_table),
+        { "Site", site_option_table, IDLE_WITHOUT("--html") },
+        { "Cobertura", cobertura_option_table, NEEDS("--cobertura") },
+        { "Tracefile", tracefile_options, IDLE_WITHOUT("--lcov") },
+        { "JSON", listing_option_table, IDLE_WITHOUT("--json") },
+        BUILDS, CHANGES, THRESHOLDS, COMMON },
       complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
-      { { "Output", summary_options }, { "", listing_option_table }, BUILDS, CHANGES, THRESHOLDS, COMMON },
+      { GROUP("Output", summary_options), GROUP("", listing_option_table),
+        BUILDS, CHANGES, THRESHOLDS, COMMON },
       complete_summary },
     { "functions", "INPUT...", "rank functions by their calls or their risk",
-      { { "Listing", functions_options }, BUILDS, THRESHOLDS, COMMON },
+      { GROUP("Listing", functions_options), BUILDS, THRESHOLDS, COMMON },
       complete_functions },
     { "tests", "INPUT...", "list the tests, or choose those to run",
-      { { "Listing", tests_options }, COMMON },
+      { GROUP("Listing", tests_options), COMMON },
       complete_tests },
     { "capture", "DIR...", "read the counters of a gcc or clang --coverage build",
-      { { "Output", merge_options }, { "Capture", capture_option_table }, { "", zeroing_options },
-        THRESHOLDS, COMMON },
+      { { "Output", merge_options, IDLE_WITH("--zero-counters") },
+        { "", tracefile_options, IDLE_WITH("--zero-counters") },
+        GROUP("Capture", capture_option_table), GROUP("", zeroing_options),
+        { "Thresholds", gate_option_table, IDLE_WITH("--zero-counters") }, COMMON },
       complete_capture },
     { "bazel-merger", "", "merge as Bazel's --coverage_report_generator",
-      { { "Bazel's protocol", bazel_options }, COMMON },
+      { GROUP("Bazel's protocol", bazel_options), COMMON },
       complete_bazel_merger },
     { 0 },
 };

@@ -8,6 +8,7 @@ enum { MOST_OPTION_GROUPS = 16 };
 struct option_group {
     const char *heading; /* NULL ends a list */
     const struct option_spec *options;
+    struct option_rule rule; /* for each of them */
 };
 
 struct command {
@@ -20,5 +21,5 @@ struct command {
 
 extern const struct command own_commands[];
 
-/* Reports options that do not go together, and returns whether all do. */
+/* Reports values of options that do not go together, and returns whether all do. */
 MUST_CHECK bool options_agree(const struct job *job);

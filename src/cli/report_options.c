@@ -28,15 +28,6 @@ static bool option_max_size(struct job *job, const char *value)
 const struct option_spec output_option_table[] = { REPORT_OUTPUTS(OUTPUT_OPTION) { 0 } };
 /* clang-format on */
 
-bool outputs_have_their_diff(const struct job *job)
-{
-    for (const struct option_spec *option = output_option_table; option->name; option++)
-        if (option->format->needs & NEEDS_DIFF && job_output(job, option->format) &&
-            !job->comparison.diff)
-            return diag_fail(job->diag, NOWHERE, "--%s needs --diff", option->name);
-    return true;
-}
-
 const struct option_spec cobertura_option_table[] = {
     { "cobertura-no-methods", 0, FLAG(cobertura.no_methods),
       .help = "leave the functions out of the XML" },

@@ -81,7 +81,7 @@ const struct option_spec site_option_table[] = {
     { "tab-size", 0, NUMBER(site.tab_size), .help = "put tab stops N columns apart (8)" },
     { "precision", 0, CALL(option_precision, "N"),
       .help = "show the site's rates with N decimals (1)" },
-    { "rate-limits", 0, CALL(option_rate_limits, "LOW,HIGH"),
+    { "rate-limits", 0, CALL(option_rate_limits, "LOW,HIGH"), IDLE_WITHOUT("--html or --badge"),
       .help = "where rates turn amber and green (75,90)" },
     { "css-file", 0, TEXT(site.css_file, "FILE"), .help = "add a style sheet to the site's own" },
     { "template-dir", 0, TEXT(site.template_directory, "DIR"),

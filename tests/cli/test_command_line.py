@@ -5,6 +5,7 @@ import pty
 import re
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from support import COVFOLD, ROOT, covfold, records, section, write
@@ -28,6 +29,17 @@ TRACE = section("a.c", "DA:1,1")
         ("merge a --dialect 3", "1.16, 2.0 or 2.5"),
         ("merge a --ignore-errors all", "unknown class 'all'"),
         ("functions a --top -1", "whole number"),
+        ("merge a --all", "--all needs --capture"),
+        ("report a --cobertura-no-methods", "--cobertura-no-methods needs --cobertura"),
+        ("report a --cobertura-max-size 1M", "--cobertura-max-size needs --cobertura"),
+        ("report a --clean --strict --fail-on-lost", "--fail-on-lost needs --baseline"),
+        ("summary a --fail-on-drop 1", "--fail-on-drop needs --baseline or --history"),
+        ("summary a --fail-under-patch 1", "--fail-under-patch needs --diff"),
+        ("summary a --fail-under-patch-branches 1", "--fail-under-patch-branches needs --diff"),
+        ("summary a --build-label x", "--build-label needs --history"),
+        ("summary a --history-read-only", "--history-read-only needs --history"),
+        ("summary a --owners-rules github", "--owners-rules needs --owners"),
+        ("merge a --root-of a=b --paths-as-written", "--paths-as-written does not go with"),
         ("bazel-merger --output_file=x", "--reports_file"),
     ],
 )
@@ -58,6 +70,85 @@ def test_the_manual_and_the_help_list_the_same_options():
     headings = "\n".join(re.findall(r"(?m)^\.T[PQ]\n(.*)", manual))
     in_help = set(re.findall(r"(?m)^  (?:-\w,|   ) (--[\w-]+)", helps))
     assert set(re.findall(r"--[\w-]+", headings)) == in_help
+
+
+VALUES = {
+    "N": "2",
+    "[PATTERN=]N": "1",
+    "POINTS": "1",
+    "KIND": "flat",
+    "KINDS": "function",
+    "KEY": "missed",
+    "SIZE": "1M",
+    "LOW,HIGH": "10,20",
+    "NAME": "latin1",
+    "CLASSES": "empty",
+    "PATTERN=DIR": "a=.",
+    "s/OLD/NEW/": "s/x/y/",
+}
+OUTPUTS_OF = {"Site": "--html", "Tracefile": "--lcov", "JSON": "--json"}
+
+
+def options_in_help(command):
+    """Each option's heading, and the words that give it with a valid value."""
+    for heading, rows in re.findall(r"(?m)^(.+):\n((?:  .*\n)+)", covfold("help", command).stdout):
+        for name, kind in re.findall(r"(?m)^  (?:-\w,|   ) (--[\w-]+)(?: (\S+))?", rows):
+            value = VALUES.get(kind, kind.split("|")[0] if "|" in kind else name[2:])
+            yield heading, [name, value] if kind else [name]
+
+
+def idle(*arguments):
+    """What the warnings say of each option."""
+    messages = covfold(*arguments, status=None).stderr
+    return dict(re.findall(r"warning: (\S+) has no effect (.*) \[", messages))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_only_the_options_of_an_output_that_is_not_asked_for_draw_a_warning(command):
+    options = list(options_in_help(command))
+    assert len(options) > 20
+    for heading, words in options:
+        output = OUTPUTS_OF.get(heading)
+        needed = output and output + " or --badge" * (words[0] == "--rate-limits")
+        assert idle(command, "none", *words) == ({words[0]: f"without {needed}"} if output else {})
+        for output in needed.split(" or ") if needed else []:
+            assert idle(command, "none", *words, output, "out") == {}
+
+
+def test_an_option_that_is_called_idle_changes_no_output(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1")
+    write("t.info", TRACE + section("b.c", "FN:1,2,f", "DA:1,1", "DA:2,0"))
+    write("a.c", "a();\n")
+    write("b.c", "\tb(); // \u00e9\nc();\n")
+    options = list(options_in_help("report"))
+    outputs = {words[0] for heading, words in options if heading == "Outputs"} - {"--annotations"}
+
+    def written(names, *words):
+        result = covfold("report", "t.info", *(f"{name}={name[2:]}" for name in names), *words)
+        Path("html/about.html").unlink(missing_ok=True)  # which lists the warnings
+        files = [path for name in names for path in (Path(name[2:]), *Path(name[2:]).rglob("*"))]
+        return result.stdout, {path: path.read_bytes() for path in files if path.is_file()}
+
+    for words in (words for heading, words in options if heading in OUTPUTS_OF):
+        others = outputs - set(idle("report", "t.info", *words)[words[0]].split())
+        assert written(others, *words) == written(others), words
+
+
+def test_an_idle_option_is_fatal_under_strict_but_a_key_of_an_lcovrc_is_not():
+    words = "report", write("t.info", TRACE), "--strict", "--json=out.json"
+    assert "--legend has no effect" in covfold(*words, "--legend", status=1).stderr
+    assert not os.path.exists("out.json")
+    assert covfold(*words, "--legend", "--ignore-errors=usage").stderr == ""
+    assert covfold(*words, "--config-file", write("rc", "genhtml_legend = 1\n")).stderr == ""
+
+
+@pytest.mark.parametrize("option", ["--output=x", "--dialect=2.0", "--fail-under-lines=1"])
+def test_zeroing_counters_writes_nothing(option):
+    counters = write("build/a.gcda", "")
+    covfold("capture", "build", "-z", option, "--strict", status=1)
+    assert counters.exists()
+    assert idle("capture", "build", "-z", option) == {option.split("=")[0]: "with --zero-counters"}
+    assert not counters.exists()
 
 
 def test_bazels_protocol_tolerates_its_empty_files():

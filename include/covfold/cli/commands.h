@@ -40,5 +40,3 @@ bool option_source_charset(struct job *job, const char *name);
 /* These are listed beside --diff. */
 bool option_fail_under_patch_branches(struct job *job, const char *value);
 bool option_fail_under_patch(struct job *job, const char *value);
-/* Reports an output that needs --diff and lacks it. */
-MUST_CHECK bool outputs_have_their_diff(const struct job *job);

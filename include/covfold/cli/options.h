@@ -17,6 +17,18 @@ enum option_kind {
     OPTION_CALL,
 };
 
+/* What an option of covfold's own commands asks of the rest of the command line. */
+struct option_rule {
+    const char *others; /* such as "--html or --badge"; NULL if it asks nothing */
+    bool forbids;       /* none of them is to be given; otherwise, one is */
+    bool is_usage;      /* breaking it is wrong usage; otherwise it draws a warning */
+};
+
+#define NEEDS(options) .rule = { (options), .is_usage = true }
+#define EXCLUDES(options) .rule = { (options), .forbids = true, .is_usage = true }
+#define IDLE_WITHOUT(options) .rule = { (options), .forbids = false }
+#define IDLE_WITH(options) .rule = { (options), .forbids = true }
+
 struct option_spec {
     const char *name; /* NULL ends a table */
     char letter;
@@ -27,6 +39,7 @@ struct option_spec {
     const char *argument; /* what --help calls the value; NULL if there is none */
     const char *help;
     const struct output_format *format;
+    struct option_rule rule; /* in place of its group's */
 };
 
 /* _Generic turns a field of the wrong type into a compile error. */
