@@ -50,7 +50,7 @@ bool option_apply(const struct option_spec *option, struct job *job, const char 
         return parse_percent(value, field) ||
                refuse(option, job, "a percentage from 0 to 100, such as 80 or 92.5", value);
     case OPTION_OUTPUT:
-        job_add_output(job, option->format, value);
+        job_add_output(job, option->format, value ? value : "-");
         return true;
     case OPTION_CALL:
         break;

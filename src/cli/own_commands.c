@@ -12,20 +12,6 @@ static bool option_dialect(struct job *job, const char *name)
     return diag_fail(job->diag, NOWHERE, "--dialect needs 1.16, 2.0 or 2.5, not '%s'", name);
 }
 
-static bool option_print_json(struct job *job, const char *value)
-{
-    (void)value;
-    job_default_output(job, &json_output, "-");
-    return true;
-}
-
-static bool option_print_tests_as_json(struct job *job, const char *value)
-{
-    (void)value;
-    job_default_output(job, &test_json_output, "-");
-    return true;
-}
-
 static bool option_rank_by(struct job *job, const char *value)
 {
     job->function_list.by_risk = strcmp(value, "risk") == 0;
@@ -99,7 +85,7 @@ static const struct option_spec zeroing_options[] = {
 };
 
 static const struct option_spec summary_options[] = {
-    { "json", 0, CALL(option_print_json, NULL), .help = "print JSON" },
+    { "json", 0, OUTPUT(json_output, NULL), .help = "print JSON" },
     { 0 },
 };
 
@@ -123,7 +109,7 @@ static const struct option_spec tests_options[] = {
       .help = "print the tests that ran a function that DIFF touches" },
     { "minimal", 0, FLAG(tests.minimal),
       .help = "print a small set of tests that keeps all the coverage" },
-    { "json", 0, CALL(option_print_tests_as_json, NULL), .help = "print JSON" },
+    { "json", 0, OUTPUT(test_json_output, NULL), .help = "print JSON" },
     { 0 },
 };
 

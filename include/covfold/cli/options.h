@@ -13,7 +13,7 @@ enum option_kind {
     OPTION_NUMBER,  /* unsigned */
     OPTION_COUNT,   /* uint64_t */
     OPTION_PERCENT, /* double, from 0 to 100 */
-    OPTION_OUTPUT,  /* asks for an output at that path */
+    OPTION_OUTPUT,  /* asks for an output at that path; without a value, on standard output */
     OPTION_CALL,
 };
 

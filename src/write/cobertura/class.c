@@ -11,16 +11,11 @@
 enum { ROW_BATCH = 16 * 1024 };
 
 struct method {
-    struct span name;
     const struct function *function; /* with --filter function, the most called of its line */
     uint64_t calls;
-    bool is_folded; /* it stands for several functions, or has their group's label */
-    const struct namesakes *namesakes;
-};
-
-struct namesakes {
-    struct name name;
-    size_t count;
+    bool is_renamed; /* folded, or spelt otherwise than XML will give it back */
+    const struct tallied *unnumbered;
+    const char *name; /* as it is written */
 };
 
 /* What the methods of one class share. */
@@ -28,8 +23,8 @@ struct method_writer {
     xmlTextWriter *xml;
     const struct section *section;
     VEC(struct method) methods;
-    struct name_tally plain_names, written_names;
-    struct buffer name, text;
+    struct name_tally names;
+    struct buffer text;
 };
 
 /* <line> and <method> rows are most of a document, so they are spelt out here: through the
@@ -74,33 +69,16 @@ static void add_record(struct buffer *out, const struct function *function)
     buffer_add(out, SPAN("?>"));
 }
 
-/* Spells the name as Jenkins needs it: not blank, and unique in its class. Returns whether it
- * still tells which function it is. */
-static bool spell_name(struct method_writer *writer, const struct method *method)
-{
-    struct span trimmed = span_trim(method->name);
-
-    writer->name.size = 0;
-    xml_escape(&writer->name, trimmed.size > 0 ? method->name : SPAN("(unnamed)"));
-    size_t unnumbered = writer->name.size;
-
-    tally_make_unique(&writer->written_names, &writer->name, " #");
-    return !method->is_folded && method->namesakes->count == 1 && trimmed.size > 0 &&
-           trimmed.size == method->name.size && writer->name.size == unnumbered &&
-           !span_find(buffer_span(&writer->name), SPAN("\uFFFD"));
-}
-
 /* One row with the call count is what makes both Jenkins plugins count functions exactly. The
  * instructions, which other readers pass over, let it merge with the record that it was made of. */
 static void write_method(struct method_writer *writer, const struct method *method)
 {
     uint32_t start = method->function->line, line = line_of_method(writer->section, start);
-    bool is_telling = spell_name(writer, method);
     struct buffer *text = &writer->text;
 
     text->size = 0;
     buffer_add(text, SPAN("<method name=\""));
-    buffer_add(text, buffer_span(&writer->name));
+    buffer_add_string(text, method->name);
     /* A signature would be read as a JVM descriptor. */
     buffer_add(text, method->calls > 0
                          ? SPAN("\" signature=\"\" line-rate=\"1.0\" branch-rate=\"1.0\"")
@@ -108,7 +86,7 @@ static void write_method(struct method_writer *writer, const struct method *meth
     buffer_add(text, SPAN(" complexity=\"0\">"));
     if (line != start)
         buffer_format(text, "<?covfold-start %" PRIu32 "?>", start);
-    if (!is_telling)
+    if (method->is_renamed || method->unnumbered->repeats > 0)
         add_record(text, method->function);
     buffer_add(text, SPAN("<lines>"));
     add_row(text, line, method->calls, (struct ratio){ 0 });
@@ -116,14 +94,18 @@ static void write_method(struct method_writer *writer, const struct method *meth
     xml_raw(writer->xml, buffer_span(text));
 }
 
-static void list_method(struct method_writer *writer, struct method method)
+/* Jenkins needs a name that is not blank, and is unique in its class. */
+static void list_method(struct method_writer *writer, struct span name, struct method method)
 {
-    struct namesakes *namesakes = name_intern(&writer->plain_names.set, &writer->plain_names.arena,
-                                              method.name, sizeof *namesakes, NULL);
+    struct buffer *text = &writer->text;
+    size_t trimmed = span_trim(name).size;
 
-    namesakes->count++;
-    method.namesakes = namesakes;
-    method.name = name_span(&namesakes->name); /* outlives a group's label */
+    text->size = 0;
+    xml_escape(text, trimmed > 0 ? name : SPAN("(unnamed)"));
+    method.is_renamed |=
+        trimmed == 0 || trimmed < name.size || span_find(buffer_span(text), SPAN("\uFFFD"));
+    method.unnumbered = tally_make_unique(&writer->names, text, " #");
+    method.name = arena_copy(&writer->names.arena, buffer_span(text));
     VEC_PUSH(writer->methods, method);
 }
 
@@ -135,8 +117,8 @@ static void list_folded_methods(struct method_writer *writer, const struct file 
 
     for (size_t first = 0, end = 0, group = 0; first < file->functions.count; first = end) {
         uint32_t line = functions[first].line;
-        struct span own_name = file_function_name(file, first);
-        struct method method = { .name = own_name, .function = &functions[first] };
+        struct span own_name = file_function_name(file, first), name = own_name;
+        struct method method = { .function = &functions[first] };
 
         for (; end < file->functions.count && functions[end].line == line; end++) {
             method.calls = add_counts(method.calls, functions[end].calls);
@@ -148,10 +130,10 @@ static void list_folded_methods(struct method_writer *writer, const struct file 
              group < groups.count && groups.items[group].line == line; group++) {
             if (!busiest || groups.items[group].calls > busiest->calls)
                 busiest = &groups.items[group];
-            method.name = busiest->label;
+            name = busiest->label;
         }
-        method.is_folded = end - first > 1 || !span_equal(method.name, own_name);
-        list_method(writer, method);
+        method.is_renamed = end - first > 1 || !span_equal(name, own_name);
+        list_method(writer, name, method);
     }
     function_groups_free(&groups);
 }
@@ -168,15 +150,13 @@ static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangle
             const struct function *function = &file->functions.items[i];
             struct span name = mangled ? name_span(function->name) : file_function_name(file, i);
 
-            list_method(&writer, (struct method){ name, function, .calls = function->calls });
+            list_method(&writer, name, (struct method){ function, .calls = function->calls });
         }
     }
     for (size_t i = 0; i < writer.methods.count; i++)
         write_method(&writer, &writer.methods.items[i]);
     free(writer.methods.items);
-    tally_free(&writer.plain_names);
-    tally_free(&writer.written_names);
-    buffer_free(&writer.name);
+    tally_free(&writer.names);
     buffer_free(&writer.text);
 }
 

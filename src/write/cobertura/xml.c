@@ -90,12 +90,8 @@ void xml_rates(xmlTextWriter *xml, struct ratio lines, struct ratio branches)
     xml_attribute(xml, "complexity", SPAN("0"));
 }
 
-struct tallied {
-    struct name name;
-    uint64_t repeats;
-};
-
-void tally_make_unique(struct name_tally *tally, struct buffer *name, const char *separator)
+const struct tallied *tally_make_unique(struct name_tally *tally, struct buffer *name,
+                                        const char *separator)
 {
     bool is_new;
     size_t plain_size = name->size;
@@ -108,6 +104,7 @@ void tally_make_unique(struct name_tally *tally, struct buffer *name, const char
         buffer_add_number(name, ++first->repeats + 1);
         name_intern(&tally->set, &tally->arena, buffer_span(name), sizeof *first, &is_new);
     }
+    return first;
 }
 
 void tally_free(struct name_tally *tally)

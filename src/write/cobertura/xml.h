@@ -24,13 +24,20 @@ void xml_number(xmlTextWriter *xml, const char *name, uint64_t number);
 /* The three attributes that the DTD requires at every level. */
 void xml_rates(xmlTextWriter *xml, struct ratio lines, struct ratio branches);
 
+struct tallied {
+    struct name name;
+    uint64_t repeats;
+};
+
 /* Names that have been given out. All zeros is empty. */
 struct name_tally {
     struct name_set set;
     struct arena arena;
 };
 
-/* Appends `separator` and a number to `name`, if that is what it takes to make it new. */
-void tally_make_unique(struct name_tally *tally, struct buffer *name, const char *separator);
+/* Appends `separator` and a number to `name`, if that is what it takes to make it new.
+ * Returns the entry of `name` as it was given. */
+const struct tallied *tally_make_unique(struct name_tally *tally, struct buffer *name,
+                                        const char *separator);
 /* Leaves the tally empty and usable. */
 void tally_free(struct name_tally *tally);
