@@ -28,6 +28,7 @@ libcovfold_a_SOURCES = \
 	src/model/checksum_records.c src/model/checksum_records.h \
 	src/model/coverage.c \
 	src/model/demangling.c \
+	src/model/doubts.c \
 	src/model/draft.c \
 	src/model/file.c src/model/file.h \
 	src/model/footprints.c \
@@ -41,25 +42,28 @@ libcovfold_a_SOURCES = \
 	src/model/totals.c \
 	src/source/function_ends.c \
 	src/source/function_groups.c \
+	src/project/answers.c \
 	src/project/blame.c \
 	src/project/blame_git.c \
 	src/project/blame_script.c \
 	src/project/blaming.h \
 	src/project/callback.c \
 	src/project/codeowners.c src/project/codeowners.h \
-	src/project/compiled_paths.c \
 	src/project/diff_paths.c \
 	src/project/disk.c src/project/disk.h \
 	src/project/git.c \
-	src/project/measured.c src/project/measured.h \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \
-	src/project/names.c \
 	src/project/namesakes.c \
 	src/project/owners.c \
+	src/project/pairing.c \
+	src/project/prefix.c \
 	src/project/project.c \
+	src/project/relative_paths.c \
 	src/project/resolver.c \
 	src/project/root_index.c \
+	src/project/selection.c src/project/selection.h \
+	src/project/shown_lines.c \
 	src/project/source_edits.c \
 	src/project/sources.c \
 	src/project/state.h \
@@ -131,7 +135,6 @@ libcovfold_a_SOURCES = \
 	src/transform/script/line_selection.c \
 	src/transform/script/naming.c \
 	src/transform/script/versions.c \
-	src/transform/selection.c \
 	src/transform/sets.c \
 	src/transform/tests/changed.c \
 	src/transform/tests/choice.c \

@@ -8,6 +8,7 @@ void job_init(struct job *job, enum front_end front_end, const char *program)
         .front_end = front_end,
         .policy = { .program = program },
         .site = site_defaults(),
+        .paths.keeps_spelling = front_end != FRONT_END_OWN,
         .line_selection.context = 5,
         .build_label = "",
         .function_list = { .max_calls = UINT64_MAX },
@@ -21,9 +22,9 @@ void job_free(struct job *job)
         &job->configuration_files,
         &job->expected_messages,
         &job->operands,
-        &job->selection.include,
-        &job->selection.exclude,
-        &job->selection.substitutions,
+        &job->paths.include,
+        &job->paths.exclude,
+        &job->paths.substitutions,
         &job->sources.roots,
         &job->paths.root_of,
         &job->intersect,
@@ -156,10 +157,10 @@ static void describe_flags(struct strings *lines, const struct job *job)
 void job_describe(const struct job *job, struct strings *lines)
 {
     describe_sorted(lines, "--capture", &job->capture.directories);
-    describe(lines, "--substitute", &job->selection.substitutions);
+    describe(lines, "--substitute", &job->paths.substitutions);
     describe(lines, "--root-of", &job->paths.root_of);
-    describe(lines, "--include", &job->selection.include);
-    describe(lines, "--exclude", &job->selection.exclude);
+    describe(lines, "--include", &job->paths.include);
+    describe(lines, "--exclude", &job->paths.exclude);
     describe_sorted(lines, "--intersect", &job->intersect);
     describe_sorted(lines, "--subtract", &job->subtract);
     filters_describe(&job->filters, lines);

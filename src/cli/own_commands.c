@@ -44,10 +44,9 @@ static bool option_root_of(struct job *job, const char *value)
 
 static const struct option_spec shared_options[] = {
     { "jobs", 'j', NUMBER(threads), .help = "use N threads (default: every usable CPU)" },
-    { "include", 0, LIST(selection.include, "PATTERN"),
-      .help = "keep only the sources that match" },
-    { "exclude", 0, LIST(selection.exclude, "PATTERN"), .help = "drop the sources that match" },
-    { "substitute", 0, LIST(selection.substitutions, "s/OLD/NEW/"),
+    { "include", 0, LIST(paths.include, "PATTERN"), .help = "keep only the sources that match" },
+    { "exclude", 0, LIST(paths.exclude, "PATTERN"), .help = "drop the sources that match" },
+    { "substitute", 0, LIST(paths.substitutions, "s/OLD/NEW/"),
       .help = "rewrite source paths with a Perl pattern" },
     { "source-root", 0, LIST(sources.roots, "DIR"),
       .help = "look for relative sources in DIR; the first is the top" },

@@ -32,9 +32,9 @@ static struct merge_options merge_options_of(const struct run *run)
 {
     struct merge_options merge = run->job->merge;
 
-    merge.keep_footprints = run->needs & NEEDS_TESTS;
+    merge.keep_footprints = run->needs & (NEEDS_TESTS | NEEDS_INPUT_FOOTPRINTS);
+    merge.tests_are_inputs = run->needs & NEEDS_INPUT_FOOTPRINTS;
     merge.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
-    selection_install(run->selection, &merge);
     return merge;
 }
 
@@ -70,12 +70,22 @@ static bool find_inputs(struct run *run)
            names_standard_input_once(run);
 }
 
-struct coverage *run_load(const struct run *run, const struct strings *inputs)
+static bool load(struct run *run, const struct strings *inputs, enum doubted figures,
+                 struct coverage *coverage)
+{
+    if (!inputs_read(&run->rt, run->project, inputs, coverage) ||
+        !coverage_finish(coverage, &run->rt))
+        return false;
+    project_doubt_namesakes(run->project, coverage, figures, &run->doubts);
+    return !diag_stopped(run->rt.diag);
+}
+
+struct coverage *run_load(struct run *run, const struct strings *inputs, enum doubted figures)
 {
     struct merge_options merge = merge_options_of(run);
     struct coverage *coverage = coverage_new(&merge);
 
-    if (inputs_read(&run->rt, inputs, coverage) && coverage_finish(coverage, &run->rt))
+    if (load(run, inputs, figures, coverage))
         return coverage;
     coverage_free(coverage);
     return NULL;
@@ -85,6 +95,7 @@ static struct capture_options capture_options_of(const struct run *run)
 {
     struct capture_options options = run->job->capture;
 
+    options.project = run->project;
     options.resolver = run->resolver;
     return options;
 }
@@ -128,24 +139,11 @@ static bool read_coverage(struct run *run)
         !runs_programs(job) && inputs_size(&run->inputs, SMALL_INPUT) < SMALL_INPUT)
         run->rt.threads = 1;
     return narrate(run, job->narrator.found) && (!job_captures(job) || capture(run)) &&
-           inputs_read(&run->rt, &run->inputs, run->coverage) &&
-           coverage_finish(run->coverage, &run->rt) &&
+           load(run, &run->inputs, DOUBTED_COUNTS, run->coverage) &&
            destinations_spare_sources(job, run->coverage);
 }
 
 /* Writing. */
-
-static struct coverage *read_alone(const void *reader, size_t input)
-{
-    const struct run *run = reader;
-    struct coverage *coverage = run_load(run, &(struct strings){ &run->inputs.items[input], 1, 1 });
-
-    if (coverage && !filters_apply(&run->rt, &run->filters, run->sources, coverage)) {
-        coverage_free(coverage);
-        return NULL;
-    }
-    return coverage;
-}
 
 struct output_subject run_subject(const struct run *run)
 {
@@ -154,6 +152,7 @@ struct output_subject run_subject(const struct run *run)
     return (struct output_subject){
         .coverage = run->coverage,
         .changes = run->changes,
+        .doubts = &run->doubts,
         .verdicts = &run->verdicts,
         .groupings = { [BY_OWNER] = run->job->owners.path ? &run->groupings[BY_OWNER] : NULL,
                        [BY_AUTHOR] = has_commits ? &run->groupings[BY_AUTHOR] : NULL,
@@ -166,8 +165,6 @@ struct output_subject run_subject(const struct run *run)
         .settings = &run->settings,
         .timestamp = run->timestamp,
         .options = run->options,
-        .read_alone = read_alone,
-        .reader = run,
     };
 }
 
@@ -282,16 +279,14 @@ static bool begin(struct run *run, const struct job *job)
         .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list,
                      &job->summary, job->front_end_options ? job->front_end_options : run },
     };
-    run->project = run->sources ? project_new(&job->paths, run->sources, job->diag) : NULL;
     run->resolver = resolver_new(&run->rt, &job->resolve_script);
-    run->selection = run->project
-                         ? selection_new(&job->selection, run->project, run->resolver, job->diag)
-                         : NULL;
+    if (run->sources)
+        run->project = project_new(&job->paths, run->sources, run->resolver, job->diag);
     if (job_captures(job) && !job->filters.no_markers)
         run->filters.on[FILTER_REGION] = run->filters.on[FILTER_BRANCH_REGION] = true;
     for (size_t i = 0; i < job->outputs.count; i++)
         run->needs |= output_needs(job->outputs.items[i].format, &run->options);
-    return message_counts_are_valid(job) && read_timestamp(run) && context_ask(run);
+    return run->project && message_counts_are_valid(job) && read_timestamp(run) && context_ask(run);
 }
 
 /* Frees all but the coverage. */
@@ -299,6 +294,7 @@ static void end(struct run *run)
 {
     progress_free(run->rt.progress);
     staging_free(run->rt.staging);
+    doubts_free(&run->doubts);
     verdicts_free(&run->verdicts);
     for (enum grouping_kind kind = 0; kind < GROUPINGS; kind++)
         grouping_free(&run->groupings[kind]);
@@ -313,7 +309,6 @@ static void end(struct run *run)
     strings_free(&run->baselines);
     strings_free(&run->intersect);
     strings_free(&run->subtract);
-    selection_free(run->selection);
     project_free(run->project);
     sources_free(run->sources);
 }

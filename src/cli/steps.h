@@ -3,13 +3,15 @@
 
 #include "covfold/cli/run.h"
 
-/* Reads more inputs, such as a baseline, under the job's selection but not its filters.
- * The caller frees the finished result. Returns NULL if the run has stopped. */
-struct coverage *run_load(const struct run *run, const struct strings *inputs);
+/* Reads more inputs, such as a baseline, under the job's patterns but not its filters. `figures`
+ * are those that they give. The caller frees the finished result. Returns NULL if the run has
+ * stopped. */
+struct coverage *run_load(struct run *run, const struct strings *inputs, enum doubted figures);
 
 /* Both return whether the run goes on. */
 
-/* Makes the coverage final, and compares it with a diff or a baseline. */
+/* Applies set operations and filters. */
 MUST_CHECK bool run_transform(struct run *run);
-/* Shares it out among owners, authors and tests, reads the history, and judges the gates. */
+/* Compares the coverage with a diff, a baseline and the history, shares it out among owners,
+ * authors and tests, and judges the gates. */
 MUST_CHECK bool run_judge(struct run *run);

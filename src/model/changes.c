@@ -38,20 +38,9 @@ const char *changes_why_no_patch(const struct changes *changes)
         return NULL;
     if (changes->diff_files > 0 && changes->diff_files_found == 0)
         return "no file of the diff matches a file of the coverage data";
-    if (changes->doubts.count > 0)
+    if (changes->is_patch_in_doubt)
         return "the changed lines cannot all be found";
     return "the diff adds or changes no measured line";
-}
-
-void changes_list_notices(const struct changes *changes, struct strings *notices)
-{
-    if (changes->diff_files > 0 && changes->diff_files_found == 0)
-        strings_add(notices, "No file of the diff matches a file of the coverage data.");
-    if (changes->baseline_matches_nothing)
-        strings_add(notices, "No path of the baseline matches a file of the coverage data, so "
-                             "gains and losses are not known; --substitute can line the paths up.");
-    if (changes->doubts.count > 0)
-        VEC_PUSH(*notices, xformat("The patch may be incomplete: %s.", changes->doubts.items[0]));
 }
 
 bool change_occurs(const struct change_counts *counts, enum change change)
@@ -146,7 +135,6 @@ void changes_free(struct changes *changes)
     }
     free(changes->files.items);
     strings_free(&changes->unmeasured);
-    strings_free(&changes->doubts);
     arena_free(&changes->paths);
     free(changes);
 }

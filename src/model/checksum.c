@@ -17,16 +17,35 @@ static struct checksum encode(const uint8_t digest[MD5_DIGEST_LENGTH])
     return checksum;
 }
 
-struct checksum checksum_of(struct span line)
+static struct checksum sum_parts(struct span before, struct span line, struct span after)
 {
+    const struct span parts[] = { before, line, after };
     uint8_t digest[MD5_DIGEST_LENGTH];
     MD5_CTX md5;
 
     MD5Init(&md5);
-    if (line.size > 0)
-        MD5Update(&md5, (const uint8_t *)line.data, line.size);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i].size > 0)
+            MD5Update(&md5, (const uint8_t *)parts[i].data, parts[i].size);
     MD5Final(digest, &md5);
     return encode(digest);
+}
+
+struct checksum checksum_of(struct span line)
+{
+    return sum_parts(SPAN(""), line, SPAN(""));
+}
+
+bool checksum_fits(const struct checksum *claimed, struct span line, uint32_t number)
+{
+    for (unsigned form = 0; form < (number == 1 ? 4 : 2); form++) {
+        struct checksum actual = sum_parts(form & 2 ? BYTE_ORDER_MARK : SPAN(""), line,
+                                           form & 1 ? SPAN("\r") : SPAN(""));
+
+        if (strcmp(actual.text, claimed->text) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool checksum_parse(struct span text, struct checksum *checksum)

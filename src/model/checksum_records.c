@@ -99,10 +99,10 @@ static void finish(const struct file *file, struct table *table, enum fault faul
     table_shrink(table, kept);
 }
 
-void file_finish_checksums(struct file *file, struct diag *diag)
+void file_finish_checksums(struct file *file, bool keeps_versions, struct diag *diag)
 {
     finish(file, &file->checksums.table, FAULT_MISMATCH, diag);
-    if (file->keeps_versions)
+    if (keeps_versions)
         table_settle(&file->versions.table, CHECKSUMS);
     else
         finish(file, &file->versions.table, FAULT_VERSION, diag);

@@ -5,7 +5,7 @@
 
 /* Adds the draft's checksums and versions. The caller holds the file's lock. */
 void file_merge_checksums(struct file *file, struct draft *draft, const char *input);
-/* Reports each conflict, and keeps the smaller value. */
-void file_finish_checksums(struct file *file, struct diag *diag);
+/* Reports each conflict, and keeps the smaller value. Versions stay apart if that is asked. */
+void file_finish_checksums(struct file *file, bool keeps_versions, struct diag *diag);
 /* Keeps the first of equal records. */
 void draft_compact_checksums(struct draft *draft);

@@ -69,8 +69,6 @@ void draft_free(struct draft *draft)
     free(draft->versions.items);
     arena_free(&draft->names);
     name_set_free(&draft->shared_names);
-    buffer_free(&draft->spelling);
-    buffer_free(&draft->path);
     buffer_free(&draft->test);
     *draft = (struct draft){ 0 };
 }

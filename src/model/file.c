@@ -3,13 +3,15 @@
 #include "anonymous_branches.h"
 #include "branch_numbering.h"
 #include "checksum_records.h"
+#include "covfold/base/path.h"
 #include "covfold/model/footprints.h"
 
-struct file *file_new(const struct name *key)
+struct file *file_new(const struct file_identity *identity)
 {
-    struct file *file = xcalloc(1, sizeof *file + key->size + 1);
+    struct file *file = xcalloc(1, sizeof *file);
 
-    name_init(&file->key, *key, (char *)(file + 1));
+    file->key = identity->key;
+    file->identity = identity;
     pthread_mutex_init(&file->lock, NULL);
     return file;
 }
@@ -23,8 +25,6 @@ void file_free(struct file *file)
     free(file->sections.items);
     free(file->checksums.items);
     free(file->versions.items);
-    free(file->spelling);
-    free(file->identities.items);
     footprints_free(file->footprints);
     free(file->commits.items);
     free(file->after_deleted.items);
@@ -81,16 +81,22 @@ struct section *file_section(struct file *file, struct span test)
     return section;
 }
 
-static void keep_best_spelling(struct file *file, struct span spelling)
+/* The shortest spelling wins, and then the bytes decide, so that the order of inputs does not. */
+static bool is_plainer(const struct file_identity *a, const struct file_identity *b)
 {
-    if (file->spelling) {
-        struct span known = span_of(file->spelling);
-        if (known.size < spelling.size ||
-            (known.size == spelling.size && span_compare(known, spelling) <= 0))
-            return;
-    }
-    free(file->spelling);
-    file->spelling = xspandup(spelling);
+    if (a == b)
+        return false;
+    int orders[] = { COMPARE(strlen(a->spelling), strlen(b->spelling)),
+                     strcmp(a->spelling, b->spelling),
+                     COMPARE(b->exists, a->exists),
+                     strcmp(a->from_top, b->from_top),
+                     COMPARE(strlen(a->written), strlen(b->written)),
+                     strcmp(a->written, b->written) };
+
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (orders[i] != 0)
+            return orders[i] < 0;
+    return false;
 }
 
 /* Most files get all their names with their first section, so one block can fit them exactly. */
@@ -116,22 +122,27 @@ static void note_lines(struct file *file, const struct section *records)
         file->line_print = print;
 }
 
-void file_add(struct file *file, struct draft *draft, const char *input, uint32_t test)
+void file_add(struct file *file, struct draft *draft, const struct section_origin *origin,
+              const struct merge_options *merge, uint32_t test)
 {
     pthread_mutex_lock(&file->lock);
     if (file->sections.count == 0)
         reserve_names(file, draft);
     note_lines(file, &draft->records);
-    keep_best_spelling(file, buffer_span(&draft->spelling));
+    if (file->sections.count == 0 || is_plainer(origin->file, file->identity))
+        file->identity = origin->file;
     intern_records(file, &draft->records);
+    struct section *section = file_section(file, buffer_span(&draft->test));
+
     if (test != NO_FOOTPRINT) {
         file->footprints =
             file->footprints ? file->footprints : xcalloc(1, sizeof *file->footprints);
-        footprints_add(file->footprints, test, &draft->records);
+        footprints_add(file->footprints, test, &draft->records,
+                       merge->tests_are_inputs ? section : NULL);
     }
     file_note_branch_numbering(file, &draft->records);
-    section_merge(file_section(file, buffer_span(&draft->test)), &draft->records);
-    file_merge_checksums(file, draft, input);
+    section_merge(section, &draft->records);
+    file_merge_checksums(file, draft, origin->input);
     pthread_mutex_unlock(&file->lock);
 }
 
@@ -181,15 +192,29 @@ struct totals file_section_totals(const struct file *file, const struct section 
     return totals;
 }
 
-void file_finish(struct file *file, bool fold_aliases, struct diag *diag)
+static void name_file(struct file *file)
 {
+    const char *spelling = file->identity->spelling;
+    struct buffer path = { 0 };
+
+    path_normalise(&path, span_of(spelling));
+    if (strcmp(buffer_string(&path), spelling) != 0)
+        spelling = arena_copy(&file->arena, buffer_span(&path));
+    file->path = name_key(span_of(spelling));
+    buffer_free(&path);
+}
+
+void file_finish(struct file *file, const struct coverage *coverage, struct diag *diag)
+{
+    if (!file->path.text)
+        name_file(file);
     finish_sections(file);
     if (file_drop_anonymous_branches(file))
         finish_sections(file);
     counted_functions_free(&file->functions);
     file->functions = functions_of(file->all, file->path.text, diag);
-    file->totals = file_section_totals(file, file->all, fold_aliases);
+    file->totals = file_section_totals(file, file->all, coverage->fold_aliases);
     file->demangled = NULL;
-    file_finish_checksums(file, diag);
+    file_finish_checksums(file, coverage->merge.keep_versions, diag);
     file_check_branch_numbering(file, diag);
 }

@@ -65,10 +65,14 @@ static void mark_records(struct adding *adding, const struct section *records)
     }
 }
 
-void footprints_add(struct footprints *footprints, uint32_t test, const struct section *records)
+void footprints_add(struct footprints *footprints, uint32_t test, const struct section *records,
+                    const struct section *section)
 {
     struct adding adding = { .footprints = footprints };
+    struct point *point = section ? mark(&adding, METRICS, 0, (uintptr_t)section, 0) : NULL;
 
+    if (point)
+        point->section = section;
     mark_records(&adding, records);
     if (adding.words.count == 0)
         return;
@@ -79,6 +83,26 @@ void footprints_add(struct footprints *footprints, uint32_t test, const struct s
     VEC_PUSH(footprints->all, (struct footprint){ (const uint64_t *)(const void *)bits->text,
                                                   (uint32_t)adding.words.count, test });
     free(adding.words.items);
+}
+
+#define HAS_RECORD(table, record, compare)                                                         \
+    ((table).count > 0 ? bsearch(record, (table).items, (table).count, sizeof *(record), compare)  \
+                       : NULL)
+
+bool point_is_kept(const struct point *point, const struct section *all)
+{
+    switch (point->metric) {
+    case METRIC_LINES:
+        return HAS_RECORD(all->lines, &point->line, line_compare);
+    case METRIC_FUNCTIONS:
+        return HAS_RECORD(all->functions, &point->function, function_compare);
+    case METRIC_BRANCHES:
+        return HAS_RECORD(all->branches, &point->branch, branch_compare);
+    case METRIC_CONDITIONS:
+        return HAS_RECORD(all->conditions, &point->condition, condition_compare);
+    default:
+        return !section_is_empty(point->section);
+    }
 }
 
 void footprints_free(struct footprints *footprints)

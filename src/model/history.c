@@ -13,6 +13,14 @@ const struct totals *history_bar(const struct history *history)
     return NULL;
 }
 
+void history_keep_bar(struct history *history, const struct totals *otherwise)
+{
+    const struct totals *bar = history_bar(history);
+
+    history->today.has_dropped = true;
+    history->today.must_reach = bar ? *bar : *otherwise;
+}
+
 void build_add_name(struct buffer *out, const struct build *build)
 {
     if (*build->label)

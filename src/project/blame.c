@@ -18,7 +18,7 @@ static void blame_file(void *context, size_t index, unsigned worker)
     struct file *file = blaming->coverage->files.items[index];
     bool by_script = callback_is_set(&options->script) && !options->script.builtin;
     uint64_t lines;
-    bool is_read = sources_count_lines(blaming->sources, file->source, &lines);
+    bool is_read = sources_count_lines(blaming->sources, file->identity->location, &lines);
 
     (void)worker;
     if (by_script && (is_read || options->may_be_missing))

@@ -136,8 +136,8 @@ static bool says(const struct reply *reply, const char *words)
 
 void blame_by_git(struct blaming *blaming, struct file *file, uint64_t lines)
 {
-    bool has_prefix = blaming->prefix && !path_is_absolute(span_of(file->written));
-    char *path = has_prefix ? xformat("%s/%s", blaming->prefix, file->written)
+    bool has_prefix = blaming->prefix && !path_is_absolute(span_of(file->identity->written));
+    char *path = has_prefix ? xformat("%s/%s", blaming->prefix, file->identity->written)
                             : xstrdup(file->identity->location);
     char *directory = xspandup(path_directory(span_of(path)));
     struct reply reply = { 0 };

@@ -1,439 +1,335 @@
-/* diff_paths.c - a diff names files from a directory that it does not tell. That is the top or
- * the repository around it, if the files are there. Otherwise each measured file that ends with
- * one of its paths suggests a directory, and the one that explains the most paths is believed. */
+/* diff_paths.c - a diff names files from a directory that it does not tell. Its home is the top or
+ * the repository around it. A path that is not measured there goes by the prefix that the measured
+ * files suggest (prefix.h). */
 #include "covfold/project/diff_paths.h"
 
+#include <strings.h>
+
 #include "covfold/base/path.h"
-#include "measured.h"
+#include "covfold/project/prefix.h"
+#include "state.h"
 
-/* A path that fits more files than this says nothing about where the diff starts. */
-enum { MOST_CANDIDATES = 64 };
-
-/* A directory that the diff may start from. */
-struct start {
-    struct name directory; /* with its last '/'; see path_add_key() */
-    size_t votes;
-    bool is_used; /* a path has been placed by it */
+struct measured {
+    const struct file_identity *identity;
+    const struct file *file; /* NULL if it is left out */
+    bool is_taken;           /* by a path of the diff */
 };
 
-struct candidates {
-    struct span path; /* the diff's, or that less its prefix */
-    VEC(struct measured *) files;
-    bool is_exact;
-};
-
-struct matcher {
+struct placer {
     struct project *project;
-    bool any_case;
-    struct measured_files measured;
-    struct disk_node *home; /* where the diff starts on this machine */
-    bool home_is_measured;  /* some file lies below it */
-    struct span former_top; /* see find_former_top() */
-    struct name_set starts, directory_names;
-    const struct start *favourite;
-    struct arena arena;
-    struct buffer path, key;
+    struct diff_path *paths;
+    size_t count;
+    VEC(struct measured) measured;
+    struct disk_node *home;
+    bool home_is_measured; /* some file lies below it */
+    bool has_former_top;
+    struct prefix_search search;
+    struct buffer path;
 };
 
-uint32_t shown_line_hash(struct span text)
+/* A point for each of the diff's files that the directory has, and another if the text agrees. */
+static size_t fit_at(void *context, const char *directory)
 {
-    uint32_t hash = 0;
-
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] > ' ' && text.data[i] <= '~')
-            hash = hash * 31 + (uint32_t)text.data[i];
-    return hash;
-}
-
-/* The first line that the diff shows and `file` does not have, or 0. */
-static uint32_t first_changed_line(struct project *project, const struct disk_node *file,
-                                   const struct diff_path *path)
-{
-    if (!file || path->line_count == 0 ||
-        sources_read(project->sources, file->path, &project->texts[0]))
-        return 0;
-    struct span rest = buffer_span(&project->texts[0]), line = SPAN("");
-    char line_end = span_find(rest, SPAN("\n")) ? '\n' : '\r';
-    uint32_t number = 0;
-
-    for (const struct shown_line *at = path->lines; at < path->lines + path->line_count; at++) {
-        while (number < at->number && span_take_field(&rest, line_end, &line))
-            number++;
-        if (number != at->number || shown_line_hash(line) != at->hash)
-            return at->number;
-    }
-    return 0;
-}
-
-/* How well the diff's files fit the tree at `directory`. */
-static size_t fit_at(struct project *project, struct disk_node *directory,
-                     const struct diff_path *paths, size_t count)
-{
+    struct placer *placer = context;
+    struct project *project = placer->project;
+    struct disk_node *home = disk_reach(&project->disk, NULL, span_of(directory));
     size_t fit = 0;
 
-    for (size_t i = 0; i < count; i++) {
+    for (struct diff_path *path = placer->paths; path < placer->paths + placer->count; path++) {
         const struct disk_node *file =
-            paths[i].path ? disk_find_file(&project->disk, directory, span_of(paths[i].path))
-                          : NULL;
-        fit += file ? 1 + (first_changed_line(project, file, &paths[i]) == 0) : 0;
+            path->path ? disk_find_file(&project->disk, home, span_of(path->path)) : NULL;
+
+        if (file && !path->is_deleted && !sources_read(project->sources, file->path, &placer->path))
+            fit += 1 + !shown_lines_first_misfit(path->lines, buffer_span(&placer->path));
     }
     return fit;
 }
 
 /* Run in a subdirectory, git names files from its repository, but for --relative. */
-static struct disk_node *find_home(struct project *project, const struct diff_path *paths,
-                                   size_t count)
+static struct disk_node *find_home(struct placer *placer)
 {
-    struct disk_node *top = project->top, *repository = top;
+    struct project *project = placer->project;
+    struct disk_node *repository = project->top;
+    struct strings homes = { 0 };
 
-    while (!disk_find(&project->disk, repository, SPAN(".git"))) {
-        if (repository == repository->parent)
-            return top;
+    while (!disk_find(&project->disk, repository, SPAN(".git")) && repository != repository->parent)
         repository = repository->parent;
-    }
-    return repository != top &&
-                   fit_at(project, repository, paths, count) > fit_at(project, top, paths, count)
-               ? repository
-               : top;
+    if (repository == project->top || !disk_find(&project->disk, repository, SPAN(".git")))
+        return project->top;
+    strings_add(&homes, project->top->path);
+    strings_add(&homes, repository->path);
+    bool is_repository = prefix_choose(&homes, SIZE_MAX, fit_at, placer) == homes.items[1];
+
+    strings_free(&homes);
+    return is_repository ? repository : project->top;
 }
 
-static struct disk_node *file_at_home(struct matcher *matcher, struct span path)
+static struct disk_node *file_at_home(const struct placer *placer, struct span path)
 {
-    return disk_find_file(&matcher->project->disk, matcher->home, path);
+    return disk_find_file(&placer->project->disk, placer->home, path);
 }
 
-static bool is_below_home(const struct matcher *matcher, const struct measured *file)
+static struct span location_of(const struct measured *file)
+{
+    return span_of(file->identity->location);
+}
+
+static bool is_below_home(const struct placer *placer, const struct measured *file)
 {
     struct span below;
 
-    return path_is_below(file->absolute, span_of(matcher->home->path), &below);
+    return path_is_below(location_of(file), span_of(placer->home->path), &below);
 }
 
-static struct measured *measured_at(struct matcher *matcher, struct span absolute)
+/* A file that exists at home never stands for a measured one that only ends alike. */
+static bool is_namesake(void *context, const void *whole, struct span end)
 {
-    struct measured_files alike = measured_ending_with(matcher->measured, absolute);
+    const struct placer *placer = context;
+    const struct measured *file = whole;
 
-    for (size_t i = 0; i < alike.count; i++)
-        if (ends_with_names(alike.items[i].absolute, absolute, matcher->any_case))
-            return &alike.items[i];
-    return NULL;
-}
-
-/* Whether `file`, which ends with a path that exists at home, is a namesake of that one. */
-static bool is_another_file(struct matcher *matcher, const struct measured *file, struct span path)
-{
-    if (file->exists || is_below_home(matcher, file))
-        return matcher->home_is_measured;
-    for (struct span rest = file->absolute, name;
-         span_take_field(&rest, '/', &name) && rest.size > path.size;)
-        if (file_at_home(matcher, rest))
+    if (path_is_absolute(end) || !file_at_home(placer, end))
+        return false;
+    if (file->identity->exists || is_below_home(placer, file))
+        return placer->home_is_measured;
+    for (struct span rest = location_of(file), name;
+         span_take_field(&rest, '/', &name) && rest.size > end.size;)
+        if (file_at_home(placer, rest))
             return true;
-    return matcher->home_is_measured && !span_find(path, SPAN("/"));
-}
-
-static struct candidates candidates_for(struct matcher *matcher, struct span path)
-{
-    struct candidates found = { .path = path };
-
-    disk_resolve(&matcher->project->disk, matcher->home, path, &matcher->path);
-    struct measured *exact = measured_at(matcher, buffer_span(&matcher->path));
-    if (exact) {
-        VEC_PUSH(found.files, exact);
-        found.is_exact = true;
-        return found;
-    }
-    bool exists = file_at_home(matcher, path);
-    struct measured_files alike = measured_ending_with(matcher->measured, path);
-    for (size_t i = 0; i < alike.count && found.files.count <= MOST_CANDIDATES; i++)
-        if (ends_with_names(alike.items[i].absolute, path, matcher->any_case) &&
-            !(exists && is_another_file(matcher, &alike.items[i], path)))
-            VEC_PUSH(found.files, &alike.items[i]);
-    return found;
-}
-
-static struct name directory_key(struct matcher *matcher, struct span directory)
-{
-    matcher->key.size = 0;
-    path_add_key(&matcher->key, directory, matcher->any_case);
-    return name_key(buffer_span(&matcher->key));
-}
-
-static struct start *start_at(struct matcher *matcher, struct span directory)
-{
-    struct name key = directory_key(matcher, directory);
-    struct start *start = name_set_find(&matcher->starts, &key);
-
-    if (!start) {
-        start = arena_alloc(&matcher->arena, sizeof *start);
-        *start = (struct start){ .directory = *name_copy(&matcher->arena, &key) };
-        name_set_add(&matcher->starts, &start->directory);
-    }
-    return start;
-}
-
-static struct start *start_of(struct matcher *matcher, const struct candidates *found, size_t index)
-{
-    struct span absolute = found->files.items[index]->absolute;
-
-    if (!found->is_exact)
-        return start_at(matcher, (struct span){ absolute.data, absolute.size - found->path.size });
-    matcher->path.size = 0;
-    buffer_format(&matcher->path, "%s/", matcher->home->path[1] ? matcher->home->path : "");
-    return start_at(matcher, buffer_span(&matcher->path));
-}
-
-/* More votes come first, and then the directory that is nearer to "/". */
-static bool is_better(const struct start *a, const struct start *b)
-{
-    return a->votes != b->votes ? a->votes > b->votes : a->directory.size < b->directory.size;
-}
-
-static bool lies_within(const struct start *inner, const struct start *outer)
-{
-    return span_starts_with(name_span(&inner->directory), name_span(&outer->directory));
+    return placer->home_is_measured && !span_find(end, SPAN("/"));
 }
 
 /* The path less its first directory, if that may be a prefix and is no directory at home. */
-static struct span without_prefix(struct matcher *matcher, const struct diff_path *path)
+static struct span without_prefix(const struct placer *placer, const struct diff_path *path)
 {
     const char *slash = strchr(path->path, '/');
-    bool is_real = matcher->home_is_measured && file_at_home(matcher, span_of(path->path));
+    bool is_real = placer->home_is_measured && file_at_home(placer, span_of(path->path));
 
     return span_of(path->may_have_prefix && slash && !is_real ? slash + 1 : path->path);
 }
 
-static struct candidates cast_votes(struct matcher *matcher, const struct diff_path *path)
+static void offer_measured(struct placer *placer, struct prefix_search *search)
 {
-    struct candidates found = candidates_for(matcher, span_of(path->path));
-
-    if (found.files.count == 0 && path->may_have_prefix)
-        found = candidates_for(matcher, without_prefix(matcher, path));
-    for (size_t i = 0; found.files.count <= MOST_CANDIDATES && i < found.files.count; i++) {
-        struct start *start = start_of(matcher, &found, i);
-
-        start->votes++;
-        if (!matcher->favourite || is_better(start, matcher->favourite))
-            matcher->favourite = start;
-    }
-    return found;
+    for (size_t i = 0; i < placer->measured.count; i++)
+        prefix_search_offer(search, location_of(&placer->measured.items[i]),
+                            &placer->measured.items[i]);
 }
 
-static struct measured *measured_at_favourite(struct matcher *matcher, struct span path)
-{
-    if (!matcher->favourite)
-        return NULL;
-    path_resolve(&matcher->path, name_span(&matcher->favourite->directory), path);
-    return measured_at(matcher, buffer_span(&matcher->path));
-}
+/* The ways to look for a path, of which the first that finds anything counts. */
+enum way { AT_HOME, BY_END, AT_HOME_WITHOUT_PREFIX, BY_END_WITHOUT_PREFIX, WAYS };
 
-/* Data from several machines has several starts. But one within the favourite is a namesake's
- * directory, and a bare file name is too little to go by. */
-static bool may_be_another_start(const struct matcher *matcher, const struct start *start,
-                                 struct span path)
+static void find_fits(struct placer *placer, const struct path_end **ends)
 {
-    return !lies_within(start, matcher->favourite) && span_find(path, SPAN("/"));
-}
+    for (enum way way = 0; way < WAYS; way++) {
+        for (size_t i = 0; i < placer->count; i++) {
+            const struct diff_path *path = &placer->paths[i];
 
-/* Returns NULL if there is none, or if two are equally likely; those become `path`'s candidates. */
-static struct measured *choose(struct matcher *matcher, const struct candidates *found,
-                               struct diff_path *path)
-{
-    size_t chosen = 0;
+            if (!path->path || path->is_deleted || (ends[i] && ends[i]->fits.count > 0))
+                continue;
+            struct span name = way > BY_END ? without_prefix(placer, path) : span_of(path->path);
 
-    if (found->files.count == 0)
-        return NULL;
-    if (found->files.count > MOST_CANDIDATES) {
-        if (!matcher->favourite)
-            path->candidates[0] = found->files.items[0]->file;
-        return measured_at_favourite(matcher, found->path);
-    }
-    for (size_t i = 1; i < found->files.count; i++)
-        if (is_better(start_of(matcher, found, i), start_of(matcher, found, chosen)))
-            chosen = i;
-    struct start *best = start_of(matcher, found, chosen);
-    for (size_t i = 0; i < found->files.count; i++) {
-        const struct start *start = start_of(matcher, found, i);
-        const struct file *one = found->files.items[chosen]->file,
-                          *other = found->files.items[i]->file;
-        if (start->votes != best->votes || lies_within(start, best) || !other)
-            continue;
-        if (!one) { /* Of the two, the user has kept this one. */
-            chosen = i;
-            best = start_of(matcher, found, i);
-            continue;
+            if (way == AT_HOME || way == AT_HOME_WITHOUT_PREFIX) {
+                disk_resolve(&placer->project->disk, placer->home, name, &placer->path);
+                name = buffer_span(&placer->path);
+            }
+            ends[i] = prefix_search_add(&placer->search, name);
         }
-        path->candidates[0] = one;
-        path->candidates[1] = other;
-        return NULL;
+        offer_measured(placer, &placer->search);
     }
-    if (!found->is_exact && best != matcher->favourite &&
-        !may_be_another_start(matcher, best, found->path))
-        return NULL;
-    best->is_used = true;
-    return found->files.items[chosen];
 }
 
-static void take(struct matcher *matcher, struct diff_path *path, struct measured *file)
+static void take(struct diff_path *path, struct measured *file)
 {
-    struct project *project = matcher->project;
-
     file->is_taken = true;
-    path->file = file->file;
+    path->placement = file->file ? PLACED : LEFT_OUT;
     path->place = file->identity;
-    path->is_left_out = !file->file;
-    if (file->file && file->exists)
-        path->changed_line =
-            first_changed_line(project, disk_find_file(&project->disk, NULL, file->absolute), path);
+    path->file = file->file;
+    path->ends_with_candidate = false;
+}
+
+static bool lies_within(const struct prefix *inner, const struct prefix *outer)
+{
+    return span_starts_with(name_span(&inner->directory), name_span(&outer->directory));
+}
+
+static void choose(struct placer *placer, struct diff_path *path, const struct path_end *end)
+{
+    const struct fit *fits = end->fits.items, *best = fits;
+
+    for (size_t i = 1; i < end->fits.count; i++)
+        best = prefix_is_better(best->prefix, fits[i].prefix) ? best : &fits[i];
+    for (size_t i = 0; i < end->fits.count; i++) {
+        const struct measured *one = best->whole, *other = fits[i].whole;
+
+        if (fits[i].prefix->votes != best->prefix->votes ||
+            lies_within(fits[i].prefix, best->prefix) || !other->file)
+            continue;
+        if (one->file) {
+            path->candidates[0] = one->file;
+            path->candidates[1] = other->file;
+            return;
+        }
+        best = &fits[i]; /* Of the two, the user has kept this one. */
+    }
+    /* Data from several machines has several prefixes. But one within the best is a namesake's
+     * directory, and a bare file name is too little to go by. */
+    if (path_is_absolute(name_span(&end->path)) || best->prefix == placer->search.best ||
+        (!lies_within(best->prefix, placer->search.best) && strchr(end->path.text, '/'))) {
+        best->prefix->is_believed = true;
+        take(path, best->whole);
+    }
 }
 
 /* Paths that were not placed. */
 
-/* Whether the file lies below a directory that is known to stand for the diff's. */
-static bool is_accounted_for(struct matcher *matcher, const struct measured *file)
+static bool lies_below_believed_prefix(struct placer *placer, struct span path)
 {
-    if (matcher->former_top.size > 0 && span_starts_with(file->absolute, matcher->former_top))
-        return true;
-    for (struct span rest = file->absolute, name; span_take_field(&rest, '/', &name);) {
-        struct name key = directory_key(matcher, span_between(file->absolute.data, rest.data));
-        const struct start *start = name_set_find(&matcher->starts, &key);
-        if (start && start->is_used)
+    for (struct span rest = path, name; span_take_field(&rest, '/', &name);)
+        if (prefix_search_vote(&placer->search, span_between(path.data, rest.data), 0)->is_believed)
             return true;
-    }
     return false;
 }
 
-static bool share_directory_name(struct span a, struct span b)
+static bool ends_with_names(struct span path, struct span end, bool any_case)
 {
-    struct span name = path_base_name(path_directory(a));
-
-    return name.size > 0 && span_equal(name, path_base_name(path_directory(b)));
+    if (end.size > path.size ||
+        (end.size < path.size && path.data[path.size - end.size - 1] != '/'))
+        return false;
+    return (any_case ? strncasecmp : strncmp)(span_end(path) - end.size, end.data, end.size) == 0;
 }
 
 /* Whether a measured file of the same base name, which no path has taken, may be meant. */
-static bool may_be_meant(struct matcher *matcher, const struct measured *file, struct span path,
-                         struct disk_node *at_home)
+static bool may_be_meant(struct placer *placer, const struct measured *file, struct span path)
 {
-    struct project *project = matcher->project;
+    struct project *project = placer->project;
+    struct disk_node *at_home = file_at_home(placer, path);
+    struct span location = location_of(file), directory = path_base_name(path_directory(path));
+    bool shares_directory =
+        directory.size > 0 && ends_with_names(path_directory(location), directory, false);
 
     /* Tests often run an installed copy of a source. */
-    if (file->exists)
-        return at_home && share_directory_name(path, file->absolute) &&
-               is_copy_of(project, disk_find_file(&project->disk, NULL, file->absolute), at_home);
-    if (ends_with_names(file->absolute, path, true) &&
-        !ends_with_names(file->absolute, path, matcher->any_case))
+    if (file->identity->exists)
+        return at_home && shares_directory &&
+               is_copy_of(project, disk_find_file(&project->disk, NULL, location), at_home);
+    if (ends_with_names(location, path, true) &&
+        !ends_with_names(location, path, placer->search.any_case))
         return true;
-    if (!is_below_home(matcher, file))
-        return !is_accounted_for(matcher, file);
-    return at_home && (share_directory_name(path, file->absolute) || is_module_path(path));
+    if (!is_below_home(placer, file))
+        return !lies_below_believed_prefix(placer, location);
+    return at_home && (shares_directory || is_module_path(path));
 }
 
-static void look_again(struct matcher *matcher, struct diff_path *path, struct span name,
-                       bool by_base_name)
+static void find_candidate(struct placer *placer, struct diff_path *path, struct span name,
+                           const struct path_end *base_name, bool by_base_name)
 {
-    struct span base_name = path_base_name(name);
-    struct measured_files alike = measured_ending_with(matcher->measured, base_name);
-    struct disk_node *at_home = file_at_home(matcher, name);
+    bool any_case = placer->search.any_case;
     struct measured *namesake = NULL;
     size_t namesakes = 0;
 
-    for (struct measured *file = alike.items; file < alike.items + alike.count; file++) {
-        if (!file->file || !ends_with_names(file->absolute, base_name, true))
-            continue;
-        if (ends_with_names(file->absolute, base_name, matcher->any_case)) {
+    for (size_t i = 0; i < base_name->fits.count; i++) {
+        struct measured *file = base_name->fits.items[i].whole;
+
+        if (file->file && ends_with_names(location_of(file), path_base_name(name), any_case)) {
             namesake = file;
             namesakes++;
         }
-        if (file->is_taken || path->ends_with_candidate || path->candidates[1])
+        if (!file->file || file->is_taken || path->ends_with_candidate || path->candidates[1])
             continue;
         path->ends_with_candidate =
-            (!file->exists || file->file->is_contested) && file->identity->is_relative &&
-            ends_with_names(span_of(path->path), span_of(file->file->written), matcher->any_case);
-        if (path->ends_with_candidate ||
-            (!path->candidates[0] && may_be_meant(matcher, file, name, at_home)))
+            !file->identity->exists &&
+            ends_with_names(span_of(path->path), span_of(file->identity->written), any_case);
+        if (path->ends_with_candidate || (!path->candidates[0] && may_be_meant(placer, file, name)))
             path->candidates[0] = file->file;
     }
+    path->placement = path->candidates[0] ? AMBIGUOUS : UNMEASURED;
     if (by_base_name && namesakes == 1 && !namesake->is_taken)
-        take(matcher, path, namesake);
+        take(path, namesake);
 }
 
-static void list_directory_names(struct matcher *matcher)
+static void describe_unplaced(struct placer *placer, bool by_base_name)
 {
-    for (size_t i = 0; i < matcher->measured.count; i++) {
-        struct span rest = path_directory(span_of(matcher->measured.items[i].identity->from_top));
-        for (struct span name; span_take_field(&rest, '/', &name);) {
-            struct name key = name_key(name);
-            if (!name_set_find(&matcher->directory_names, &key))
-                name_set_add(&matcher->directory_names, name_copy(&matcher->arena, &key));
-        }
+    struct prefix_search names = { .any_case = true }, directories = { 0 };
+    struct diff_path *end = placer->paths + placer->count;
+    struct disk *disk = &placer->project->disk;
+
+    for (const struct diff_path *path = placer->paths; path < end; path++) {
+        if (path->path && !path->place)
+            prefix_search_add(&names, path_base_name(span_of(path->path)));
+        if (path->path && !path->place && path->may_be_directory)
+            prefix_search_add(&directories, without_prefix(placer, path));
     }
+    offer_measured(placer, &names);
+    for (size_t i = 0; i < placer->measured.count && directories.ends.count > 0; i++)
+        for (struct span at = location_of(&placer->measured.items[i]);
+             placer->measured.items[i].file && at.size > 1;)
+            prefix_search_offer(&directories, at = path_directory(at), NULL);
+    for (struct diff_path *path = placer->paths; path < end; path++) {
+        if (!path->path || path->place)
+            continue;
+        struct span whole = span_of(path->path), name = without_prefix(placer, path);
+
+        path->holds_files = prefix_search_add(&directories, name)->fits.count > 0;
+        /* A directory that exists is no prefix, unless the file is also there without it. */
+        if (disk_find(disk, placer->home, whole) && !disk_find(disk, placer->home, name))
+            name = whole;
+        path_resolve(&placer->path, span_of(placer->home->path), name);
+        path->place = project_file_at(placer->project, buffer_span(&placer->path));
+        path->is_in_tree =
+            file_at_home(placer, name) && (placer->home_is_measured || placer->has_former_top);
+        if (!path->is_deleted)
+            find_candidate(placer, path, name, prefix_search_add(&names, path_base_name(name)),
+                           by_base_name);
+    }
+    prefix_search_free(&names);
+    prefix_search_free(&directories);
 }
 
-static bool holds_files(struct matcher *matcher, struct span directory)
+static void list_measured(struct placer *placer, const struct coverage *coverage)
 {
-    struct name key = name_key(path_base_name(directory));
-
-    if (!name_set_find(&matcher->directory_names, &key))
-        return false;
-    matcher->path.size = 0;
-    buffer_format(&matcher->path, "%s%.*s/", path_is_absolute(directory) ? "" : "/",
-                  SPAN_ARG(directory));
-    for (size_t i = 0; i < matcher->measured.count; i++)
-        if (matcher->measured.items[i].file &&
-            span_find(matcher->measured.items[i].absolute, buffer_span(&matcher->path)))
-            return true;
-    return false;
+    for (size_t i = 0; i < coverage->left_out.count; i++)
+        VEC_PUSH(placer->measured, (struct measured){ .identity = coverage->left_out.items[i] });
+    for (size_t i = 0; i < coverage->files.count; i++)
+        VEC_PUSH(placer->measured, (struct measured){ coverage->files.items[i]->identity,
+                                                      .file = coverage->files.items[i] });
+    for (size_t i = 0; i < placer->measured.count; i++)
+        placer->home_is_measured |= is_below_home(placer, &placer->measured.items[i]);
 }
 
-static void describe_unplaced(struct matcher *matcher, struct diff_path *path, bool by_base_name)
+/* The paths that are measured at home speak for it, as those that fit a prefix do for that. */
+static void vote_for_home(struct placer *placer, const struct path_end *const *ends)
 {
-    struct project *project = matcher->project;
-    struct span whole = span_of(path->path), name = without_prefix(matcher, path);
+    size_t votes = 0;
 
-    /* A directory that exists is no prefix, unless the file is also there without it. */
-    if (disk_find(&project->disk, matcher->home, whole) &&
-        !disk_find(&project->disk, matcher->home, name))
-        name = whole;
-    path_resolve(&matcher->path, span_of(matcher->home->path), name);
-    path->place = identify_absolute(project, buffer_span(&matcher->path));
-    path->is_in_tree =
-        file_at_home(matcher, name) && (matcher->home_is_measured || matcher->former_top.size > 0);
-    path->holds_files = holds_files(matcher, without_prefix(matcher, path));
-    look_again(matcher, path, name, by_base_name);
+    for (size_t i = 0; i < placer->count; i++)
+        votes += ends[i] && ends[i]->fits.count > 0 && path_is_absolute(name_span(&ends[i]->path));
+    placer->path.size = 0;
+    buffer_format(&placer->path, "%s/", placer->home->path[1] ? placer->home->path : "");
+    prefix_search_vote(&placer->search, buffer_span(&placer->path), votes);
 }
 
 void project_place_diff(struct project *project, const struct coverage *coverage,
                         struct diff_path *paths, size_t count, bool by_base_name)
 {
-    struct matcher matcher = { .project = project, .any_case = project->options->any_case };
-    struct candidates *found = xcalloc(count + 1, sizeof *found);
+    struct placer placer = { project, paths, .count = count };
+    const struct path_end **ends = xcalloc(count + 1, sizeof *ends);
+    struct span former_top = find_former_top(project, coverage, &(size_t){ 0 });
 
-    pthread_mutex_lock(&project->lock);
-    matcher.measured = measured_list(project, coverage, &matcher.arena);
-    matcher.home = find_home(project, paths, count);
-    find_former_top(project, coverage, &matcher.former_top);
-    list_directory_names(&matcher);
-    for (size_t i = 0; i < matcher.measured.count; i++)
-        matcher.home_is_measured |= is_below_home(&matcher, &matcher.measured.items[i]);
-
-    for (size_t i = 0; i < count; i++)
-        if (paths[i].path)
-            found[i] = cast_votes(&matcher, &paths[i]);
+    placer.search =
+        (struct prefix_search){ project->options->any_case, is_namesake, .context = &placer };
+    placer.has_former_top = former_top.size > 0;
+    prefix_search_vote(&placer.search, former_top, 0)->is_believed = true;
+    placer.home = find_home(&placer);
+    list_measured(&placer, coverage);
+    find_fits(&placer, ends);
+    vote_for_home(&placer, ends);
     for (size_t i = 0; i < count; i++) {
-        struct measured *file = choose(&matcher, &found[i], &paths[i]);
-        if (file)
-            take(&matcher, &paths[i], file);
-        free(found[i].files.items);
+        paths[i].placement = UNMEASURED;
+        if (ends[i] && ends[i]->fits.count > 0)
+            choose(&placer, &paths[i], ends[i]);
     }
-    for (size_t i = 0; i < count; i++)
-        if (paths[i].path && !paths[i].place)
-            describe_unplaced(&matcher, &paths[i], by_base_name);
-    pthread_mutex_unlock(&project->lock);
+    describe_unplaced(&placer, by_base_name);
 
-    free(found);
-    free(matcher.measured.items);
-    name_set_free(&matcher.starts);
-    name_set_free(&matcher.directory_names);
-    arena_free(&matcher.arena);
-    buffer_free(&matcher.path);
-    buffer_free(&matcher.key);
+    free(ends);
+    free(placer.measured.items);
+    prefix_search_free(&placer.search);
+    buffer_free(&placer.path);
 }

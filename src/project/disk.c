@@ -13,6 +13,7 @@ struct known_name {
 
 /* A directory is listed when it is asked for yet another name, but a vast one only in part. */
 enum { QUESTIONS_BEFORE_LISTING = 3, MOST_LISTED = 1024 };
+enum { MOST_WALKED_DIRECTORIES = 20000 };
 
 void disk_free(struct disk *disk)
 {
@@ -109,7 +110,8 @@ static struct disk_node *find_child(struct disk *disk, struct disk_node *directo
     return known->node;
 }
 
-struct disk_node *disk_follow(struct disk *disk, struct disk_node *from, struct span *rest)
+/* Follows as much of `rest` as exists, and returns where that ends. */
+static struct disk_node *disk_follow(struct disk *disk, struct disk_node *from, struct span *rest)
 {
     if (!disk->root)
         disk->root = new_node(disk, NULL, "/", true);
@@ -132,6 +134,13 @@ struct disk_node *disk_find(struct disk *disk, struct disk_node *from, struct sp
 }
 
 /* NOLINTEND(misc-no-recursion) */
+
+struct disk_node *disk_reach(struct disk *disk, struct disk_node *from, struct span path)
+{
+    struct disk_node *last = disk_follow(disk, from, &path);
+
+    return last->is_directory ? last : last->parent;
+}
 
 struct disk_node *disk_find_file(struct disk *disk, struct disk_node *from, struct span path)
 {
@@ -171,6 +180,34 @@ void disk_list_directories(struct disk *disk, struct disk_node *directory, disk_
         free(names[i]);
     }
     free(names);
+}
+
+void disk_node_list_add(disk_node_list *list, struct disk_node *node)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == node)
+            return;
+    VEC_PUSH(*list, node);
+}
+
+void disk_walk(struct disk *disk, struct disk_node *top,
+               bool (*visit)(void *context, struct disk_node *directory), void *context)
+{
+    disk_node_list queue = { 0 }, children = { 0 };
+
+    VEC_PUSH(queue, top);
+    for (size_t i = 0; i < MIN(queue.count, MOST_WALKED_DIRECTORIES); i++) {
+        children.count = 0;
+        if (visit(context, queue.items[i]))
+            disk_list_directories(disk, queue.items[i], &children);
+        /* A child with another parent is a link. */
+        for (size_t k = 0; k < children.count; k++)
+            if (children.items[k]->parent == queue.items[i] &&
+                !span_ends_with(span_of(children.items[k]->path), SPAN("/node_modules")))
+                VEC_PUSH(queue, children.items[k]);
+    }
+    free(queue.items);
+    free(children.items);
 }
 
 bool disk_node_is_within(const struct disk_node *node, const struct disk_node *directory)

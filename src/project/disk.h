@@ -29,8 +29,8 @@ void disk_free(struct disk *disk);
 
 /* These take normalised paths, which start at `from` unless they begin with '/'. */
 
-/* Follows as much of `rest` as exists, and returns where that ends. */
-struct disk_node *disk_follow(struct disk *disk, struct disk_node *from, struct span *rest);
+/* The deepest directory on the way that exists. */
+struct disk_node *disk_reach(struct disk *disk, struct disk_node *from, struct span path);
 /* These return NULL if there is no such thing. */
 struct disk_node *disk_find(struct disk *disk, struct disk_node *from, struct span path);
 struct disk_node *disk_find_file(struct disk *disk, struct disk_node *from, struct span path);
@@ -39,8 +39,16 @@ void disk_resolve(struct disk *disk, struct disk_node *from, struct span path, s
 
 typedef VEC(struct disk_node *) disk_node_list;
 
+/* Unless the list has it. */
+void disk_node_list_add(disk_node_list *list, struct disk_node *node);
+
 /* Appends the directories in `directory` by name, but for hidden ones. */
 void disk_list_directories(struct disk *disk, struct disk_node *directory, disk_node_list *found);
+
+/* Visits `top` and the directories below it, level by level up to a limit, but none that is hidden,
+ * a link or a node_modules. `visit` returns whether to go into one. */
+void disk_walk(struct disk *disk, struct disk_node *top,
+               bool (*visit)(void *context, struct disk_node *directory), void *context);
 
 /* Whether `node` is `directory` or lies below it. */
 bool disk_node_is_within(const struct disk_node *node, const struct disk_node *directory);

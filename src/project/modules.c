@@ -8,8 +8,6 @@ struct module_list {
     const struct disk_node *home; /* of those that are added next */
 };
 
-enum { MOST_SEARCHED_DIRECTORIES = 20000 };
-
 bool is_module_path(struct span path)
 {
     static const char *const extensions[] = { ".go", ".java", ".kt", ".scala", ".groovy" };
@@ -109,34 +107,25 @@ const struct module *modules_above(struct disk *disk, const struct sources *sour
     }
 }
 
-static bool may_hold_modules(const struct disk_node *directory)
+/* A module holds no other among its sources or its output. */
+static bool visit_directory(void *context, struct disk_node *directory)
 {
-    static const char *const others[] = { "src", "target", "build", "node_modules" };
+    static const char *const others[] = { "src", "target", "build" };
+    struct module_list *list = context;
 
-    for (size_t i = 0; i < COUNT_OF(others); i++)
+    for (size_t i = 0; list->home && i < COUNT_OF(others); i++)
         if (span_equal(path_base_name(span_of(directory->path)), span_of(others[i])))
             return false;
+    list->home = directory;
+    add_jvm_modules(list, directory);
     return true;
 }
 
 const struct module *modules_below(struct disk *disk, struct disk_node *top)
 {
     struct module_list list = { .disk = disk, .end = &list.first };
-    disk_node_list queue = { 0 }, children = { 0 };
 
-    VEC_PUSH(queue, top);
-    for (size_t i = 0; i < MIN(queue.count, MOST_SEARCHED_DIRECTORIES); i++) {
-        list.home = queue.items[i];
-        add_jvm_modules(&list, queue.items[i]);
-        children.count = 0;
-        disk_list_directories(disk, queue.items[i], &children);
-        /* A child with another parent is a link. */
-        for (size_t k = 0; k < children.count; k++)
-            if (children.items[k]->parent == queue.items[i] && may_hold_modules(children.items[k]))
-                VEC_PUSH(queue, children.items[k]);
-    }
-    free(queue.items);
-    free(children.items);
+    disk_walk(disk, top, visit_directory, &list);
     return list.first;
 }
 

@@ -1,56 +1,28 @@
 /* moved.c - finds the directory of another machine whose place the top has taken. */
 #include "covfold/base/path.h"
+#include "covfold/project/prefix.h"
 #include "state.h"
 
-struct candidate {
-    struct name directory; /* with its last '/' */
-    size_t files;
-};
-
-/* What is before the longest end of `path` that is a file below the top; empty if none is. */
-static struct span directory_before_match(struct project *project, struct span path)
+struct span find_former_top(struct project *project, const struct coverage *coverage, size_t *files)
 {
-    for (struct span rest = path, name; span_take_field(&rest, '/', &name) && rest.size > 0;)
-        if (disk_find_file(&project->disk, project->top, rest))
-            return span_between(path.data, rest.data);
-    return SPAN("");
-}
-
-static bool is_better(const struct candidate *a, const struct candidate *b)
-{
-    return a->files != b->files
-               ? a->files > b->files
-               : span_compare(name_span(&a->directory), name_span(&b->directory)) < 0;
-}
-
-size_t find_former_top(struct project *project, const struct coverage *coverage,
-                       struct span *directory)
-{
-    struct candidate *candidates = xcalloc(coverage->files.count + 1, sizeof *candidates);
-    struct candidate best = { .directory.text = "" };
-    struct name_set known = { 0 };
+    struct prefix_search search = { 0 };
 
     for (size_t i = 0; i < coverage->files.count && !project->options->as_written; i++) {
-        const struct file *file = coverage->files.items[i];
-        if (file->identity->exists || !path_is_absolute(span_of(file->from_top)))
+        const struct file_identity *file = coverage->files.items[i]->identity;
+        struct span path = span_of(file->from_top), end = path, name;
+
+        if (file->exists || !path_is_absolute(path))
             continue;
-        struct name key = name_key(directory_before_match(project, span_of(file->from_top)));
-        if (key.size == 0)
-            continue;
-        struct candidate *candidate = name_set_find(&known, &key);
-        if (!candidate) {
-            candidate = &candidates[i];
-            candidate->directory = key;
-            name_set_add(&known, &candidate->directory);
-        }
-        candidate->files++;
-        if (is_better(candidate, &best))
-            best = *candidate;
+        while (span_take_field(&end, '/', &name) && end.size > 0)
+            if (disk_find_file(&project->disk, project->top, end))
+                prefix_search_vote(&search, span_between(path.data, end.data), 1);
     }
-    name_set_free(&known);
-    free(candidates);
-    *directory = name_span(&best.directory);
-    return best.files;
+    struct span best = search.best ? name_span(&search.best->directory) : SPAN("");
+
+    best = span_of(arena_copy(&project->arena, best));
+    *files = search.best ? search.best->votes : 0;
+    prefix_search_free(&search);
+    return best;
 }
 
 /* A pattern for the directory as `spelling` has it, which a shell's single quotes can hold. */
@@ -72,15 +44,12 @@ static void add_pattern(struct buffer *out, struct span directory, const char *s
 void project_warn_moved(struct project *project, const struct coverage *coverage)
 {
     struct buffer pattern = { 0 };
-    struct span directory;
+    size_t count = 0;
+    struct span directory =
+        project->options->as_lcov ? SPAN("") : find_former_top(project, coverage, &count);
 
-    if (project->options->as_lcov)
-        return;
-    pthread_mutex_lock(&project->lock);
-    size_t count = find_former_top(project, coverage, &directory);
-    pthread_mutex_unlock(&project->lock);
     for (size_t i = 0; count > 0 && i < coverage->files.count; i++) {
-        const struct file *file = coverage->files.items[i];
+        const struct file_identity *file = coverage->files.items[i]->identity;
         if (!span_starts_with(span_of(file->from_top), directory))
             continue;
         add_pattern(&pattern, directory, file->spelling);

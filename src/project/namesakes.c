@@ -1,127 +1,112 @@
-/* namesakes.c - warns where several inputs may mean different files by one path.
- * Shards name every file again too, so it takes two different files that the path may mean. */
+/* namesakes.c - doubts the paths by which inputs may mean different files.
+ *
+ * Shards name every file again, so that alone is no sign. It also takes two files that the path
+ * may mean: reports of packages/a and packages/b that are collected in one directory both name
+ * src/index.ts, which the top does not have, and both packages do. */
+#include <dirent.h>
+
 #include "covfold/base/path.h"
+#include "covfold/project/prefix.h"
 #include "state.h"
 
-/* These bound a search that only serves a warning. */
-enum { MOST_PROBED_FILES = 32, MOST_PROBED_DIRECTORIES = 500, LEVELS_ABOVE_INPUT = 3 };
+/* How far an input outside the top may lie below its sources. */
+enum { LEVELS_ABOVE_INPUT = 3 };
 
-/* A file that several inputs name, none of which lies beside it. */
+/* A file that several inputs name, or that has rivals already. */
 struct suspect {
-    struct file *file;
-    const struct input *inputs[2];
+    struct name key;
+    const struct file *file;
+    struct input_range inputs;
+    VEC(const struct file_identity *) rivals;
+    struct span end;  /* of its path, by which they were found */
+    const char *cure; /* NULL for --root-of */
+    bool wants_search;
 };
 
-/* A file, and the end of the measured path by which it was found. */
-struct find {
-    struct disk_node *file;
-    struct span end;
+struct review {
+    struct project *project;
+    struct name_set suspects;
+    struct prefix_search search;
+    struct arena arena;
+    struct buffer path;
 };
 
-/* Where packages usually lie: one or two levels below the top. */
-static disk_node_list list_packages(struct project *project)
+static struct span written(const struct suspect *suspect)
 {
-    disk_node_list found = { 0 };
-
-    disk_list_directories(&project->disk, project->top, &found);
-    for (size_t i = 0, count = found.count; i < count && found.count < MOST_PROBED_DIRECTORIES; i++)
-        if (!span_ends_with(span_of(found.items[i]->path), SPAN("/node_modules")))
-            disk_list_directories(&project->disk, found.items[i], &found);
-    found.count = MIN(found.count, MOST_PROBED_DIRECTORIES);
-    return found;
+    return span_of(suspect->file->identity->written);
 }
 
-/* An absolute path is of another machine, so its longest end that is there stands for it. */
-static struct find find_in(struct project *project, struct disk_node *directory,
-                           const struct file *file)
+/* Steps through the ends of its path that may lead to the file, longest first. An absolute path is
+ * of another machine, and too many files share a base name. `end` starts as zeros. */
+static bool next_end(const struct suspect *suspect, struct span *end)
 {
-    struct find find = { .end = span_of(file->written) };
+    bool is_first = !end->data;
     struct span name;
 
-    if (!path_is_absolute(find.end))
-        find.file = disk_find_file(&project->disk, directory, find.end);
-    else
-        while (!find.file && span_take_field(&find.end, '/', &name) && find.end.size > 0)
-            find.file = disk_find_file(&project->disk, directory, find.end);
-    return find;
+    if (is_first)
+        *end = written(suspect);
+    if (!path_is_absolute(written(suspect)))
+        return is_first;
+    return span_take_field(end, '/', &name) && span_find(*end, SPAN("/"));
 }
 
-static struct find find_beside(struct project *project, const struct input *input,
-                               const struct file *file)
+/* Sets `end` to the longest that the directory has. */
+static struct disk_node *find_in(struct project *project, struct disk_node *directory,
+                                 const struct suspect *suspect, struct span *end)
 {
-    struct find find = { 0 };
-    struct disk_node *at = input->directory;
+    struct disk_node *file = NULL;
 
-    for (int level = 0; !find.file && level < LEVELS_ABOVE_INPUT && at != project->top; level++) {
-        find = find_in(project, at, file);
+    for (*end = (struct span){ 0 }; !file && next_end(suspect, end);)
+        file = disk_find_file(&project->disk, directory, *end);
+    return file;
+}
+
+static struct disk_node *node_of(struct project *project, const struct file_identity *file)
+{
+    return file->exists ? disk_find_file(&project->disk, NULL, span_of(file->location)) : NULL;
+}
+
+/* Only those that the longest end finds count. Nor does a copy of the file that is meant, or of
+ * one from another machine: shards often arrive with their sources. */
+static void add_rival(struct project *project, struct suspect *suspect, const char *path,
+                      struct span end)
+{
+    if (end.size < suspect->end.size)
+        return;
+    const struct file_identity *rival = project_file_at(project, span_of(path));
+    bool copies_are_one =
+        !suspect->cure && (suspect->file->identity->exists || path_is_absolute(written(suspect)));
+
+    if (end.size > suspect->end.size)
+        suspect->rivals.count = 0;
+    suspect->end = end;
+    for (size_t i = 0; i < suspect->rivals.count; i++)
+        if (suspect->rivals.items[i] == rival)
+            return;
+    if (!copies_are_one || suspect->rivals.count == 0 ||
+        !is_copy_of(project, node_of(project, rival), node_of(project, suspect->rivals.items[0])))
+        VEC_PUSH(suspect->rivals, rival);
+}
+
+static void look_beside(struct review *review, struct suspect *suspect,
+                        const struct input_place *input)
+{
+    struct project *project = review->project;
+    struct disk_node *at = input->directory, *file = NULL;
+    struct span end;
+
+    for (int level = 0; !file && level < LEVELS_ABOVE_INPUT && at != project->top; level++) {
+        file = find_in(project, at, suspect, &end);
         at = at->parent;
     }
-    return find;
-}
-
-static struct span from_top(const struct project *project, const char *path)
-{
-    struct span below;
-
-    return path_is_below(span_of(path), span_of(project->top->path), &below) ? below
-                                                                             : span_of(path);
-}
-
-static void warn(struct project *project, struct file *file, const char *one, const char *other,
-                 struct span former_root)
-{
-    char *cure = former_root.size > 0
-                     ? xformat("--substitute can take %.*s off, and ", SPAN_ARG(former_root))
-                     : NULL;
-
-    file->is_contested = true;
-    diag_warn(project->diag, FAULT_PATH, NOWHERE,
-              "several inputs name %s, which may be %.*s or %.*s, and their counts are added up; "
-              "%s--root-of PATTERN=DIR says where an input's paths start",
-              file->written, SPAN_ARG(from_top(project, one)), SPAN_ARG(from_top(project, other)),
-              cure ? cure : "");
-    free(cure);
-}
-
-/* Warns if the two are different files, found by the same end of the path. */
-static void compare_finds(struct project *project, struct file *file, struct find one,
-                          struct find other)
-{
-    bool copies_are_one = file->identity->exists || !file->identity->is_relative;
-
-    if (one.file && other.file && one.file != other.file && one.end.size == other.end.size &&
-        !file->is_contested && !(copies_are_one && is_copy_of(project, other.file, one.file)))
-        warn(project, file, one.file->path, other.file->path,
-             span_between(file->written, one.end.data));
-}
-
-/* Compares each file that the directories have with `first`, or else with the first of them. */
-static void look_in(struct project *project, struct disk_node *const *directories, size_t count,
-                    struct file *file, struct find first)
-{
-    for (size_t i = 0; i < count && !file->is_contested; i++) {
-        struct find find = find_in(project, directories[i], file);
-
-        /* Many files share a base name. */
-        if (!file->identity->is_relative && !span_find(find.end, SPAN("/")))
-            continue;
-        compare_finds(project, file, first, find);
-        if (find.file && (!first.file || find.end.size > first.end.size))
-            first = find;
+    if (file) {
+        add_rival(project, suspect, file->path, end);
+    } else if (input->start && !suspect->file->identity->exists &&
+               !path_is_absolute(written(suspect))) {
+        /* A generated file is often gone, but the input's other files tell where it was. */
+        path_resolve(&review->path, span_of(input->start->path), written(suspect));
+        add_rival(project, suspect, buffer_string(&review->path), written(suspect));
     }
-}
-
-static void look_around_inputs(struct project *project, const struct suspect *suspect)
-{
-    struct file *file = suspect->file;
-    struct find one = find_beside(project, suspect->inputs[0], file);
-
-    if (!one.file)
-        return;
-    struct find at_top = find_in(project, project->top, file);
-
-    if (file->identity->is_relative || !at_top.file || at_top.end.size < one.end.size)
-        compare_finds(project, file, one, find_beside(project, suspect->inputs[1], file));
 }
 
 static bool has_lines_beyond(const struct project *project, const struct file *file,
@@ -129,85 +114,196 @@ static bool has_lines_beyond(const struct project *project, const struct file *f
 {
     uint64_t lines;
 
-    if (!sources_count_lines(project->sources, source->path, &lines))
-        return false;
-    for (size_t i = 0; i < file->sections.count; i++)
-        for (size_t k = 0; k < file->sections.items[i]->lines.count; k++)
-            if (file->sections.items[i]->lines.items[k].number > lines)
-                return true;
-    return false;
+    return sources_count_lines(project->sources, source->path, &lines) &&
+           section_last_line(file->all) > lines;
 }
 
-/* Reports that were collected in one directory have lost the place that told them apart. */
-static void look_in_packages(struct project *project, const disk_node_list *packages,
-                             struct file *file)
+/* Looks where that costs little. Searching the tree is for a path that no root has, or that
+ * outruns the root's file. A build matrix of another machine is spared it, if its shards agree. */
+static void look_nearby(struct review *review, struct suspect *suspect)
 {
-    struct find at_top = find_in(project, project->top, file);
+    struct project *project = review->project;
+    const struct file *file = suspect->file;
+    const struct disk_node *in_root = NULL;
+    struct span end;
 
-    if (!at_top.file || has_lines_beyond(project, file, at_top.file))
-        look_in(project, packages->items, packages->count, file, at_top);
-}
+    for (size_t i = 0; i < sources_roots(project->sources)->count; i++) {
+        const struct disk_node *found = find_in(project, project->roots.items[i], suspect, &end);
 
-/* A generated file is often gone, but the inputs' other files tell where they start. */
-static void compare_starts(struct project *project, const struct suspect *suspect)
-{
-    const struct disk_node *one = suspect->inputs[0]->start, *other = suspect->inputs[1]->start;
-    struct file *file = suspect->file;
-
-    if (!one || !other || one == other || !file->identity->is_relative || file->identity->exists)
-        return;
-    char *paths[] = { xformat("%s/%s", one->path, file->written),
-                      xformat("%s/%s", other->path, file->written) };
-
-    warn(project, file, paths[0], paths[1], SPAN(""));
-    free(paths[0]);
-    free(paths[1]);
-}
-
-/* Also starts the count of inputs again, for the next coverage. */
-static struct suspect take_suspect(struct file *file)
-{
-    struct suspect suspect = { 0 };
-
-    for (size_t i = 0; i < file->identities.count; i++) {
-        struct answer *answer = (struct answer *)file->identities.items[i];
-
-        if (answer->inputs[0] != answer->inputs[1] && file->sections.count > 0)
-            suspect = (struct suspect){ file, { answer->inputs[0], answer->inputs[1] } };
-        answer->inputs[0] = answer->inputs[1] = NULL;
+        if (found)
+            add_rival(project, suspect, found->path, end);
+        in_root = in_root ? in_root : found;
     }
-    return suspect;
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp((*(struct file *const *)a)->key.text, (*(struct file *const *)b)->key.text);
-}
-
-void warn_of_namesakes(struct project *project, const struct coverage *coverage)
-{
-    VEC(struct file *) unplaced = { 0 };
-
-    for (size_t i = 0; i < coverage->files.count; i++) {
-        struct suspect suspect = take_suspect(coverage->files.items[i]);
-        struct file *file = suspect.file;
-
-        if (!file)
-            continue;
-        compare_starts(project, &suspect);
-        look_around_inputs(project, &suspect);
-        if (file->identity->is_relative)
-            look_in(project, project->roots.items, sources_roots(project->sources)->count, file,
-                    (struct find){ 0 });
-        if (!file->is_contested &&
-            (file->lines_differ || (file->identity->is_relative && !file->identity->exists)))
-            VEC_PUSH(unplaced, file);
+    if (!in_root && (in_root = node_of(project, file->identity)))
+        add_rival(project, suspect, in_root->path, written(suspect));
+    if (!in_root || !suspect->inputs.first->is_below_top) {
+        look_beside(review, suspect, suspect->inputs.first);
+        look_beside(review, suspect, suspect->inputs.last);
     }
-    disk_node_list packages = unplaced.count > 0 ? list_packages(project) : (disk_node_list){ 0 };
+    suspect->wants_search = in_root ? file->lines_differ && has_lines_beyond(project, file, in_root)
+                                    : file->lines_differ || !path_is_absolute(written(suspect));
+    for (end = (struct span){ 0 }; suspect->wants_search && next_end(suspect, &end);)
+        prefix_search_add(&review->search, end);
+}
 
-    VEC_SORT(unplaced, compare_keys);
-    for (size_t i = 0; i < MIN(unplaced.count, MOST_PROBED_FILES); i++)
-        look_in_packages(project, &packages, unplaced.items[i]);
-    free(packages.items);
-    free(unplaced.items);
+static bool offer_files(void *context, struct disk_node *directory)
+{
+    struct review *review = context;
+    DIR *listing = opendir(directory->path);
+
+    for (const struct dirent *item; listing && (item = readdir(listing));) {
+        path_resolve(&review->path, span_of(directory->path), span_of(item->d_name));
+        if (item->d_type != DT_DIR)
+            prefix_search_offer(&review->search, buffer_span(&review->path), NULL);
+    }
+    if (listing)
+        closedir(listing);
+    return true;
+}
+
+static void take_search_results(struct review *review, struct suspect *suspect)
+{
+    for (struct span end = { 0 }; next_end(suspect, &end);) {
+        const struct path_end *found = prefix_search_add(&review->search, end);
+
+        for (size_t i = 0; i < found->fits.count; i++) {
+            path_resolve(&review->path, name_span(&found->fits.items[i].prefix->directory), end);
+            const struct disk_node *file =
+                disk_find_file(&review->project->disk, NULL, buffer_span(&review->path));
+
+            if (file)
+                add_rival(review->project, suspect, file->path, end);
+        }
+    }
+}
+
+static int compare_rivals(const void *a, const void *b)
+{
+    return strcmp((*(const struct file_identity *const *)a)->from_top,
+                  (*(const struct file_identity *const *)b)->from_top);
+}
+
+static struct doubt doubt_of(struct suspect *suspect, unsigned figures)
+{
+    struct doubt doubt = { FAULT_PATH, .figures = figures };
+    struct span former_root = span_between(written(suspect).data, suspect->end.data);
+    struct buffer text = { 0 };
+
+    VEC_SORT(suspect->rivals, compare_rivals);
+    VEC_PUSH(doubt.files, suspect->file->identity);
+    for (size_t i = 0; i < suspect->rivals.count; i++)
+        VEC_PUSH(doubt.files, suspect->rivals.items[i]);
+    const char *one = doubt.files.items[1]->from_top, *other = doubt.files.items[2]->from_top;
+
+    if (suspect->cure) {
+        buffer_format(&text, "an input's %s may be %s or %s, and is counted as %s; %s",
+                      path_base_name(written(suspect)).data, one, other, suspect->file->path.text,
+                      suspect->cure);
+    } else {
+        buffer_format(
+            &text, "several inputs name %s, which may be %s or %s, and their counts are added up; ",
+            written(suspect).data, one, other);
+        if (former_root.size > 0)
+            buffer_format(&text, "--substitute can take %.*s off, and ", SPAN_ARG(former_root));
+        buffer_add_string(&text, "--root-of PATTERN=DIR says where an input's paths start");
+    }
+    doubt.text = buffer_string(&text);
+    return doubt;
+}
+
+/* Takes what has been noted of an answer to its file, which other spellings may lead to as well. */
+static void note_suspect(struct review *review, struct answer *answer, const struct file *file)
+{
+    struct suspect *suspect = name_intern(&review->suspects, &review->arena, name_span(&file->key),
+                                          sizeof *suspect, NULL);
+
+    suspect->file = file;
+    if (answer->inputs.first) {
+        input_range_add(&suspect->inputs, answer->inputs.first);
+        input_range_add(&suspect->inputs, answer->inputs.last);
+    }
+    suspect->cure = answer->rivals.count > 1 ? answer->cure : suspect->cure;
+    for (size_t i = 0; answer->rivals.count > 1 && i < answer->rivals.count; i++)
+        add_rival(review->project, suspect, answer->rivals.items[i]->path, written(suspect));
+}
+
+static void collect_suspects(struct review *review, const struct coverage *coverage)
+{
+    struct project *project = review->project;
+
+    for (size_t i = 0, count = project->answers.count; i < count; i++) {
+        struct answer *answer = project->answers.items[i];
+        const struct file_identity *identity = &answer->identity;
+        bool is_noted =
+            answer->rivals.count > 1 ||
+            (answer->inputs.first && project->inputs.count > 1 && !project->options->as_lcov);
+        const struct file *file =
+            answer->is_named && !identity->is_excluded && (is_noted || project->options->as_lcov)
+                ? coverage_find(coverage, identity->key)
+                : NULL;
+
+        if (file && is_noted)
+            note_suspect(review, answer, file);
+        /* lcov adds up whatever has one path. */
+        if (file && project->options->as_lcov && identity->exists &&
+            strcmp(identity->location, file->identity->location) != 0)
+            diag_warn(project->diag, FAULT_PATH, NOWHERE,
+                      "%s means both %s and %s, whose counts are added up; `covfold merge` keeps "
+                      "them apart",
+                      identity->written, file->identity->from_top, identity->from_top);
+        answer->inputs = (struct input_range){ 0 };
+        answer->rivals.count = 0;
+    }
+}
+
+/* Its counts are kept apart, which is right if it is a generated file of another package. */
+static void warn_if_not_found(const struct review *review, const struct file *found)
+{
+    const struct file_identity *identity = found->identity;
+    struct project *project = review->project;
+    const struct suspect *lost = NULL;
+
+    if (identity->exists && strcmp(identity->written, identity->from_top) != 0 &&
+        !path_is_absolute(span_of(identity->written)) && review->suspects.count > 0)
+        lost = name_set_find(&review->suspects,
+                             &project_file_at(project, span_of(identity->written))->key);
+    if (lost && !lost->file->identity->exists)
+        diag_warn(project->diag, FAULT_PATH, NOWHERE,
+                  "%s is %s in one input, but is not found from another, and is kept apart; "
+                  "--root-of PATTERN=DIR says where an input's paths start",
+                  identity->written, identity->from_top);
+}
+
+void project_doubt_namesakes(struct project *project, const struct coverage *coverage,
+                             unsigned figures, struct doubts *doubts)
+{
+    struct review review = { .project = project };
+    VEC(struct suspect *) suspects = { 0 };
+
+    collect_suspects(&review, coverage);
+    for (size_t i = 0; i < coverage->files.count && review.suspects.count > 0; i++) {
+        struct suspect *suspect = name_set_find(&review.suspects, &coverage->files.items[i]->key);
+
+        warn_if_not_found(&review, coverage->files.items[i]);
+        if (suspect)
+            VEC_PUSH(suspects, suspect);
+        if (suspect && !suspect->cure && suspect->inputs.first != suspect->inputs.last)
+            look_nearby(&review, suspect);
+    }
+    if (review.search.ends.count > 0)
+        disk_walk(&project->disk, project->top, offer_files, &review);
+    for (size_t i = 0; i < suspects.count; i++) {
+        struct suspect *suspect = suspects.items[i];
+
+        if (suspect->wants_search)
+            take_search_results(&review, suspect);
+        if (suspect->rivals.count > 1)
+            doubts_add(doubts, project->diag, doubt_of(suspect, figures));
+        free(suspect->rivals.items);
+    }
+    free(suspects.items);
+    name_set_free(&review.suspects);
+    prefix_search_free(&review.search);
+    arena_free(&review.arena);
+    buffer_free(&review.path);
 }

@@ -71,7 +71,7 @@ static void add_file(struct owning *work, const struct file *file, const char *n
     struct buffer absolute = { 0 };
     struct span path;
 
-    path_resolve(&absolute, work->top, span_of(file->from_top));
+    path_resolve(&absolute, work->top, span_of(file->identity->from_top));
     buffer_string(&absolute);
     if (path_is_below(buffer_span(&absolute), work->repository, &path)) {
         codeowners_find(&work->rules, path.data, &owners);
@@ -82,14 +82,14 @@ static void add_file(struct owning *work, const struct file *file, const char *n
         diag_warn(work->diag, FAULT_PATH, (struct place){ .file = name },
                   "files outside the repository, such as %s, have no owner; --source-root or "
                   "--substitute can line the paths up, or --exclude drop them",
-                  file->from_top);
+                  file->identity->from_top);
     }
     if (work->may_be_rivals && !are_equal(&owners, &rivals)) {
         work->may_be_rivals = false;
         diag_warn(work->diag, FAULT_USAGE, (struct place){ .file = name },
                   "this is read by GitHub's rules, but GitLab's give %s other owners; choose with "
                   "--owners-rules",
-                  file->from_top);
+                  file->identity->from_top);
     }
     if (owners.count == 0)
         strings_add(&owners, UNOWNED);

@@ -81,6 +81,7 @@ static const char *read_regular_file(const char *path, bool as_bytes, struct buf
 static const char *read_if_allowed(const struct sources *sources, const char *path, bool as_bytes,
                                    struct buffer *text)
 {
+    text->size = 0;
     if (!sources->confine)
         return read_regular_file(path, as_bytes, text);
 
@@ -98,29 +99,14 @@ static const char *read_if_allowed(const struct sources *sources, const char *pa
     return failure;
 }
 
-static const char *find_and_read(const struct sources *sources, const char *path, bool as_bytes,
-                                 struct buffer *text)
-{
-    text->size = 0;
-    for (size_t i = 0; path[0] != '/' && i < sources->roots.count; i++) {
-        char *rooted = xformat("%s/%s", sources->roots.items[i], path);
-        const char *failure = read_if_allowed(sources, rooted, as_bytes, text);
-        bool settled = !failure || (!sources->confine && access(rooted, F_OK) == 0);
-        free(rooted);
-        if (settled)
-            return failure;
-    }
-    return read_if_allowed(sources, path, as_bytes, text);
-}
-
 const char *sources_read(const struct sources *sources, const char *path, struct buffer *text)
 {
-    return find_and_read(sources, path, false, text);
+    return read_if_allowed(sources, path, false, text);
 }
 
 const char *sources_read_bytes(const struct sources *sources, const char *path, struct buffer *text)
 {
-    return find_and_read(sources, path, true, text);
+    return read_if_allowed(sources, path, true, text);
 }
 
 bool sources_count_lines(const struct sources *sources, const char *path, uint64_t *count)

@@ -1,9 +1,10 @@
-/* state.h - what the files of this layer share. */
+/* state.h - what the files that identify paths share. */
 #pragma once
 
 #include "covfold/project/project.h"
 #include "disk.h"
 #include "modules.h"
+#include "selection.h"
 
 /* One --root-of. */
 struct root_rule {
@@ -13,7 +14,7 @@ struct root_rule {
 };
 
 /* Where the relative paths of one input may start. */
-struct input {
+struct input_place {
     struct name path;
     struct disk_node *directory; /* below the top, if a link leaves a choice */
     bool is_below_top;
@@ -23,16 +24,34 @@ struct input {
     bool has_modules;
 };
 
-/* An identity, and what has been seen of its use. */
+/* A path as it was written, and the directory that it starts from. */
+struct question {
+    struct span spelling;
+    const char *root; /* NULL to try the source roots */
+    size_t prefix;    /* the bytes of the normalised path that stand for `root` */
+};
+
+/* The first and the last by name of some inputs, which are the same if there is only one. */
+struct input_range {
+    const struct input_place *first, *last;
+};
+
 struct answer {
+    struct name question;
     struct file_identity identity;
-    /* Of the inputs of one coverage whose places do not prove it: the first and last by name. */
-    const struct input *inputs[2];
+    bool is_named; /* by an input, so the patterns have judged it */
+
+    /* Since the last project_doubt_namesakes(). */
+    struct input_range inputs; /* that name it, and whose places do not prove it */
+    disk_node_list rivals;     /* the files that one input's own roots or modules lead to */
+    const char *cure;          /* for those */
 };
 
 struct project {
     const struct path_options *options;
     const struct sources *sources;
+    struct resolver *resolver;
+    struct selection *selection;
     struct diag *diag;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -41,25 +60,33 @@ struct project {
     disk_node_list roots; /* the source roots, and then the working directory */
     VEC(struct root_rule) rules;
     struct name_set inputs, questions;
-    const struct disk_node
-        *copies;                  /* the first directory that was seen to hold copies of sources */
-    bool has_more_copies;         /* there is another */
+    VEC(struct answer *) answers;
     const struct module *modules; /* below the top, once `has_modules` */
     bool has_modules;
     struct arena arena;
     struct buffer question, path, by_spelling, location, texts[2];
 };
 
-/* The caller of these holds the lock. */
+static inline bool merges_by_spelling(const struct project *project)
+{
+    return project->options->as_written || project->options->as_lcov;
+}
 
-const struct file_identity *identify_absolute(struct project *project, struct span path);
+/* The caller of these holds the lock, or is the only thread. */
+
+/* answers.c */
+struct answer *ask(struct project *project, struct question question);
+
+/* relative_paths.c */
+void add_root_rule(struct project *project, const char *text);
+/* `module` is as in struct source_path. */
+struct answer *ask_from_input(struct project *project, const char *input, const char *module,
+                              struct span spelling);
+void input_range_add(struct input_range *range, const struct input_place *input);
 /* Whether two files have the same lines. */
 bool is_copy_of(struct project *project, struct disk_node *file, const struct disk_node *original);
 
-/* Warns of each path by which inputs may mean different files, and marks its file. */
-void warn_of_namesakes(struct project *project, const struct coverage *coverage);
-
-/* The directory of another machine whose place the top has taken, if that finds any of the
- * missing files: the one that finds the most. Returns how many it finds. */
-size_t find_former_top(struct project *project, const struct coverage *coverage,
-                       struct span *directory);
+/* moved.c: the directory of another machine whose place the top has taken, with its last '/', and
+ * how many missing files that finds. It is empty if there is none. */
+struct span find_former_top(struct project *project, const struct coverage *coverage,
+                            size_t *files);

@@ -305,10 +305,12 @@ static bool read_hunk_lines(struct parser *parser, const struct edit *hunk)
             return diag_fail(parser->diag, start, "the diff is cut off within this hunk");
         /* Editors and mailers strip the space from a blank line. */
         int mark = line.size > 0 ? line.data[0] : ' ';
+        struct span text = span_after(line, line.size > 0);
+
+        if (mark == ' ' || mark == '-')
+            shown_lines_add(&parser->file.lines[DIFF_OLD], parser->old_line, text);
         if (mark == ' ' || mark == '+')
-            VEC_PUSH(parser->file.lines,
-                     (struct shown_line){ parser->new_line,
-                                          shown_line_hash(span_after(line, line.size > 0)) });
+            shown_lines_add(&parser->file.lines[DIFF_NEW], parser->new_line, text);
         if (mark == ' ' && old_left && new_left) {
             parser->old_line++;
             parser->new_line++;
@@ -536,7 +538,8 @@ void diff_free(struct diff *diff)
 {
     for (size_t i = 0; i < diff->files.count; i++) {
         free(diff->files.items[i].edits.items);
-        free(diff->files.items[i].lines.items);
+        free(diff->files.items[i].lines[DIFF_OLD].items);
+        free(diff->files.items[i].lines[DIFF_NEW].items);
     }
     free(diff->files.items);
     arena_free(&diff->paths);

@@ -158,6 +158,7 @@ bool input_read_unless_tracefile(struct input *input)
                        "this report is empty: it is %s that names no source file", format->name);
     }
     strings_free(&input->roots);
+    root_index_free(&input->root_index);
     strings_free(&names);
     return format != &tracefile;
 }

@@ -22,12 +22,13 @@ void input_add(struct input *input, struct draft *draft, struct span path)
 
     input->is_accounted_for = true;
     path = on_one_line(&scratch, path);
+    struct source_path source = { path, input->name, &input->roots, &input->root_index,
+                                  input->module };
+
     if (path.size > 0 && path.size <= LONGEST_PATH)
         coverage_add(input->coverage, draft,
-                     &(struct section_origin){ .path = path,
-                                               .input = input->name,
-                                               .roots = &input->roots,
-                                               .module = input->module });
+                     (struct section_origin){ project_identify(input->project, &source),
+                                              .input = input->name });
     else
         input_error(input, FAULT_FORMAT, 0, "a source's path is empty, or longer than 4096 bytes");
     draft_clear(draft);

@@ -2,17 +2,19 @@
 #pragma once
 
 #include "covfold/base/stream.h"
-#include "covfold/model/coverage.h"
+#include "covfold/project/project.h"
 
 enum { LONGEST_PATH = 4096 };
 
 struct input {
     struct diag *diag;
+    struct project *project;
     struct coverage *coverage;
     struct stream *stream;
     const char *name;
-    struct strings roots;  /* where the input says that its relative paths start, if it does */
-    const char *module;    /* see struct section_origin */
+    struct strings roots; /* where the input says that its relative paths start, if it does */
+    struct root_index root_index;
+    const char *module;    /* see struct source_path */
     bool is_accounted_for; /* it has named a source file, or a fault in it is reported */
     uint64_t bytes_read, branches_made, lines_made;
 };

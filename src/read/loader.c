@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+#include "covfold/base/files.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/progress.h"
 #include "formats.h"
@@ -23,6 +24,7 @@ struct slot {
 struct loader {
     const struct runtime *rt;
     const struct strings *inputs;
+    struct project *project;
     struct coverage *coverage;
     struct scanner *scanner;
     struct repeats *repeats;
@@ -45,7 +47,7 @@ static struct stream *open_tracefile(struct loader *loader, const char *path)
         diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
         return NULL;
     }
-    struct input input = { diag, loader->coverage, stream, .name = place.file };
+    struct input input = { diag, loader->project, loader->coverage, stream, .name = place.file };
     if (!input_read_unless_tracefile(&input))
         return stream;
     stream_close(stream);
@@ -92,8 +94,8 @@ static void read_slot(struct loader *loader, struct slot *slot, struct chunk *ch
 static void read_inputs(void *context, size_t own, unsigned worker)
 {
     struct loader *loader = context;
-    struct parser *parser =
-        parser_new(loader->rt->diag, loader->coverage, loader->scanner, loader->repeats);
+    struct parser *parser = parser_new(loader->rt->diag, loader->project, loader->coverage,
+                                       loader->scanner, loader->repeats);
     struct chunk chunk = { 0 };
 
     (void)worker;
@@ -109,7 +111,8 @@ static void read_inputs(void *context, size_t own, unsigned worker)
 static void read_sums(void *context, size_t task, unsigned worker)
 {
     struct loader *loader = context;
-    struct parser *parser = parser_new(loader->rt->diag, loader->coverage, loader->scanner, NULL);
+    struct parser *parser =
+        parser_new(loader->rt->diag, loader->project, loader->coverage, loader->scanner, NULL);
     struct chunk chunk = { 0 };
 
     (void)task, (void)worker;
@@ -120,18 +123,20 @@ static void read_sums(void *context, size_t task, unsigned worker)
     parser_free(parser);
 }
 
-bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct coverage *coverage)
+bool inputs_read(const struct runtime *rt, struct project *project, const struct strings *inputs,
+                 struct coverage *coverage)
 {
     struct loader loader = {
         .rt = rt,
         .inputs = inputs,
+        .project = project,
         .coverage = coverage,
         .scanner = scanner_new(),
         .accounted = xcalloc(inputs->count, sizeof *loader.accounted),
         .slot_count = MIN(rt->threads, MOST_READERS),
     };
 
-    loader.repeats = repeats_new(coverage, loader.scanner);
+    loader.repeats = repeats_new(project, coverage, loader.scanner);
     /* Shards overlap, and a model takes half as much again as its tracefile. */
     uint64_t size = inputs_size(inputs, 0);
     loader.share = MAX(size / MAX(inputs->count, 1) * 3 / 2, size / 4) / loader.slot_count;
@@ -148,11 +153,16 @@ bool inputs_read(const struct runtime *rt, const struct strings *inputs, struct 
                  &loader);
 
     bool read_all = !diag_stopped(rt->diag);
-    for (size_t i = 0; read_all && i < inputs->count; i++)
+    for (size_t i = 0; read_all && i < inputs->count; i++) {
+        struct stat status;
+
+        if (stat(inputs->items[i], &status) == 0 && S_ISREG(status.st_mode))
+            coverage->measured = MIN(coverage->measured, file_time(&status));
         if (!loader.accounted[i])
             diag_error(rt->diag, FAULT_EMPTY,
                        (struct place){ .file = input_name(inputs->items[i]) },
                        "this input is empty, or is no tracefile: it has no SF record");
+    }
     for (size_t i = 0; i < loader.slot_count; i++) {
         chunker_free(&loader.slots[i].chunker);
         pthread_mutex_destroy(&loader.slots[i].lock);

@@ -73,13 +73,15 @@ static void move_section(struct draft *draft, const struct file *file,
 }
 
 static void convert_file(struct coverage *converted, const struct conversion_options *options,
-                         const struct file *file, struct match match)
+                         struct project *project, const struct file *file, struct match match)
 {
     struct span path = name_span(&file->path);
     const char *new_path = match.edits && options->renames ? match.edits->path[DIFF_NEW] : NULL;
     char *name = new_path ? xformat("%.*s%s", (int)(path.size - match.size), path.data,
                                     without_directories(span_of(new_path), match.stripped).data)
-                          : xstrdup(file->spelling);
+                          : NULL;
+    const struct file_identity *identity =
+        name ? project_file_at(project, span_of(name)) : file->identity;
     struct draft draft = { 0 };
 
     for (size_t i = 0; i < file->sections.count; i++) {
@@ -87,15 +89,14 @@ static void convert_file(struct coverage *converted, const struct conversion_opt
 
         move_section(&draft, file, section, match.edits);
         coverage_add(converted, &draft,
-                     &(struct section_origin){ span_of(name), name_span(&section->test),
-                                               .input = options->diff });
+                     (struct section_origin){ identity, name_span(&section->test), options->diff });
     }
     draft_free(&draft);
     free(name);
 }
 
 struct coverage *coverage_convert(const struct runtime *rt,
-                                  const struct conversion_options *options,
+                                  const struct conversion_options *options, struct project *project,
                                   const struct coverage *old)
 {
     struct merge_options merge = { 0 };
@@ -116,7 +117,7 @@ struct coverage *coverage_convert(const struct runtime *rt,
             find_match(&diff, options, buffer_span(&directory), name_span(&file->path));
 
         matches += match.edits != NULL;
-        convert_file(converted, options, file, match);
+        convert_file(converted, options, project, file, match);
     }
     if (is_read && matches == 0 && diff.files.count > 0)
         diag_warn(rt->diag, FAULT_PATH, (struct place){ .file = options->diff },

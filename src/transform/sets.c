@@ -62,7 +62,7 @@ static void subtract_file(void *context, size_t task, unsigned worker)
 
 static void check_versions(struct diag *diag, const struct file *file, const struct file *other)
 {
-    if (!other || file->versions.count == 0 || other->versions.count == 0 || file->keeps_versions)
+    if (!other || file->versions.count == 0 || other->versions.count == 0)
         return;
     const struct checksum_record *ours = file->versions.items, *theirs = other->versions.items;
 
@@ -77,7 +77,7 @@ bool set_operation_apply(const struct runtime *rt, enum set_operation operation,
 {
     struct operands operands = { coverage, project_pair_files(coverage, other) };
 
-    for (size_t i = 0; i < coverage->files.count; i++)
+    for (size_t i = 0; i < coverage->files.count && !coverage->merge.keep_versions; i++)
         check_versions(rt->diag, coverage->files.items[i], operands.others[i]);
     parallel_for(rt, "Comparing", coverage->files.count,
                  operation == SET_INTERSECT ? intersect_file : subtract_file, &operands);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "covfold/base/text.h"
-#include "covfold/write/outputs.h"
+#include "wording.h"
 
 /* GitHub drops a step's further warnings without a word, and cuts longer messages. */
 enum { MOST_WARNINGS = 10, LONGEST_MESSAGE = 4096, SENTENCE_ROOM = 200 };
@@ -51,12 +51,13 @@ static void list_place(struct buffer *list, const char *path, const struct line_
 }
 
 /* What a reader must know before taking a lack of marks for good news. */
-static void add_notices(struct buffer *out, const struct changes *changes)
+static void add_notices(struct buffer *out, const struct output_subject *subject)
 {
-    struct strings notices = { 0 };
+    const struct changes *changes = subject->changes;
+    struct strings notices = list_notices(subject);
     struct buffer files = { 0 };
 
-    changes_list_notices(changes, &notices);
+    list_failed_gates(subject->verdicts, &notices);
     for (size_t i = 0; i < notices.count; i++) {
         buffer_add_string(out, "::notice title=Coverage::");
         text_append(out, span_of(notices.items[i]), &in_message);
@@ -84,9 +85,9 @@ static void render(struct buffer *out, const struct output_subject *subject)
 
         for (size_t cursor = 0; next_changed_range(file, CHANGE_NEW_MISSED, &cursor, &range);) {
             if (places++ < MOST_WARNINGS)
-                add_warning(out, file->file->from_top, range);
+                add_warning(out, file->identity->from_top, range);
             else
-                list_place(&others, file->file->from_top, &range);
+                list_place(&others, file->identity->from_top, &range);
         }
     }
     if (places > MOST_WARNINGS)
@@ -94,7 +95,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
                       "::notice title=Not covered::GitHub marks %d places at most. No test runs "
                       "%zu more:%s\n",
                       MOST_WARNINGS, places - MOST_WARNINGS, buffer_string(&others));
-    add_notices(out, changes);
+    add_notices(out, subject);
     buffer_free(&others);
 }
 

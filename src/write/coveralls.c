@@ -123,7 +123,8 @@ static void add_head(struct buffer *out, time_t timestamp)
 static void add_digest(struct buffer *out, const struct report *report, const struct file *file)
 {
     struct buffer bytes = { 0 };
-    const char *failure = sources_read_bytes(report->subject->sources, file->source, &bytes);
+    const char *failure =
+        sources_read_bytes(report->subject->sources, file->identity->location, &bytes);
     struct span source = buffer_span(&bytes);
     char digest[MD5_DIGEST_STRING_LENGTH];
 
@@ -143,7 +144,8 @@ static void add_lines(struct buffer *out, const struct report *report, const str
     const struct section *all = file->all;
     size_t at = section_seek_line(all, 1), end = section_seek_line(all, MOST_LINES + 1);
     uint64_t source_lines;
-    bool is_read = sources_count_lines(report->subject->sources, file->source, &source_lines);
+    bool is_read =
+        sources_count_lines(report->subject->sources, file->identity->location, &source_lines);
     uint64_t last = MAX(source_lines, end > 0 ? all->lines.items[end - 1].number : 0);
 
     if (end < all->lines.count)
@@ -191,7 +193,7 @@ static void render_file(void *context, size_t index, unsigned worker, struct buf
 
     (void)worker;
     buffer_add_string(out, index > 0 ? ",\n  {" : "\n  {");
-    json_put_text(out, "name", span_of(file->from_top));
+    json_put_text(out, "name", span_of(file->identity->from_top));
     add_digest(out, report, file);
     add_lines(out, report, file);
     if (file->totals.of[METRIC_BRANCHES].found > 0)

@@ -58,7 +58,7 @@ static struct function_groups groups_of(const struct file *file, const struct so
 {
     struct buffer text = { 0 };
 
-    if (function_ends_want_source(file) && sources_read(sources, file->source, &text))
+    if (function_ends_want_source(file) && sources_read(sources, file->identity->location, &text))
         text.size = 0;
     struct function_groups groups = function_groups_of(file, buffer_span(&text));
     buffer_free(&text);
@@ -169,7 +169,7 @@ static void render_text(void *context, size_t index, unsigned worker, struct buf
         buffer_format(out, " [%" PRIu64 " of %" PRIu64 " instances called]", called.hit,
                       called.found);
     buffer_add(out, SPAN("  "));
-    text_append(out, name_span(&row->file->path), NULL);
+    text_append(out, span_of(row->file->identity->from_top), NULL);
     buffer_format(out, ":%" PRIu32 "\n", line_of(row));
 }
 

@@ -36,7 +36,7 @@ static void add_directories(struct buffer *out, const struct coverage *coverage)
         const struct file *file = coverage->files.items[i];
 
         VEC_PUSH(all, (struct directory_lines){
-                          arena_copy(&names, directory_of(span_of(file->from_top))),
+                          arena_copy(&names, directory_of(span_of(file->identity->from_top))),
                           file->totals.of[METRIC_LINES] });
     }
     VEC_SORT(all, compare_by_parent);

@@ -58,14 +58,21 @@ static void add_texts(struct buffer *out, const char *key, const struct strings 
     buffer_add_char(out, ']');
 }
 
-static void add_patch(struct buffer *out, const struct changes *changes)
+static void add_patch(struct buffer *out, const struct changes *changes,
+                      const struct doubts *doubts)
 {
     start_member(out, "patch", '{');
     json_put_hits(out, changes->counts.patch);
     json_put_number(out, "diff_files", changes->diff_files);
     json_put_number(out, "diff_files_found", changes->diff_files_found);
     add_texts(out, "unmeasured", &changes->unmeasured);
-    add_texts(out, "doubts", &changes->doubts);
+    if (changes->is_patch_in_doubt) {
+        json_put_start(out, "doubts", '[');
+        for (size_t i = 0; i < doubts->count; i++)
+            if (doubts->items[i].figures & DOUBTED_PATCH)
+                json_put_text(out, NULL, span_of(doubts->items[i].text));
+        buffer_add_char(out, ']');
+    }
     json_put_start(out, "files", '[');
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
@@ -139,6 +146,33 @@ static void add_previous_build(struct buffer *out, const struct build *build)
     buffer_add_char(out, '}');
 }
 
+static void add_doubts(struct buffer *out, const struct doubts *doubts)
+{
+    start_member(out, "doubts", '[');
+    for (size_t i = 0; i < doubts->count; i++) {
+        json_put_break(out, FILE_INDENT);
+        json_put_start(out, NULL, '{');
+        json_put_text(out, "class", span_of(fault_name(doubts->items[i].fault)));
+        json_put_text(out, "text", span_of(doubts->items[i].text));
+        buffer_add_char(out, '}');
+    }
+    buffer_add_char(out, ']');
+}
+
+static void add_gates(struct buffer *out, const struct verdicts *verdicts)
+{
+    start_member(out, "gates", '[');
+    for (size_t i = 0; i < verdicts->count; i++) {
+        json_put_break(out, FILE_INDENT);
+        json_put_start(out, NULL, '{');
+        json_put_word(out, "passed", verdicts->items[i].passed ? "true" : "false");
+        json_put_text(out, "demand", span_of(verdicts->items[i].demand));
+        json_put_text(out, "finding", span_of(verdicts->items[i].finding));
+        buffer_add_char(out, '}');
+    }
+    buffer_add_char(out, ']');
+}
+
 static void render(struct buffer *out, const struct output_subject *subject)
 {
     const struct coverage *coverage = subject->coverage;
@@ -161,7 +195,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
     free(files);
     buffer_add_char(out, ']');
     if (changes && changes->has_diff)
-        add_patch(out, changes);
+        add_patch(out, changes, subject->doubts);
     if (changes && changes->has_baseline)
         add_changes(out, changes);
     for (enum grouping_kind kind = 0; kind < GROUPINGS; kind++)
@@ -169,6 +203,10 @@ static void render(struct buffer *out, const struct output_subject *subject)
             add_grouping(out, kind, subject->groupings[kind]);
     if (subject->history && subject->history->previous)
         add_previous_build(out, subject->history->previous);
+    if (subject->doubts->count > 0)
+        add_doubts(out, subject->doubts);
+    if (subject->verdicts->count > 0)
+        add_gates(out, subject->verdicts);
     buffer_add_string(out, "}\n");
 }
 

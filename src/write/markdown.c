@@ -65,11 +65,10 @@ static void add_sentence(struct buffer *out, const char *sentence)
     buffer_add_string(out, rest.size > 0 ? "..." : "");
 }
 
-static void add_notices(struct buffer *out, const struct changes *changes)
+static void add_notices(struct buffer *out, const struct output_subject *subject)
 {
-    struct strings notices = { 0 };
+    struct strings notices = list_notices(subject);
 
-    changes_list_notices(changes, &notices);
     for (size_t i = 0; i < notices.count; i++) {
         buffer_add_string(out, "> ");
         add_sentence(out, notices.items[i]);
@@ -142,7 +141,7 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
         const struct file_changes *file = &changes->files.items[i];
         if (file->counts.of[METRIC_LINES][change] == 0 || ++files > MAX_LISTED_FILES)
             continue;
-        start_row(out, file->file ? file->file->from_top : file->path);
+        start_row(out, file->identity->from_top);
         buffer_add_string(out, " | ");
         add_ranges(out, file, change);
         buffer_add_string(out, " |\n");
@@ -205,7 +204,7 @@ static int compare_worst_first(const void *a, const void *b)
     const struct file *x = *(const struct file *const *)a, *y = *(const struct file *const *)b;
     int order = COMPARE(missed_lines(y), missed_lines(x));
 
-    return order ? order : strcmp(x->from_top, y->from_top);
+    return order ? order : strcmp(x->identity->from_top, y->identity->from_top);
 }
 
 static void add_worst_files(struct buffer *out, const struct coverage *coverage)
@@ -223,7 +222,7 @@ static void add_worst_files(struct buffer *out, const struct coverage *coverage)
     for (size_t i = 0; i < MIN(files.count, MAX_WORST_FILES); i++) {
         const struct file *file = files.items[i];
 
-        start_row(out, file->from_top);
+        start_row(out, file->identity->from_top);
         buffer_format(out, " | %s | %" PRIu64 " |\n",
                       rate_phrase(file->totals.of[METRIC_LINES]).text, missed_lines(file));
     }
@@ -276,8 +275,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
     bool has_baseline = changes && changes->has_baseline;
 
     buffer_add_string(out, "## Coverage\n\n");
-    if (changes)
-        add_notices(out, changes);
+    add_notices(out, subject);
     add_totals_and_change(out, subject);
     add_gates(out, subject->verdicts);
     if (changes && changes->has_diff)

@@ -16,7 +16,9 @@ static uint64_t last_possible_line(const struct report *report, const struct fil
 {
     uint64_t lines;
 
-    return sources_count_lines(report->subject->sources, file->source, &lines) ? lines : INT32_MAX;
+    return sources_count_lines(report->subject->sources, file->identity->location, &lines)
+               ? lines
+               : INT32_MAX;
 }
 
 static void add_line(struct buffer *out, struct line line, struct ratio branches)
@@ -47,7 +49,7 @@ static void render_file(void *context, size_t index, unsigned worker, struct buf
         diag_warn(report->diag, FAULT_UNSUPPORTED, NOWHERE,
                   "%s has no lines, so SonarQube's XML cannot hold its branches", file->path.text);
     buffer_add(out, SPAN("<file path=\""));
-    xml_escape(out, span_of(file->from_top));
+    xml_escape(out, span_of(file->identity->from_top));
     buffer_add(out, SPAN("\">\n"));
     for (; at < all->lines.count && all->lines.items[at].number <= last; at++)
         add_line(out, all->lines.items[at], branches[at]);

@@ -125,7 +125,7 @@ static void add_file_table(struct buffer *out, const struct output_subject *subj
     row_list rows = { 0 };
 
     for (size_t i = 0; i < count; i++)
-        VEC_PUSH(rows, (struct row){ files[i]->path.text, &files[i]->totals,
+        VEC_PUSH(rows, (struct row){ files[i]->identity->from_top, &files[i]->totals,
                                      subject->options.summary->shows_missed ? files[i] : NULL });
     VEC_PUSH(rows, (struct row){ total, &coverage->totals, NULL });
     add_table(out, coverage, "File", rows, true);
@@ -195,7 +195,7 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
 
         for (size_t cursor = 0; next_changed_range(file, change, &cursor, &range);) {
             buffer_add_string(out, "  ");
-            add_name(out, file->path);
+            add_name(out, file->identity->from_top);
             buffer_add_char(out, ':');
             line_range_append(out, range);
             buffer_add_char(out, '\n');
@@ -261,7 +261,7 @@ static void add_changed_files(struct buffer *out, const struct changes *changes)
                 continue;
             if (!named) {
                 buffer_format(out, "%s  ", heading);
-                add_name(out, file->path);
+                add_name(out, file->identity->from_top);
             }
             buffer_format(out, "%s %" PRIu64 " %s", named ? ";" : ":", count, change_words(change));
             named = true;

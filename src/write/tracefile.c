@@ -216,7 +216,7 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
                                : file_section_totals(file, section, writer->coverage->fold_aliases);
 
     write_text(out, SPAN("TN:"), name_span(&section->test));
-    write_text(out, SPAN("SF:"), span_of(file->spelling));
+    write_text(out, SPAN("SF:"), span_of(file->identity->spelling));
     if (file->versions.count > 0 && writer->dialect == DIALECT_1_16)
         writer->lost[LOSS_VERSIONS] = true;
     else if (file->versions.count > 0)

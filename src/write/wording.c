@@ -3,6 +3,31 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { MOST_LISTED_DOUBTS = 5 };
+
+struct strings list_notices(const struct output_subject *subject)
+{
+    const struct changes *changes = subject->changes;
+    const struct doubts *doubts = subject->doubts;
+    struct strings notices = { 0 };
+
+    if (changes && changes->diff_files > 0 && changes->diff_files_found == 0)
+        strings_add(&notices, "No file of the diff matches a file of the coverage data.");
+    for (size_t i = 0; i < MIN(doubts->count, MOST_LISTED_DOUBTS); i++)
+        VEC_PUSH(notices, xformat("In doubt: %s.", doubts->items[i].text));
+    if (doubts->count > MOST_LISTED_DOUBTS)
+        VEC_PUSH(notices, xformat("In doubt: %zu more.", doubts->count - MOST_LISTED_DOUBTS));
+    return notices;
+}
+
+void list_failed_gates(const struct verdicts *verdicts, struct strings *sentences)
+{
+    for (size_t i = 0; i < verdicts->count; i++)
+        if (!verdicts->items[i].passed)
+            VEC_PUSH(*sentences, xformat("Failed: %s, but %s.", verdicts->items[i].demand,
+                                         verdicts->items[i].finding));
+}
+
 PRINTF_LIKE(1, 2) static struct phrase phrase_of(const char *format, ...)
 {
     struct phrase phrase;

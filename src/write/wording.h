@@ -1,7 +1,7 @@
-/* wording.h - what the console and Markdown summaries say alike. */
+/* wording.h - what the summaries say alike. */
 #pragma once
 
-#include "covfold/model/coverage.h"
+#include "covfold/write/outputs.h"
 
 /* Lines always have a place in a summary, and the other kinds if there are any. */
 static inline bool metric_is_shown(const struct coverage *coverage, enum metric metric)
@@ -15,6 +15,12 @@ static inline bool metric_is_compared(const struct coverage *coverage,
 {
     return metric_is_shown(coverage, metric) || baseline->of[metric].found > 0;
 }
+
+/* The sentences that a reader needs before any figure: the first few doubts, and the like. The
+ * caller frees them. */
+struct strings list_notices(const struct output_subject *subject);
+/* Appends one for each gate that failed. */
+void list_failed_gates(const struct verdicts *verdicts, struct strings *sentences);
 
 struct phrase {
     char text[48];

@@ -77,7 +77,8 @@ def test_jacoco_groups_keep_namesakes_apart_and_find_their_modules():
     assert files_of(report) == {paths[0]: 1, paths[1]: 0}
 
     write(report, f'<report>{jacoco_package("org/x", "Util.java", 1)}</report>')
-    assert "is in both" in covfold("summary", report).stderr
+    errors = covfold("summary", report, "--fail-under-lines=1", status=1).stderr
+    assert f"Util.java may be {paths[0]} or {paths[1]}" in errors
     assert files_of(report, "--root-of", "jacoco.xml=libs/web") == {paths[1]: 1}
 
 

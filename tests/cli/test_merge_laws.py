@@ -82,6 +82,33 @@ def test_order_threads_trees_cat_and_round_trips_agree(seed, options):
     assert merge(inputs[0], *options) == expected
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_packages_on_disk_merge_in_stages_with_no_option(seed):
+    """Packages have namesakes of each other's files and of the top's, and lack some they name."""
+    rng, inputs, lines = random.Random(seed), [], collections.Counter()
+    for package in map(Path, ["", "pk/a", "pk/@scope/b", "pk/a/inner"]):
+        names = rng.sample(["a.c", "src/b.c", "src/c.c"], rng.randint(1, 3))
+        for name in names:
+            write(package / name, f"// {package}\n")
+        for shard in range(rng.randint(1, 3)):
+            text = section(f"gone/{package.name}.c", "DA:1,1")
+            for name in rng.choices(names, k=3):
+                ways = [name, f"./{name}", name.replace("/", "\\"), (package / name).resolve()]
+                text += section(rng.choice(ways), "DA:99,1", *random_records(rng, 20), test="t")
+                lines[(package / name).resolve()] += 1
+            inputs.append(write(package / rng.choice(["", "out"]) / f"{shard}.info", text))
+    expected = merge(*inputs)
+    found = re.findall(r"SF:(.*)\n(?:(?!SF:).*\n)*?DA:99,(\d+)", expected)
+    assert {Path(path).resolve(): int(count) for path, count in found} == lines
+
+    while len(inputs) > 1:
+        rng.shuffle(inputs)
+        group = [inputs.pop() for _ in range(min(len(inputs), rng.randint(1, 3)))]
+        inputs.append(f"{rng.choice(['parts', '.'])}/{rng.random()}.info")
+        merge(*group, "-o", inputs[-1])
+    assert merge(inputs[0]) == expected
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_the_fast_path_reads_what_the_full_grammar_reads(seed):
     """A space after a record sends it through the general parser."""

@@ -82,19 +82,18 @@ def counts_in(tracefile):
 
 
 def merged(*arguments):
-    return covfold("merge", "--strict", "--paths-from-top", *arguments).stdout
+    return covfold("merge", "--strict", *arguments).stdout
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_every_count_is_on_its_true_file(seed):
     repository = Monorepo(seed)
-    whole = merged(*repository.inputs)
-    assert counts_in(whole) == dict(repository.counts)
+    assert counts_in(merged("--paths-from-top", *repository.inputs)) == dict(repository.counts)
 
-    plain = covfold("merge", "--strict", *repository.inputs).stdout
-    assert sorted(counts_in(plain).values()) == sorted(repository.counts.values())
+    whole = merged(*repository.inputs)
+    assert sorted(counts_in(whole).values()) == sorted(repository.counts.values())
     repository.random.shuffle(repository.inputs)
-    assert covfold("merge", "-j4", *repository.inputs).stdout == plain
+    assert covfold("merge", "-j4", *repository.inputs).stdout == whole
     cut = repository.random.randrange(1, len(repository.inputs))
     write("parts/1.lcov", merged(*repository.inputs[:cut]))
     write("parts/2.lcov", merged(*repository.inputs[cut:]))

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from repository import git
+from repository import commit, git
 from support import covfold, run, section, write
 
 
@@ -65,7 +65,7 @@ def test_a_covered_file_does_not_hide_one_that_is_not_placed(measured, cure):
     measure("main.js", measured)
     errors = gate(change("main.js", "shop/app/lib/cart.js"), status=1).stderr
     assert "shop/app/lib/cart.js in the diff may be" in errors and cure in errors
-    assert "is 100.0% (1/1) only for the changed lines that were found" in errors
+    assert "is 100.0% (1/1), which is in doubt (--ignore-errors path accepts it)" in errors
 
 
 def test_an_installed_copy_is_not_taken_for_another_file():
@@ -172,7 +172,31 @@ def test_a_diff_that_does_not_end_at_the_sources():
     measure("a.c")
     gate(change("a.c"), "--strict", status=0)
     write("a.c", "y;\n")
-    assert "a.c:1: this line is not as the diff" in gate(change("a.c"), status=0).stderr
+    assert "a.c:1: this line is not as the diff" in gate(change("a.c"), status=1).stderr
+    gate(change("a.c"), "--ignore-errors=mismatch", status=0)
+
+
+LINES = [f"step({number});\n" for number in range(1, 13)]
+
+
+@pytest.mark.parametrize("context", ["-U0", "-U3"])
+@pytest.mark.parametrize(
+    "old",
+    [LINES[:9], LINES[2:], LINES[:5] + LINES[7:], [*LINES[:11], "y;\n"], [*LINES, "y;\n"], None],
+    ids=["appended", "prepended", "inserted", "replaced", "deleted", "new"],
+)
+def test_a_reversed_diff_fails_and_the_right_one_passes(old, context):
+    git("init")
+    write("src/b.c", "")
+    if old:
+        write("a.c", "".join(old))
+        git("add", "a.c")
+    commit()
+    write("a.c", "".join(LINES))
+    git("add", "a.c")
+    write("a.info", section("a.c", *(f"DA:{number},1" for number in range(1, 13))))
+    gate(git("diff", context, "HEAD"), "--strict", status=0)
+    assert "not as the diff" in gate(git("diff", context, "-R", "HEAD"), status=1).stderr
 
 
 def test_unmeasured_sources_are_named_everywhere():
@@ -216,7 +240,7 @@ def test_the_markdown_gives_each_gates_result():
 
 @pytest.mark.parametrize(
     "option, notice",
-    [("--diff=d", "No file of the diff matches"), ("--baseline=b", "No path of the baseline")],
+    [("--diff=d", "No file of the diff matches"), ("--baseline=b", "In doubt: no path of the b")],
 )
 def test_what_matches_nothing_is_said_first(option, notice):
     measure("/ci/src/a.c")

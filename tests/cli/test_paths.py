@@ -47,13 +47,21 @@ def packages():
 BOTH = {"pk/db/src/a.js": 0, "pk/ui/src/a.js": 1}
 
 
-def test_one_root_keeps_its_names(packages):
-    assert hits("pk/ui") == {"src/a.js": 1}
-    assert hits("pk/ui", "--paths-from-top") == {"pk/ui/src/a.js": 1}
+def test_a_name_does_not_depend_on_the_other_inputs(packages):
+    assert hits("pk/ui") == {"pk/ui/src/a.js": 1}
     assert from_top("pk/ui") == ["pk/ui/src/a.js"]
+    assert records(covfold("merge", "pk/ui").stdout, "SF") == ["SF:pk/ui/src/a.js"]
     assert "`pk/db/src/a.js`" in covfold("report", "pk/db", "--markdown", "-").stdout
-    assert covfold("report", "pk/ui", "--html", "site").stderr == ""
-    assert "pk/ui/src/a.js" in Path("site/src/a.js.gcov.html").read_text()
+    assert covfold("report", "pk/ui", "--html", "site", "--no-prefix").stderr == ""
+    assert "pk/ui/src/a.js" in Path("site/pk/ui/src/a.js.gcov.html").read_text()
+
+
+def test_an_absolute_path_stays_but_on_the_terminal():
+    sources("src/a.c")
+    measure("a.info", path := str(Path("src/a.c").resolve()))
+    assert hits("a.info") == {path: 1}
+    assert hits("a.info", "--paths-from-top") == {"src/a.c": 1}
+    assert "\nsrc/a.c " in covfold("summary", "a.info").stdout
 
 
 def test_several_roots_are_named_from_the_top(packages):
@@ -64,7 +72,7 @@ def test_several_roots_are_named_from_the_top(packages):
 
 def test_staged_merges(packages):
     for name in "ui", "db":
-        covfold("merge", f"pk/{name}", "--paths-from-top", "-o", f"parts/{name}.info")
+        covfold("merge", f"pk/{name}", "-o", f"parts/{name}.info")
     assert covfold("merge", "parts").stdout == covfold("merge", "pk").stdout
 
 
@@ -87,11 +95,14 @@ def test_patterns_see_the_names_that_are_shown(packages, options, kept):
     assert list(hits("pk", "--strict", *options)) == kept
 
 
-def test_patterns_do_not_see_the_one_root():
-    sources("src/app/src/a.js", "src/app/tools/b.js")
-    measure("src/app/lcov.info", "src/a.js", "tools/b.js")
-    assert list(hits("src", "--include=src/*")) == ["src/a.js"]
-    assert len(hits("src", "--exclude=app/*")) == 2
+def test_a_pattern_matches_the_spelling_or_the_name_from_the_top():
+    sources("app/src/a.js", "app/tools/b.js")
+    os.symlink("tools", "app/bin")
+    measure("app/lcov.info", "src/a.js", "bin/b.js")
+    for pattern in "bin/*", "app/tools/*":
+        assert list(hits("app", "--strict", f"--include={pattern}")) == ["app/tools/b.js"]
+        assert list(hits("app", "--strict", f"--exclude={pattern}")) == ["app/src/a.js"]
+        covfold("summary", "app", "--strict", f"--fail-under-lines={pattern}=100")
 
 
 def test_collected_reports_need_their_roots():
@@ -111,7 +122,9 @@ def test_collected_reports_need_their_roots():
 def test_a_shard_away_from_its_package_is_pointed_out(packages):
     measure("shard.info", "src/a.js")
     assert "--root-of" in covfold("merge", "pk/ui", "shard.info").stderr
-    assert hits("pk/ui", "shard.info", "--strict", "--root-of=shard=pk/ui") == {"src/a.js": 1}
+    assert hits("pk/ui", "shard.info", "--strict", "--root-of=shard=pk/ui") == {
+        "pk/ui/src/a.js": 1
+    }
 
 
 @pytest.mark.parametrize(
@@ -126,7 +139,7 @@ def test_a_missing_or_copied_file_does_not_rename_the_others():
     write("app/setup.js", "same\n")
     write("setup.js", "same\n")
     measure("app/coverage/lcov.info", "src/a.js", "src/gone.js", "setup.js")
-    assert list(hits("app")) == ["setup.js", "src/a.js", "src/gone.js"]
+    assert list(hits("app")) == ["app/src/a.js", "setup.js", "src/gone.js"]
 
 
 def test_copies_from_windows_are_copies():
@@ -146,8 +159,10 @@ def test_links(tmp_path_factory):
     os.symlink(Path.cwd(), outside / "checkout")
     os.symlink("loop.c", "loop.c")
     measure("a.info", "include/a.c", outside / "checkout/src/a.c", "vendor/lib.c", "loop.c")
-    assert list(hits("a.info")) == ["include/a.c", "loop.c", "vendor/lib.c"]
+    assert list(hits("a.info")) == ["loop.c", "src/a.c", "vendor/lib.c"]
     assert from_top("a.info") == ["loop.c", "src/a.c", "vendor/lib.c"]
+    covfold("genhtml", "a.info", "-o", "site", "--no-prefix", "--ignore-errors=source")
+    assert list(Path("site").glob("**/include/a.c.gcov.html"))
 
 
 def test_an_input_behind_a_link(packages, tmp_path_factory):
@@ -217,7 +232,7 @@ def test_the_sources_of_cobertura():
         "SF:py/src/twice.py",
         "BRF:2",
     ]
-    assert "twice.py may be py/src/twice.py or py/lib/twice.py" in result.stderr
+    assert "may be py/lib/twice.py or py/src/twice.py, and is counted as py/src/" in result.stderr
 
 
 @pytest.mark.parametrize("former", ["/ci/job (1)/it's#2/", "C:\\agent\\work\\"])
@@ -267,11 +282,31 @@ def added_line(path):
 
 def assert_contested(*arguments, changed):
     assert "several inputs name" in covfold("merge", *arguments).stderr
+    covfold("summary", *arguments, "--fail-under-lines=1", status=1)
+    covfold("summary", *arguments, "--fail-under-lines=1", "--ignore-errors=path")
     gate = ("--diff=-", "--fail-under-patch=80")
     for path in changed:
         covfold("summary", *arguments, *gate, input=added_line(path), status=1)
         of_another_text = added_line(path).replace("+// ", "+other ")
         covfold("summary", *arguments, *gate, input=of_another_text, status=1)
+
+
+@pytest.mark.parametrize("second", ["src/a.js", "./src/a.js", "src\\a.js"])
+def test_collected_reports_of_packages_at_any_depth(second):
+    paths = ["pk/@scope/ui/src/a.js", "apps/web/v2/core/db/src/a.js"]
+    sources(*paths, "core/x.c")
+    measure("out/1.info", "src/a.js", "core/x.c")
+    measure("out/2.info", second, "core/x.c", hit=0)
+    assert_contested("out", changed=paths)
+    covfold("summary", "out", "--fail-under-lines=x.c=100")
+    covfold("summary", "out", "--diff=-", "--fail-under-patch=80", input=added_line("core/x.c"))
+
+
+def test_shards_of_the_only_package_with_that_file_are_in_no_doubt():
+    sources("pk/ui/src/a.js", "pk/ui/node_modules/x/src/a.js", ".cache/src/a.js")
+    measure("out/1.info", "src/a.js")
+    measure("out/2.info", "src/a.js", hit=0)
+    covfold("summary", "out", "--strict", "--fail-under-lines=100")
 
 
 def test_source_roots_that_each_have_the_file(packages):

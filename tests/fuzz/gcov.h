@@ -14,15 +14,17 @@ static const struct record_rules every_record = {
 /* Whatever a parser accepts must make a sound tracefile. */
 static inline void assert_usable(const struct runtime *rt, struct object_records *records)
 {
-    struct coverage *coverage = coverage_new(&(struct merge_options){ 0 });
+    struct fuzzed_coverage fuzzed = fuzzed_coverage_new(rt->diag);
 
     for (size_t i = 0; i < records->sources.count; i++) {
         struct source_draft *source = &records->sources.items[i];
+        struct source_path path = { .path = span_of(source->path) };
 
-        coverage_add(coverage, &source->draft,
-                     &(struct section_origin){ .path = span_of(source->path), .input = "input" });
+        coverage_add(
+            fuzzed.coverage, &source->draft,
+            (struct section_origin){ project_identify(fuzzed.project, &path), .input = "input" });
     }
-    assert(coverage_finish(coverage, rt));
-    assert_round_trip(coverage, DIALECT_OWN);
-    coverage_free(coverage);
+    assert(coverage_finish(fuzzed.coverage, rt));
+    assert_round_trip(fuzzed.coverage, DIALECT_OWN);
+    fuzzed_coverage_free(fuzzed);
 }

@@ -1,24 +1,24 @@
 /* Sections that repeat must give the same tracefile and messages, added up or parsed one by one. */
 #include "round_trip.h"
 
-static void add_message(void *outcome, const struct diag_message *entry)
+static void add_message(void *outcome, const struct diag_message *message)
 {
-    buffer_format(outcome, "%s, %ju times\n", entry->text, (uintmax_t)entry->count);
+    buffer_format(outcome, "%s, %ju times\n", message->text, (uintmax_t)message->count);
 }
 
 static struct buffer outcome_of(struct span input)
 {
     struct diag_policy policy = { .program = "fuzz" };
     struct runtime rt = { .diag = diag_new(&policy), .threads = 1 };
-    struct coverage *coverage = coverage_new(&(struct merge_options){ 0 });
+    struct fuzzed_coverage fuzzed = fuzzed_coverage_new(rt.diag);
     struct buffer outcome = { 0 };
 
     for (enum fault fault = 0; fault < FAULT_CLASSES; fault++)
         policy.ignored[fault] = IGNORE_TO_WARN;
-    if (read_bytes(&rt, input, coverage) && coverage->files.count > 0)
-        outcome = write_bytes(&rt, coverage, DIALECT_OWN);
+    if (read_bytes(&rt, input, fuzzed) && fuzzed.coverage->files.count > 0)
+        outcome = write_bytes(&rt, fuzzed.coverage, DIALECT_OWN);
     diag_each(rt.diag, add_message, &outcome);
-    coverage_free(coverage);
+    fuzzed_coverage_free(fuzzed);
     diag_free(rt.diag);
     return outcome;
 }

@@ -3,9 +3,9 @@
 
 static void fuzz(struct span input, const struct runtime *rt)
 {
-    struct coverage *coverage = coverage_new(&(struct merge_options){ 0 });
+    struct fuzzed_coverage fuzzed = fuzzed_coverage_new(rt->diag);
 
-    if (read_bytes(rt, input, coverage))
-        assert_round_trip(coverage, DIALECT_OWN);
-    coverage_free(coverage);
+    if (read_bytes(rt, input, fuzzed))
+        assert_round_trip(fuzzed.coverage, DIALECT_OWN);
+    fuzzed_coverage_free(fuzzed);
 }

@@ -7,13 +7,38 @@
 #include "covfold/write/tracefile.h"
 #include "fuzz.h"
 
-static inline bool read_bytes(const struct runtime *rt, struct span bytes, struct coverage *into)
+/* The identities of files last as long as their project. */
+struct fuzzed_coverage {
+    struct sources *sources;
+    struct project *project;
+    struct coverage *coverage;
+};
+
+static inline struct fuzzed_coverage fuzzed_coverage_new(struct diag *diag)
+{
+    static const struct path_options as_written = { .as_written = true };
+    struct sources *sources = sources_new(&(struct source_options){ .confine = false }, diag);
+
+    return (struct fuzzed_coverage){ sources, project_new(&as_written, sources, NULL, diag),
+                                     coverage_new(&(struct merge_options){ 0 }) };
+}
+
+static inline void fuzzed_coverage_free(struct fuzzed_coverage fuzzed)
+{
+    coverage_free(fuzzed.coverage);
+    project_free(fuzzed.project);
+    sources_free(fuzzed.sources);
+}
+
+static inline bool read_bytes(const struct runtime *rt, struct span bytes,
+                              struct fuzzed_coverage into)
 {
     struct memory_file file = memory_file_of(bytes);
     struct strings inputs = { 0 };
 
     strings_add(&inputs, file.path);
-    bool read = inputs_read(rt, &inputs, into) && coverage_finish(into, rt);
+    bool read =
+        inputs_read(rt, into.project, &inputs, into.coverage) && coverage_finish(into.coverage, rt);
     strings_free(&inputs);
     close(file.descriptor);
     return read;
@@ -43,7 +68,7 @@ static inline void assert_round_trip(const struct coverage *coverage, enum diale
 
     struct diag_policy policy = { .program = "round trip" };
     struct runtime rt = { .diag = diag_new(&policy), .threads = 1 };
-    struct coverage *again = coverage_new(&(struct merge_options){ 0 });
+    struct fuzzed_coverage again = fuzzed_coverage_new(rt.diag);
     struct buffer first = write_bytes(&rt, coverage, dialect);
 
     policy.ignored[FAULT_EMPTY] = dialect != DIALECT_OWN;
@@ -52,13 +77,13 @@ static inline void assert_round_trip(const struct coverage *coverage, enum diale
         abort();
     }
     if (dialect == DIALECT_OWN) {
-        struct buffer second = write_bytes(&rt, again, dialect);
+        struct buffer second = write_bytes(&rt, again.coverage, dialect);
 
         assert(span_equal(buffer_span(&first), buffer_span(&second)));
-        assert(memcmp(&coverage->totals, &again->totals, sizeof again->totals) == 0);
+        assert(memcmp(&coverage->totals, &again.coverage->totals, sizeof coverage->totals) == 0);
         buffer_free(&second);
     }
     buffer_free(&first);
-    coverage_free(again);
+    fuzzed_coverage_free(again);
     diag_free(rt.diag);
 }

@@ -23,6 +23,15 @@ bool find_files(struct diag *diag, const char *directory, const struct search *s
 
 bool is_directory(const char *path);
 
+/* When it was last written, in nanoseconds since 1970. */
+static inline int64_t file_time(const struct stat *status)
+{
+    enum { SECOND = 1000000000 };
+
+    return MIN(MAX(status->st_mtim.tv_sec, 0), INT64_MAX / SECOND - 1) * SECOND +
+           status->st_mtim.tv_nsec;
+}
+
 /* These return false with errno set. */
 MUST_CHECK bool write_all(int descriptor, struct span bytes);
 /* Copies all that can be read, whatever size the file claims, and closes `descriptor`. */

@@ -15,8 +15,6 @@ typedef enum request front_end_fn(struct job *job, int argc, char **argv);
 /* covfold's own commands; also answers --help and --version. */
 front_end_fn own_front_end;
 
-/* The drop-in of that name, such as "lcov", or NULL. */
-front_end_fn *drop_in_front_end(const char *name);
 front_end_fn lcov_cobertura_front_end;
 
 /* --config-file of covfold's own commands: applies an lcovrc file. Reports a failure. */

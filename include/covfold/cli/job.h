@@ -13,7 +13,6 @@
 #include "covfold/read/capture.h"
 #include "covfold/transform/filters.h"
 #include "covfold/transform/gates.h"
-#include "covfold/transform/selection.h"
 #include "covfold/write/cobertura.h"
 #include "covfold/write/function_list.h"
 #include "covfold/write/site.h"
@@ -73,7 +72,6 @@ struct job {
     bool sort_inputs;               /* by name; otherwise they stay as given */
     struct capture_options capture; /* a capture is made if it has directories */
     struct merge_options merge;     /* test names are also forgotten if no output needs them */
-    struct selection_options selection;
     struct source_options sources;
     struct path_options paths;
     struct callback resolve_script;

@@ -7,7 +7,6 @@
 struct run {
     const struct job *job;
     struct runtime rt;
-    struct selection *selection;
     struct sources *sources;
     struct project *project;
     struct resolver *resolver;
@@ -20,6 +19,7 @@ struct run {
     struct grouping groupings[GROUPINGS];
     struct history *history;
     struct test_rows tests;
+    struct doubts doubts;
     struct verdicts verdicts;
     struct criteria_result criteria;
     struct strings settings, context;

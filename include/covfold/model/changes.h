@@ -64,6 +64,7 @@ struct record_change {
 
 struct file_changes {
     const char *path;
+    const struct file_identity *identity;
     const struct file *file;           /* NULL if only the baseline has it */
     bool is_dropped_out;               /* only the baseline has it, though its source is there */
     VEC(struct line_change) lines;     /* by number: all that are or were code, but deleted ones */
@@ -79,14 +80,11 @@ struct changes {
     struct arena paths;
     size_t diff_files, diff_files_found; /* that the diff leaves, and of those the measured ones */
     struct strings unmeasured; /* changed sources that no input names; from the top, in order */
-    struct strings doubts;     /* clauses: why the patch may have lines that are not counted */
-    bool baseline_matches_nothing;
+    bool is_patch_in_doubt;
 };
 
 /* Why the patch has no rate, as a clause; NULL if it has one. */
 const char *changes_why_no_patch(const struct changes *changes);
-/* Appends the sentences that a reader needs before any figure, if there are any. */
-void changes_list_notices(const struct changes *changes, struct strings *notices);
 /* Whether the diff or the baseline made any difference to the file's records. */
 bool file_has_changes(const struct file_changes *file);
 

@@ -13,28 +13,21 @@
 #include "covfold/model/totals.h"
 
 struct file {
-    struct name key;                /* its identity's */
-    struct name path;               /* what tables, JSON and pages call it; normalised (path.h) */
-    char *spelling;                 /* the same for tracefiles: the shortest that inputs wrote */
-    const char *from_top;           /* its name in the repository; absolute if it is outside */
-    const char *source;             /* what to give sources_read() */
-    VEC(struct section *) sections; /* by test name; none is empty */
-    const struct section *all;      /* the sections merged */
-    struct totals totals;           /* of `all` */
-    struct counted_functions functions;      /* of `all`, as they are counted */
+    struct name key; /* its identity's */
+    /* Of the paths that lead here, the one with the shortest spelling. */
+    const struct file_identity *identity;
+    struct name path;                   /* that spelling, normalised: what JSON and pages call it */
+    VEC(struct section *) sections;     /* by test name; none is empty */
+    const struct section *all;          /* the sections merged */
+    struct totals totals;               /* of `all` */
+    struct counted_functions functions; /* of `all`, as they are counted */
     TABLE(struct checksum_record) checksums; /* by line, one for a line at most */
     TABLE(struct checksum_record) versions;  /* one at most */
     struct footprints *footprints;           /* if the merge options keep them; may be NULL */
     VEC(const struct commit *) commits; /* by line, if authors were asked for; see authorship.h */
 
-    /* For project/ and transform/. */
-    const char *written;                          /* `path` as the inputs have it */
-    VEC(const struct file_identity *) identities; /* one for each way that inputs lead here */
-    const struct file_identity *identity;         /* the plainest of them */
-    bool lines_differ; /* its sections do not all measure the same lines */
-    bool is_contested; /* its inputs may mean different files, as a warning has said */
+    bool lines_differ; /* its inputs do not all measure the same lines */
     bool is_captured;
-    bool keeps_versions; /* the merge options' */
     /* In a baseline that is moved to today's lines: the count of the deleted line that was before
      * each of these. */
     VEC(struct line) after_deleted;
@@ -60,19 +53,8 @@ struct merge_options {
     bool drop_checksums;
     bool keep_versions; /* a file may have several, for a --version-script to judge */
     bool forget_test_names;
-    bool keep_footprints; /* of each test, which is called by its input if it has no name */
-    bool any_case;        /* paths that differ in case only are equal */
-
-    /* selection_install() sets the rest. Without them, equal paths are one file.
-     * All are called from any thread. */
-    void *admit_context;
-    /* Rewrites a path as written, and returns whether the patterns keep it. */
-    bool (*admit)(void *context, struct buffer *path);
-    /* Replaces `spelling` by the rewritten path, and clears `wanted` to drop the records. */
-    const struct file_identity *(*identify)(void *context, const struct section_origin *origin,
-                                            struct buffer *spelling, bool *wanted);
-    /* May rename and empty files, once all are read. */
-    void (*settle)(void *context, struct coverage *coverage);
+    bool keep_footprints;  /* of each test, which is called by its input if it has no name */
+    bool tests_are_inputs; /* of those footprints, whatever their names */
 };
 
 struct coverage {
@@ -81,13 +63,11 @@ struct coverage {
     bool fold_aliases; /* set before finishing; see section_totals() */
     struct merge_options merge;
     VEC(const struct name *) tests; /* that footprints are of, in no order */
-    bool is_named_from_top;
-    const char *top; /* absolute; through a link, if the inputs name their files so */
+    int64_t measured;               /* when the oldest input was written (files.h), or INT64_MAX */
     /* Files that inputs name, but that are excluded or have no records left. */
     VEC(const struct file_identity *) left_out;
 
     /* The model's own. */
-    bool is_settled;
     pthread_mutex_t lock;
     struct name_set paths, test_names;
     struct arena arena;
@@ -97,13 +77,15 @@ struct coverage *coverage_new(const struct merge_options *merge);
 /* Accepts NULL. */
 void coverage_free(struct coverage *coverage);
 
-/* Merges `draft` in and clears it. The result does not depend on the order of the calls. */
-void coverage_add(struct coverage *coverage, struct draft *draft,
-                  const struct section_origin *origin);
+/* Where a section comes from. */
+struct section_origin {
+    const struct file_identity *file;
+    struct span test; /* as written: it is cut at a comma, and punctuation becomes '_' */
+    const char *input;
+};
 
-/* The file that coverage_add() would take the origin's path for; NULL if the path alone tells. */
-const struct file_identity *coverage_identify(struct coverage *coverage,
-                                              const struct section_origin *origin);
+/* Merges `draft` in and clears it. The result does not depend on the order of the calls. */
+void coverage_add(struct coverage *coverage, struct draft *draft, struct section_origin origin);
 
 /* Orders everything, drops empty sections and files, reports conflicting checksums and versions,
  * and derives `all` and the totals. Returns whether the run goes on. */
@@ -111,9 +93,6 @@ MUST_CHECK bool coverage_finish(struct coverage *coverage, const struct runtime 
 
 /* The file with this key, or NULL. */
 struct file *coverage_find(const struct coverage *coverage, struct name key);
-
-/* For an merge's `settle`: makes each file's path and spelling its name from the top. */
-void coverage_name_from_top(struct coverage *coverage);
 
 /* The file's own copy of `text`: within a file, equal names are the same pointer. */
 const struct name *file_intern(struct file *file, struct span text);

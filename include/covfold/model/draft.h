@@ -10,10 +10,10 @@ struct draft {
     struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
     TABLE(struct checksum_record) checksums, versions;
     struct arena names;
-    size_t name_bytes;                  /* asked of draft_name() */
-    struct name_set shared_names;       /* once that is much, equal names are stored once */
-    size_t compacted_size;              /* what the last draft_compact() left */
-    struct buffer spelling, path, test; /* scratch space for coverage_add() */
+    size_t name_bytes;            /* asked of draft_name() */
+    struct name_set shared_names; /* once that is much, equal names are stored once */
+    size_t compacted_size;        /* what the last draft_compact() left */
+    struct buffer test;           /* scratch space for coverage_add() */
 };
 
 /* Copies `text` for a record of this draft. The name may have no hash. */

@@ -5,7 +5,7 @@
 #include "covfold/base/name.h"
 #include "covfold/model/totals.h"
 
-/* A record that some test hits. */
+/* A record that some test hits; or with METRICS, a section that it has. */
 struct point {
     struct name key;
     uint32_t index;
@@ -15,6 +15,7 @@ struct point {
         struct function function;
         struct branch branch;
         struct condition condition;
+        const struct section *section;
     };
 };
 
@@ -33,8 +34,11 @@ struct footprints {
     struct arena arena;
 };
 
-/* The names of `records` must be interned in the file. */
-void footprints_add(struct footprints *footprints, uint32_t test, const struct section *records);
+/* The names of `records` must be interned in the file. `section`, unless NULL, is a point too. */
+void footprints_add(struct footprints *footprints, uint32_t test, const struct section *records,
+                    const struct section *section);
+/* Whether the filters, which come after the footprints, have left it in the file's `all`. */
+bool point_is_kept(const struct point *point, const struct section *all);
 /* Accepts NULL. */
 void footprints_free(struct footprints *footprints);
 

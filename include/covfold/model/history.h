@@ -43,6 +43,10 @@ struct history {
 /* What the ratchet compares with; NULL if there is no build. */
 const struct totals *history_bar(const struct history *history);
 
+/* Has today's build, which failed the ratchet, pass the bar on; or `otherwise`, if there is none.
+ */
+void history_keep_bar(struct history *history, const struct totals *otherwise);
+
 /* Its label, or else the start of its commit, or else its day. */
 void build_add_name(struct buffer *out, const struct build *build);
 

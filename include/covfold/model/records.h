@@ -115,6 +115,12 @@ size_t section_size(const struct section *section);
 bool section_is_empty(const struct section *section);
 void section_free_records(struct section *section);
 
+/* Of a finished section; 0 if it has no lines. */
+static inline uint32_t section_last_line(const struct section *section)
+{
+    return section->lines.count > 0 ? section->lines.items[section->lines.count - 1].number : 0;
+}
+
 /* In a finished section, the index of the first line with at least this number. */
 size_t section_seek_line(const struct section *section, uint32_t number);
 

@@ -5,8 +5,8 @@
 
 struct verdict {
     bool passed;
-    const char *demand;  /* such as "line coverage of src/net must be at least 80%" */
-    const char *finding; /* such as "is 70.0% (7/10)"; reads on after "but" */
+    char *demand;  /* such as "line coverage of src/net must be at least 80%" */
+    char *finding; /* such as "is 70.0% (7/10)"; reads on after "but" */
     enum metric metric;
     double rate, threshold; /* percent */
 };
@@ -15,11 +15,13 @@ struct verdict {
 struct verdicts {
     struct verdict *items;
     size_t count, capacity;
-    struct arena texts;
 };
 
 static inline void verdicts_free(struct verdicts *verdicts)
 {
+    for (size_t i = 0; i < verdicts->count; i++) {
+        free(verdicts->items[i].demand);
+        free(verdicts->items[i].finding);
+    }
     free(verdicts->items);
-    arena_free(&verdicts->texts);
 }

@@ -2,33 +2,31 @@
 #pragma once
 
 #include "covfold/project/project.h"
+#include "covfold/project/shown_lines.h"
 
-/* A line of a file as a diff shows it. */
-struct shown_line {
-    uint32_t number;
-    uint32_t hash;
+enum placement {
+    PLACED,     /* `file` measures it */
+    LEFT_OUT,   /* an input names it, but no record of it is kept */
+    UNMEASURED, /* no input names it */
+    AMBIGUOUS,  /* it may be one of `candidates` */
 };
-
-/* Passes over white space and all but ASCII, which change on the way through mail and git. */
-uint32_t shown_line_hash(struct span text);
 
 struct diff_path {
     /* Given. */
-    const char *path;               /* normalised; NULL to pass this one over */
-    bool may_have_prefix;           /* its first directory may only name a tree */
-    const struct shown_line *lines; /* in order */
-    size_t line_count;
+    const char *path;     /* normalised; NULL to pass this one over */
+    bool may_have_prefix; /* its first directory may only name a tree */
+    bool may_be_directory;
+    bool is_deleted; /* so that only its `place` is wanted */
+    struct shown_lines lines;
 
     /* Found. */
+    enum placement placement;
     const struct file_identity *place; /* in the tree, whether measured or not */
-    const struct file *file;           /* NULL if it is not measured, or may not be */
-    bool is_left_out;                  /* an input names it, but no record of it is kept */
-    bool is_in_tree;                   /* it exists, in a tree that measured files belong to */
-    bool holds_files;                  /* it is a directory of measured files */
-    uint32_t changed_line; /* the first of `lines` that the measured file does not have */
-    /* Without a `file`: measured ones that it may be. */
-    const struct file *candidates[2];
-    bool ends_with_candidate; /* as it does if the input's paths start further down */
+    const struct file *file;
+    const struct file *candidates[2]; /* the second may be NULL */
+    bool ends_with_candidate;         /* as it does if the input's paths start further down */
+    bool is_in_tree;                  /* it exists, in a tree that measured files belong to */
+    bool holds_files;                 /* it is a directory of measured files */
 };
 
 /* Completes each of `paths`. With `by_base_name`, the only file of that name is a last resort. */
@@ -39,6 +37,5 @@ void project_place_diff(struct project *project, const struct coverage *coverage
  * known start, and its end must do. */
 static inline const struct file *old_file_at(const struct diff_path *path)
 {
-    return !path->file && path->ends_with_candidate && !path->is_in_tree ? path->candidates[0]
-                                                                         : path->file;
+    return path->ends_with_candidate && !path->is_in_tree ? path->candidates[0] : path->file;
 }

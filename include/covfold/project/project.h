@@ -1,46 +1,68 @@
 /* project.h - the one answer to "which file is this?"; docs/paths.md has the rules.
- * Readers need none of this: coverage_add() asks. Writers read file->from_top and file->source.
- * Look-ups are cached, and safe on any thread. */
+ * Readers ask before they call coverage_add(). Look-ups are cached, and safe on any thread. */
 #pragma once
 
 #include "covfold/model/coverage.h"
+#include "covfold/model/doubts.h"
+#include "covfold/project/resolver.h"
+#include "covfold/project/root_index.h"
 #include "covfold/project/sources.h"
 
 struct path_options {
+    struct strings substitutions; /* applied in order, to the path as written */
+    struct strings include;       /* if there are any, a file must match one */
+    struct strings exclude;       /* beats `include` */
+    bool whole_path;              /* patterns match whole paths only, as in lcov 1.16 */
+
     struct strings root_of; /* each "PATTERN=DIR", parted at its last '=' */
-    bool from_top;          /* name files from the top even where the inputs share a root */
-    bool as_written;        /* look nothing up */
-    bool as_lcov;           /* merge by spelling, and warn where that joins two files */
+    bool from_top;          /* name files from the top even where their paths are absolute */
+    bool as_written;        /* equal paths are one file, and different paths are two */
+    bool as_lcov;           /* the same, with a warning where that joins two files */
+    bool keeps_spelling;    /* of a path that starts at the top, as the drop-ins do */
     bool any_case;          /* paths that differ in case only are equal */
 };
 
 struct project;
 
-/* Borrows its arguments. */
+/* Borrows its arguments; `resolver` may be NULL. Reports a bad substitution and returns NULL. */
 struct project *project_new(const struct path_options *options, const struct sources *sources,
-                            struct diag *diag);
+                            struct resolver *resolver, struct diag *diag);
 /* Accepts NULL. */
 void project_free(struct project *project);
 
-const struct path_options *project_options(const struct project *project);
+/* A source's path, and what its input tells of it. */
+struct source_path {
+    /* As written: a path, a file: URI, a Go import path, or a JVM package's directories and a
+     * file name. */
+    struct span path;
+    const char *input; /* its place tells where a relative `path` starts; may be NULL */
+    /* Directories of which one has `path`, as Cobertura lists them, and the input's own index of
+     * them. Both may be NULL. */
+    const struct strings *roots;
+    struct root_index *index;
+    /* For a JVM package: the name of its module, or "" if that is not told. Otherwise NULL. */
+    const char *module;
+};
 
-/* Replaces a file: URI by its path, unless paths are to stay as they are. */
-void project_decode(const struct project *project, struct buffer *path);
+/* The file that the path means once it is rewritten, and whether the patterns keep it. */
+const struct file_identity *project_identify(struct project *project,
+                                             const struct source_path *source);
+/* The file at a path that no input gives, which is therefore neither rewritten nor excluded. */
+const struct file_identity *project_file_at(struct project *project, struct span path);
+/* Whether the patterns would keep such a file, were it measured. */
+bool project_would_keep(struct project *project, const struct file_identity *file);
 
-/* The file that `path` means in the input at `input`, which may be NULL. */
-const struct file_identity *project_identify(struct project *project, const char *input,
-                                             struct span path);
+/* The rest are for one thread, while no other asks. */
 
-/* The same for a JVM package and file name, which may be in any module below the top. `module`
- * names it, or is empty; `path` may begin with that name. */
-const struct file_identity *project_identify_in_module(struct project *project, const char *input,
-                                                       const char *module, struct span path);
+/* Call it once for each coverage, as soon as that is read and finished. Adds a doubt about
+ * `figures` for each of its paths that may mean several files. */
+void project_doubt_namesakes(struct project *project, const struct coverage *coverage,
+                             unsigned figures, struct doubts *doubts);
 
-/* Gives the files of a coverage that has been read their names, and warns of doubtful ones. */
-void project_name_files(struct project *project, struct coverage *coverage);
-
-/* Warns of each --root-of that matched no input with a relative path. */
+/* Warns of each pattern, substitution and --root-of that has matched nothing. */
 void project_warn_unused(const struct project *project);
+/* Appends the paths that the patterns have dropped, in order, each once. */
+void project_list_excluded(const struct project *project, struct strings *paths);
 
 /* Warns, if one substitution would find files that were measured elsewhere below the top. */
 void project_warn_moved(struct project *project, const struct coverage *coverage);

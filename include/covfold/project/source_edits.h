@@ -1,27 +1,27 @@
-/* source_edits.h - tells when a source is not the text that was measured. A date alone says
- * nothing, since a checkout renews it; the records must visibly not fit the text. */
+/* source_edits.h - tells when a source is not the text that was measured. */
 #pragma once
 
-#include <time.h>
-
-#include "covfold/source/function_groups.h"
+#include "covfold/model/coverage.h"
+#include "covfold/model/doubts.h"
+#include "covfold/project/sources.h"
 
 struct source_edit {
     enum edit_sign {
         EDIT_NONE,
-        EDIT_CHECKSUM,       /* `line` differs from its checksum */
-        EDIT_MOVED_FUNCTION, /* the function that started on `line` is elsewhere */
-        EDIT_NO_CODE,        /* `line` has a count, but is blank or a comment */
+        EDIT_CHECKSUM, /* proof: `line` differs from its checksum */
+        EDIT_SHORTER,  /* `line` has a count, but is past the end; proof if the file has changed */
+        EDIT_NO_CODE,  /* only a guess: `line` has a count, but is blank or a comment */
     } sign;
     uint32_t line;
 };
 
-/* Says what shows an edit and what to do about it, as clauses. The caller frees them. */
-char *source_edit_words(struct source_edit edit);
+/* `source` is the file's text, and `measured` the coverage's. */
+struct source_edit source_edit_of(const struct file *file, struct span source, int64_t measured);
 
-/* When the oldest of the inputs was written; 0 if none is a regular file. */
-struct timespec time_of_measuring(const struct strings *inputs);
+/* Warns of an edit. Where `doubts` is not NULL, proof becomes a doubt about `figures` too. */
+void source_edit_report(const struct file *file, struct source_edit edit, struct diag *diag,
+                        struct doubts *doubts, unsigned figures);
 
-/* `source` has `lines` lines. Less evidence is needed if it was saved after `measured`. */
-struct source_edit source_edit_of(const struct file *file, const struct function_groups *functions,
-                                  struct span source, size_t lines, struct timespec measured);
+/* Doubts the counts of each source that differs from its checksums. */
+void doubt_edited_sources(const struct runtime *rt, const struct sources *sources,
+                          const struct coverage *coverage, struct doubts *doubts);

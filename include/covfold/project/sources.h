@@ -20,7 +20,7 @@ void sources_free(struct sources *sources);
 const struct strings *sources_roots(const struct sources *sources);
 const char *sources_root(const struct sources *sources);
 
-/* Replaces `text` by the regular file at `path`, such as a file's `source`, less its byte-order
+/* Replaces `text` by the regular file at `path`, such as a file's location, less its byte-order
  * mark. Returns NULL, or why it cannot be read; whether that deserves a warning is for the caller.
  */
 const char *sources_read(const struct sources *sources, const char *path, struct buffer *text);

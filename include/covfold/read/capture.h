@@ -1,8 +1,7 @@
 /* capture.h - reads the counters of a gcc or clang --coverage build. */
 #pragma once
 
-#include "covfold/model/coverage.h"
-#include "covfold/project/resolver.h"
+#include "covfold/project/project.h"
 
 /* All zeros is lcov's default for each. */
 struct capture_options {
@@ -10,6 +9,7 @@ struct capture_options {
     struct strings build_directories; /* where to look for a .gcno that is not by its .gcda */
     struct strings kernel_parts;      /* below the top of its build; none for all */
     struct strings gcov_tool;         /* the program, then its arguments */
+    struct project *project;          /* that identifies the sources */
     struct resolver *resolver;        /* asked for a .gcno as a last resort; may be NULL */
     const char *package;              /* an archive of counters, in place of `directories` */
     const char *base_directory;

@@ -24,8 +24,8 @@ struct diff_file {
     const char *path[DIFF_SIDES];
     bool may_have_prefix; /* the first directory may only name a tree, as after `diff -r a b` */
     enum diff_kind kind;
-    VEC(struct edit) edits;       /* in order */
-    VEC(struct shown_line) lines; /* of the new file: those added, and the context */
+    VEC(struct edit) edits;               /* in order */
+    struct shown_lines lines[DIFF_SIDES]; /* those deleted or added, and the context */
 };
 
 /* No new path occurs twice. All zeros is an empty diff. */

@@ -1,7 +1,7 @@
 /* inputs.h - finds the inputs that a command line names, and reads them on all threads. */
 #pragma once
 
-#include "covfold/model/coverage.h"
+#include "covfold/project/project.h"
 
 /* Appends to `inputs` the files that `operands` stand for: each is a file, "-", a directory to
  * search, or "@LIST". In directories, `pattern` (NULL for the usual names) picks the files.
@@ -16,5 +16,5 @@ uint64_t inputs_size(const struct strings *inputs, uint64_t unknown);
 const char *inputs_format_of_file(const char *path);
 
 /* Adds inputs of any format, plain or gzipped. Returns whether the run goes on. */
-MUST_CHECK bool inputs_read(const struct runtime *rt, const struct strings *inputs,
-                            struct coverage *coverage);
+MUST_CHECK bool inputs_read(const struct runtime *rt, struct project *project,
+                            const struct strings *inputs, struct coverage *coverage);

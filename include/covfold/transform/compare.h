@@ -1,12 +1,9 @@
 /* compare.h - sorts today's records into categories, by a diff, a baseline, or both. */
 #pragma once
 
-#include <time.h>
-
 #include "covfold/model/changes.h"
 #include "covfold/read/diff.h"
 #include "covfold/transform/filters.h"
-#include "covfold/transform/selection.h"
 
 struct comparison {
     const struct coverage *today;         /* finished and filtered */
@@ -15,8 +12,7 @@ struct comparison {
     const struct filter_options *filters; /* that `today` went through */
     const struct sources *sources;
     struct project *project;
-    const struct selection *selection;
-    struct timespec measured;  /* see source_edits.h */
+    struct doubts *doubts;     /* so far; may be NULL */
     bool new_file_as_baseline; /* an old file that the baseline lacks has not changed */
     bool is_excerpt;           /* today's lines were selected, so no other is gone */
     bool match_base_names;     /* a last resort for the diff's paths */

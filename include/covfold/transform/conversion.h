@@ -13,5 +13,5 @@ struct conversion_options {
 
 /* Returns a finished coverage for the caller to free, or NULL if the run has stopped. */
 struct coverage *coverage_convert(const struct runtime *rt,
-                                  const struct conversion_options *options,
+                                  const struct conversion_options *options, struct project *project,
                                   const struct coverage *old);

@@ -1,6 +1,7 @@
 /* gates.h - judges the coverage by the --fail-under thresholds. */
 #pragma once
 
+#include "covfold/model/doubts.h"
 #include "covfold/model/grouping.h"
 #include "covfold/model/history.h"
 #include "covfold/model/verdicts.h"
@@ -26,14 +27,16 @@ struct gate_options {
     double most_drop; /* percentage points */
 };
 
-/* What gates look at. All but the coverage may be NULL. */
+/* What gates look at. All but the first two may be NULL. */
 struct judged {
     const struct coverage *coverage;
+    const struct doubts *doubts;
     const struct changes *changes;
     const struct grouping *owners;
     struct history *history; /* whose `today` learns of a drop */
+    bool any_case;           /* of patterns */
 };
 
-/* A verdict for each gate that is set. */
+/* A verdict for each gate that is set. One fails if a doubt could sway it. */
 struct verdicts gates_judge(const struct gate_options *gates, const struct judged *judged,
                             struct diag *diag);

@@ -1,6 +1,7 @@
 /* outputs.h - the table of outputs, and what their writers are given. */
 #pragma once
 
+#include "covfold/model/doubts.h"
 #include "covfold/model/footprints.h"
 #include "covfold/model/grouping.h"
 #include "covfold/model/history.h"
@@ -41,6 +42,7 @@ struct output_options {
 struct output_subject {
     const struct coverage *coverage; /* finished; its merge options say what is on */
     const struct changes *changes;   /* NULL without a diff or baseline */
+    const struct doubts *doubts;
     const struct verdicts *verdicts;
     const struct grouping *groupings[GROUPINGS]; /* each NULL unless it was asked for */
     const struct history *history;               /* likewise */
@@ -51,20 +53,16 @@ struct output_subject {
     const struct strings *settings; /* the filters, patterns and thresholds in force, a line each */
     int64_t timestamp;              /* seconds since 1970 */
     struct output_options options;
-
-    /* Reads one of `inputs` again, alone, and filters it as the whole was. The caller frees the
-     * result. Returns NULL if the run has stopped. */
-    struct coverage *(*read_alone)(const void *reader, size_t input);
-    const void *reader;
 };
 
 /* What a run provides only if one of its outputs asks. */
 enum output_need {
-    NEEDS_TEST_NAMES = 1, /* the sections of each test, kept apart */
-    NEEDS_DEMANGLING = 2, /* file_function_name() */
-    NEEDS_DIFF = 4,       /* without one, asking for the output is wrong usage */
-    NEEDS_TESTS = 16,     /* the subject's `tests` */
-    NEEDS_FROM_TOP = 32,  /* file->from_top: a warning tells of files that only seem outside */
+    NEEDS_TEST_NAMES = 1,       /* the sections of each test, kept apart */
+    NEEDS_DEMANGLING = 2,       /* file_function_name() */
+    NEEDS_DIFF = 4,             /* without one, asking for the output is wrong usage */
+    NEEDS_INPUT_FOOTPRINTS = 8, /* each file's `footprints`, with the inputs for tests */
+    NEEDS_TESTS = 16,           /* the subject's `tests` */
+    NEEDS_FROM_TOP = 32, /* names from the top: a warning tells of files that only seem outside */
 };
 
 /* One output that a job asks for. */

@@ -1,4 +1,4 @@
-/* contributions.h - what each input adds to a merged run. The inputs are read again, one by one. */
+/* contributions.h - what each input adds to a merged run. */
 #pragma once
 
 #include "covfold/write/outputs.h"

@@ -21,7 +21,7 @@ static bool choose_release(struct job *job)
     job->acts_as_1_16 = true;
     job->tracefile.dialect = DIALECT_1_16;
     job->result_may_be_empty = job->capture.may_be_empty = true;
-    job->selection.whole_path = true;
+    job->paths.whole_path = true;
     return true;
 }
 

@@ -166,7 +166,7 @@ static bool adjust_source_path(struct job *job, const char *rule)
     char *expression = xformat("s%c%.*s%c%.*s%cg", *delimiter, SPAN_ARG(pattern), *delimiter,
                                SPAN_ARG(replacement), *delimiter);
 
-    strings_add(&job->selection.substitutions, expression);
+    strings_add(&job->paths.substitutions, expression);
     free(expression);
     return true;
 }
@@ -223,9 +223,9 @@ const struct option_spec lcovrc_keys[] = {
     { "genhtml_demangle_cpp_params", NOTED("") },
     { "case_insensitive", FLAG(paths.any_case) },
     { "info_file_pattern", TEXT(input_pattern, "") },
-    { "include", LIST(selection.include, "") },
-    { "exclude", LIST(selection.exclude, "") },
-    { "substitute", LIST(selection.substitutions, "") },
+    { "include", LIST(paths.include, "") },
+    { "exclude", LIST(paths.exclude, "") },
+    { "substitute", LIST(paths.substitutions, "") },
     { "omit_lines", LIST(filters.omit_lines, "") },
     { "erase_functions", LIST(filters.erase_functions, "") },
     { "filter", CALL(option_filter, "") },

@@ -30,7 +30,7 @@ static void say_refused(const struct run *run, const char *each, const char *all
 {
     struct strings refused = { 0 };
 
-    selection_list_refused(run->selection, &refused);
+    project_list_excluded(run->project, &refused);
     for (size_t i = 0; i < refused.count; i++)
         say(run->job, "%s %s", each, refused.items[i]);
     if (all)
@@ -193,7 +193,7 @@ static void say_extracted(const struct run *run)
         return;
     }
     for (size_t i = 0; i < coverage->files.count; i++)
-        say(run->job, "Extracting %s", coverage->files.items[i]->spelling);
+        say(run->job, "Extracting %s", coverage->files.items[i]->identity->spelling);
     say(run->job, "Extracted %zu files", coverage->files.count);
     say_writing(run);
 }
@@ -211,13 +211,13 @@ static void take_patterns(struct invocation *invocation, const char *option,
 
 static bool plan_extract(struct invocation *invocation)
 {
-    take_patterns(invocation, "extract", &invocation->job->selection.include, say_extracted);
+    take_patterns(invocation, "extract", &invocation->job->paths.include, say_extracted);
     return true;
 }
 
 static bool plan_remove(struct invocation *invocation)
 {
-    take_patterns(invocation, "remove", &invocation->job->selection.exclude, say_removed);
+    take_patterns(invocation, "remove", &invocation->job->paths.exclude, say_removed);
     return true;
 }
 

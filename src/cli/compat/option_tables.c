@@ -19,9 +19,9 @@ static bool add_prefixes(struct job *job, const char *list)
 
 /* clang-format off */
 static const struct option_spec common[] = {
-    { "include", 0, LIST(selection.include, "PATTERN"), .help = "keep only the files that match" },
-    { "exclude", 0, LIST(selection.exclude, "PATTERN"), .help = "drop the files that match" },
-    { "substitute", 0, LIST(selection.substitutions, "s/A/B/"), .help = "rewrite source paths" },
+    { "include", 0, LIST(paths.include, "PATTERN"), .help = "keep only the files that match" },
+    { "exclude", 0, LIST(paths.exclude, "PATTERN"), .help = "drop the files that match" },
+    { "substitute", 0, LIST(paths.substitutions, "s/A/B/"), .help = "rewrite source paths" },
     { "filter", 0, CALL(option_filter, "KINDS"), .help = "drop records by what the source says" },
     { "omit-lines", 0, LIST(filters.omit_lines, "REGEX"), .help = "drop the lines whose text matches" },
     { "erase-functions", 0, LIST(filters.erase_functions, "REGEX"),

@@ -106,8 +106,9 @@ static void add_records(const struct capture *capture, const struct object *obje
 
         if (source_locator_place(&capture->locator, object, records, source->path, &starts,
                                  &path)) {
-            origin.path = buffer_span(&path);
-            coverage_add(coverage, &source->draft, &origin);
+            origin.file = project_identify(capture->locator.options->project,
+                                           &(struct source_path){ .path = buffer_span(&path) });
+            coverage_add(coverage, &source->draft, origin);
         }
     }
     starts_free(&starts);
@@ -223,9 +224,12 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
 {
     if (objects_find(rt->diag, options, &capture->objects) && capture->objects.count > 0) {
         capture->rules = rules_for(options, capture->merge);
-        capture->locator = source_locator_make(options, capture->merge, &capture->objects);
+        capture->locator = source_locator_make(options, &capture->objects);
         capture->test_name = test_name_for(options);
         capture->via_gcov = asks_for_gcov(options);
+        for (size_t i = 0; capture->coverage && i < capture->objects.count; i++)
+            capture->coverage->measured =
+                MIN(capture->coverage->measured, capture->objects.items[i].time);
         read_directly(capture, rt);
         if (capture->objects.count > 0 && !diag_stopped(rt->diag))
             read_with_gcov(capture, rt, &options->gcov_tool);

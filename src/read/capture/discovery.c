@@ -112,6 +112,7 @@ static bool add_object(struct finder *finder, const char *notes, const char *cou
         candidate.object.counters_size = (uint64_t)status.st_size;
         candidate.object.counters = absolute_file(counters);
     }
+    candidate.object.time = file_time(&status);
     candidate.object.notes = absolute_file(notes);
     VEC_PUSH(finder->found, candidate);
     return true;

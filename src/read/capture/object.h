@@ -15,6 +15,7 @@ struct object {
     size_t number;  /* its place in the capture, whatever the batches are */
     uint64_t size;  /* of the notes, which foretells the work */
     uint64_t counters_size;
+    int64_t time;                  /* of the counters, or else of the notes; see file_time() */
     struct format_version version; /* known once the notes have been checked */
 };
 

@@ -3,9 +3,10 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "covfold/base/destination.h"
 #include "covfold/base/files.h"
 #include "covfold/base/path.h"
-#include "covfold/project/compiled_paths.h"
+#include "covfold/project/prefix.h"
 
 static char *absolute_lexically(const char *path)
 {
@@ -29,12 +30,12 @@ char *absolute_file(const char *path)
     return xformat("%s/%s", directory, path);
 }
 
-static void add_once(struct strings *roots, const char *directory)
+static void add_once(struct strings *directories, struct span directory)
 {
-    for (size_t i = 0; i < roots->count; i++)
-        if (strcmp(roots->items[i], directory) == 0)
+    for (size_t i = 0; i < directories->count; i++)
+        if (span_equal(span_of(directories->items[i]), directory))
             return;
-    strings_add(roots, directory);
+    strings_add_span(directories, directory);
 }
 
 static void add_root(struct strings *roots, const char *operand)
@@ -43,10 +44,10 @@ static void add_root(struct strings *roots, const char *operand)
 
     if (!is_directory(path) && access(path, F_OK) == 0)
         path[path_directory(span_of(path)).size] = '\0';
-    add_once(roots, path);
+    add_once(roots, span_of(path));
     real = realpath(path, NULL);
     if (real)
-        add_once(roots, real);
+        add_once(roots, span_of(real));
     free(real);
     free(path);
 }
@@ -72,7 +73,7 @@ static void add_followed_roots(struct strings *roots, const struct object *objec
         *slash = '\0';
         real = is_below_root(roots, path) ? realpath(path, NULL) : NULL;
         if (real && !is_below_root(roots, real))
-            add_once(roots, real);
+            add_once(roots, span_of(real));
         free(real);
         *slash = '/';
     }
@@ -80,10 +81,9 @@ static void add_followed_roots(struct strings *roots, const struct object *objec
 }
 
 struct source_locator source_locator_make(const struct capture_options *options,
-                                          const struct merge_options *merge,
                                           const struct objects *objects)
 {
-    struct source_locator locator = { .options = options, .merge = merge };
+    struct source_locator locator = { .options = options };
 
     if (options->base_directory)
         locator.base = absolute_lexically(options->base_directory);
@@ -105,137 +105,159 @@ void source_locator_free(struct source_locator *locator)
     strings_free(&locator->roots);
 }
 
-/* How many of the records' relative paths lead nowhere from `base`. */
-static size_t count_misses(const struct object_records *records, struct span base)
+/* Follows the links up to the last "..", so that the rest keeps its spelling. */
+static void resolve_physically(struct buffer *out, struct span base, const char *source,
+                               const char *last_step)
+{
+    char *start = xformat("%.*s/%.*s", source[0] == '/' ? 0 : (int)base.size, base.data,
+                          (int)(last_step + strlen("..") - source), source);
+    char *real = realpath(start, NULL);
+
+    if (real)
+        path_resolve(out, span_of(real), span_of(last_step + strlen("../")));
+    free(real);
+    free(start);
+}
+
+/* Replaces `out` by the normalised path that `source` is from `base`, and returns whether there is
+ * such a file. A ".." after a link leads where the system takes it. */
+static bool find_from(struct buffer *out, struct span base, const char *source)
+{
+    const char *last_step = span_find_last(span_of(source), SPAN("../"));
+    struct buffer physical = { 0 };
+
+    path_resolve(out, base, span_of(source));
+    if (last_step && (last_step == source || last_step[-1] == '/'))
+        resolve_physically(&physical, base, source, last_step);
+    if (physical.size > 0 && access(buffer_string(&physical), F_OK) == 0 &&
+        !is_same_file(buffer_string(&physical), buffer_string(out))) {
+        out->size = 0;
+        buffer_add(out, buffer_span(&physical));
+    }
+    buffer_free(&physical);
+    return access(buffer_string(out), F_OK) == 0;
+}
+
+/* Scores for prefix_choose(). */
+
+static size_t has_source(void *source, const char *directory)
 {
     struct buffer path = { 0 };
-    size_t misses = 0;
+    bool exists = find_from(&path, span_of(directory), source);
+
+    buffer_free(&path);
+    return exists;
+}
+
+/* Absolute paths fit anywhere. */
+static size_t count_sources(void *context, const char *directory)
+{
+    const struct object_records *records = context;
+    size_t count = 0;
 
     for (size_t i = 0; i < records->sources.count; i++) {
-        const char *source = records->sources.items[i].path;
+        char *source = records->sources.items[i].path;
 
-        misses += !path_is_absolute(span_of(source)) && !compiled_path_from(&path, base, source);
+        count += path_is_absolute(span_of(source)) || has_source(source, directory);
     }
-    buffer_free(&path);
-    return misses;
+    return count;
 }
 
-/* The nearest of `directory` and its ancestors from which the most sources are found. */
-static struct span best_ancestor(const struct object_records *records, struct span directory)
+/* What --substitute makes of `path`; NULL if that is the same, or if a pattern drops it. */
+static const char *rewritten(const struct source_locator *locator, struct span path)
 {
-    struct span best = directory;
-    size_t fewest = count_misses(records, best);
+    const struct file_identity *file =
+        project_identify(locator->options->project, &(struct source_path){ .path = path });
 
-    while (fewest > 0 && directory.size > 1) {
-        size_t misses;
-
-        directory = path_directory(directory);
-        misses = count_misses(records, directory);
-        if (misses < fewest) {
-            fewest = misses;
-            best = directory;
-        }
-    }
-    return best;
+    return file->is_excluded || span_equal(span_of(file->written), path) ? NULL : file->written;
 }
 
-/* Replaces `rewritten` by what --substitute makes of `path`. Returns false if that is the same, or
- * if a pattern drops it. */
-static bool is_rewritten(const struct source_locator *locator, struct span path,
-                         struct buffer *rewritten)
+static void add_notes_directory(const struct capture_options *options, const struct object *object,
+                                struct strings *directories)
 {
-    const struct merge_options *merge = locator->merge;
-    struct buffer text = { 0 };
+    struct buffer notes = { 0 };
 
-    buffer_add(&text, path);
-    bool is_kept = merge->admit && merge->admit(merge->admit_context, &text);
-    path_normalise(rewritten, buffer_span(&text));
-    buffer_free(&text);
-    return is_kept && !span_equal(buffer_span(rewritten), path);
-}
-
-static struct span notes_directory(const struct capture_options *options, struct span notes)
-{
-    struct span directory = path_directory(notes);
+    path_normalise(&notes, span_of(object->notes));
+    struct span directory = path_directory(buffer_span(&notes));
     bool is_libtools = !options->no_libtool && span_equal(path_base_name(directory), SPAN(".libs"));
 
-    return is_libtools ? path_directory(directory) : directory;
+    add_once(directories, is_libtools ? path_directory(directory) : directory);
+    buffer_free(&notes);
 }
 
-/* Replaces `base` by where the compiler ran, as it recorded or as the object's place suggests. */
-static void find_compile_directory(const struct capture_options *options,
-                                   const struct object *object,
-                                   const struct object_records *records, struct buffer *base)
+static void add_ancestors(struct strings *directories, size_t first)
 {
-    if (records->compile_directory && path_is_absolute(span_of(records->compile_directory))) {
-        path_normalise(base, span_of(records->compile_directory));
-        return;
-    }
-    path_normalise(base, span_of(object->notes));
-    struct span directory = notes_directory(options, buffer_span(base));
-
-    base->size = (options->no_auto_base ? directory : best_ancestor(records, directory)).size;
+    for (size_t i = first, count = directories->count; i < count; i++)
+        for (struct span at = span_of(directories->items[i]); at.size > 1;)
+            add_once(directories, at = path_directory(at));
 }
 
-/* The base directory gives way to the compiler's, if that finds more. */
+/* The base directory gives way to the compiler's, if that finds more. A compiler that did not
+ * record its own ran beside the notes, or above them. */
 static void find_base(const struct source_locator *locator, const struct object *object,
-                      const struct object_records *records, struct buffer *base)
+                      struct object_records *records, struct starts *starts)
 {
-    size_t misses = locator->base ? count_misses(records, span_of(locator->base)) : 0;
+    const char *recorded = records->compile_directory;
+    struct strings *likely = &starts->likely;
+    bool searches = !locator->options->no_auto_base;
 
-    if (!locator->base || (misses > 0 && !locator->options->no_auto_base)) {
-        find_compile_directory(locator->options, object, records, base);
-        if (!locator->base || count_misses(records, buffer_span(base)) < misses)
-            return;
+    if (locator->base)
+        strings_add(likely, locator->base);
+    if (recorded && path_is_absolute(span_of(recorded))) {
+        strings_add(likely, recorded);
+    } else {
+        add_notes_directory(locator->options, object, likely);
+        add_ancestors(likely, likely->count - 1);
     }
-    path_normalise(base, span_of(locator->base));
+    if (searches && likely->count > 1)
+        starts->base = prefix_choose(likely, records->sources.count, count_sources, records);
+    starts->base = starts->base ? starts->base : likely->items[0];
 }
 
-/* Where else a relative path may start: beside the notes, if the tree has moved; above the
- * compiler's directory, after a prefix map; and beside another source, after #line. */
+/* Prefix maps and #line directives give one object paths that start in different places: beside the
+ * notes, if the tree has moved; beside another source; or above any of those. */
 static void list_other_starts(const struct source_locator *locator, const struct object *object,
                               const struct object_records *records, struct starts *starts)
 {
+    const char *recorded = records->compile_directory;
     struct buffer path = { 0 };
 
     if (locator->base)
-        add_once(&starts->others, locator->base);
-    find_compile_directory(locator->options, object, records, &path);
-    if (is_directory(buffer_string(&path)))
-        add_once(&starts->others, buffer_string(&path));
-    path_normalise(&path, span_of(object->notes));
-    path.size = notes_directory(locator->options, buffer_span(&path)).size;
-    add_once(&starts->others, buffer_string(&path));
+        strings_add(&starts->others, locator->base);
+    if (recorded && path_is_absolute(span_of(recorded)) && is_directory(recorded))
+        strings_add(&starts->others, recorded);
+    add_notes_directory(locator->options, object, &starts->others);
     for (size_t i = 0; i < records->sources.count; i++) {
         const char *source = records->sources.items[i].path;
 
-        if (!span_find(span_of(source), SPAN("/include/")) &&
-            compiled_path_from(&path, buffer_span(&starts->base), source)) {
-            path.size = path_directory(buffer_span(&path)).size;
-            add_once(&starts->others, buffer_string(&path));
-        }
+        if (!strstr(source, "/include/") && find_from(&path, span_of(starts->base), source))
+            add_once(&starts->others, path_directory(buffer_span(&path)));
     }
+    add_ancestors(&starts->others, 0);
     buffer_free(&path);
 }
 
 static void locate(const struct source_locator *locator, const struct object *object,
-                   const struct object_records *records, const char *source, struct starts *starts,
+                   struct object_records *records, char *source, struct starts *starts,
                    struct buffer *path)
 {
-    struct buffer rewritten = { 0 };
+    bool is_absolute = path_is_absolute(span_of(source));
 
-    if (starts->base.size == 0)
-        find_base(locator, object, records, &starts->base);
-    if (path_is_absolute(span_of(source)) && !strstr(source, "/../")) {
+    if (is_absolute && !strstr(source, "/../")) {
         path_normalise(path, span_of(source));
-    } else if (!compiled_path_from(path, buffer_span(&starts->base), source) &&
-               !path_is_absolute(span_of(source)) && !locator->options->no_auto_base &&
-               !is_rewritten(locator, buffer_span(path), &rewritten)) {
-        if (starts->others.count == 0)
-            list_other_starts(locator, object, records, starts);
-        compiled_path_search(path, &starts->others, source);
+        return;
     }
-    buffer_free(&rewritten);
+    if (!starts->base)
+        find_base(locator, object, records, starts);
+    if (find_from(path, span_of(starts->base), source) || is_absolute ||
+        locator->options->no_auto_base || rewritten(locator, buffer_span(path)))
+        return;
+    if (starts->others.count == 0)
+        list_other_starts(locator, object, records, starts);
+    const char *start = prefix_choose(&starts->others, 1, has_source, source);
+
+    if (start)
+        find_from(path, span_of(start), source);
 }
 
 static bool is_internal(const struct source_locator *locator, const char *path)
@@ -255,18 +277,14 @@ static bool is_internal(const struct source_locator *locator, const char *path)
 /* The sources of a build that has moved are internal only where a substitution puts them. */
 static bool is_internal_once_rewritten(const struct source_locator *locator, struct span path)
 {
-    struct buffer rewritten = { 0 };
-    bool internal = is_rewritten(locator, path, &rewritten) &&
-                    path_is_absolute(buffer_span(&rewritten)) &&
-                    is_internal(locator, buffer_string(&rewritten));
+    const char *moved = rewritten(locator, path);
 
-    buffer_free(&rewritten);
-    return internal;
+    return moved && path_is_absolute(span_of(moved)) && is_internal(locator, moved);
 }
 
 bool source_locator_place(const struct source_locator *locator, const struct object *object,
-                          const struct object_records *records, const char *source,
-                          struct starts *starts, struct buffer *path)
+                          struct object_records *records, char *source, struct starts *starts,
+                          struct buffer *path)
 {
     char *real;
 
@@ -281,6 +299,6 @@ bool source_locator_place(const struct source_locator *locator, const struct obj
 
 void starts_free(struct starts *starts)
 {
-    buffer_free(&starts->base);
+    strings_free(&starts->likely);
     strings_free(&starts->others);
 }

@@ -12,21 +12,19 @@ char *absolute_file(const char *path);
 /* Safe on any thread once it is made. */
 struct source_locator {
     const struct capture_options *options;
-    const struct merge_options *merge;
     char *base;           /* the base directory, absolute, or NULL */
     struct strings roots; /* what is below none of these is external */
 };
 
 struct source_locator source_locator_make(const struct capture_options *options,
-                                          const struct merge_options *merge,
                                           const struct objects *objects);
 void source_locator_free(struct source_locator *locator);
 
 /* Where the relative paths of one object start, as far as that has been needed. Start with zeros.
  */
 struct starts {
-    struct buffer base;
-    struct strings others;
+    const char *base;
+    struct strings likely, others;
 };
 
 void starts_free(struct starts *starts);
@@ -34,5 +32,5 @@ void starts_free(struct starts *starts);
 /* Replaces `path` by that of `source`, which is one of the records', and returns whether it belongs
  * in the capture. */
 bool source_locator_place(const struct source_locator *locator, const struct object *object,
-                          const struct object_records *records, const char *source,
-                          struct starts *starts, struct buffer *path);
+                          struct object_records *records, char *source, struct starts *starts,
+                          struct buffer *path);

@@ -16,6 +16,7 @@ enum { LONGEST_QUOTE = 80, INDEX_STEP = 2048 };
 
 struct parser {
     struct diag *diag;
+    struct project *project;
     struct coverage *coverage;
     const struct scanner *scanner;
     struct repeats *repeats;
@@ -29,12 +30,13 @@ struct parser {
     uint32_t starts[1 + INDEX_STEP + SCANNER_PADDING]; /* of the lines at hand */
 };
 
-struct parser *parser_new(struct diag *diag, struct coverage *coverage,
+struct parser *parser_new(struct diag *diag, struct project *project, struct coverage *coverage,
                           const struct scanner *scanner, struct repeats *repeats)
 {
     struct parser *parser = xcalloc(1, sizeof *parser);
 
     parser->diag = diag;
+    parser->project = project;
     parser->coverage = coverage;
     parser->scanner = scanner;
     parser->repeats = repeats;
@@ -299,12 +301,13 @@ static void close_section(struct parser *parser)
 {
     if (!parser->in_section)
         return;
-    struct section_origin origin = { .path = buffer_span(&parser->path),
-                                     .test = buffer_span(&parser->test),
-                                     .input = parser->place.file };
+    struct source_path source = { buffer_span(&parser->path), .input = parser->place.file };
+    struct section_origin origin = { project_identify(parser->project, &source),
+                                     buffer_span(&parser->test), parser->place.file };
+
     functions_resolve(&parser->functions, &parser->draft, parser->diag, parser->place.file);
     add_bazel_branches(parser);
-    coverage_add(parser->coverage, &parser->draft, &origin);
+    coverage_add(parser->coverage, &parser->draft, origin);
     parser->in_section = false;
 }
 
@@ -497,14 +500,12 @@ static void read_next(struct parser *parser, struct span *rest)
     struct span start = *rest, record;
 
     span_take_field(rest, '\n', &record);
-    struct section_origin origin = { record, buffer_span(&parser->test),
-                                     .input = parser->place.file };
+    struct section_head head = { record, buffer_span(&parser->test), parser->place.file };
     bool may_repeat = parser->repeats && !parser->may_hold_nul &&
-                      span_take_prefix(&origin.path, SPAN("SF:")) &&
-                      !is_space(span_end(record)[-1]);
+                      span_take_prefix(&head.path, SPAN("SF:")) && !is_space(span_end(record)[-1]);
     uint64_t messages = diag_total(parser->diag), first_line = parser->place.line;
     size_t lines =
-        may_repeat ? repeats_add(parser->repeats, &start, &origin, &parser->differences) : 0;
+        may_repeat ? repeats_add(parser->repeats, &start, &head, &parser->differences) : 0;
 
     if (lines > 0) {
         parser->began_section = true;
@@ -515,10 +516,10 @@ static void read_next(struct parser *parser, struct span *rest)
     read_record(parser, record);
     parser->place.line++;
     read_section(parser, rest);
-    origin.test = buffer_span(&parser->test);
+    head.test = buffer_span(&parser->test);
     if (may_repeat && diag_total(parser->diag) == messages)
         repeats_offer(parser->repeats, span_between(start.data, rest->data),
-                      parser->place.line - first_line, &origin);
+                      parser->place.line - first_line, &head);
 }
 
 /* A last line without its LF may have lost digits too, so only end_of_record is believed there. */

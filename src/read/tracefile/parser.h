@@ -6,7 +6,7 @@
 struct parser;
 
 /* `repeats` may be NULL. */
-struct parser *parser_new(struct diag *diag, struct coverage *coverage,
+struct parser *parser_new(struct diag *diag, struct project *project, struct coverage *coverage,
                           const struct scanner *scanner, struct repeats *repeats);
 void parser_free(struct parser *parser);
 

@@ -26,6 +26,7 @@ struct sum {
 };
 
 struct repeats {
+    struct project *project;
     struct coverage *coverage;
     const struct scanner *scanner;
     /* Hashes of sections' keys and lengths. One that is overwritten only delays a pattern. */
@@ -37,12 +38,14 @@ struct repeats {
     VEC(struct sum *) sums;
 };
 
-struct repeats *repeats_new(struct coverage *coverage, const struct scanner *scanner)
+struct repeats *repeats_new(struct project *project, struct coverage *coverage,
+                            const struct scanner *scanner)
 {
     if (coverage->merge.keep_footprints || getenv("COVFOLD_PARSE_ALL"))
         return NULL;
     struct repeats *repeats = xcalloc(1, sizeof *repeats);
 
+    repeats->project = project;
     repeats->coverage = coverage;
     repeats->scanner = scanner;
     pthread_mutex_init(&repeats->lock, NULL);
@@ -69,14 +72,21 @@ void repeats_free(struct repeats *repeats)
     free(repeats);
 }
 
-static struct name key_of(const struct repeats *repeats, const struct section_origin *origin,
+static struct name key_of(const struct repeats *repeats, const struct section_head *head,
                           struct buffer *text)
 {
-    buffer_add(text, origin->path);
+    buffer_add(text, head->path);
     buffer_add_char(text, '\n');
     if (!repeats->coverage->merge.forget_test_names)
-        buffer_add(text, origin->test);
+        buffer_add(text, head->test);
     return name_key(buffer_span(text));
+}
+
+static const struct file_identity *identify(struct repeats *repeats,
+                                            const struct section_head *head)
+{
+    return project_identify(repeats->project,
+                            &(struct source_path){ head->path, .input = head->input });
 }
 
 static struct sum *find_sum(struct repeats *repeats, const struct name *key)
@@ -207,10 +217,10 @@ static bool is_second_sighting(struct repeats *repeats, const struct name *key, 
 }
 
 void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
-                   const struct section_origin *origin)
+                   const struct section_head *head)
 {
     struct buffer text = { 0 };
-    struct name key = key_of(repeats, origin, &text);
+    struct name key = key_of(repeats, head, &text);
     struct sum *sum = NULL;
 
     if (span_ends_with(section, SPAN("\nend_of_record\n")) &&
@@ -219,9 +229,9 @@ void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
     buffer_free(&text);
     if (!sum)
         return;
-    sum->identity = coverage_identify(repeats->coverage, origin);
-    sum->input = origin->input;
-    sum->test = span_after(name_span(&sum->key), origin->path.size + 1);
+    sum->identity = identify(repeats, head);
+    sum->input = head->input;
+    sum->test = span_after(name_span(&sum->key), head->path.size + 1);
 
     lock_briefly(&repeats->lock);
     if (name_set_find(&repeats->by_key, &sum->key)) {
@@ -250,11 +260,11 @@ static void add_to_sums(struct sum *sum, const struct difference *next,
     pthread_mutex_unlock(&sum->lock);
 }
 
-size_t repeats_add(struct repeats *repeats, struct span *rest, const struct section_origin *origin,
+size_t repeats_add(struct repeats *repeats, struct span *rest, const struct section_head *head,
                    differences *scratch)
 {
     struct buffer text = { 0 };
-    struct name key = key_of(repeats, origin, &text);
+    struct name key = key_of(repeats, head, &text);
     struct sum *sum = find_sum(repeats, &key);
 
     buffer_free(&text);
@@ -268,7 +278,7 @@ size_t repeats_add(struct repeats *repeats, struct span *rest, const struct sect
     const struct difference *end =
         repeats->scanner->take_pattern(&after, &sum->pattern, scratch->items);
 
-    if (!end || coverage_identify(repeats->coverage, origin) != sum->identity)
+    if (!end || identify(repeats, head) != sum->identity)
         return 0;
     add_to_sums(sum, scratch->items, end);
     *rest = after;

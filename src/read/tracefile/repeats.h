@@ -6,7 +6,13 @@
 #pragma once
 
 #include "chunker.h"
-#include "covfold/model/coverage.h"
+#include "covfold/project/project.h"
+
+/* What is known of a section at its SF record. */
+struct section_head {
+    struct span path, test;
+    const char *input;
+};
 
 /* Shared by the threads. */
 struct repeats;
@@ -15,17 +21,18 @@ struct repeats;
 typedef VEC(struct difference) differences;
 
 /* Returns NULL if every section must be parsed, which $COVFOLD_PARSE_ALL also asks for. */
-struct repeats *repeats_new(struct coverage *coverage, const struct scanner *scanner);
+struct repeats *repeats_new(struct project *project, struct coverage *coverage,
+                            const struct scanner *scanner);
 /* Accepts NULL. */
 void repeats_free(struct repeats *repeats);
 
-/* `rest` is the rest of a chunk, from the SF record of `origin`. If that section is a repeat, this
+/* `rest` is the rest of a chunk, from the SF record of `head`. If that section is a repeat, this
  * takes it and returns its number of lines, and else 0. */
-size_t repeats_add(struct repeats *repeats, struct span *rest, const struct section_origin *origin,
+size_t repeats_add(struct repeats *repeats, struct span *rest, const struct section_head *head,
                    differences *scratch);
 /* Tells of a section that has been parsed without a message. */
 void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
-                   const struct section_origin *origin);
+                   const struct section_head *head);
 
 /* Once all is read, each of so many sums is taken, on any thread. */
 size_t repeats_count(const struct repeats *repeats);

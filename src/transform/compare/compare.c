@@ -35,6 +35,7 @@ static struct file_comparison *add_pair(struct work *work, const struct file *fi
     struct file_comparison *pair = &work->pairs[work->pair_count++];
 
     pair->changes.path = file->path.text;
+    pair->changes.identity = file->identity;
     pair->has_baseline = work->changes->has_baseline;
     pair->fold_aliases = work->comparison->today->fold_aliases;
     return pair;
@@ -57,8 +58,10 @@ static size_t index_of(const struct coverage *coverage, const struct file *file)
 
 static void pair_with_diff(struct work *work)
 {
-    const struct diff *diff = work->comparison->diff;
-    struct diff_path *paths = place_diff(work->comparison, DIFF_NEW);
+    const struct comparison *comparison = work->comparison;
+    const struct diff *diff = comparison->diff;
+    struct diff_path *paths = place_diff(comparison->project, comparison->today, diff, DIFF_NEW,
+                                         comparison->match_base_names);
 
     for (size_t i = 0; i < diff->files.count; i++) {
         size_t index = index_of(work->comparison->today, paths[i].file);
@@ -85,9 +88,10 @@ static size_t find_predecessor(const struct work *work, const struct file_compar
 
 static void find_edits_of_old_files(struct work *work)
 {
-    const struct diff *diff = work->comparison->diff;
-
-    struct diff_path *paths = place_diff(work->comparison, DIFF_OLD);
+    const struct comparison *comparison = work->comparison;
+    const struct diff *diff = comparison->diff;
+    struct diff_path *paths = place_diff(comparison->project, comparison->baseline, diff, DIFF_OLD,
+                                         comparison->match_base_names);
 
     work->old_file_of_entry = xcalloc(diff->files.count + 1, sizeof *work->old_file_of_entry);
     for (size_t i = 0; i < diff->files.count; i++) {
@@ -102,7 +106,7 @@ static void find_edits_of_old_files(struct work *work)
 }
 
 /* A diff pairs the files that it names wherever they lie, so those prove nothing. */
-static void warn_of_other_directory(const struct work *work)
+static void doubt_other_directory(const struct work *work)
 {
     size_t today_count = work->comparison->today->files.count;
     const char *unpaired = NULL;
@@ -115,12 +119,11 @@ static void warn_of_other_directory(const struct work *work)
         if (!pair->old && !unpaired)
             unpaired = pair->changes.path;
     }
-    work->changes->baseline_matches_nothing = unpaired && work->pair_count > today_count;
-    if (work->changes->baseline_matches_nothing)
-        diag_warn(work->rt->diag, FAULT_PATH, NOWHERE,
-                  "no path of the baseline (such as %s) is one of today's (such as %s); "
-                  "--substitute can line the paths up",
-                  work->pairs[today_count].changes.path, unpaired);
+    if (unpaired && work->pair_count > today_count)
+        doubt_file(work->comparison->doubts, work->rt->diag, FAULT_PATH, DOUBTED_PAIRING, NULL,
+                   xformat("no path of the baseline (such as %s) is one of today's (such as %s); "
+                           "--substitute can line the paths up",
+                           work->pairs[today_count].changes.path, unpaired));
 }
 
 static void pair_with_baseline(struct work *work)
@@ -147,16 +150,11 @@ static void pair_with_baseline(struct work *work)
         struct file_comparison *pair = add_pair(work, old);
         pair->changes.path = arena_copy(&work->changes->paths, name_span(&old->path));
         pair->changes.is_dropped_out =
-            old->identity->exists && !path_is_absolute(span_of(old->from_top));
+            old->identity->exists && !path_is_absolute(span_of(old->identity->from_top));
         pair->old = old;
         pair->edits = work->old_files[i].edits;
     }
-    warn_of_other_directory(work);
-}
-
-static const struct file_identity *identity_of(const struct file_comparison *pair)
-{
-    return (pair->changes.file ? pair->changes.file : pair->old)->identity;
+    doubt_other_directory(work);
 }
 
 /* Leaves the baseline only what is on today's lines of code. */
@@ -193,9 +191,7 @@ static void move_file(void *context, size_t index, unsigned worker)
     if (work->comparison->is_excerpt)
         keep_excerpt(pair, &draft.records);
     coverage_add(work->moved, &draft,
-                 &(struct section_origin){ .path = span_of(pair->changes.path),
-                                           .input = "the baseline",
-                                           .identity = identity_of(pair) });
+                 (struct section_origin){ pair->changes.identity, .input = "the baseline" });
     draft_free(&draft);
 }
 
@@ -222,7 +218,7 @@ static bool move_baseline(struct work *work)
     parallel_for(work->rt, "Comparing", work->pair_count, move_file, work);
     for (size_t i = 0; i < work->pair_count; i++) {
         const struct file_comparison *pair = &work->pairs[i];
-        struct file *file = coverage_find(work->moved, identity_of(pair)->key);
+        struct file *file = coverage_find(work->moved, pair->changes.identity->key);
 
         for (size_t k = 0; file && k < pair->after_deleted.count; k++)
             VEC_PUSH(file->after_deleted, pair->after_deleted.items[k]);
@@ -237,7 +233,7 @@ static void classify_file(void *context, size_t index, unsigned worker)
     struct file_comparison *pair = &work->pairs[index];
     const struct file *today = pair->changes.file;
     const struct file *before =
-        work->moved ? coverage_find(work->moved, identity_of(pair)->key) : NULL;
+        work->moved ? coverage_find(work->moved, pair->changes.identity->key) : NULL;
 
     (void)worker;
     if (before)

@@ -17,52 +17,53 @@ struct review {
     const struct comparison *comparison;
     struct changes *changes;
     struct name_set extensions; /* of the measured files */
-    struct name_set files;      /* that an entry has edited */
+    struct name_set edited;     /* the keys of the measured files that the diff has edited */
+    struct name_set changed;    /* the locations of all that it changes */
     struct arena arena;
+    struct buffer text;
     const char *stray; /* a changed source that is neither measured nor known to be in the tree */
 };
 
-struct diff_path *place_diff(const struct comparison *comparison, enum diff_side side)
+struct diff_path *place_diff(struct project *project, const struct coverage *coverage,
+                             const struct diff *diff, enum diff_side side, bool by_base_name)
 {
-    const struct diff *diff = comparison->diff;
     struct diff_path *paths = xcalloc(diff->files.count + 1, sizeof *paths);
 
     for (size_t i = 0; i < diff->files.count; i++) {
-        const struct diff_file *entry = &diff->files.items[i];
+        const struct diff_file *file = &diff->files.items[i];
+        bool is_deleted = side == DIFF_NEW && !file->path[DIFF_NEW];
 
-        paths[i] = (struct diff_path){ .path = entry->kind == DIFF_LINK ? NULL : entry->path[side],
-                                       .may_have_prefix = entry->may_have_prefix,
-                                       .lines = entry->lines.items,
-                                       .line_count = side == DIFF_NEW ? entry->lines.count : 0 };
+        paths[i] = (struct diff_path){
+            .path = file->kind == DIFF_LINK ? NULL : file->path[is_deleted ? DIFF_OLD : side],
+            .may_have_prefix = file->may_have_prefix,
+            .may_be_directory = file->kind == DIFF_UNLISTED || file->kind == DIFF_SUBMODULE,
+            .is_deleted = is_deleted,
+            .lines = file->lines[DIFF_NEW],
+        };
     }
-    project_place_diff(comparison->project,
-                       side == DIFF_OLD ? comparison->baseline : comparison->today, paths,
-                       diff->files.count, comparison->match_base_names);
+    project_place_diff(project, coverage, paths, diff->files.count, by_base_name);
     return paths;
 }
 
 /* The end of the name from its last dot, or all of it, in lower case. */
-static struct name *extension_of(struct review *review, const char *path)
+static struct span extension_of(struct review *review, const char *path)
 {
     struct span name = path_base_name(span_of(path));
     const char *dot = span_find_last(name, SPAN("."));
-    struct buffer lower = { 0 };
 
-    path_add_key(&lower, dot ? span_between(dot, span_end(name)) : name, true);
-    struct name key = name_key(buffer_span(&lower));
-    struct name *extension = name_copy(&review->arena, &key);
-    buffer_free(&lower);
-    return extension;
+    review->text.size = 0;
+    path_add_key(&review->text, dot ? span_between(dot, span_end(name)) : name, true);
+    return buffer_span(&review->text);
 }
 
 static bool has_measured_extension(struct review *review, const char *path)
 {
-    return name_set_find(&review->extensions, extension_of(review, path));
+    return name_set_get(&review->extensions, extension_of(review, path));
 }
 
 static bool is_source(struct review *review, const char *path)
 {
-    char *word = xformat(" %s ", extension_of(review, path)->text);
+    char *word = xformat(" %.*s ", SPAN_ARG(extension_of(review, path)));
     bool is_known = strstr(source_extensions, word);
 
     free(word);
@@ -70,93 +71,88 @@ static bool is_source(struct review *review, const char *path)
            !span_ends_with(span_of(path), SPAN(".d.ts"));
 }
 
-/* Takes `clause`, which says why the patch's rate cannot be trusted and what to do. */
-static void doubt(struct review *review, enum fault fault, char *clause)
+/* Takes `text`. */
+static void doubt(struct review *review, enum fault fault, const struct file_identity *file,
+                  char *text)
 {
-    diag_warn(review->diag, fault, NOWHERE, "%s", clause);
-    VEC_PUSH(review->changes->doubts, clause);
+    doubt_file(review->comparison->doubts, review->diag, fault, DOUBTED_DIFF | DOUBTED_PATCH, file,
+               text);
 }
 
-static bool may_add_lines(const struct diff_file *entry)
+static bool may_add_lines(const struct diff_file *change)
 {
-    for (size_t i = 0; i < entry->edits.count; i++)
-        if (entry->edits.items[i].new_end > entry->edits.items[i].new_start)
+    for (size_t i = 0; i < change->edits.count; i++)
+        if (change->edits.items[i].new_end > change->edits.items[i].new_start)
             return true;
-    return entry->kind == DIFF_BINARY || entry->kind == DIFF_UNLISTED;
+    return change->kind == DIFF_BINARY || change->kind == DIFF_UNLISTED;
 }
 
-static char *unlisted_clause(const struct diff_file *entry)
+static char *unlisted_clause(const struct diff_file *change)
 {
     return xformat("the diff names %s without its lines; make the diff with -ruN",
-                   entry->path[DIFF_NEW]);
+                   change->path[DIFF_NEW]);
 }
 
-/* Counts from before the change would lie on the changed lines by chance. */
-static void review_text(struct review *review, const struct file *file, struct span text)
+/* Returns the first line that shows the source not to be the diff's new side, or 0. A reversed diff
+ * that only deletes has no line of its own to differ, but the source still has those that it
+ * deletes. */
+static uint32_t first_misfit(const struct diff_file *change, struct span source)
 {
-    const struct section *all = file->all;
-    size_t lines = span_count_lines(text);
+    const struct shown_lines *lines = change->lines;
+    uint32_t line = shown_lines_first_misfit(lines[DIFF_NEW], source);
 
-    /* Compilers sometimes count lines past the end too, so this alone fails no gate. */
-    if (all->lines.count > 0 && all->lines.items[all->lines.count - 1].number > lines) {
-        diag_note(review->diag, FAULT_RANGE, (struct place){ .file = file->from_top },
-                  "there are counts past the end of this changed source; if they are from before "
-                  "the change, measure again");
+    if (line == 0 &&
+        shown_lines_with_text(lines[DIFF_OLD]) > shown_lines_with_text(lines[DIFF_NEW]) &&
+        shown_lines_first_misfit(lines[DIFF_OLD], source) == 0)
+        return change->edits.items[0].old_start;
+    return line;
+}
+
+/* The diff, the source and the counts must all be of one text. */
+static void review_source(struct review *review, const struct diff_file *change,
+                          const struct file *file)
+{
+    const struct comparison *comparison = review->comparison;
+
+    if (sources_read(comparison->sources, file->identity->location, &review->text))
         return;
-    }
-    struct function_groups functions = function_groups_demangled(file, review->diag);
-    struct source_edit edit =
-        source_edit_of(file, &functions, text, lines, review->comparison->measured);
+    struct span source = buffer_span(&review->text);
+    uint32_t line = first_misfit(change, source);
 
-    if (edit.sign != EDIT_NONE) {
-        char *words = source_edit_words(edit);
+    if (line > 0)
+        doubt(review, FAULT_MISMATCH, file->identity,
+              xformat("%s:%" PRIu32
+                      ": this line is not as the diff leaves it, so the wrong lines may "
+                      "count as changed; the diff must end at the sources that were tested",
+                      file->identity->from_top, line));
+    struct source_edit edit = source_edit_of(file, source, comparison->today->measured);
 
-        doubt(review, FAULT_SOURCE, xformat("%s %s", file->from_top, words));
-        free(words);
-    }
-    function_groups_free(&functions);
+    /* Checksums are in doubt whether the file has changed or not. */
+    if (edit.sign != EDIT_CHECKSUM)
+        source_edit_report(file, edit, review->diag, comparison->doubts,
+                           DOUBTED_COUNTS | DOUBTED_PATCH);
 }
 
-static void review_source(struct review *review, const struct file *file)
-{
-    struct buffer text = { 0 };
-
-    if (!sources_read(review->comparison->sources, file->source, &text))
-        review_text(review, file, buffer_span(&text));
-    buffer_free(&text);
-}
-
-static void review_measured(struct review *review, const struct diff_file *entry,
+static void review_measured(struct review *review, const struct diff_file *change,
                             const struct diff_path *path)
 {
     const struct file *file = path->file;
 
-    if (entry->kind == DIFF_BINARY)
-        doubt(review, FAULT_UNSUPPORTED,
+    if (change->kind == DIFF_BINARY)
+        doubt(review, FAULT_UNSUPPORTED, file->identity,
               xformat("the diff takes %s for binary, so its changed lines are not counted; make "
                       "the diff with --text",
                       path->path));
-    else if (entry->kind == DIFF_UNLISTED)
-        doubt(review, FAULT_UNSUPPORTED, unlisted_clause(entry));
-    else if (entry->edits.count > 0 && name_set_find(&review->files, &file->key))
-        doubt(review, FAULT_PATH,
+    else if (change->kind == DIFF_UNLISTED)
+        doubt(review, FAULT_UNSUPPORTED, file->identity, unlisted_clause(change));
+    else if (change->edits.count > 0 &&
+             !name_set_claim(&review->edited, &review->arena, name_span(&file->key)))
+        doubt(review, FAULT_PATH, file->identity,
               xformat("%s and another file of the diff both match %s in the coverage data; "
                       "--source-root or --substitute can line the paths up",
                       path->path, file->path.text));
-    else if (entry->edits.count > 0)
-        name_set_add(&review->files, name_copy(&review->arena, &file->key));
-    if (path->changed_line > 0)
-        diag_warn(review->diag, FAULT_MISMATCH,
-                  (struct place){ file->from_top, path->changed_line },
-                  "this line is not as the diff leaves it, so the wrong lines may count as "
-                  "changed; the diff must end at the sources that were tested");
-    if (file->is_contested && may_add_lines(entry))
-        doubt(review, FAULT_PATH,
-              xformat("%s in the diff may have the counts of another file; --root-of or "
-                      "--substitute can set the inputs apart",
-                      path->path));
-    else if (path->changed_line == 0 && may_add_lines(entry))
-        review_source(review, file);
+    else if (change->edits.count > 0)
+        review_source(review, change, file);
 }
 
 static bool is_source_name(const void *review, struct span name)
@@ -166,7 +162,7 @@ static bool is_source_name(const void *review, struct span name)
 
 static void note_unmeasured(struct review *review, const struct file_identity *place)
 {
-    if (selection_would_keep(review->comparison->selection, place))
+    if (project_would_keep(review->comparison->project, place))
         strings_add(&review->changes->unmeasured, place->from_top);
 }
 
@@ -178,8 +174,8 @@ static void review_directory(struct review *review, const struct diff_path *path
 
     find_files(review->diag, path->place->location, &search, &files);
     for (size_t i = 0; i < files.count; i++)
-        note_unmeasured(
-            review, project_identify(review->comparison->project, NULL, span_of(files.items[i])));
+        note_unmeasured(review,
+                        project_file_at(review->comparison->project, span_of(files.items[i])));
     strings_free(&files);
 }
 
@@ -200,26 +196,52 @@ static char *candidate_clause(const struct diff_path *path)
                    path->path, candidates[0]->path.text);
 }
 
-static void review_unmeasured(struct review *review, const struct diff_file *entry,
+static void review_unmeasured(struct review *review, const struct diff_file *change,
                               const struct diff_path *path)
 {
-    if (path->holds_files && entry->kind == DIFF_UNLISTED) {
-        doubt(review, FAULT_UNSUPPORTED, unlisted_clause(entry));
-    } else if (path->holds_files && entry->kind == DIFF_SUBMODULE) {
+    if (path->holds_files && change->kind == DIFF_UNLISTED) {
+        doubt(review, FAULT_UNSUPPORTED, NULL, unlisted_clause(change));
+    } else if (path->holds_files && change->kind == DIFF_SUBMODULE) {
         diag_warn(review->diag, FAULT_UNSUPPORTED, NOWHERE,
                   "the changed lines of the submodule %s are not counted; make the diff with "
                   "--submodule=diff",
                   path->path);
-    } else if (entry->kind == DIFF_UNLISTED && is_directory(path->place->location)) {
+    } else if (change->kind == DIFF_UNLISTED && is_directory(path->place->location)) {
         review_directory(review, path);
-    } else if (entry->kind != DIFF_SUBMODULE && may_add_lines(entry) &&
+    } else if (change->kind != DIFF_SUBMODULE && may_add_lines(change) &&
                is_source(review, path->path) &&
-               selection_would_keep(review->comparison->selection, path->place)) {
-        note_unmeasured(review, path->place);
-        if (path->candidates[0])
-            doubt(review, FAULT_PATH, candidate_clause(path));
+               project_would_keep(review->comparison->project, path->place)) {
+        strings_add(&review->changes->unmeasured, path->place->from_top);
+        if (path->placement == AMBIGUOUS)
+            doubt(review, FAULT_PATH, NULL, candidate_clause(path));
         else if (!review->stray && !path->is_in_tree && has_measured_extension(review, path->path))
             review->stray = path->path;
+    }
+}
+
+/* A file that is deleted and still measured, with all its lines, shows a reversed diff. */
+static void review_deleted(struct review *review, const struct diff_file *change,
+                           const struct diff_path *path)
+{
+    const struct diff *diff = review->comparison->diff;
+    const struct file *file = coverage_find(review->comparison->today, path->place->key);
+
+    for (size_t i = 0; file && i < diff->files.count; i++)
+        if (diff->files.items[i].path[DIFF_NEW] &&
+            strcmp(diff->files.items[i].path[DIFF_NEW], path->path) == 0)
+            return; /* It has become a link. */
+    if (file && change->edits.count > 0)
+        review_source(review, change, file);
+}
+
+/* A doubt about a file's counts is one about the patch, if the diff may change that file. */
+static void extend_doubts(const struct review *review, struct doubts *doubts)
+{
+    for (struct doubt *it = doubts->items; it && it < doubts->items + doubts->count; it++) {
+        for (size_t i = 0; it->figures & DOUBTED_COUNTS && i < it->files.count; i++)
+            if (name_set_get(&review->changed, span_of(it->files.items[i]->location)))
+                it->figures |= DOUBTED_PATCH;
+        review->changes->is_patch_in_doubt |= (it->figures & DOUBTED_PATCH) != 0;
     }
 }
 
@@ -232,32 +254,42 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
     bool any_placed = false;
 
     for (size_t i = 0; i < today->files.count; i++)
-        if (!has_measured_extension(&review, today->files.items[i]->from_top))
-            name_set_add(&review.extensions,
-                         extension_of(&review, today->files.items[i]->from_top));
+        name_set_claim(&review.extensions, &review.arena,
+                       extension_of(&review, today->files.items[i]->path.text));
     for (size_t i = 0; i < diff->files.count; i++) {
-        const struct diff_file *entry = &diff->files.items[i];
+        const struct diff_file *change = &diff->files.items[i];
+        const struct diff_path *path = &paths[i];
 
-        changes->diff_files += entry->path[DIFF_NEW] && entry->kind != DIFF_UNLISTED;
-        changes->diff_files_found += paths[i].file && entry->kind != DIFF_UNLISTED;
-        any_placed |= paths[i].file || paths[i].is_left_out;
-        if (paths[i].file)
-            review_measured(&review, entry, &paths[i]);
-        else if (paths[i].path && !paths[i].is_left_out)
-            review_unmeasured(&review, entry, &paths[i]);
+        changes->diff_files += change->path[DIFF_NEW] && change->kind != DIFF_UNLISTED;
+        changes->diff_files_found += path->file && change->kind != DIFF_UNLISTED;
+        any_placed |= path->placement == PLACED || path->placement == LEFT_OUT;
+        if (!path->path || path->placement == LEFT_OUT)
+            continue;
+        if (may_add_lines(change))
+            name_set_claim(&review.changed, &review.arena, span_of(path->place->location));
+        if (path->is_deleted)
+            review_deleted(&review, change, path);
+        else if (path->file)
+            review_measured(&review, change, path);
+        else
+            review_unmeasured(&review, change, path);
     }
     if (review.stray && !any_placed)
-        doubt(&review, FAULT_PATH,
+        doubt(&review, FAULT_PATH, NULL,
               xformat("no file of the diff (such as %s) matches a file of the coverage data (such "
                       "as %s); --source-root or --substitute can line the paths up",
                       review.stray, today->files.items[0]->path.text));
     if (diff->unexplained_line > 0)
-        doubt(&review, FAULT_FORMAT,
+        doubt(&review, FAULT_FORMAT, NULL,
               xformat("line %" PRIu64 " of the diff is not understood, and may name a changed "
                       "file; make the diff with LC_ALL=C diff -ruN",
                       diff->unexplained_line));
+    if (comparison->doubts)
+        extend_doubts(&review, comparison->doubts);
     strings_sort(&changes->unmeasured);
     name_set_free(&review.extensions);
-    name_set_free(&review.files);
+    name_set_free(&review.edited);
+    name_set_free(&review.changed);
     arena_free(&review.arena);
+    buffer_free(&review.text);
 }

@@ -3,11 +3,12 @@
 
 #include "covfold/transform/compare.h"
 
-/* For each of the diff's files: its new path in today's coverage, or its old one in the baseline.
- * The caller frees the array. */
-struct diff_path *place_diff(const struct comparison *comparison, enum diff_side side);
+/* For each of the diff's files: where its path of that side is in the coverage. The caller frees
+ * the array. */
+struct diff_path *place_diff(struct project *project, const struct coverage *coverage,
+                             const struct diff *diff, enum diff_side side, bool by_base_name);
 
-/* Counts the diff's files, and notes those that are not measured and each doubt, with a warning.
+/* Counts the diff's files, notes those that are not measured, and adds the doubts about the patch.
  * `paths` are the new ones. */
 void review_diff(struct diag *diag, const struct comparison *comparison,
                  const struct diff_path *paths, struct changes *changes);

@@ -95,7 +95,7 @@ static void read_source(const struct filtering *filtering, struct filtered_file 
         return;
 
     const char *failure =
-        sources_read(filtering->sources, target->file->source, &scratch->text.bytes);
+        sources_read(filtering->sources, target->file->identity->location, &scratch->text.bytes);
     struct span source = buffer_span(&scratch->text.bytes);
 
     if (failure && options->on[FILTER_MISSING]) {

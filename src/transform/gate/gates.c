@@ -31,11 +31,54 @@ static void add_demand(struct buffer *out, const struct gate *gate)
     buffer_format(out, " must be at least %.10g%%", gate->percent);
 }
 
-static bool is_in_gate(const struct gate *gate, const struct coverage *coverage, const char *path)
+/* NULL unless the gate's pattern is an owner. */
+static const struct group *owner_of(const struct gate *gate, const struct judged *judged)
 {
-    unsigned flags = PATTERN_ANYWHERE | (coverage->merge.any_case ? PATTERN_ANY_CASE : 0);
+    for (size_t i = 0; gate->pattern && judged->owners && i < judged->owners->groups.count; i++)
+        if (strcasecmp(judged->owners->groups.items[i]->name.text, gate->pattern) == 0)
+            return judged->owners->groups.items[i];
+    return NULL;
+}
 
-    return !gate->pattern || path_matches(span_of(gate->pattern), span_of(path), flags);
+/* As for --include, the pattern may match the input's spelling or the name from the top. */
+static bool is_in_gate(const struct gate *gate, const struct judged *judged,
+                       const struct file_identity *file)
+{
+    unsigned flags = PATTERN_ANYWHERE | (judged->any_case ? PATTERN_ANY_CASE : 0);
+
+    return !gate->pattern || path_matches(span_of(gate->pattern), span_of(file->written), flags) ||
+           path_matches(span_of(gate->pattern), span_of(file->from_top), flags);
+}
+
+/* Whose a file is, is known only if it is measured. */
+static bool may_be_owned(const struct group *owner, const struct judged *judged,
+                         const struct file_identity *identity)
+{
+    const struct file *file = coverage_find(judged->coverage, identity->key);
+
+    for (size_t i = 0; file && i < owner->shares.count; i++)
+        if (owner->shares.items[i].file == file)
+            return true;
+    return !file;
+}
+
+/* The first that concerns the gate's figure, or NULL. */
+static const struct doubt *doubt_about(const struct gate *gate, const struct judged *judged)
+{
+    const struct group *owner = owner_of(gate, judged);
+
+    for (size_t i = 0; i < judged->doubts->count; i++) {
+        const struct doubt *doubt = &judged->doubts->items[i];
+        bool is_of_gate = doubt->files.count == 0;
+
+        for (size_t k = 0; !is_of_gate && k < doubt->files.count; k++)
+            is_of_gate = owner ? may_be_owned(owner, judged, doubt->files.items[k])
+                               : is_in_gate(gate, judged, doubt->files.items[k]);
+        if (is_of_gate &&
+            doubt->figures & (gate->scope == GATE_PATCH ? DOUBTED_PATCH : DOUBTED_COUNTS))
+            return doubt;
+    }
+    return NULL;
 }
 
 /* What the files of a gate come to. */
@@ -70,37 +113,16 @@ static void measure_file(struct measure *measure, const struct gate *gate,
         measure->worst = file;
 }
 
-static void measure_matches(struct measure *measure, const struct gate *gate,
-                            const struct judged *judged, bool from_top)
-{
-    const struct coverage *coverage = judged->coverage;
-
-    for (size_t i = 0; i < coverage->files.count; i++) {
-        const struct file *file = coverage->files.items[i];
-
-        if (is_in_gate(gate, coverage, file->written) ||
-            (from_top && is_in_gate(gate, coverage, file->from_top)))
-            measure_file(measure, gate, judged, file);
-    }
-}
-
 static struct measure measure_gate(const struct gate *gate, const struct judged *judged)
 {
+    const struct group *owner = owner_of(gate, judged);
     struct measure measure = { 0 };
 
-    for (size_t i = 0; gate->pattern && judged->owners && i < judged->owners->groups.count; i++) {
-        const struct group *owner = judged->owners->groups.items[i];
-
-        if (strcasecmp(owner->name.text, gate->pattern) == 0)
-            for (size_t k = 0; k < owner->shares.count; k++)
-                measure_file(&measure, gate, judged, owner->shares.items[k].file);
-    }
-    /* As for --include, a name from the top counts where it is shown; here, also as a last resort.
-     */
-    if (!measure.any_file)
-        measure_matches(&measure, gate, judged, judged->coverage->is_named_from_top);
-    if (!measure.any_file)
-        measure_matches(&measure, gate, judged, true);
+    for (size_t i = 0; owner && i < owner->shares.count; i++)
+        measure_file(&measure, gate, judged, owner->shares.items[i].file);
+    for (size_t i = 0; !owner && i < judged->coverage->files.count; i++)
+        if (is_in_gate(gate, judged, judged->coverage->files.items[i]->identity))
+            measure_file(&measure, gate, judged, judged->coverage->files.items[i]);
     return measure;
 }
 
@@ -135,8 +157,7 @@ static void add_why_no_rate(struct buffer *out, const struct gate *gate,
         buffer_format(out, "no %s were measured", metric_name(gate->metric));
 }
 
-static struct verdict judge(const struct gate *gate, const struct judged *judged,
-                            struct arena *texts)
+static struct verdict judge(const struct gate *gate, const struct judged *judged)
 {
     struct measure measure = measure_gate(gate, judged);
     bool is_patch = gate->scope == GATE_PATCH;
@@ -147,16 +168,9 @@ static struct verdict judge(const struct gate *gate, const struct judged *judged
         ratio_rate(ratio) >= gate->percent ||
         (is_patch && measure.any_file && ratio.found == 0 &&
          (gate->metric == METRIC_LINES || judged->coverage->totals.of[gate->metric].found > 0));
-    bool in_doubt = is_patch && judged->changes->doubts.count > 0;
-    struct verdict verdict = { .passed = is_met && !in_doubt,
-                               .metric = gate->metric,
-                               .rate = ratio_rate(ratio),
-                               .threshold = gate->percent };
-    struct buffer text = { 0 };
+    struct buffer demand = { 0 }, text = { 0 };
 
-    add_demand(&text, gate);
-    verdict.demand = arena_copy(texts, buffer_span(&text));
-    text.size = 0;
+    add_demand(&demand, gate);
     if (ratio.found > 0)
         buffer_format(&text, "is %s%% (%" PRIu64 "/%" PRIu64 ")",
                       percent_beside(ratio, gate->percent).text, ratio.hit, ratio.found);
@@ -164,53 +178,69 @@ static struct verdict judge(const struct gate *gate, const struct judged *judged
         add_why_no_rate(&text, gate, judged, measure.any_file);
     if (is_of_worst) {
         buffer_add_string(&text, " in ");
-        text_append(&text, name_span(&measure.worst->path), NULL);
+        text_append(&text, span_of(measure.worst->identity->from_top), NULL);
     }
     if (is_of_worst && measure.files_under > 1)
         buffer_format(&text, ", the worst of %zu files that are under it", measure.files_under);
-    if (in_doubt && is_met && ratio.found > 0)
-        buffer_add_string(&text, " only for the changed lines that were found");
-    verdict.finding = arena_copy(texts, buffer_span(&text));
-    buffer_free(&text);
-    return verdict;
+    return (struct verdict){ is_met,       buffer_string(&demand), buffer_string(&text),
+                             gate->metric, ratio_rate(ratio),      gate->percent };
 }
 
-static struct verdict judge_unmeasured(const struct changes *changes, struct arena *texts)
+static struct verdict judge_unmeasured(const struct strings *files)
 {
-    const struct strings *files = &changes->unmeasured;
-    struct verdict verdict = { .passed = files->count == 0 && changes->doubts.count == 0,
-                               .demand = "every changed source must be measured" };
     struct buffer text = { 0 };
 
     if (files->count == 0) {
-        buffer_add_string(&text, verdict.passed ? "all are" : "the diff does not show them all");
+        buffer_add_string(&text, "all are");
     } else {
         text_append(&text, span_of(files->items[0]), NULL);
         if (files->count > 1)
             buffer_format(&text, " and %zu more", files->count - 1);
         buffer_add_string(&text, files->count > 1 ? " are not" : " is not");
     }
-    verdict.finding = arena_copy(texts, buffer_span(&text));
-    buffer_free(&text);
-    return verdict;
+    return (struct verdict){ files->count == 0, xstrdup("every changed source must be measured"),
+                             .finding = buffer_string(&text) };
+}
+
+/* A gate that the figures would pass fails, if `doubt` is not NULL. */
+static void add_verdict(struct verdicts *verdicts, struct verdict verdict,
+                        const struct doubt *doubt)
+{
+    if (verdict.passed && doubt) {
+        char *finding = xformat("%s, which is in doubt (--ignore-errors %s accepts it)",
+                                verdict.finding, fault_name(doubt->fault));
+
+        free(verdict.finding);
+        verdict.finding = finding;
+        verdict.passed = false;
+    }
+    VEC_PUSH(*verdicts, verdict);
 }
 
 struct verdicts gates_judge(const struct gate_options *gates, const struct judged *judged,
                             struct diag *diag)
 {
+    const struct doubts *doubts = judged->doubts;
     struct verdicts verdicts = { 0 };
 
     for (size_t i = 0; i < METRICS + gates->narrow.count; i++) {
         struct gate gate = gate_at(gates, i);
 
         if (gate.percent > 0)
-            VEC_PUSH(verdicts, judge(&gate, judged, &verdicts.texts));
+            add_verdict(&verdicts, judge(&gate, judged), doubt_about(&gate, judged));
     }
     if (gates->fail_on_unmeasured)
-        VEC_PUSH(verdicts, judge_unmeasured(judged->changes, &verdicts.texts));
-    if (gates->fail_on_drop)
-        VEC_PUSH(verdicts, judge_drop(gates->most_drop, judged, diag, &verdicts.texts));
+        add_verdict(&verdicts, judge_unmeasured(&judged->changes->unmeasured),
+                    doubts_find(doubts, DOUBTED_DIFF));
+    if (gates->fail_on_drop) {
+        const struct totals *bar = ratchet_bar(judged);
+
+        add_verdict(&verdicts, judge_drop(gates->most_drop, judged, diag),
+                    bar ? doubts_find(doubts, DOUBTED_COUNTS | DOUBTED_BASELINE) : NULL);
+        if (!verdicts.items[verdicts.count - 1].passed && judged->history)
+            history_keep_bar(judged->history, bar);
+    }
     if (gates->fail_on_lost)
-        VEC_PUSH(verdicts, judge_losses(judged, diag, &verdicts.texts));
+        add_verdict(&verdicts, judge_losses(judged, diag), doubts_find(doubts, ~0U));
     return verdicts;
 }

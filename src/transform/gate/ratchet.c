@@ -9,14 +9,6 @@
 /* Far less than one line of any project, and more than doubles lose in a subtraction. */
 #define ROUNDING 1e-11
 
-static const char *keep(struct arena *texts, struct buffer *text)
-{
-    const char *kept = arena_copy(texts, buffer_span(text));
-
-    buffer_free(text);
-    return kept;
-}
-
 /* Returns whether any rate fell by more than it may. */
 static bool add_drops(struct buffer *out, const struct totals *before, const struct totals *now,
                       double most_points)
@@ -37,28 +29,34 @@ static bool add_drops(struct buffer *out, const struct totals *before, const str
     return out->size > 0;
 }
 
-struct verdict judge_drop(double most_points, const struct judged *judged, struct diag *diag,
-                          struct arena *texts)
+static bool has_baseline(const struct judged *judged)
 {
-    bool has_baseline = judged->changes && judged->changes->has_baseline;
-    const struct totals *bar = judged->history ? history_bar(judged->history) : NULL;
-    const struct totals *before = has_baseline ? &judged->changes->counts.baseline : bar;
+    return judged->changes && judged->changes->has_baseline;
+}
+
+const struct totals *ratchet_bar(const struct judged *judged)
+{
+    if (has_baseline(judged))
+        return &judged->changes->counts.baseline;
+    return judged->history ? history_bar(judged->history) : NULL;
+}
+
+struct verdict judge_drop(double most_points, const struct judged *judged, struct diag *diag)
+{
+    const struct totals *before = ratchet_bar(judged);
     struct buffer demand = { 0 }, finding = { 0 };
     bool has_dropped =
         before && add_drops(&finding, before, &judged->coverage->totals, most_points);
 
     buffer_format(&demand, "no rate may fall by more than %.10g point%s since %s", most_points,
                   most_points == 1 ? "" : "s",
-                  has_baseline ? "the baseline" : "the last build that passed");
+                  has_baseline(judged) ? "the baseline" : "the last build that passed");
     if (!has_dropped)
         buffer_add_string(&finding, before ? "none has" : NOTHING_TO_COMPARE);
     if (!before)
         diag_note(diag, FAULT_EMPTY, NOWHERE, "--fail-on-drop passes: " NOTHING_TO_COMPARE);
-    if (has_dropped && judged->history) {
-        judged->history->today.has_dropped = true;
-        judged->history->today.must_reach = bar ? *bar : *before;
-    }
-    return (struct verdict){ !has_dropped, keep(texts, &demand), .finding = keep(texts, &finding) };
+    return (struct verdict){ !has_dropped, buffer_string(&demand),
+                             .finding = buffer_string(&finding) };
 }
 
 /* A module that no test loads any more is missing from some tools' reports, and a whole kind of
@@ -81,7 +79,7 @@ static void add_first_loss(struct buffer *out, const struct file_changes *file)
             if (file->records.items[i].change == CHANGE_LOST)
                 range.first = file->records.items[i].line;
     buffer_add_string(out, ", first in ");
-    text_append(out, span_of(file->path), NULL);
+    text_append(out, span_of(file->identity->from_top), NULL);
     if (range.first > 0)
         buffer_format(out, ":%" PRIu32, range.first);
     else
@@ -89,7 +87,7 @@ static void add_first_loss(struct buffer *out, const struct file_changes *file)
                                           : ", which is no longer measured");
 }
 
-struct verdict judge_losses(const struct judged *judged, struct diag *diag, struct arena *texts)
+struct verdict judge_losses(const struct judged *judged, struct diag *diag)
 {
     const struct changes *changes = judged->changes;
     uint64_t unmeasured = changes->counts.of[METRIC_LINES][CHANGE_EXCLUDED_HIT];
@@ -115,10 +113,7 @@ struct verdict judge_losses(const struct judged *judged, struct diag *diag, stru
     if (first)
         add_first_loss(&finding, first);
     else
-        buffer_add_string(&finding, changes->baseline_matches_nothing
-                                        ? "no path of the baseline is one of today's"
-                                        : "it has");
-    return (struct verdict){ !first && !changes->baseline_matches_nothing,
-                             "unchanged code must keep its coverage",
-                             .finding = keep(texts, &finding) };
+        buffer_add_string(&finding, "it has");
+    return (struct verdict){ !first, xstrdup("unchanged code must keep its coverage"),
+                             .finding = buffer_string(&finding) };
 }

@@ -63,8 +63,9 @@ static void add_git_version(struct buffer *out, const struct versioning *work, c
 static const struct name *version_of_source(const struct versioning *work, struct file *file)
 {
     const struct callback *script = &work->options->script;
-    bool has_prefix = work->prefixes.count > 0 && !path_is_absolute(span_of(file->written));
-    char *path = has_prefix ? xformat("%s/%s", last_value(&work->prefixes), file->written)
+    bool has_prefix =
+        work->prefixes.count > 0 && !path_is_absolute(span_of(file->identity->written));
+    char *path = has_prefix ? xformat("%s/%s", last_value(&work->prefixes), file->identity->written)
                             : xstrdup(file->identity->location);
     struct reply reply = { 0 };
 

@@ -1,8 +1,8 @@
 /* changed.c - finds the tests that ran the functions which a diff touches. */
+#include "../compare/patch.h"
 #include "../line_set.h"
 #include "covfold/base/path.h"
 #include "covfold/model/languages.h"
-#include "covfold/project/diff_paths.h"
 #include "covfold/source/function_ends.h"
 #include "covfold/transform/test_choice.h"
 
@@ -45,8 +45,7 @@ static void touch_edit(struct reach *reach, const struct file *file,
                        const struct function *functions, struct edit edit)
 {
     size_t count = file->functions.count;
-    const struct section *all = file->all;
-    uint32_t last_line = all->lines.count > 0 ? all->lines.items[all->lines.count - 1].number : 0;
+    uint32_t last_line = section_last_line(file->all);
     uint32_t stray = 0;
 
     if (edit.old_start == edit.old_end) {
@@ -125,12 +124,8 @@ static void judge_file(struct diag *diag, const struct diff_file *entry, const s
 void tests_mark_changed(struct diag *diag, const struct diff *diff, struct project *project,
                         const struct coverage *coverage, bool *is_chosen)
 {
-    struct diff_path *paths = xcalloc(diff->files.count + 1, sizeof *paths);
+    struct diff_path *paths = place_diff(project, coverage, diff, DIFF_OLD, false);
 
-    for (size_t i = 0; i < diff->files.count; i++)
-        paths[i] = (struct diff_path){ .path = diff->files.items[i].path[DIFF_OLD],
-                                       .may_have_prefix = diff->files.items[i].may_have_prefix };
-    project_place_diff(project, coverage, paths, diff->files.count, false);
     for (size_t i = 0; i < diff->files.count; i++) {
         const struct diff_file *entry = &diff->files.items[i];
         const struct file *file = old_file_at(&paths[i]);

@@ -20,27 +20,6 @@ struct choosing {
     struct arena arena;
 };
 
-#define HAS_RECORD(table, record, compare)                                                         \
-    ((table).count > 0 ? bsearch(record, (table).items, (table).count, sizeof *(record), compare)  \
-                       : NULL)
-
-static int compare_starts(const void *a, const void *b)
-{
-    return COMPARE(((const struct function *)a)->line, ((const struct function *)b)->line);
-}
-
-/* Filters have come after the footprints, and may have dropped or renamed records. */
-static bool point_counts(const struct point *point, const struct section *all)
-{
-    if (point->metric == METRIC_LINES)
-        return HAS_RECORD(all->lines, &point->line, line_compare);
-    if (point->metric == METRIC_FUNCTIONS)
-        return HAS_RECORD(all->functions, &point->function, compare_starts);
-    if (point->metric == METRIC_BRANCHES)
-        return HAS_RECORD(all->branches, &point->branch, branch_compare);
-    return HAS_RECORD(all->conditions, &point->condition, condition_compare);
-}
-
 static uint64_t *new_words(struct arena *arena, size_t count)
 {
     return memset(arena_alloc(arena, count * sizeof(uint64_t)), 0, count * sizeof(uint64_t));
@@ -92,7 +71,7 @@ static void score_file(struct choosing *work, const struct file *file, bool keep
     uint64_t *lines = open + count, *seen = lines + count, *sole = seen + count;
 
     for (size_t i = 0; i < footprints->points.count; i++) {
-        uint64_t bit = (uint64_t)point_counts(footprints->points.items[i], file->all)
+        uint64_t bit = (uint64_t)point_is_kept(footprints->points.items[i], file->all)
                        << i % WORD_BITS;
 
         open[i / WORD_BITS] |= bit;
@@ -173,7 +152,7 @@ static bool is_covered_by_others(const struct choosing *work, const struct file 
                 word &= ~other->words[k];
         }
         for (; word; word &= word - 1)
-            if (point_counts(
+            if (point_is_kept(
                     footprints->points.items[k * WORD_BITS + (size_t)__builtin_ctzll(word)],
                     file->all))
                 return false;

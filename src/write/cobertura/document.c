@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "class.h"
+#include "covfold/base/destination.h"
 #include "covfold/base/outfile.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/path.h"
@@ -226,6 +227,32 @@ static void warn_of_many_methods(const struct report *report)
                       : "--filter function folds template instances into one");
 }
 
+/* A compiler records $PWD, which may lead to the top through a link. Jenkins wants that spelling.
+ */
+static struct span top_as_spelled(const struct output_subject *subject)
+{
+    struct span top = span_of(sources_root(subject->sources)), best = top, tried = SPAN("");
+
+    for (size_t i = 0; i < subject->coverage->files.count; i++) {
+        const struct file_identity *file = subject->coverage->files.items[i]->identity;
+        struct span written = span_of(file->written), end = span_of(file->from_top);
+
+        if (written.data[0] != '/' || written.size <= end.size + 1 || !span_ends_with(written, end))
+            continue;
+        struct span directory = { written.data, written.size - end.size - 1 };
+
+        if (span_equal(directory, top))
+            return top;
+        if (best.data == top.data && !span_equal(directory, tried)) {
+            char *path = xspandup(tried = directory);
+
+            best = is_same_file(path, top.data) ? directory : best;
+            free(path);
+        }
+    }
+    return best;
+}
+
 static bool write_report(const struct runtime *rt, const char *path,
                          const struct output_subject *subject)
 {
@@ -233,13 +260,13 @@ static bool write_report(const struct runtime *rt, const char *path,
     struct report report = { .rt = rt, .options = options, .subject = subject };
     struct buffer root = { 0 };
     struct arena names = { 0 };
+    struct span top = top_as_spelled(subject);
 
-    path_resolve(&root, span_of(subject->coverage->top),
-                 span_of(options->root ? options->root : "."));
+    path_resolve(&root, top, span_of(options->root ? options->root : "."));
     xml_escape(&report.source, buffer_span(&root));
 
-    bool going = cobertura_list_classes(rt->diag, options, subject, buffer_string(&root), &names,
-                                        &report.classes);
+    bool going = cobertura_list_classes(rt->diag, options, subject, top, buffer_string(&root),
+                                        &names, &report.classes);
     if (going && !options->no_methods)
         warn_of_many_methods(&report);
     if (going && options->max_size > 0 && report.classes.count > 0)

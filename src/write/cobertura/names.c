@@ -8,6 +8,7 @@
 
 struct namer {
     struct diag *diag;
+    const struct coverage *coverage;
     struct span base, root; /* the top, and where the document's names start */
     struct arena *arena;
     struct name_tally filenames;
@@ -37,15 +38,19 @@ static const char *keep(struct namer *namer, const struct buffer *text)
 /* Relative to the root; a file outside of it can only be named in full. */
 static struct span filename_of(struct namer *namer, const struct file *file)
 {
-    struct span from_top = span_of(file->from_top), relative;
+    struct span from_top = span_of(file->identity->from_top), relative;
+    const struct file *namesake = coverage_find(namer->coverage, name_key(from_top));
 
+    /* --paths-as-written keeps src/a.c and /top/src/a.c apart. */
+    if (namesake && namesake != file)
+        return span_of(file->identity->location);
     if (span_equal(namer->base, namer->root))
         return from_top;
     path_resolve(&namer->absolute, namer->base, from_top);
     struct span absolute = buffer_span(&namer->absolute);
     /* The root may be spelled through a link, as the input's paths are. */
     return path_is_below(absolute, namer->root, &relative) ||
-                   path_is_below(span_of(file->written), namer->root, &relative)
+                   path_is_below(span_of(file->identity->written), namer->root, &relative)
                ? relative
                : absolute;
 }
@@ -147,12 +152,14 @@ static int compare_classes(const void *a, const void *b)
 }
 
 bool cobertura_list_classes(struct diag *diag, const struct cobertura_options *options,
-                            const struct output_subject *subject, const char *root,
+                            const struct output_subject *subject, struct span top, const char *root,
                             struct arena *arena, class_list *classes)
 {
-    struct namer namer = {
-        .diag = diag, .base = span_of(subject->coverage->top), .root = span_of(root), .arena = arena
-    };
+    struct namer namer = { .diag = diag,
+                           .coverage = subject->coverage,
+                           .base = top,
+                           .root = span_of(root),
+                           .arena = arena };
 
     for (size_t i = 0; i < options->exclude_packages.count; i++) {
         struct regex *regex =

@@ -262,7 +262,6 @@ static bool write_site(const struct runtime *rt, const char *path,
     if (!check_extension(rt->diag, options))
         return false;
     site.pages = xcalloc(rt->threads, sizeof *site.pages);
-    site.measured = time_of_measuring(subject->inputs);
     tree_build(&site.tree, options, subject);
     if (assets_load(&site) && load_tests(&tests, &site) && site_make_directories(&site) &&
         assets_write(&site))

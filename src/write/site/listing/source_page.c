@@ -27,7 +27,8 @@ static struct place place_of(const struct page *page, uint64_t line)
 void source_scratch_read(struct source_scratch *scratch, const struct site *site,
                          const struct file *file)
 {
-    scratch->failure = sources_read(site->subject->sources, file->source, &scratch->raw);
+    scratch->failure =
+        sources_read(site->subject->sources, file->identity->location, &scratch->raw);
     if (!scratch->failure)
         scratch->failure = text_encoding_fault(buffer_span(&scratch->raw));
     if (scratch->failure)
@@ -58,10 +59,7 @@ static void report_shorter(struct page *page, const struct outline *outline)
 
 static void report_edit(struct page *page, struct source_edit edit)
 {
-    char *words = source_edit_words(edit);
-
-    diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0), "the source %s", words);
-    free(words);
+    source_edit_report(page->node->file, edit, page->site->rt->diag, NULL, 0);
     buffer_format(set_html(page, V_banner),
                   "The source has changed since it was measured, %s line %" PRIu32
                   ". Counts may be on the wrong lines.",
@@ -80,9 +78,9 @@ static bool check_source(struct page *page, const struct source_scratch *scratch
         report_shorter(page, &scratch->outline);
         return true;
     }
-    struct source_edit edit =
-        source_edit_of(page->node->file, functions, buffer_span(&scratch->raw),
-                       scratch->outline.source_lines, page->site->measured);
+    struct source_edit edit = source_edit_of(page->node->file, buffer_span(&scratch->raw),
+                                             page->site->subject->coverage->measured);
+    (void)functions;
 
     if (edit.sign != EDIT_NONE)
         report_edit(page, edit);

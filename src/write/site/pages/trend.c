@@ -117,7 +117,7 @@ static bool find_name_from_top(const struct tree_node *directory, struct span *n
         file = file->children.items[0];
     struct span below = span_after(file->path, directory->path.size);
 
-    *name = span_of(file->file ? file->file->from_top : "");
+    *name = span_of(file->file ? file->file->identity->from_top : "");
     if (!file->file || !span_ends_with(*name, below))
         return false;
     name->size -= below.size;

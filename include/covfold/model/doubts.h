@@ -1,0 +1,38 @@
+/* doubts.h - proof that a figure may be wrong. A doubt fails each gate that it could sway, and
+ * every summary tells of it. What is only a guess is a plain warning, and no doubt. */
+#pragma once
+
+#include "covfold/base/diag.h"
+#include "covfold/model/identity.h"
+
+/* The figures that a doubt touches. */
+enum doubted {
+    DOUBTED_COUNTS = 1,   /* today's */
+    DOUBTED_DIFF = 2,     /* which lines have changed */
+    DOUBTED_PATCH = 4,    /* that, or the counts of those lines */
+    DOUBTED_BASELINE = 8, /* its counts */
+    DOUBTED_PAIRING = 16, /* which of its files is which of today's */
+};
+
+struct doubt {
+    enum fault fault;
+    unsigned figures;
+    char *text;                              /* a clause: the proof, and the cure */
+    VEC(const struct file_identity *) files; /* that it concerns; none stands for any */
+};
+
+/* All zeros is none. One thread at a time. */
+struct doubts {
+    struct doubt *items;
+    size_t count, capacity;
+};
+
+/* Warns, and keeps the doubt unless --ignore-errors clears its class. Takes what it points to.
+ * With NULL for `doubts`, it only warns. */
+void doubts_add(struct doubts *doubts, struct diag *diag, struct doubt doubt);
+/* The same for one that concerns one file, or with NULL any. Takes `text`. */
+void doubt_file(struct doubts *doubts, struct diag *diag, enum fault fault, unsigned figures,
+                const struct file_identity *file, char *text);
+/* The first about any of `figures`, or NULL. */
+const struct doubt *doubts_find(const struct doubts *doubts, unsigned figures);
+void doubts_free(struct doubts *doubts);

@@ -1,0 +1,243 @@
+/* relative_paths.c - where an input's relative paths start: as --root-of says, beside the input,
+ * or in a module. */
+#include "covfold/base/path.h"
+#include "state.h"
+
+void add_root_rule(struct project *project, const char *text)
+{
+    const char *equals = strrchr(text, '=');
+    struct root_rule rule = { .text = text };
+
+    path_normalise(&project->path, span_between(text, equals));
+    rule.pattern = arena_copy(&project->arena, buffer_span(&project->path));
+    path_normalise(&project->path, span_of(equals + 1));
+    disk_resolve(&project->disk, project->working_directory, buffer_span(&project->path),
+                 &project->location);
+    rule.directory = arena_copy(&project->arena, buffer_span(&project->location));
+    VEC_PUSH(project->rules, rule);
+}
+
+/* Whether the pattern matches whole directory or file names, as "ui" does not in "build". */
+static bool matches_whole_names(const char *pattern, struct span path, unsigned flags)
+{
+    char *enclosed_pattern = xformat("%s%s/", pattern[0] == '/' ? "" : "/", pattern);
+    char *enclosed_path = xformat("/%.*s/", SPAN_ARG(path));
+    bool matches = path_matches(span_of(enclosed_pattern), span_of(enclosed_path), flags);
+
+    free(enclosed_pattern);
+    free(enclosed_path);
+    return matches;
+}
+
+static struct root_rule *find_rule(struct project *project, struct span given, struct span absolute)
+{
+    unsigned flags = PATTERN_ANYWHERE | (project->options->any_case ? PATTERN_ANY_CASE : 0);
+    struct root_rule *loose = NULL;
+
+    for (size_t i = 0; i < project->rules.count; i++) {
+        struct root_rule *rule = &project->rules.items[i];
+        struct span path = rule->pattern[0] == '/' ? absolute : given;
+        if (matches_whole_names(rule->pattern, path, flags))
+            return rule;
+        if (!loose && path_matches(span_of(rule->pattern), path, flags))
+            loose = rule;
+    }
+    return loose;
+}
+
+/* An input that is linked into the top from elsewhere lies where its link does. */
+static void place_input(struct project *project, struct input_place *input, struct span path)
+{
+    input->directory = disk_reach(&project->disk, project->working_directory, path);
+    for (; path.size > 1 && !input->is_below_top; path = path_directory(path)) {
+        struct disk_node *directory = disk_reach(&project->disk, project->working_directory, path);
+
+        input->is_below_top = disk_node_is_within(directory, project->top);
+        if (input->is_below_top)
+            input->directory = directory;
+    }
+}
+
+static struct input_place *find_input(struct project *project, const char *path)
+{
+    bool is_new;
+    struct input_place *input =
+        name_intern(&project->inputs, &project->arena, span_of(path), sizeof *input, &is_new);
+
+    if (!is_new)
+        return input;
+    path_normalise(&project->path, span_of(path));
+    path_resolve(&project->location, span_of(project->working_directory->path), span_of(path));
+    input->rule = find_rule(project, buffer_span(&project->path), buffer_span(&project->location));
+    place_input(project, input, buffer_span(&project->path));
+    return input;
+}
+
+void input_range_add(struct input_range *range, const struct input_place *input)
+{
+    if (!range->first || strcmp(input->path.text, range->first->path.text) < 0)
+        range->first = input;
+    if (!range->last || strcmp(input->path.text, range->last->path.text) > 0)
+        range->last = input;
+}
+
+/* A checkout on Windows has other line ends. */
+static bool have_same_lines(struct span a, struct span b)
+{
+    struct span from_a, from_b;
+
+    while (span_take_line(&a, &from_a))
+        if (!span_take_line(&b, &from_b) || !span_equal(from_a, from_b))
+            return false;
+    return b.size == 0;
+}
+
+bool is_copy_of(struct project *project, struct disk_node *file, const struct disk_node *original)
+{
+    struct buffer *texts = project->texts;
+
+    if (file->compared != original)
+        file->is_same = !sources_read(project->sources, file->path, &texts[0]) &&
+                        !sources_read(project->sources, original->path, &texts[1]) &&
+                        have_same_lines(buffer_span(&texts[0]), buffer_span(&texts[1]));
+    file->compared = original;
+    return file->is_same;
+}
+
+/* Most inputs have nothing beside them, which the first name of a plain path is enough to show. */
+static bool may_be_in(struct project *project, struct disk_node *directory, struct span spelling)
+{
+    struct span rest = spelling, first;
+
+    span_take_field(&rest, '/', &first);
+    return span_find(spelling, SPAN("..")) || span_find(first, SPAN("\\")) ||
+           disk_find(&project->disk, directory, first);
+}
+
+/* The root, if a directory between the input and the top has the file; otherwise NULL. */
+static const char *find_nearest(struct project *project, struct input_place *input,
+                                struct span spelling)
+{
+    for (struct disk_node *at = input->directory; at != project->top; at = at->parent) {
+        if (!may_be_in(project, at, spelling))
+            continue;
+        path_normalise(&project->path, spelling);
+        struct disk_node *file = disk_find_file(&project->disk, at, buffer_span(&project->path));
+        if (!file)
+            continue;
+        const struct disk_node *original =
+            disk_find_file(&project->disk, project->top, buffer_span(&project->path));
+        if (original && is_copy_of(project, file, original))
+            return project->top->path;
+        if (!input->start || disk_node_is_within(at, input->start))
+            input->start = at;
+        return at->path;
+    }
+    return NULL;
+}
+
+/* `rest` is the end of project->path that lies in the module. */
+static struct question in_module(const struct project *project, const struct module *module,
+                                 struct span spelling, struct span rest)
+{
+    return (struct question){ spelling, module->directory->path, project->path.size - rest.size };
+}
+
+/* Returns NULL if no module above the input has the file. */
+static struct answer *ask_modules_above(struct project *project, struct input_place *input,
+                                        struct span spelling)
+{
+    if (!input->has_modules) {
+        struct disk_node *start = input->directory;
+
+        if (input->rule && input->rule->directory[0] == '/')
+            start = disk_reach(&project->disk, NULL, span_of(input->rule->directory));
+        input->modules[0] = modules_above(&project->disk, project->sources, start);
+        if (!disk_node_is_within(start, project->top))
+            input->modules[1] = modules_above(&project->disk, project->sources, project->top);
+        input->has_modules = true;
+    }
+    path_normalise(&project->path, spelling);
+    for (size_t i = 0; i < COUNT_OF(input->modules); i++) {
+        struct span rest = buffer_span(&project->path);
+        const struct module *module = modules_find(&project->disk, input->modules[i], &rest);
+        if (module)
+            return ask(project, in_module(project, module, spelling, rest));
+    }
+    return NULL;
+}
+
+/* The answer of the one JVM module below the top that has the file, or NULL. Without `unfound`,
+ * only modules of that name count. With it, the files of several modules become its rivals. */
+static struct answer *ask_modules_below(struct project *project, const char *name,
+                                        struct span spelling, struct answer *unfound)
+{
+    struct question found = { 0 };
+    const struct disk_node *home = NULL;
+    disk_node_list files = { 0 };
+
+    if (!project->has_modules)
+        project->modules = modules_below(&project->disk, project->top);
+    project->has_modules = true;
+    path_normalise(&project->path, spelling);
+    struct span whole = buffer_span(&project->path), plain;
+    if (!*name || !path_is_below(whole, span_of(name), &plain))
+        plain = whole;
+    for (const struct module *module = project->modules; module; module = module->next) {
+        struct span rest = whole;
+
+        if ((!unfound && !module_is_called(module, name)) || module->home == home ||
+            !(module_has_file(&project->disk, module, &rest) ||
+              (rest = plain, module_has_file(&project->disk, module, &rest))))
+            continue;
+        home = module->home;
+        found = in_module(project, module, spelling, rest);
+        VEC_PUSH(files, disk_find_file(&project->disk, module->directory, rest));
+    }
+    for (size_t i = 0; unfound && files.count > 1 && i < files.count; i++) {
+        disk_node_list_add(&unfound->rivals, files.items[i]);
+        unfound->cure = "--root-of PATTERN=DIR says which module an input is of";
+    }
+    free(files.items);
+    return files.count == 1 ? ask(project, found) : NULL;
+}
+
+static struct answer *ask_relative(struct project *project, struct input_place *input,
+                                   const char *module, struct span spelling)
+{
+    struct question question = { .spelling = spelling };
+    struct answer *found =
+        module && *module ? ask_modules_below(project, module, spelling, NULL) : NULL;
+
+    if (found)
+        return found;
+    if (input->rule) {
+        input->rule->used = true;
+        question.root = input->rule->directory;
+    } else if (input->is_below_top) {
+        question.root = find_nearest(project, input, spelling);
+    }
+    struct answer *answer = ask(project, question);
+
+    if (!answer->identity.exists && is_module_path(spelling))
+        found = ask_modules_above(project, input, spelling);
+    if (!answer->identity.exists && !found && module)
+        found = ask_modules_below(project, module, spelling, answer);
+    if (!found && !question.root)
+        input_range_add(&answer->inputs, input);
+    return found ? found : answer;
+}
+
+struct answer *ask_from_input(struct project *project, const char *input, const char *module,
+                              struct span spelling)
+{
+    bool has_place = input && !project->options->as_written;
+
+    if (has_place && !path_is_absolute(spelling))
+        return ask_relative(project, find_input(project, input), module, spelling);
+    struct answer *answer = ask(project, (struct question){ .spelling = spelling });
+
+    if (has_place && !answer->identity.exists)
+        input_range_add(&answer->inputs, find_input(project, input));
+    return answer;
+}
