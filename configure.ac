@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([covfold], [1.0.0])
+AC_INIT([covfold], [2.0.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
