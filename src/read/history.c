@@ -31,8 +31,6 @@ static void take_totals(struct json_scanner *json, struct totals *totals)
                 ratio.hit = take_count(json);
             else if (span_equal(key, SPAN("found")))
                 ratio.found = take_count(json);
-            else
-                json_skip_value(json);
         if (ratio.hit > ratio.found)
             json_fail(json, "more is hit than found");
         if (metric < METRICS)
@@ -49,8 +47,6 @@ static uint64_t take_schema(struct json_scanner *json)
     for (json_open(json, '{'); json_next_member(json, &key);)
         if (span_equal(key, SPAN("schema")))
             schema = take_count(json);
-        else
-            json_skip_value(json);
     if (json_peek(json) >= 0)
         json_fail(json, "there is more after the build");
     json->ended = false;
@@ -80,8 +76,6 @@ static void take_build(struct json_scanner *json, struct arena *arena, struct bu
         } else if (span_equal(key, SPAN("must_reach"))) {
             take_totals(json, &build->must_reach);
             build->has_dropped = true;
-        } else {
-            json_skip_value(json);
         }
     if (!has_totals)
         json_fail(json, "it has no totals");
@@ -105,10 +99,8 @@ static void take_directories(struct json_scanner *json, struct history *history)
     struct span key;
 
     for (json_open(json, '{'); json_next_member(json, &key);) {
-        if (!span_equal(key, SPAN("directories"))) {
-            json_skip_value(json);
+        if (!span_equal(key, SPAN("directories")))
             continue;
-        }
         for (json_open(json, '{'); json_next_member(json, &key);) {
             size_t parent_size = key.size;
 

@@ -60,8 +60,6 @@ static uint32_t take_position(struct reader *reader)
     for (json_open(json, '{'); json_next_member(json, &key);)
         if (span_equal(key, SPAN("line")))
             line = take_line_number(reader);
-        else
-            json_skip_value(json);
     return line;
 }
 
@@ -76,8 +74,6 @@ static struct line_range take_range(struct reader *reader)
             range.first = take_position(reader);
         else if (span_equal(key, SPAN("end")))
             range.last = take_position(reader);
-        else
-            json_skip_value(json);
     return range;
 }
 
@@ -97,8 +93,6 @@ static void take_description(struct reader *reader, struct item *item)
             item->lines = take_range(reader);
         else if (span_equal(key, SPAN("line")))
             line = take_line_number(reader);
-        else
-            json_skip_value(json);
     if (declared || !item->lines.first)
         item->lines.first = declared ? declared : line;
 }
@@ -144,8 +138,8 @@ static void take_counts(struct reader *reader, enum kind kind)
     }
 }
 
-/* Returns false for a member of another sort. */
-static bool take_member(struct reader *reader, struct span key)
+/* A key does not outlast the taking of its value. */
+static void take_member(struct reader *reader, struct span key)
 {
     static const char *const maps[KINDS] = { "statementMap", "fnMap", "branchMap" };
     static const char *const counts[KINDS] = { "s", "f", "b" };
@@ -155,14 +149,13 @@ static bool take_member(struct reader *reader, struct span key)
 
         if (is_map || span_equal(key, span_of(counts[kind]))) {
             (is_map ? take_map : take_counts)(reader, kind);
-            return true;
+            return;
         }
     }
-    if (!span_equal(key, SPAN("path")))
-        return false;
-    reader->path.size = 0;
-    buffer_add(&reader->path, json_take_string(&reader->json));
-    return true;
+    if (span_equal(key, SPAN("path"))) {
+        reader->path.size = 0;
+        buffer_add(&reader->path, json_take_string(&reader->json));
+    }
 }
 
 /* Some releases of jest wrap a file's members in "data". */
@@ -172,13 +165,11 @@ static void take_file(struct reader *reader)
     struct span key;
 
     for (json_open(json, '{'); json_next_member(json, &key);)
-        if (span_equal(key, SPAN("data"))) {
+        if (span_equal(key, SPAN("data")))
             for (json_open(json, '{'); json_next_member(json, &key);)
-                if (!take_member(reader, key))
-                    json_skip_value(json);
-        } else if (!take_member(reader, key)) {
-            json_skip_value(json);
-        }
+                take_member(reader, key);
+        else
+            take_member(reader, key);
 }
 
 static int compare_items(const void *a, const void *b)

@@ -87,6 +87,7 @@ void json_open(struct json_scanner *json, char bracket)
     if (!take_token(json, bracket))
         json_fail(json, bracket == '{' ? "expected a JSON object" : "expected a JSON array");
     json->first_item = true;
+    json->value_waits = false;
 }
 
 static bool next_item(struct json_scanner *json, char closing)
@@ -101,9 +102,12 @@ static bool next_item(struct json_scanner *json, char closing)
 
 bool json_next_member(struct json_scanner *json, struct span *key)
 {
+    if (json->value_waits)
+        json_skip_value(json);
     if (!next_item(json, '}'))
         return false;
     *key = json_take_string(json);
+    json->value_waits = true;
     return take_token(json, ':') || json_fail(json, "expected ':' in the JSON");
 }
 
@@ -160,6 +164,7 @@ static void take_escape(struct json_scanner *json)
 struct span json_take_string(struct json_scanner *json)
 {
     json->text.size = 0;
+    json->value_waits = false;
     if (!take_token(json, '"'))
         json_fail(json, "expected a JSON string");
     while (peek(json) != END && json->text.size <= JSON_MAX_STRING) {
@@ -185,6 +190,7 @@ static struct span take_word(struct json_scanner *json, char word[static MAX_WOR
 {
     size_t size = 0;
 
+    json->value_waits = false;
     for (char c = (char)peek_token(json);
          size < MAX_WORD && (is_word_char(c) || c == '-' || c == '+' || c == '.');
          c = (char)peek(json))

@@ -17,6 +17,7 @@ struct json_scanner {
 
     /* The scanner's own. */
     bool first_item;
+    bool value_waits; /* nothing has been taken since the last key */
     struct buffer window, text;
 };
 
@@ -30,8 +31,9 @@ bool json_find_document(struct json_scanner *json);
 /* The first byte of the next value, or -1 at the end. */
 int json_peek(struct json_scanner *json);
 
-/* for (json_open(json, '{'); json_next_member(json, &key);) must take one value in each round, and
- * so must for (json_open(json, '['); json_next_element(json);). */
+/* for (json_open(json, '{'); json_next_member(json, &key);) may take the member's value in each
+ * round; one that is left is skipped.
+ * for (json_open(json, '['); json_next_element(json);) must take or skip each. */
 void json_open(struct json_scanner *json, char bracket);
 bool json_next_member(struct json_scanner *json, struct span *key);
 bool json_next_element(struct json_scanner *json);

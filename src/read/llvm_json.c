@@ -150,8 +150,6 @@ static void take_file(struct reader *reader)
         } else if (span_equal(key, SPAN("mcdc_records"))) {
             take_decisions(reader);
             is_since_18 = true;
-        } else {
-            json_skip_value(json);
         }
     if (!source || !has_segments)
         json_fail(json, "a file has no name or no lines; export without -summary-only");
@@ -259,8 +257,6 @@ static void take_function(struct reader *reader)
             take_tuples(reader, &reader->tuples);
         else if (span_equal(key, SPAN("branches")))
             take_tuples(reader, &reader->branches);
-        else
-            json_skip_value(json);
     if (!source || reader->tuples.count == 0 || json->fault)
         return;
     const struct tuple *body = reader->tuples.items;
@@ -326,8 +322,6 @@ static void take_export(struct reader *reader)
         if (is_files || span_equal(key, SPAN("functions")))
             for (json_open(json, '['); json_next_element(json);)
                 (is_files ? take_file : take_function)(reader);
-        else
-            json_skip_value(json);
     }
     add_sources(reader);
 }
@@ -343,8 +337,6 @@ void llvm_json_read(struct input *input)
             if (span_equal(key, SPAN("data")))
                 for (json_open(json, '['); json_next_element(json);)
                     take_export(&reader);
-            else
-                json_skip_value(json);
     while (json_input_goes_on(input, json));
 
     json_scanner_free(json);

@@ -65,8 +65,6 @@ static void take_function(struct parser *p)
             function.end_line = take_at_most(p, UINT32_MAX);
         else if (IS("execution_count"))
             function.calls = take_count(p);
-        else
-            json_skip_value(p->json);
     }
     if (function.end_line < function.line) /* as after a #line directive in the body */
         function.end_line = 0;
@@ -89,8 +87,6 @@ static void take_branch(struct parser *p)
             branch.flags |= json_take_boolean(p->json) ? BRANCH_EXCEPTION : 0;
         else if (IS("fallthrough"))
             branch.flags |= json_take_boolean(p->json) ? BRANCH_CAPTURED_FALLTHROUGH : 0;
-        else
-            json_skip_value(p->json);
     }
     VEC_PUSH(p->draft->records.branches, branch);
 }
@@ -118,8 +114,6 @@ static void take_condition_group(struct parser *p)
             missed[true] = take_index_set(p);
         else if (IS("not_covered_false"))
             missed[false] = take_index_set(p);
-        else
-            json_skip_value(p->json);
     }
     draft_add_conditions(p->draft, 0, size, missed);
 }
@@ -162,8 +156,6 @@ static void take_line(struct parser *p)
             take_array(p, take_branch);
         } else if (IS("conditions") && p->rules->conditions) {
             take_array(p, take_condition_group);
-        } else {
-            json_skip_value(p->json);
         }
     }
     if (!numbered)
@@ -198,8 +190,6 @@ static void take_file(struct parser *p)
             take_array(p, take_line);
         else if (IS("functions") && p->rules->functions)
             take_array(p, take_function);
-        else
-            json_skip_value(p->json);
     }
     if (!source->path)
         json_fail(p->json, "a source file has no name");
@@ -221,8 +211,6 @@ void gcov_json_parse(struct json_scanner *json, const struct record_rules *rules
 
             if (fits_tracefile(directory))
                 replace_text(&records->compile_directory, directory);
-        } else {
-            json_skip_value(json);
         }
     }
     if (!has_files)
