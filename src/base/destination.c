@@ -2,16 +2,15 @@
 
 #include <libgen.h>
 #include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "covfold/base/memory.h"
+#include "covfold/base/files.h"
 
 enum { MOST_LINKS = 40 };
 
 static bool same_status(const struct stat *a, const struct stat *b)
 {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    return file_id_compare(file_id_of(a), file_id_of(b)) == 0;
 }
 
 bool is_same_file(const char *a, const char *b)

@@ -5,10 +5,11 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <poll.h>
-#include <search.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "covfold/base/name.h"
 
 /* The names in a directory, sorted. Returns false with errno set. */
 static bool list_directory(const char *path, struct strings *names)
@@ -34,34 +35,20 @@ static char *join(const char *directory, const char *name)
     return xformat("%s%s%s", directory, has_slash ? "" : "/", name);
 }
 
-struct identity {
-    dev_t device;
-    ino_t inode;
-};
-
 struct walk {
     struct diag *diag;
     const struct search *search;
     struct strings *found;
     struct strings links; /* These wait, so that a file is found by its own name if it can be. */
-    void *seen;           /* a tsearch() tree of identities */
-    struct arena identities;
+    struct name_set seen; /* each the bytes of a file_id */
+    struct arena arena;
 };
-
-static int compare_identities(const void *a, const void *b)
-{
-    const struct identity *left = a, *right = b;
-
-    return left->device != right->device ? COMPARE(left->device, right->device)
-                                         : COMPARE(left->inode, right->inode);
-}
 
 static bool is_new(struct walk *walk, const struct stat *status)
 {
-    struct identity *identity = arena_alloc(&walk->identities, sizeof *identity);
+    struct file_id id = file_id_of(status);
 
-    *identity = (struct identity){ status->st_dev, status->st_ino };
-    return *(void **)must_allocate(tsearch(identity, &walk->seen, compare_identities)) == identity;
+    return name_set_claim(&walk->seen, &walk->arena, (struct span){ (const char *)&id, sizeof id });
 }
 
 /* macOS keeps the attributes of NAME in ._NAME, and Emacs locks it with a broken link .#NAME. */
@@ -90,12 +77,11 @@ static bool visit(struct walk *walk, const char *path, const struct stat *status
 
     if (status && S_ISDIR(status->st_mode))
         return !descends || !is_new(walk, status) || search_directory(walk, path);
-    if (search->wanted(search->context, name) && !is_litter(path, name) &&
-        (!status || is_new(walk, status))) {
+    bool is_wanted = search->suffix ? span_ends_with(name, span_of(search->suffix))
+                                    : search->wanted(search->context, name);
+
+    if (is_wanted && !is_litter(path, name) && (!status || is_new(walk, status)))
         strings_add(walk->found, path);
-        if (search->found)
-            search->found(search->found_context, status);
-    }
     return true;
 }
 
@@ -124,11 +110,6 @@ static bool search_directory(struct walk *walk, const char *directory)
     return goes_on;
 }
 
-static void keep_identity(void *identity)
-{
-    (void)identity;
-}
-
 bool find_files(struct diag *diag, const char *directory, const struct search *search,
                 struct strings *found)
 {
@@ -145,8 +126,8 @@ bool find_files(struct diag *diag, const char *directory, const struct search *s
         goes_on = visit(&walk, link, stat(link, &status) == 0 ? &status : NULL,
                         search->follow_links && !search->shallow);
     }
-    tdestroy(walk.seen, keep_identity);
-    arena_free(&walk.identities);
+    name_set_free(&walk.seen);
+    arena_free(&walk.arena);
     strings_free(&walk.links);
     return goes_on;
 }
@@ -156,6 +137,11 @@ bool is_directory(const char *path)
     struct stat status;
 
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_regular_file(const char *path, struct stat *status)
+{
+    return stat(path, status) == 0 && S_ISREG(status->st_mode);
 }
 
 bool write_all(int descriptor, struct span bytes)

@@ -4,11 +4,10 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "covfold/base/files.h"
 #include "covfold/base/gzip.h"
-#include "covfold/base/memory.h"
 
 enum { HEAD_SIZE = 512, STEP = 64 << 10, LARGEST_TEXT_FILE = 1 << 30 };
 
@@ -58,7 +57,7 @@ bool is_standard_input(const char *path)
         return true;
     return fstat(STDIN_FILENO, &standard) == 0 &&
            (S_ISFIFO(standard.st_mode) || S_ISSOCK(standard.st_mode)) && stat(path, &named) == 0 &&
-           named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
+           file_id_compare(file_id_of(&named), file_id_of(&standard)) == 0;
 }
 
 struct stream *stream_open(const char *path)

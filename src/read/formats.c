@@ -1,7 +1,6 @@
 #include "formats.h"
 
-#include <sys/stat.h>
-
+#include "covfold/base/files.h"
 #include "covfold/read/inputs.h"
 #include "json_scanner.h"
 #include "xml_input.h"
@@ -178,8 +177,7 @@ static const struct format *format_of_file(const char *path, bool *is_own)
 {
     struct diag_policy policy = { 0 };
     struct stat status;
-    bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    struct stream *stream = is_regular ? stream_open(path) : NULL;
+    struct stream *stream = is_regular_file(path, &status) ? stream_open(path) : NULL;
 
     if (!stream)
         return NULL;

@@ -2,7 +2,6 @@
 #include "covfold/read/inputs.h"
 
 #include <fnmatch.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "covfold/base/destination.h"
@@ -10,39 +9,46 @@
 #include "covfold/base/path.h"
 #include "formats.h"
 
-static bool is_tracefile_name(const void *pattern, struct span name)
+/* Whether one of the patterns, which end with NULL, fits `name` less any ".gz". */
+static bool fits_any(const char *const *patterns, struct span name)
 {
-    if (span_ends_with(name, SPAN(".gz")) && !(pattern && fnmatch(pattern, name.data, 0) == 0))
-        name.size -= strlen(".gz");
-    if (!pattern)
-        return span_ends_with(name, SPAN(".info")) || span_ends_with(name, SPAN(".lcov")) ||
-               span_equal(name, SPAN("coverage.dat"));
-    char *plain = xspandup(name);
-    bool matches = fnmatch(pattern, plain, 0) == 0;
-    free(plain);
-    return matches;
-}
-
-/* What tools call their other forms. Only such files are opened to see what they hold. */
-static bool may_be_coverage(struct span name)
-{
-    static const char *const patterns[] = { "*[cC]over*.xml", "*[cC]over*.json", "*cobertura*.xml",
-                                            "jacoco*",        "clover.xml",      "*.out",
-                                            "*cover*.txt",    "*.cov",           "*.coverprofile",
-                                            ".coverage",      "*.profraw",       "*.profdata" };
-    bool matches = false;
-
     name.size -= span_ends_with(name, SPAN(".gz")) ? strlen(".gz") : 0;
     char *plain = xspandup(name);
-    for (size_t i = 0; !matches && i < COUNT_OF(patterns); i++)
-        matches = fnmatch(patterns[i], plain, 0) == 0;
+
+    while (*patterns && fnmatch(*patterns, plain, 0) != 0)
+        patterns++;
     free(plain);
-    return matches;
+    return *patterns;
+}
+
+/* A NUL follows `name`. */
+static bool is_tracefile_name(const char *pattern, struct span name)
+{
+    static const char *const usual[] = { "*.info", "*.lcov", "coverage.dat", NULL };
+
+    if (!pattern)
+        return fits_any(usual, name);
+    return fnmatch(pattern, name.data, 0) == 0 || fits_any((const char *[]){ pattern, NULL }, name);
 }
 
 static bool is_worth_a_look(const void *pattern, struct span name)
 {
-    return is_tracefile_name(pattern, name) || (!pattern && may_be_coverage(name));
+    /* What tools call their other forms. Only such files are opened to see what they hold. */
+    static const char *const others[] = { "*[cC]over*.xml",
+                                          "*[cC]over*.json",
+                                          "*cobertura*.xml",
+                                          "jacoco*",
+                                          "clover.xml",
+                                          "*.out",
+                                          "*cover*.txt",
+                                          "*.cov",
+                                          "*.coverprofile",
+                                          ".coverage",
+                                          "*.profraw",
+                                          "*.profdata",
+                                          NULL };
+
+    return is_tracefile_name(pattern, name) || (!pattern && fits_any(others, name));
 }
 
 /* A tool writes one run in several forms, so a search takes only tracefiles. This names a file
@@ -175,7 +181,7 @@ uint64_t inputs_size(const struct strings *inputs, uint64_t unknown)
 
     for (size_t i = 0; i < inputs->count; i++) {
         struct stat status;
-        bool is_file = stat(inputs->items[i], &status) == 0 && S_ISREG(status.st_mode);
+        bool is_file = is_regular_file(inputs->items[i], &status);
         size = add_counts(size, is_file ? (uint64_t)status.st_size : unknown);
     }
     return size;

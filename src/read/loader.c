@@ -156,7 +156,7 @@ bool inputs_read(const struct runtime *rt, struct project *project, const struct
     for (size_t i = 0; read_all && i < inputs->count; i++) {
         struct stat status;
 
-        if (stat(inputs->items[i], &status) == 0 && S_ISREG(status.st_mode))
+        if (is_regular_file(inputs->items[i], &status))
             coverage->measured = MIN(coverage->measured, file_time(&status));
         if (!loader.accounted[i])
             diag_error(rt->diag, FAULT_EMPTY,

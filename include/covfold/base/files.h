@@ -5,14 +5,27 @@
 
 #include "covfold/base/diag.h"
 
+/* What tells one file from another, whatever its names. */
+struct file_id {
+    uint64_t device, inode;
+};
+
+static inline struct file_id file_id_of(const struct stat *status)
+{
+    return (struct file_id){ status->st_dev, status->st_ino };
+}
+
+static inline int file_id_compare(struct file_id a, struct file_id b)
+{
+    return a.device != b.device ? COMPARE(a.device, b.device) : COMPARE(a.inode, b.inode);
+}
+
 struct search {
+    const char *suffix; /* of the wanted files; if it is NULL, `wanted` decides */
     bool (*wanted)(const void *context, struct span base_name);
     const void *context;
     bool shallow;      /* stay out of subdirectories */
     bool follow_links; /* into directories; links to files always count */
-    /* Optional: told of each file that is found. `status` is NULL for a broken link. */
-    void (*found)(void *context, const struct stat *status);
-    void *found_context;
 };
 
 /* Appends the wanted files below `directory`, in a fixed order, each once however many links lead
@@ -22,6 +35,8 @@ bool find_files(struct diag *diag, const char *directory, const struct search *s
                 struct strings *found);
 
 bool is_directory(const char *path);
+/* Fills `status` too. */
+bool is_regular_file(const char *path, struct stat *status);
 
 /* When it was last written, in nanoseconds since 1970. */
 static inline int64_t file_time(const struct stat *status)

@@ -3,7 +3,7 @@
 
 #include "covfold/base/memory.h"
 
-/* Any bytes but NUL, with a NUL after them. */
+/* Any bytes, with a NUL after them. */
 struct name {
     const char *text;
     uint32_t size, hash;

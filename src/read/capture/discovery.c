@@ -1,7 +1,6 @@
 #include "discovery.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "covfold/base/files.h"
@@ -17,14 +16,9 @@
     " -o all.profdata` and `llvm-cov export PROGRAM -instr-profile all.profdata "                  \
     "> coverage.json`, and give covfold that"
 
-struct identity {
-    dev_t device;
-    ino_t inode;
-};
-
 struct candidate {
     struct object object;
-    struct identity notes, counters; /* the latter is zeros without counters */
+    struct file_id notes, counters; /* the latter is zeros without counters */
 };
 
 struct finder {
@@ -33,28 +27,22 @@ struct finder {
     VEC(struct candidate) found;
 };
 
-static bool has_suffix(const void *suffix, struct span name)
+static bool has_suffix(const char *path, const char *suffix)
 {
-    return span_ends_with(name, span_of(suffix));
+    return span_ends_with(span_of(path), span_of(suffix));
 }
 
-/* `path` ends with NOTES or COUNTERS. */
 static char *with_suffix(const char *path, const char *suffix)
 {
+    assert(has_suffix(path, NOTES) || has_suffix(path, COUNTERS));
     return xformat("%.*s%s", (int)(strlen(path) - strlen(suffix)), path, suffix);
-}
-
-static bool is_regular_file(const char *path, struct stat *status)
-{
-    return stat(path, status) == 0 && S_ISREG(status->st_mode);
 }
 
 /* A file as an operand stands for its object, whichever of the two it is. */
 static bool list_files(struct diag *diag, const struct capture_options *options,
                        const char *operand, const char *suffix, struct strings *files)
 {
-    const struct search search = { .wanted = has_suffix,
-                                   .context = suffix,
+    const struct search search = { .suffix = suffix,
                                    .shallow = options->no_recursion,
                                    .follow_links = options->follow_links };
     const struct place place = { .file = operand };
@@ -65,9 +53,9 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
         return diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
     if (S_ISDIR(status.st_mode))
         return find_files(diag, operand, &search, files);
-    if (has_suffix(PROFILE, span_of(operand)) || has_suffix(".profdata", span_of(operand)))
+    if (has_suffix(operand, PROFILE) || has_suffix(operand, ".profdata"))
         return diag_error(diag, FAULT_USAGE, place, PROFILE_ADVICE);
-    if (!has_suffix(NOTES, span_of(operand)) && !has_suffix(COUNTERS, span_of(operand)))
+    if (!has_suffix(operand, NOTES) && !has_suffix(operand, COUNTERS))
         return diag_error(diag, FAULT_USAGE, place,
                           "expected a build directory, a " COUNTERS " file or a " NOTES " file");
     path = with_suffix(operand, suffix);
@@ -100,7 +88,7 @@ static bool add_object(struct finder *finder, const char *notes, const char *cou
 
     if (!is_regular_file(notes, &status))
         return false;
-    candidate.notes = (struct identity){ status.st_dev, status.st_ino };
+    candidate.notes = file_id_of(&status);
     candidate.object.size = (uint64_t)status.st_size;
     if (counters && !is_regular_file(counters, &status)) {
         diag_error(finder->diag, FAULT_GCOV, (struct place){ .file = counters },
@@ -108,7 +96,7 @@ static bool add_object(struct finder *finder, const char *notes, const char *cou
         return true;
     }
     if (counters) {
-        candidate.counters = (struct identity){ status.st_dev, status.st_ino };
+        candidate.counters = file_id_of(&status);
         candidate.object.counters_size = (uint64_t)status.st_size;
         candidate.object.counters = absolute_file(counters);
     }
@@ -123,7 +111,7 @@ static bool pair_beside(struct finder *finder, char *sibling, const char *counte
 {
     bool paired = false;
 
-    if (sibling && has_suffix(COUNTERS, span_of(sibling))) {
+    if (sibling && has_suffix(sibling, COUNTERS)) {
         char *notes = with_suffix(sibling, NOTES);
 
         paired = add_object(finder, notes, counters);
@@ -171,7 +159,7 @@ static bool pair_by_script(struct finder *finder, const char *counters)
     const char *notes = resolver_find(finder->options->resolver, span_of(expected));
 
     free(expected);
-    return notes && has_suffix(NOTES, span_of(notes)) && add_object(finder, notes, counters);
+    return notes && has_suffix(notes, NOTES) && add_object(finder, notes, counters);
 }
 
 static void add_counters(struct finder *finder, const char *operand, const char *counters)
@@ -208,11 +196,6 @@ static size_t add_operand(struct finder *finder, const char *operand, bool ran)
     return count;
 }
 
-static int compare_identities(struct identity a, struct identity b)
-{
-    return a.device != b.device ? COMPARE(a.device, b.device) : COMPARE(a.inode, b.inode);
-}
-
 static int compare_paths(const struct object *a, const struct object *b)
 {
     return strcmp(object_place(a).file, object_place(b).file);
@@ -222,18 +205,18 @@ static int compare_paths(const struct object *a, const struct object *b)
 static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
-    int order = compare_identities(a->notes, b->notes);
+    int order = file_id_compare(a->notes, b->notes);
 
     if (order == 0)
-        order = compare_identities(b->counters, a->counters);
+        order = file_id_compare(b->counters, a->counters);
     return order ? order : compare_paths(&a->object, &b->object);
 }
 
 static bool repeats(const struct candidate *candidate, const struct candidate *before)
 {
-    return compare_identities(candidate->notes, before->notes) == 0 &&
+    return file_id_compare(candidate->notes, before->notes) == 0 &&
            (!candidate->object.counters ||
-            compare_identities(candidate->counters, before->counters) == 0);
+            file_id_compare(candidate->counters, before->counters) == 0);
 }
 
 static int compare_objects(const void *left, const void *right)

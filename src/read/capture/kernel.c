@@ -5,12 +5,6 @@
 /* Every kernel that is built for coverage has it. */
 #define LANDMARK "/kernel/gcov/base.gcda"
 
-static bool is_landmark(const void *context, struct span name)
-{
-    (void)context;
-    return span_equal(name, SPAN("base.gcda"));
-}
-
 /* Where the top of the kernel's build is mirrored. */
 static char *find_build(struct diag *diag, const char *top, const char *base_directory)
 {
@@ -19,7 +13,7 @@ static char *find_build(struct diag *diag, const char *top, const char *base_dir
 
     if (base_directory && is_directory(build))
         return build;
-    find_files(diag, top, &(struct search){ .wanted = is_landmark }, &found);
+    find_files(diag, top, &(struct search){ .suffix = "base.gcda" }, &found);
     struct span best = span_of(top);
 
     for (size_t i = 0; i < found.count; i++)

@@ -135,16 +135,10 @@ static void read_json(struct batch *batch, const struct gcov_process *process)
     stream_close(stream);
 }
 
-static bool is_gcov_file(const void *context, struct span name)
-{
-    (void)context;
-    return span_ends_with(name, SPAN(".gcov"));
-}
-
 static void read_text_files(struct batch *batch)
 {
     const struct gcov *gcov = batch->gcov;
-    const struct search search = { .wanted = is_gcov_file, .shallow = true };
+    const struct search search = { .suffix = ".gcov", .shallow = true };
     gcov_text_fn *parse =
         gcov->tool.format == GCOV_INTERMEDIATE ? gcov_intermediate_parse : gcov_annotated_parse;
     struct outcome *outcome = &batch->outcome;
