@@ -80,7 +80,6 @@ libcovfold_a_SOURCES = \
 	src/read/capture/gcov/gcov.c src/read/capture/gcov/gcov.h \
 	src/read/capture/gcov/json_format.c \
 	src/read/capture/gcov/outcome.c src/read/capture/gcov/outcome.h \
-	src/read/capture/gcov/process.c src/read/capture/gcov/process.h \
 	src/read/capture/gcov/text_formats.c \
 	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
 	src/read/capture/kernel.c \

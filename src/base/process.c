@@ -9,7 +9,7 @@
 #include "covfold/base/files.h"
 #include "covfold/base/staging.h"
 
-enum { STANDARD_CHANNELS = 3, READ_AT_ONCE = 1 << 16, LONGEST_COMPLAINT = 400 };
+enum { READ_AT_ONCE = 1 << 16, LONGEST_COMPLAINT = 400 };
 
 static bool is_executable(const char *path)
 {
@@ -74,16 +74,15 @@ static char **environment_with(const char *const *settings)
 }
 
 const char *process_start(const struct runtime *rt, const struct launch *launch,
-                          struct channels channels, pid_t *child)
+                          const int channels[STANDARD_CHANNELS], pid_t *child)
 {
-    const int given[STANDARD_CHANNELS] = { channels.input, channels.output, channels.errors };
     char **environment = environment_with(launch->settings);
     posix_spawn_file_actions_t actions;
 
     require_memory(posix_spawn_file_actions_init(&actions));
     for (int i = 0; i < STANDARD_CHANNELS; i++)
-        require_memory(given[i] >= 0
-                           ? posix_spawn_file_actions_adddup2(&actions, given[i], i)
+        require_memory(channels[i] >= 0
+                           ? posix_spawn_file_actions_adddup2(&actions, channels[i], i)
                            : posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0));
     if (launch->directory)
         require_memory(posix_spawn_file_actions_addchdir_np(&actions, launch->directory));
@@ -103,13 +102,13 @@ static void hang_up(int *descriptor)
     *descriptor = -1;
 }
 
-static void feed(int *descriptor, struct span *input)
+static void feed(int *descriptor, struct span *request)
 {
-    ssize_t sent = write(*descriptor, input->data, input->size);
+    ssize_t sent = write(*descriptor, request->data, request->size);
 
     if (sent > 0)
-        *input = span_after(*input, (size_t)sent);
-    if (input->size == 0 || (sent < 0 && errno != EAGAIN && errno != EINTR))
+        *request = span_after(*request, (size_t)sent);
+    if (request->size == 0 || (sent < 0 && errno != EAGAIN && errno != EINTR))
         hang_up(descriptor);
 }
 
@@ -124,7 +123,8 @@ static void drain(int *descriptor, struct buffer *into)
 }
 
 /* Serves all three pipes at once, since the program may block on any of them. */
-static void converse(struct pollfd ours[STANDARD_CHANNELS], struct span input, struct reply *reply)
+static void converse(struct pollfd ours[STANDARD_CHANNELS], struct span request,
+                     struct reply *reply)
 {
     while (ours[0].fd >= 0 || ours[1].fd >= 0 || ours[2].fd >= 0) {
         if (poll(ours, STANDARD_CHANNELS, -1) < 0) {
@@ -132,7 +132,7 @@ static void converse(struct pollfd ours[STANDARD_CHANNELS], struct span input, s
             continue;
         }
         if (ours[0].revents)
-            feed(&ours[0].fd, &input);
+            feed(&ours[0].fd, &request);
         if (ours[1].revents)
             drain(&ours[1].fd, &reply->output);
         if (ours[2].revents)
@@ -141,34 +141,32 @@ static void converse(struct pollfd ours[STANDARD_CHANNELS], struct span input, s
 }
 
 /* Returns false with errno set. */
-static bool open_pipe(bool is_input, struct pollfd *ours, int *theirs)
+static bool open_pipe(bool we_write, struct pollfd *ours, int *theirs)
 {
     int ends[2];
 
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
-    *ours = (struct pollfd){ .fd = ends[is_input], .events = is_input ? POLLOUT : POLLIN };
-    *theirs = ends[!is_input];
-    return !is_input || fcntl(ours->fd, F_SETFL, O_NONBLOCK) == 0;
+    *ours = (struct pollfd){ .fd = ends[we_write], .events = we_write ? POLLOUT : POLLIN };
+    *theirs = ends[!we_write];
+    return !we_write || fcntl(ours->fd, F_SETFL, O_NONBLOCK) == 0;
 }
 
-bool process_run(const struct runtime *rt, const struct launch *launch, struct span input,
+bool process_run(const struct runtime *rt, const struct launch *launch, struct span request,
                  struct reply *reply)
 {
     struct pollfd ours[STANDARD_CHANNELS] = { { .fd = -1 }, { .fd = -1 }, { .fd = -1 } };
-    struct channels theirs = { -1, -1, -1 };
+    int theirs[STANDARD_CHANNELS] = { -1, -1, -1 };
     pid_t child = 0;
-    bool piped = (input.size == 0 || open_pipe(true, &ours[0], &theirs.input)) &&
-                 open_pipe(false, &ours[1], &theirs.output) &&
-                 open_pipe(false, &ours[2], &theirs.errors);
+    bool piped = (request.size == 0 || open_pipe(true, &ours[0], &theirs[0])) &&
+                 open_pipe(false, &ours[1], &theirs[1]) && open_pipe(false, &ours[2], &theirs[2]);
 
     *reply = (struct reply){ reply->output, reply->errors, .status = -1 };
     reply->output.size = reply->errors.size = 0;
     reply->unstarted = piped ? process_start(rt, launch, theirs, &child) : strerror(errno);
-    hang_up(&theirs.input);
-    hang_up(&theirs.output);
-    hang_up(&theirs.errors);
-    converse(ours, input, reply);
+    for (int i = 0; i < STANDARD_CHANNELS; i++)
+        hang_up(&theirs[i]);
+    converse(ours, request, reply);
     if (reply->unstarted)
         return false;
 

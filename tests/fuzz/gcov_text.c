@@ -3,12 +3,10 @@
 
 static void fuzz(struct span input, const struct runtime *rt)
 {
-    static gcov_text_fn *const parsers[] = { gcov_intermediate_parse, gcov_annotated_parse };
-
-    for (size_t i = 0; i < COUNT_OF(parsers); i++) {
+    for (enum gcov_format format = GCOV_INTERMEDIATE; format <= GCOV_ANNOTATED; format++) {
         struct object_records records = { 0 };
 
-        if (!parsers[i](input, &every_record, &records))
+        if (!gcov_text_parse(input, format, &every_record, &records))
             assert_usable(rt, &records);
         object_records_free(&records);
     }

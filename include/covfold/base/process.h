@@ -14,18 +14,16 @@ struct launch {
     const char *const *settings;
 };
 
-/* The descriptors that become a program's standard ones; -1 stands for /dev/null. */
-struct channels {
-    int input, output, errors;
-};
-
 /* The file that would run, from $PATH if the name has no '/', or NULL. The caller frees it. */
 char *program_find(const char *name);
 bool is_program(const char *name);
 
-/* Returns NULL, after which staging_wait() must follow; or why the program cannot be run. */
+enum { STANDARD_CHANNELS = 3 };
+
+/* `channels` become the program's standard descriptors; -1 stands for /dev/null.
+ * Returns NULL, after which staging_wait() must follow; or why the program cannot be run. */
 const char *process_start(const struct runtime *rt, const struct launch *launch,
-                          struct channels channels, pid_t *child);
+                          const int channels[STANDARD_CHANNELS], pid_t *child);
 
 /* All that a program had to say. All zeros is an empty one, and one may be used again. */
 struct reply {
@@ -35,8 +33,9 @@ struct reply {
     int status;            /* that it exited with, or -1 */
 };
 
-/* Gives the program `input` and waits for its end. Returns whether it exited with status 0. */
-bool process_run(const struct runtime *rt, const struct launch *launch, struct span input,
+/* Sends `request` to its standard input and waits for its end. Returns whether it exited with
+ * status 0. */
+bool process_run(const struct runtime *rt, const struct launch *launch, struct span request,
                  struct reply *reply);
 /* What went wrong, to follow the program's name: "exited with status 2: no such file". The caller
  * frees it. */

@@ -13,9 +13,6 @@
 #include "package.h"
 #include "paths.h"
 
-/* A batch spreads the cost of starting a process, but its records wait in memory until it ends. */
-enum { MAX_BATCH_OBJECTS = 64, MAX_BATCH_BYTES = 2 << 20 };
-
 struct capture {
     struct diag *diag;
     const struct merge_options *merge;
@@ -30,8 +27,6 @@ struct capture {
     bool via_gcov;
     struct direct_reader *readers; /* by worker */
     struct finding *findings;      /* by object */
-    struct gcov *gcov;
-    VEC(size_t) batch_ends; /* indices into `objects` */
 };
 
 static struct record_rules rules_for(const struct capture_options *options,
@@ -59,28 +54,6 @@ static char *test_name_for(const struct capture_options *options)
         if (!is_word_char(*c))
             *c = '_';
     return name;
-}
-
-/* Batches shrink as the work runs out, so that the threads end together. */
-static void plan_batches(struct capture *capture, unsigned threads)
-{
-    const struct objects *objects = &capture->objects;
-    uint64_t left = 0;
-
-    for (size_t i = 0; i < objects->count; i++)
-        left += objects->items[i].size;
-    for (size_t start = 0, end; start < objects->count; start = end) {
-        uint64_t share = threads == 1 ? left : left / threads / 2;
-        uint64_t bytes = objects->items[start].size;
-
-        for (end = start + 1; end < objects->count && end - start < MAX_BATCH_OBJECTS; end++) {
-            if (bytes + objects->items[end].size > MIN(share, MAX_BATCH_BYTES))
-                break;
-            bytes += objects->items[end].size;
-        }
-        left -= bytes;
-        VEC_PUSH(capture->batch_ends, end);
-    }
 }
 
 static void add_records(const struct capture *capture, const struct object *object,
@@ -115,9 +88,9 @@ static void add_records(const struct capture *capture, const struct object *obje
     buffer_free(&path);
 }
 
-static void deliver(const struct capture *capture, const struct object *object,
-                    struct object_records *records)
+static void deliver(void *context, const struct object *object, struct object_records *records)
 {
+    const struct capture *capture = context;
     struct coverage *own;
 
     if (capture->coverage) {
@@ -130,34 +103,6 @@ static void deliver(const struct capture *capture, const struct object *object,
     coverage_free(own);
 }
 
-static void read_batch(void *context, size_t batch, unsigned worker)
-{
-    const struct capture *capture = context;
-    const size_t *ends = capture->batch_ends.items;
-    size_t start = batch > 0 ? ends[batch - 1] : 0, count = ends[batch] - start;
-    const struct object *objects = &capture->objects.items[start];
-    struct object_records records[MAX_BATCH_OBJECTS] = { 0 };
-
-    (void)worker;
-    gcov_read(capture->gcov, objects, count, records);
-    for (size_t i = 0; i < count; i++) {
-        deliver(capture, &objects[i], &records[i]);
-        object_records_free(&records[i]);
-    }
-}
-
-static void read_with_gcov(struct capture *capture, const struct runtime *rt,
-                           const struct strings *tool)
-{
-    capture->gcov = gcov_open(rt, tool, &capture->rules);
-    if (!capture->gcov)
-        return;
-    plan_batches(capture, rt->threads);
-    parallel_for(rt, "capturing", capture->batch_ends.count, read_batch, capture);
-    free(capture->batch_ends.items);
-    gcov_close(capture->gcov);
-}
-
 static void read_object(void *context, size_t index, unsigned worker)
 {
     const struct capture *capture = context;
@@ -167,7 +112,7 @@ static void read_object(void *context, size_t index, unsigned worker)
                                          capture->via_gcov ? NULL : &records);
 
     if (!capture->via_gcov && !finding.damage && !finding.unknown_format)
-        deliver(capture, object, &records);
+        deliver(context, object, &records);
     object_records_free(&records);
     object->version = finding.version;
     finding.unterminated &= !capture->locator.options->of_kernel;
@@ -232,7 +177,8 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
                 MIN(capture->coverage->measured, capture->objects.items[i].time);
         read_directly(capture, rt);
         if (capture->objects.count > 0 && !diag_stopped(rt->diag))
-            read_with_gcov(capture, rt, &options->gcov_tool);
+            gcov_read(rt, &options->gcov_tool, &capture->rules, &capture->objects, deliver,
+                      capture);
         free(capture->test_name);
         source_locator_free(&capture->locator);
     }

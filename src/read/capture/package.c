@@ -18,11 +18,11 @@
 #define KERNEL_TYPE "1" /* the one in mainline Linux */
 
 static bool run_tar(const struct runtime *rt, const char *mode, const char *directory,
-                    struct span input, const char *package, struct reply *reply)
+                    struct span archive, const char *package, struct reply *reply)
 {
     const char *argv[] = { "tar", mode, "-", strchr(mode, 'c') ? "." : NULL, NULL };
 
-    if (process_run(rt, &(struct launch){ (char *const *)argv, directory, NULL }, input, reply))
+    if (process_run(rt, &(struct launch){ (char *const *)argv, directory, NULL }, archive, reply))
         return true;
     char *failure = reply_failure(reply);
 

@@ -5,19 +5,14 @@
 #include "../object.h"
 #include "covfold/base/runtime.h"
 
-struct gcov;
-
 /* Whether `tool` merely names a compiler's gcov, and so asks for nothing but gcov's results. */
 bool gcov_is_plain(const struct strings *tool);
 
-/* Borrows `rt`. `tool` is the program and its arguments, or empty for "gcov". Reports a failure
- * and returns NULL. */
-struct gcov *gcov_open(const struct runtime *rt, const struct strings *tool,
-                       const struct record_rules *rules);
-/* Accepts NULL. */
-void gcov_close(struct gcov *gcov);
+/* Borrows the records of an object. They are empty if it could not be read. */
+typedef void records_fn(void *context, const struct object *object, struct object_records *records);
 
-/* Fills empty records for each object. One that cannot be read is reported, and its records
- * stay empty. Safe on any thread, for different objects. */
-void gcov_read(const struct gcov *gcov, const struct object *objects, size_t count,
-               struct object_records *records);
+/* Calls `take` for each object, on any thread, and reports those that cannot be read. `tool` is
+ * the program and its arguments, or empty for "gcov". */
+void gcov_read(const struct runtime *rt, const struct strings *tool,
+               const struct record_rules *rules, const struct objects *objects, records_fn *take,
+               void *context);

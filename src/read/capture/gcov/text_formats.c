@@ -62,24 +62,6 @@ static bool add_branch(struct parser *p, struct branch branch, uint32_t id)
     return true;
 }
 
-static const char *parse_lines(struct span text, const struct record_rules *rules,
-                               struct object_records *records,
-                               bool (*read_line)(struct parser *p, struct span line))
-{
-    struct parser parser = { .rules = rules, .records = records };
-    struct span line;
-
-    if (text.size > 0 && !span_ends_with(text, SPAN("\n")))
-        return "the text is cut short";
-    /* A lone CR may be part of a source line. */
-    while (span_take_field(&text, '\n', &line)) {
-        line.size -= span_ends_with(line, SPAN("\r"));
-        if (line.size > 0 && !read_line(&parser, line))
-            return "the text is not in gcov's format";
-    }
-    return NULL;
-}
-
 static bool read_function_record(struct parser *p, struct span rest)
 {
     struct function function = { 0 };
@@ -142,12 +124,6 @@ static bool read_intermediate_line(struct parser *p, struct span line)
     if (span_take_prefix(&line, SPAN("branch:")))
         return p->draft && read_branch_record(p, line);
     return span_starts_with(line, SPAN("version:"));
-}
-
-const char *gcov_intermediate_parse(struct span text, const struct record_rules *rules,
-                                    struct object_records *records)
-{
-    return parse_lines(text, rules, records, read_intermediate_line);
 }
 
 /* Takes `word` and the blanks around it. */
@@ -231,8 +207,21 @@ static bool read_annotated_line(struct parser *p, struct span line)
     return p->draft && read_source_line(p, span_trim(margin), number);
 }
 
-const char *gcov_annotated_parse(struct span text, const struct record_rules *rules,
-                                 struct object_records *records)
+const char *gcov_text_parse(struct span text, enum gcov_format format,
+                            const struct record_rules *rules, struct object_records *records)
 {
-    return parse_lines(text, rules, records, read_annotated_line);
+    struct parser parser = { .rules = rules, .records = records };
+    struct span line;
+
+    assert(format != GCOV_JSON);
+    if (text.size > 0 && !span_ends_with(text, SPAN("\n")))
+        return "the text is cut short";
+    /* A lone CR may be part of a source line. */
+    while (span_take_field(&text, '\n', &line)) {
+        line.size -= span_ends_with(line, SPAN("\r"));
+        if (line.size > 0 && !(format == GCOV_INTERMEDIATE ? read_intermediate_line(&parser, line)
+                                                           : read_annotated_line(&parser, line)))
+            return "the text is not in gcov's format";
+    }
+    return NULL;
 }

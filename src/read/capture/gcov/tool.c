@@ -1,32 +1,15 @@
 #include "tool.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "../paths.h"
 #include "covfold/base/path.h"
-#include "covfold/base/process.h"
 #include "covfold/base/stream.h"
 #include "gcov.h"
-#include "process.h"
-
-/* Returns an absolute path, since the program runs in another directory; or NULL. */
-static char *find_program(const char *name)
-{
-    char *found = program_find(name), *absolute = found ? absolute_file(found) : NULL;
-
-    free(found);
-    return absolute;
-}
 
 /* "llvm-cov gcov" and "llvm-cov,gcov" are two words, unless a program has that name. */
 static void add_first_word(struct strings *command, const char *word)
 {
-    char *whole = find_program(word);
-
-    if (whole || word[strspn(word, " ,")] == '\0') {
+    if (is_program(word) || word[strspn(word, " ,")] == '\0') {
         strings_add(command, word);
-        free(whole);
         return;
     }
     while (*(word += strspn(word, " ,"))) {
@@ -46,19 +29,18 @@ static void split_command(struct strings *command, const struct strings *words)
 
 static bool locate(struct gcov_tool *tool, struct diag *diag, const struct strings *words)
 {
-    const char *first = words->count > 0 ? words->items[0] : "gcov";
-    char *program;
-
-    tool->name = xstrdup(first);
+    tool->name = words->count > 0 ? words->items[0] : "gcov";
     split_command(&tool->command, words);
-    program = find_program(tool->command.items[0]);
+    char *program = program_find(tool->command.items[0]);
+
     if (!program)
         return diag_fail(diag, NOWHERE,
                          "cannot find the program '%s'; install it, or name your compiler's gcov "
                          "with --gcov-tool",
-                         first);
+                         tool->name);
     free(tool->command.items[0]);
-    tool->command.items[0] = program;
+    tool->command.items[0] = absolute_file(program); /* since it runs in another directory */
+    free(program);
     return true;
 }
 
@@ -93,7 +75,7 @@ static bool names_gcov(const char *word)
         return false;
     if (bare && !strchr(word, '/'))
         return true;
-    program = find_program(word);
+    program = program_find(word);
     plain =
         program ? !is_script(program) : bare || memchr(name.data, '-', name.size - strlen("-gcov"));
     free(program);
@@ -112,22 +94,33 @@ bool gcov_is_plain(const struct strings *tool)
     return plain;
 }
 
-static bool ask_for_help(const struct gcov_tool *tool, const struct runtime *rt,
-                         const char *directory, struct buffer *help)
+struct launch gcov_tool_launch(const struct gcov_tool *tool, const struct strings *arguments,
+                               const char *directory)
 {
-    struct strings arguments = { 0 };
-    struct gcov_process process;
-    struct span said, first_line = SPAN("");
-    bool started;
-    int status;
+    /* gcov's complaints are known by their English words. */
+    static const char *const settings[] = { "LC_ALL=C", NULL };
+    char **argv = xcalloc(tool->command.count + arguments->count + 1, sizeof *argv);
 
-    strings_add(&arguments, "--help");
-    started = gcov_process_start(&process, rt, tool, &arguments, directory, OUTPUT_LOGGED);
-    strings_free(&arguments);
-    if (!started)
-        return false;
-    status = gcov_process_wait(&process, rt, help);
-    said = buffer_span(help);
+    memcpy(argv, tool->command.items, tool->command.count * sizeof *argv);
+    memcpy(argv + tool->command.count, arguments->items, arguments->count * sizeof *argv);
+    return (struct launch){ argv, directory, settings };
+}
+
+/* Leaves all that the program said, on either channel, in help->output. */
+static bool ask_for_help(const struct gcov_tool *tool, const struct runtime *rt,
+                         const char *directory, struct reply *help)
+{
+    char option[] = "--help", *arguments[] = { option };
+    struct launch launch =
+        gcov_tool_launch(tool, &(struct strings){ arguments, .count = 1 }, directory);
+
+    process_run(rt, &launch, SPAN(""), help);
+    free((void *)launch.argv);
+    if (help->unstarted)
+        return diag_fail(rt->diag, NOWHERE, GCOV_UNSTARTED, tool->name, help->unstarted);
+    buffer_add(&help->output, buffer_span(&help->errors));
+    struct span said = buffer_span(&help->output), first_line = SPAN("");
+
     if (span_find(said, SPAN("branch-probabilities")) || span_find(said, SPAN("llvm-cov")) ||
         span_find(said, SPAN("LLVM")))
         return true;
@@ -135,7 +128,7 @@ static bool ask_for_help(const struct gcov_tool *tool, const struct runtime *rt,
     first_line.size = MIN(first_line.size, 200);
     return diag_fail(rt->diag, NOWHERE,
                      "'%s --help' %s%s%.*s; name your compiler's gcov with --gcov-tool", tool->name,
-                     WIFSIGNALED(status) ? "crashed" : "does not answer as gcov does",
+                     help->signal ? "crashed" : "does not answer as gcov does",
                      first_line.size ? ": " : "", SPAN_ARG(first_line));
 }
 
@@ -172,21 +165,16 @@ static void choose_options(struct gcov_tool *tool, struct span help,
 bool gcov_tool_probe(struct gcov_tool *tool, const struct runtime *rt, const struct strings *words,
                      const struct record_rules *rules, const char *directory)
 {
-    struct buffer help = { 0 };
+    struct reply help = { 0 };
     bool usable = locate(tool, rt->diag, words) && ask_for_help(tool, rt, directory, &help);
 
-    if (usable && span_find(buffer_span(&help), SPAN("|gcov|"))) { /* llvm-cov's subcommands */
+    if (usable &&
+        span_find(buffer_span(&help.output), SPAN("|gcov|"))) { /* llvm-cov's subcommands */
         strings_add(&tool->command, "gcov");
         usable = ask_for_help(tool, rt, directory, &help);
     }
     if (usable)
-        choose_options(tool, buffer_span(&help), rules);
-    buffer_free(&help);
+        choose_options(tool, buffer_span(&help.output), rules);
+    reply_free(&help);
     return usable;
-}
-
-void gcov_tool_free(struct gcov_tool *tool)
-{
-    free(tool->name);
-    strings_free(&tool->command);
 }
