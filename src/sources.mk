@@ -87,7 +87,6 @@ libcovfold_a_SOURCES = \
 	src/read/capture/package.c src/read/capture/package.h \
 	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/cobertura.c \
-	src/read/cobertura_branches.c src/read/cobertura_branches.h \
 	src/read/diff.c \
 	src/read/diff_lines.c \
 	src/read/formats.c src/read/formats.h \

@@ -67,6 +67,19 @@ void path_normalise(struct buffer *out, struct span path)
     path_resolve(out, SPAN(""), path);
 }
 
+void percent_decode(struct buffer *out, const char *text)
+{
+    out->size = 0;
+    for (const char *at = text; *at; at++) {
+        char c = *at;
+        if (c == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            c = (char)strtol((const char[]){ at[1], at[2], '\0' }, NULL, 16);
+            at += 2;
+        }
+        buffer_add_char(out, c);
+    }
+}
+
 bool path_is_uri(struct span path)
 {
     return path.size > strlen("file:/") && strncasecmp(path.data, "file:/", strlen("file:/")) == 0;
@@ -82,15 +95,7 @@ void path_decode_uri(struct buffer *path)
     else if (span_starts_with(rest, SPAN("///")))
         rest = span_after(rest, strlen("//"));
 
-    path->size = 0;
-    for (const char *at = rest.data; *at; at++) {
-        char c = *at;
-        if (c == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            c = (char)strtol((const char[]){ at[1], at[2], '\0' }, NULL, 16);
-            at += 2;
-        }
-        path->data[path->size++] = c;
-    }
+    percent_decode(path, rest.data);
     /* "/C:/src" is "C:/src". */
     size_t slashes = MIN(strspn(buffer_string(path), "/"), 2);
     if (has_drive(span_after(buffer_span(path), slashes))) {

@@ -9,9 +9,8 @@
  *           conditions / condition               coverage; only if condition-coverage is absent
  *
  * Rates, totals and the names of packages and classes are derived data, and are ignored. */
-#include <ctype.h>
+#include <strings.h>
 
-#include "cobertura_branches.h"
 #include "covfold/base/path.h"
 #include "formats.h"
 #include "xml_input.h"
@@ -23,14 +22,23 @@ struct row {
     struct fraction fraction;
 };
 
+/* The "k of n" of a file wait for the end of the package, to be summed by line: each <line> tells
+ * of other branches than the rest, even where a lambda or a template instance repeats its number
+ * in another class. */
+struct source {
+    struct name path;
+    VEC(struct fraction) fractions;
+};
+
 struct reader {
     struct input *input;
-    struct buffer text, path;
+    struct buffer text;
     struct draft draft;
-    struct fractions fractions;
+    struct waiting_sources sources;
     bool is_own_report; /* whose methods each have a line, even in a file that has none */
     bool in_source, in_class, in_method, in_line;
 
+    struct source *source; /* of the class */
     bool class_has_lines;
     VEC(struct row) method_rows; /* of the class, until it has lines */
     struct function method;      /* `line` is 0 until it has one */
@@ -76,12 +84,15 @@ static void start_class(struct reader *reader, struct xml_input *xml)
     struct span filename = xml_value(xml, "filename");
 
     reader->in_class = filename.size > 0 || xml_malformed(xml, "a <class> has no 'filename'");
+    if (!reader->in_class)
+        return;
+    if (!path_is_uri(filename)) {
+        path_normalise(&reader->text, filename);
+        filename = buffer_span(&reader->text);
+    }
+    reader->source = waiting_source_at(&reader->sources, filename, sizeof(struct source));
     reader->class_has_lines = reader->is_own_report;
-    reader->path.size = reader->method_rows.count = 0;
-    if (reader->in_class && path_is_uri(filename))
-        buffer_add(&reader->path, filename);
-    else if (reader->in_class)
-        path_normalise(&reader->path, filename);
+    reader->method_rows.count = 0;
 }
 
 static void add_row(struct reader *reader, const struct row *row)
@@ -89,15 +100,47 @@ static void add_row(struct reader *reader, const struct row *row)
     draft_compact(&reader->draft);
     VEC_PUSH(reader->draft.records.lines, (struct line){ row->hits, row->fraction.line });
     if (row->fraction.branches.found > 0)
-        fractions_add(&reader->fractions, buffer_string(&reader->path), row->fraction);
+        VEC_PUSH(reader->source->fractions, row->fraction);
 }
 
 static void end_class(struct reader *reader)
 {
     for (size_t i = 0; !reader->class_has_lines && i < reader->method_rows.count; i++)
         add_row(reader, &reader->method_rows.items[i]);
-    input_add(reader->input, &reader->draft, buffer_span(&reader->path));
+    input_add(reader->input, &reader->draft, name_span(&reader->source->path));
     reader->in_class = reader->in_method = reader->in_line = false;
+}
+
+static int compare_fractions(const void *a, const void *b)
+{
+    return COMPARE(((const struct fraction *)a)->line, ((const struct fraction *)b)->line);
+}
+
+static void add_branches(struct reader *reader, struct source *source)
+{
+    VEC_SORT(source->fractions, compare_fractions);
+    for (size_t i = 0; i < source->fractions.count;) {
+        const struct fraction *fractions = source->fractions.items;
+        struct fraction sum = fractions[i++];
+
+        for (; i < source->fractions.count && fractions[i].line == sum.line; i++) {
+            sum.branches.hit = add_counts(sum.branches.hit, fractions[i].branches.hit);
+            sum.branches.found = add_counts(sum.branches.found, fractions[i].branches.found);
+            sum.ran |= fractions[i].ran;
+        }
+        input_add_fraction(reader->input, &reader->draft, &sum);
+    }
+    if (source->fractions.count > 0)
+        input_add(reader->input, &reader->draft, name_span(&source->path));
+    free(source->fractions.items);
+}
+
+static void end_package(struct reader *reader)
+{
+    assert(!reader->in_class); /* which has records in the draft, and points to a source */
+    for (size_t i = 0; i < reader->sources.in_order.count; i++)
+        add_branches(reader, reader->sources.in_order.items[i]);
+    waiting_sources_free(&reader->sources);
 }
 
 static void start_method(struct reader *reader, struct xml_input *xml)
@@ -122,16 +165,7 @@ static void read_record(struct reader *reader, struct span text)
 {
     if (!span_take_u32(&text, &reader->method.end_line) || !span_take_char(&text, ' '))
         return;
-    reader->text.size = 0;
-    for (const char *at = text.data; *at; at++) {
-        char c = *at;
-
-        if (c == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            c = (char)strtol((const char[]){ at[1], at[2], '\0' }, NULL, 16);
-            at += 2;
-        }
-        buffer_add_char(&reader->text, c);
-    }
+    percent_decode(&reader->text, text.data);
     reader->method.name = text.size > 0
                               ? input_record_name(&reader->draft, buffer_span(&reader->text))
                               : draft_name(&reader->draft, text);
@@ -259,8 +293,8 @@ static void end_element(void *context, struct xml_input *xml, const char *elemen
         end_class(reader);
     else if (reader->in_source && xml_is(element, "source"))
         end_source(reader, xml);
-    else if (xml_is(element, "package"))
-        fractions_flush(&reader->fractions, reader->input);
+    else if (!reader->in_class && xml_is(element, "package"))
+        end_package(reader);
 }
 
 static void add_text(void *context, struct span text)
@@ -280,11 +314,9 @@ void cobertura_read(struct input *input)
     xml_input_walk(input, &handlers, &reader);
     if (reader.in_class) /* The document broke off, and the lines so far are kept. */
         end_class(&reader);
-    fractions_flush(&reader.fractions, input);
+    end_package(&reader);
 
     buffer_free(&reader.text);
-    buffer_free(&reader.path);
     draft_free(&reader.draft);
-    fractions_free(&reader.fractions);
     free(reader.method_rows.items);
 }

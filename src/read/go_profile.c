@@ -25,10 +25,8 @@ struct reader {
     struct input *input;
     uint64_t line;
     bool is_set;
-    VEC(struct source *) sources;
-    struct name_set paths;
+    struct waiting_sources sources;
     struct source *current;
-    struct arena arena;
     struct draft draft;
 };
 
@@ -85,31 +83,15 @@ static void add_source(struct reader *reader, struct source *source)
     }
     input_keep_largest_counts(&reader->draft);
     input_add(reader->input, &reader->draft, name_span(&source->path));
+    free(source->blocks.items);
 }
 
 static void end_profile(struct reader *reader)
 {
-    for (size_t i = 0; i < reader->sources.count; i++) {
-        add_source(reader, reader->sources.items[i]);
-        free(reader->sources.items[i]->blocks.items);
-    }
-    reader->sources.count = 0;
+    for (size_t i = 0; i < reader->sources.in_order.count; i++)
+        add_source(reader, reader->sources.in_order.items[i]);
+    waiting_sources_free(&reader->sources);
     reader->current = NULL;
-    name_set_free(&reader->paths);
-    arena_clear(&reader->arena);
-}
-
-static struct source *source_at(struct reader *reader, struct span path)
-{
-    if (reader->current && span_equal(path, name_span(&reader->current->path)))
-        return reader->current;
-    bool is_new;
-    reader->current =
-        name_intern(&reader->paths, &reader->arena, path, sizeof *reader->current, &is_new);
-
-    if (is_new)
-        VEC_PUSH(reader->sources, reader->current);
-    return reader->current;
 }
 
 static bool take_number(struct span *rest, uint32_t *number, char separator)
@@ -129,12 +111,14 @@ static bool read_block(struct reader *reader, struct span line)
         !take_number(&rest, &statements, ' ') || !span_take_u64(&rest, &block.count) ||
         rest.size > 0 || block.first == 0)
         return false;
-    struct source *source = source_at(reader, span_between(line.data, colon));
+    struct span path = span_between(line.data, colon);
 
+    if (!reader->current || !span_equal(path, name_span(&reader->current->path)))
+        reader->current = waiting_source_at(&reader->sources, path, sizeof(struct source));
     /* A //line directive within a block can put its end before its start. */
     block.last = MAX(block.last, block.first);
     if (statements > 0)
-        add_block(source, &block);
+        add_block(reader->current, &block);
     return true;
 }
 
@@ -191,7 +175,5 @@ void go_profile_read(struct input *input)
     end_profile(&reader);
 
     buffer_free(&text);
-    free(reader.sources.items);
-    arena_free(&reader.arena);
     draft_free(&reader.draft);
 }

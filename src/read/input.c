@@ -70,11 +70,30 @@ const struct name *input_record_name(struct draft *draft, struct span text)
     return name;
 }
 
+void *waiting_source_at(struct waiting_sources *sources, struct span path, size_t size)
+{
+    bool is_new;
+    void *source = name_intern(&sources->by_path, &sources->arena, path, size, &is_new);
+
+    if (is_new)
+        VEC_PUSH(sources->in_order, source);
+    return source;
+}
+
+void waiting_sources_free(struct waiting_sources *sources)
+{
+    free(sources->in_order.items);
+    name_set_free(&sources->by_path);
+    arena_free(&sources->arena);
+    *sources = (struct waiting_sources){ 0 };
+}
+
 void input_add_lines(struct input *input, struct draft *draft, struct line_range range,
                      uint64_t count)
 {
     uint64_t lines = (uint64_t)range.last - range.first + 1;
 
+    assert(range.first <= range.last);
     if (input->lines_made + lines > FREE_RECORDS + input->bytes_read) {
         input_error(input, FAULT_FORMAT, 0, "more lines than a report of this size may span");
         return;
@@ -105,6 +124,7 @@ void input_add_fraction(struct input *input, struct draft *draft, const struct f
 {
     struct ratio branches = fraction->branches;
 
+    assert(branches.hit <= branches.found);
     if (branches.found > MAX_BRANCHES_A_LINE ||
         input->branches_made + branches.found > FREE_RECORDS + input->bytes_read) {
         input_error(input, FAULT_FORMAT, fraction->input_line,

@@ -36,6 +36,19 @@ bool input_broke_off(struct input *input, uint64_t line);
 /* A name for a record of `draft`, in a form that a tracefile can hold. */
 const struct name *input_record_name(struct draft *draft, struct span text);
 
+/* What a reader holds back for each path, in structs that begin with the path as a name.
+ * All zeros is an empty one. */
+struct waiting_sources {
+    VEC(void *) in_order;
+    struct name_set by_path;
+    struct arena arena;
+};
+
+/* Finds the struct of `size` bytes for `path`, or adds one of zeros. */
+void *waiting_source_at(struct waiting_sources *sources, struct span path, size_t size);
+/* Leaves it empty and usable. What the structs point to is the caller's to free first. */
+void waiting_sources_free(struct waiting_sources *sources);
+
 /* Gives each line of a range the count. Reports ranges that pass a limit. */
 void input_add_lines(struct input *input, struct draft *draft, struct line_range range,
                      uint64_t count);

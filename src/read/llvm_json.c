@@ -32,9 +32,7 @@ struct source {
 struct reader {
     struct input *input;
     struct json_scanner json;
-    VEC(struct source *) sources;
-    struct name_set paths;
-    struct arena arena;
+    struct waiting_sources sources;
     tuple_list tuples, branches, expansions;
     VEC(bool) covered;
     VEC(struct condition) conditions;
@@ -42,15 +40,10 @@ struct reader {
     bool has_functions;
 };
 
-static struct source *source_at(struct reader *reader, struct span path)
+static struct source *take_source(struct reader *reader)
 {
-    bool is_new;
-    struct source *source =
-        name_intern(&reader->paths, &reader->arena, path, sizeof *source, &is_new);
-
-    if (is_new)
-        VEC_PUSH(reader->sources, source);
-    return source;
+    return waiting_source_at(&reader->sources, json_take_string(&reader->json),
+                             sizeof(struct source));
 }
 
 /* Old releases write numbers for booleans. A first list within it goes to `covered`. */
@@ -143,7 +136,7 @@ static void take_file(struct reader *reader)
     reader->conditions.count = 0;
     for (json_open(json, '{'); json_next_member(json, &key);)
         if (span_equal(key, SPAN("filename"))) {
-            source = source_at(reader, json_take_string(json));
+            source = take_source(reader);
         } else if (span_equal(key, SPAN("segments"))) {
             take_tuples(reader, &reader->tuples);
             has_segments = true;
@@ -233,7 +226,7 @@ static struct source *take_first_filename(struct reader *reader)
         if (source)
             json_skip_value(&reader->json);
         else
-            source = source_at(reader, json_take_string(&reader->json));
+            source = take_source(reader);
     return source;
 }
 
@@ -294,20 +287,18 @@ static void renumber(struct section *records)
 
 static void add_sources(struct reader *reader)
 {
-    if (!reader->has_functions && reader->sources.count > 0 && !reader->json.fault)
+    if (!reader->has_functions && reader->sources.in_order.count > 0 && !reader->json.fault)
         diag_warn(reader->input->diag, FAULT_FORMAT, (struct place){ .file = reader->input->name },
                   "this export has no functions, and so no branches; leave out -skip-functions");
-    for (size_t i = 0; i < reader->sources.count; i++) {
-        struct source *source = reader->sources.items[i];
+    for (size_t i = 0; i < reader->sources.in_order.count; i++) {
+        struct source *source = reader->sources.in_order.items[i];
 
         renumber(&source->draft.records);
         if (source->is_listed)
             input_add(reader->input, &source->draft, name_span(&source->path));
         draft_free(&source->draft);
     }
-    reader->sources.count = 0;
-    name_set_free(&reader->paths);
-    arena_clear(&reader->arena);
+    waiting_sources_free(&reader->sources);
 }
 
 static void take_export(struct reader *reader)
@@ -340,8 +331,6 @@ void llvm_json_read(struct input *input)
     while (json_input_goes_on(input, json));
 
     json_scanner_free(json);
-    free(reader.sources.items);
-    arena_free(&reader.arena);
     free(reader.tuples.items);
     free(reader.branches.items);
     free(reader.expansions.items);

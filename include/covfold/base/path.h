@@ -8,6 +8,8 @@ void path_normalise(struct buffer *out, struct span path);
 /* The same for `path` as seen from `base`. */
 void path_resolve(struct buffer *out, struct span base, struct span path);
 
+/* Replaces `out` by `text` with each %XX decoded. `text` may lie within `out`. */
+void percent_decode(struct buffer *out, const char *text);
 /* Whether it is a file: URI; and replaces one by its path, leaving anything else alone. */
 bool path_is_uri(struct span path);
 void path_decode_uri(struct buffer *path);
