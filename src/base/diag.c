@@ -360,7 +360,7 @@ uint64_t diag_count(struct diag *diag, enum fault fault, enum severity severity)
     return count;
 }
 
-void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_message *entry),
+void diag_each(struct diag *diag, void (*visit)(void *context, const struct diag_message *message),
                void *context)
 {
     pthread_mutex_lock(&diag->lock);

@@ -34,15 +34,15 @@ void inflater_free(struct inflater *inflater)
     free(inflater);
 }
 
-static enum inflate_status run_zlib(z_stream *stream, int flush, struct span *input, char *output,
+static enum inflate_status run_zlib(z_stream *stream, int flush, struct span *packed, char *output,
                                     size_t *size)
 {
-    stream->next_in = (const Bytef *)input->data;
-    stream->avail_in = (uInt)MIN(input->size, LARGEST_STEP);
+    stream->next_in = (const Bytef *)packed->data;
+    stream->avail_in = (uInt)MIN(packed->size, LARGEST_STEP);
     stream->next_out = (Bytef *)output;
     stream->avail_out = (uInt)MIN(*size, LARGEST_STEP);
     int result = inflate(stream, flush);
-    *input = span_between((const char *)stream->next_in, span_end(*input));
+    *packed = span_between((const char *)stream->next_in, span_end(*packed));
     *size = (size_t)((char *)stream->next_out - output);
     if (result == Z_MEM_ERROR)
         out_of_memory();
@@ -55,11 +55,11 @@ static enum inflate_status run_zlib(z_stream *stream, int flush, struct span *in
 #ifdef HAVE_ISAL
 
 /* ISA-L misreads a header that comes in two pieces, so zlib reads it, and stops after it. */
-static enum inflate_status read_header(struct inflater *inflater, struct span *input, char *output,
+static enum inflate_status read_header(struct inflater *inflater, struct span *packed, char *output,
                                        size_t *size)
 {
     enum { AT_A_BLOCK = 128 };
-    enum inflate_status status = run_zlib(&inflater->stream, Z_BLOCK, input, output, size);
+    enum inflate_status status = run_zlib(&inflater->stream, Z_BLOCK, packed, output, size);
 
     if (status == INFLATE_MORE && inflater->stream.data_type & AT_A_BLOCK) {
         inflateReset(&inflater->stream);
@@ -70,19 +70,19 @@ static enum inflate_status read_header(struct inflater *inflater, struct span *i
     return status;
 }
 
-enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
+enum inflate_status inflater_run(struct inflater *inflater, struct span *packed, char *output,
                                  size_t *size)
 {
     struct inflate_state *body = &inflater->body;
 
     if (!inflater->in_body)
-        return read_header(inflater, input, output, size);
-    body->next_in = (uint8_t *)input->data;
-    body->avail_in = (uint32_t)MIN(input->size, LARGEST_STEP);
+        return read_header(inflater, packed, output, size);
+    body->next_in = (uint8_t *)packed->data;
+    body->avail_in = (uint32_t)MIN(packed->size, LARGEST_STEP);
     body->next_out = (uint8_t *)output;
     body->avail_out = (uint32_t)MIN(*size, LARGEST_STEP);
     int result = isal_inflate(body);
-    *input = span_between((const char *)body->next_in, span_end(*input));
+    *packed = span_between((const char *)body->next_in, span_end(*packed));
     *size = (size_t)((char *)body->next_out - output);
     if (result < 0)
         return INFLATE_DAMAGED;
@@ -92,10 +92,10 @@ enum inflate_status inflater_run(struct inflater *inflater, struct span *input, 
 
 #else
 
-enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
+enum inflate_status inflater_run(struct inflater *inflater, struct span *packed, char *output,
                                  size_t *size)
 {
-    return run_zlib(&inflater->stream, Z_NO_FLUSH, input, output, size);
+    return run_zlib(&inflater->stream, Z_NO_FLUSH, packed, output, size);
 }
 
 #endif

@@ -55,11 +55,7 @@ void *xrealloc(void *old, size_t size)
 
 void *xreallocarray(void *old, size_t count, size_t size)
 {
-    size_t bytes;
-
-    if (__builtin_mul_overflow(count, size, &bytes))
-        out_of_memory();
-    return xrealloc(old, bytes);
+    return must_allocate(reallocarray(old, MAX(count, 1), MAX(size, 1)));
 }
 
 #if defined(HAVE_MALLOPT) && defined(MADV_HUGEPAGE)

@@ -71,6 +71,7 @@ void name_set_reserve(struct name_set *set, size_t count)
 
 void name_set_add(struct name_set *set, struct name *name)
 {
+    assert(name->hash == name_key(name_span(name)).hash && !name_set_find(set, name));
     if (slots_for(set->count + 1) > set->capacity)
         name_set_reserve(set, 2 * (size_t)set->count + 1);
     place(set, name, name->hash);
@@ -81,6 +82,7 @@ void *name_intern(struct name_set *set, struct arena *arena, struct span text, s
 {
     struct name key = name_key(text), *name = name_set_find(set, &key);
 
+    assert(size >= sizeof *name);
     if (is_new)
         *is_new = !name;
     if (!name) {

@@ -195,6 +195,7 @@ void outfile_write_parts(struct outfile *out, size_t parts, render_fn *render, v
 
     queue.parked = xcalloc(batches + 1, sizeof *queue.parked);
     parallel_for(out->rt, activity, batches, write_batch, &queue);
+    assert(queue.parked_size == 0); /* Batches start in order, so each has had its turn. */
     free(queue.parked);
     for (unsigned i = 0; i < out->rt->threads; i++) {
         buffer_free(&queue.pieces[i].text);

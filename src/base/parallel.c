@@ -47,6 +47,7 @@ void parallel_for(const struct runtime *rt, const char *activity, size_t tasks, 
     pthread_t *helpers = xcalloc(wanted, sizeof *helpers);
     pthread_attr_t attributes;
 
+    assert(rt->threads > 0);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     /* If a thread cannot start, the others do its share. */

@@ -87,9 +87,9 @@ static bool starts_with_upper_bound(struct span text)
            span_take_char(&text, '}');
 }
 
-/* Returns whether Perl would find a variable, if the pattern were part of a program. */
-static bool translate_pattern(struct buffer *out, struct span rest)
+bool perl_translate_pattern(struct buffer *out, struct span pattern)
 {
+    struct span rest = pattern;
     size_t start = out->size;
     bool has_variable = false;
 
@@ -105,11 +105,6 @@ static bool translate_pattern(struct buffer *out, struct span rest)
         }
     }
     return has_variable;
-}
-
-void perl_translate_pattern(struct buffer *out, struct span pattern)
-{
-    translate_pattern(out, pattern);
 }
 
 /* Replacements. */
@@ -206,7 +201,8 @@ const char *perl_take_substitution(struct span *rest, struct perl_substitution *
         (closing_delimiter(opening) != opening && !take_opening(rest, &opening)) ||
         !take_delimited(rest, opening, &replacement))
         fault = "expected s/PATTERN/REPLACEMENT/";
-    else if (translate_pattern(&substitution->pattern, buffer_span(&pattern)) && opening != '\'')
+    else if (perl_translate_pattern(&substitution->pattern, buffer_span(&pattern)) &&
+             opening != '\'')
         fault = no_variables;
     else if (opening == '\'')
         quote_replacement(&substitution->replacement, buffer_span(&replacement));

@@ -171,10 +171,8 @@ static bool substitute(const struct regex *regex, struct buffer *text)
     }
     if (result < 0)
         report(regex, "cannot substitute", result);
-    if (result > 0) {
-        text->size = 0;
-        buffer_add(text, buffer_span(&changed));
-    }
+    if (result > 0)
+        buffer_set(text, buffer_span(&changed));
     buffer_free(&changed);
     return result > 0;
 }

@@ -12,18 +12,17 @@
 
 #include "covfold/base/destination.h"
 #include "covfold/base/files.h"
+#include "covfold/base/path.h"
 
 #define TEMPORARY_NAME ".covfold-XXXXXX"
 
 /* Released before cleaning up, which needs a little memory even when none is left. */
 enum { RESERVE_SIZE = 1 << 20 };
 
-extern char **environ; /* NOLINT: POSIX leaves it to programs to declare this */
-
 struct staged {
     char *temporary;
-    char *
-        target; /* resolved, so that a link stays and what it names is replaced; NULL for scratch */
+    /* Resolved, so that a link stays and what it names is replaced. NULL for scratch. */
+    char *target;
     bool is_directory;
 };
 
@@ -38,7 +37,7 @@ struct staging {
 
     pthread_mutex_t lock; /* guards the rest; an interrupted run never releases it */
     bool closing;
-    VEC(struct staged) entries;
+    VEC(struct staged) staged;
     struct strings made_directories; /* parents first */
     struct strings outdated;
     VEC(pid_t) children;
@@ -50,10 +49,10 @@ static void clean_up(struct staging *staging)
         kill(-staging->children.items[i], SIGKILL);
         waitpid(staging->children.items[i], NULL, 0);
     }
-    for (size_t i = staging->entries.count; i-- > 0;) {
-        const struct staged *entry = &staging->entries.items[i];
+    for (size_t i = staging->staged.count; i-- > 0;) {
+        const struct staged *item = &staging->staged.items[i];
         /* Other threads may still be adding files. */
-        while (!remove_tree(entry->temporary) && errno == ENOTEMPTY)
+        while (!remove_tree(item->temporary) && errno == ENOTEMPTY)
             continue;
     }
     /* Those that hold a published output are not empty, and stay. */
@@ -120,10 +119,10 @@ void staging_free(struct staging *staging)
 {
     pthread_mutex_lock(&staging->lock);
     clean_up(staging);
-    while (staging->entries.count > 0) {
-        struct staged *entry = &staging->entries.items[--staging->entries.count];
-        free(entry->temporary);
-        free(entry->target);
+    while (staging->staged.count > 0) {
+        struct staged *item = &staging->staged.items[--staging->staged.count];
+        free(item->temporary);
+        free(item->target);
     }
     strings_free(&staging->made_directories);
     strings_free(&staging->outdated);
@@ -135,7 +134,7 @@ void staging_free(struct staging *staging)
     }
     pthread_sigmask(SIG_UNBLOCK, &staging->signals, NULL);
     pthread_mutex_destroy(&staging->lock);
-    free(staging->entries.items);
+    free(staging->staged.items);
     free(staging->children.items);
     free(staging->reserve);
     free(staging);
@@ -157,22 +156,22 @@ static bool make_directory(struct staging *staging, const char *path)
 }
 
 /* Creates and registers a temporary in `directory`, leaving no moment for a signal between the
- * two. Takes over entry->target. Returns a descriptor (0 for a directory), or -1 with errno. */
-static int create(struct staging *staging, const char *directory, struct staged *entry)
+ * two. Takes over item->target. Returns a descriptor (0 for a directory), or -1 with errno. */
+static int create(struct staging *staging, const char *directory, struct staged *item)
 {
     int result = -1;
 
-    entry->temporary = xformat("%s/" TEMPORARY_NAME, directory);
+    item->temporary = xformat("%s/" TEMPORARY_NAME, directory);
     pthread_mutex_lock(&staging->lock);
-    VEC_PUSH(staging->entries, *entry);
+    VEC_PUSH(staging->staged, *item);
     if (make_directory(staging, directory))
-        result = entry->is_directory ? (mkdtemp(entry->temporary) ? 0 : -1)
-                                     : mkostemp(entry->temporary, O_CLOEXEC);
+        result = item->is_directory ? (mkdtemp(item->temporary) ? 0 : -1)
+                                    : mkostemp(item->temporary, O_CLOEXEC);
     int failure = errno;
     if (result < 0) {
-        staging->entries.count--;
-        free(entry->temporary);
-        free(entry->target);
+        staging->staged.count--;
+        free(item->temporary);
+        free(item->target);
     }
     pthread_mutex_unlock(&staging->lock);
     errno = failure;
@@ -186,12 +185,12 @@ int staging_file(struct staging *staging, const char *path)
                   "the name of an output file is empty");
         return -1;
     }
-    struct staged entry = { .target = destination_resolve(path) };
-    char *directory = xstrdup(entry.target);
+    struct staged item = { .target = destination_resolve(path) };
+    char *directory = xstrdup(item.target);
     struct stat old;
     mode_t mode = stat(path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~staging->umask;
 
-    int descriptor = create(staging, dirname(directory), &entry);
+    int descriptor = create(staging, dirname(directory), &item);
     if (descriptor < 0)
         diag_fail(staging->diag, (struct place){ .file = path }, "cannot write: %s",
                   strerror(errno));
@@ -207,10 +206,10 @@ const char *staging_directory(struct staging *staging, const char *path)
         diag_fail(staging->diag, NOWHERE, "the name of an output directory is empty");
         return NULL;
     }
-    struct staged entry = { .target = destination_resolve(path), .is_directory = true };
+    struct staged item = { .target = destination_resolve(path), .is_directory = true };
 
-    if (create(staging, entry.target, &entry) == 0)
-        return entry.temporary;
+    if (create(staging, item.target, &item) == 0)
+        return item.temporary;
     diag_fail(staging->diag, (struct place){ .file = path }, "cannot write to this directory: %s",
               strerror(errno));
     return NULL;
@@ -228,23 +227,23 @@ const char *staging_scratch(struct staging *staging)
     const char *chosen = staging->scratch_parent ? staging->scratch_parent : getenv("TMPDIR");
     const char *parent = chosen && *chosen ? chosen : "/tmp";
     char *absolute = realpath(parent, NULL);
-    struct staged entry = { .is_directory = true };
+    struct staged item = { .is_directory = true };
 
-    bool made = absolute && create(staging, absolute, &entry) == 0;
+    bool made = absolute && create(staging, absolute, &item) == 0;
     if (!made)
         diag_fail(staging->diag, (struct place){ .file = parent },
                   "cannot make a temporary directory (set %s to another place): %s",
                   staging->scratch_parent ? "--tempdir" : "TMPDIR", strerror(errno));
     free(absolute);
-    return made ? entry.temporary : NULL;
+    return made ? item.temporary : NULL;
 }
 
 /* Whether `path` is also among the files that are to be moved into a directory. */
 static bool is_staged_within(const struct staged *directory, const char *path)
 {
-    struct span rest = span_of(path);
+    struct span rest;
 
-    if (!span_take_prefix(&rest, span_of(directory->target)) || !span_take_char(&rest, '/'))
+    if (!path_is_below(span_of(path), span_of(directory->target), &rest))
         return false;
     char *staged = xformat("%s/%s", directory->temporary, rest.data);
     bool is_there = access(staged, F_OK) == 0;
@@ -259,19 +258,19 @@ static bool targets_differ(const struct staging *staging)
     struct strings files = { 0 };
     const char *repeated = NULL;
 
-    for (size_t i = 0; i < staging->entries.count; i++)
-        if (!staging->entries.items[i].is_directory)
-            strings_add(&files, staging->entries.items[i].target);
+    for (size_t i = 0; i < staging->staged.count; i++)
+        if (!staging->staged.items[i].is_directory)
+            strings_add(&files, staging->staged.items[i].target);
     strings_sort(&files);
     for (size_t i = 0; i < files.count; i++)
         if ((i > 0 && strcmp(files.items[i - 1], files.items[i]) == 0) ||
             is_directory(files.items[i]))
             repeated = files.items[i];
-    for (size_t i = 0; i < staging->entries.count; i++) {
-        const struct staged *entry = &staging->entries.items[i];
+    for (size_t i = 0; i < staging->staged.count; i++) {
+        const struct staged *item = &staging->staged.items[i];
 
-        for (size_t k = 0; entry->is_directory && entry->target && k < files.count; k++)
-            if (is_staged_within(entry, files.items[k]))
+        for (size_t k = 0; item->is_directory && item->target && k < files.count; k++)
+            if (is_staged_within(item, files.items[k]))
                 repeated = files.items[k];
     }
     bool differ = !repeated || diag_fail(staging->diag, NOWHERE, TWO_OUTPUTS_COLLIDE, repeated);
@@ -282,11 +281,11 @@ static bool targets_differ(const struct staging *staging)
 
 static bool publish_all(struct staging *staging, bool directories)
 {
-    for (size_t i = 0; i < staging->entries.count; i++) {
-        struct staged *entry = &staging->entries.items[i];
-        if (!entry->target || entry->is_directory != directories)
+    for (size_t i = 0; i < staging->staged.count; i++) {
+        struct staged *item = &staging->staged.items[i];
+        if (!item->target || item->is_directory != directories)
             continue;
-        if (!move_into_place(staging->diag, entry->temporary, entry->target))
+        if (!move_into_place(staging->diag, item->temporary, item->target))
             return false;
     }
     return true;

@@ -45,6 +45,7 @@ struct stream *stream_adopt(int descriptor)
 
 void stream_keep_bytes(struct stream *stream)
 {
+    assert(!stream->started);
     stream->started = true;
 }
 

@@ -66,10 +66,8 @@ bool text_convert(struct buffer *text, const char *charset)
     uint8_t *converted = u8_conv_from_encoding(charset, iconveh_error, buffer_string(text),
                                                text->size, NULL, NULL, &size);
 
-    if (converted) {
-        text->size = 0;
-        buffer_add(text, (struct span){ (const char *)converted, size });
-    }
+    if (converted)
+        buffer_set(text, (struct span){ (const char *)converted, size });
     free(converted);
     return converted;
 }

@@ -147,8 +147,7 @@ static void start_method(struct reader *reader, struct xml_input *xml)
 {
     struct span signature = xml_value(xml, "signature");
 
-    reader->text.size = 0;
-    buffer_add(&reader->text, xml_value(xml, "name"));
+    buffer_set(&reader->text, xml_value(xml, "name"));
     /* Istanbul gives every function this signature, and leaves it out of its tracefiles. */
     if (!span_equal(signature, SPAN("()V")))
         buffer_add(&reader->text, signature);

@@ -1,22 +1,10 @@
 /* diff_lines.c - follows line numbers through a file's edits. */
 #include "covfold/read/diff.h"
 
-/* The number of edits that end at or before `line` of that side. */
-static size_t edits_before(const struct diff_file *file, enum diff_side side, uint32_t line)
-{
-    size_t low = 0, high = file->edits.count;
+#include "covfold/model/records.h"
 
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct edit *edit = &file->edits.items[middle];
-
-        if ((side == DIFF_OLD ? edit->old_end : edit->new_end) <= line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
+/* The number of edits that end at or before `line`, on the side whose `end` is given. */
+#define EDITS_BEFORE(file, end, line) SEEK_LINE((file)->edits, end, (uint64_t)(line) + 1)
 
 bool diff_move_line(const struct diff_file *file, uint32_t *line)
 {
@@ -24,7 +12,7 @@ bool diff_move_line(const struct diff_file *file, uint32_t *line)
         return true;
     if (!file->path[DIFF_NEW])
         return false;
-    size_t passed = edits_before(file, DIFF_OLD, *line);
+    size_t passed = EDITS_BEFORE(file, old_end, *line);
     if (passed < file->edits.count && file->edits.items[passed].old_start <= *line)
         return false;
     if (passed == 0)
@@ -37,6 +25,6 @@ bool diff_adds_line(const struct diff_file *file, uint32_t line)
 {
     if (!file)
         return false;
-    size_t passed = edits_before(file, DIFF_NEW, line);
+    size_t passed = EDITS_BEFORE(file, new_end, line);
     return passed < file->edits.count && file->edits.items[passed].new_start <= line;
 }

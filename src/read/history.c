@@ -104,8 +104,7 @@ static void take_directories(struct json_scanner *json, struct history *history)
         for (json_open(json, '{'); json_next_member(json, &key);) {
             size_t parent_size = key.size;
 
-            name.size = 0;
-            buffer_add(&name, key);
+            buffer_set(&name, key);
             for (json_open(json, '{'); json_next_member(json, &key); name.size = parent_size) {
                 buffer_add(&name, key);
                 const char *whole = arena_copy(&history->arena, buffer_span(&name));

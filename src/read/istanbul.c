@@ -152,10 +152,8 @@ static void take_member(struct reader *reader, struct span key)
             return;
         }
     }
-    if (span_equal(key, SPAN("path"))) {
-        reader->path.size = 0;
-        buffer_add(&reader->path, json_take_string(&reader->json));
-    }
+    if (span_equal(key, SPAN("path")))
+        buffer_set(&reader->path, json_take_string(&reader->json));
 }
 
 /* Some releases of jest wrap a file's members in "data". */
@@ -244,9 +242,8 @@ void istanbul_read(struct input *input)
 
     do
         for (json_open(&reader.json, '{'); json_next_member(&reader.json, &key);) {
-            reader.path.size = 0;
             reader.has_map = false;
-            buffer_add(&reader.path, key);
+            buffer_set(&reader.path, key);
             take_file(&reader);
             add_file(&reader);
         }

@@ -45,12 +45,6 @@ struct reader {
     bool in_method, in_source;
 };
 
-static void set_text(struct buffer *buffer, struct span text)
-{
-    buffer->size = 0;
-    buffer_add(buffer, text);
-}
-
 static bool is_claimed_by_other_group(struct reader *reader, struct span path, const char *group)
 {
     bool is_new;
@@ -82,9 +76,9 @@ static void start_class(struct reader *reader, struct xml_input *xml)
     struct span file = xml_value(xml, "sourcefilename"), outer = SPAN("");
     struct span name = path_base_name(xml_value(xml, "name").data ? xml_value(xml, "name") : outer);
 
-    set_text(&reader->class_name, name);
+    buffer_set(&reader->class_name, name);
     span_take_field(&name, '$', &outer);
-    set_text(&reader->text, file.size > 0 ? file : outer);
+    buffer_set(&reader->text, file.size > 0 ? file : outer);
     if (file.size == 0)
         buffer_add(&reader->text, SPAN(UNKNOWN_EXTENSION));
     reader->of_class.file = arena_copy(&reader->arena, buffer_span(&reader->text));
@@ -123,7 +117,7 @@ static void start_method(struct reader *reader, struct xml_input *xml)
 
     if (xml_value(xml, "line").data && !xml_read_number(xml, "line", &method.line))
         return;
-    set_text(name, buffer_span(&reader->class_name));
+    buffer_set(name, buffer_span(&reader->class_name));
     buffer_add_char(name, '.');
     buffer_add(name, xml_value(xml, "name"));
     buffer_add_char(name, '(');
@@ -215,13 +209,13 @@ static void start_element(void *context, struct xml_input *xml, const char *elem
     } else if (xml_is(element, "class")) {
         start_class(reader, xml);
     } else if (xml_is(element, "sourcefile")) {
-        set_text(&reader->source, xml_value(xml, "name"));
+        buffer_set(&reader->source, xml_value(xml, "name"));
         reader->in_source =
             reader->source.size > 0 || xml_malformed(xml, "a <sourcefile> has no 'name'");
     } else if (xml_is(element, "package")) {
-        set_text(&reader->package, xml_value(xml, "name"));
+        buffer_set(&reader->package, xml_value(xml, "name"));
     } else if (xml_is(element, "group")) {
-        set_text(&reader->text, xml_value(xml, "name"));
+        buffer_set(&reader->text, xml_value(xml, "name"));
         strings_add(&reader->groups, buffer_string(&reader->text));
     }
 }

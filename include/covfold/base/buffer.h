@@ -31,6 +31,12 @@ static inline void buffer_add(struct buffer *buffer, struct span text)
     buffer->size += text.size;
 }
 
+static inline void buffer_set(struct buffer *buffer, struct span text)
+{
+    buffer->size = 0;
+    buffer_add(buffer, text);
+}
+
 static inline void buffer_add_string(struct buffer *buffer, const char *text)
 {
     buffer_add(buffer, span_of(text));

@@ -12,8 +12,8 @@ enum inflate_status { INFLATE_MORE, INFLATE_MEMBER_END, INFLATE_DAMAGED };
 
 struct inflater *inflater_new(void);
 void inflater_free(struct inflater *inflater);
-/* Consumes from `input` and writes up to `*size` bytes to `output`; sets `*size` to how many. */
-enum inflate_status inflater_run(struct inflater *inflater, struct span *input, char *output,
+/* Consumes from `packed` and writes up to `*size` bytes to `output`; sets `*size` to how many. */
+enum inflate_status inflater_run(struct inflater *inflater, struct span *packed, char *output,
                                  size_t *size);
 
 /* A member is made of a header, pieces that were compressed apart, and a trailer. */

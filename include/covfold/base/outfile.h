@@ -1,7 +1,6 @@
 /* outfile.h - a file that appears complete or not at all (see staging.h).
  * Standard output, devices and pipes are written to directly (see destination.h). A name that ends
- * in
- * ".gz" is compressed. Failures are reported, and stop the run. */
+ * in ".gz" is compressed. Failures are reported, and stop the run. */
 #pragma once
 
 #include "covfold/base/buffer.h"

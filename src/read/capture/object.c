@@ -33,6 +33,7 @@ void object_records_free(struct object_records *records)
 void draft_add_conditions(struct draft *draft, uint32_t line, uint32_t count,
                           const uint64_t missed[static 2])
 {
+    assert(count <= MAX_CONDITIONS);
     for (uint32_t index = 0; index < count; index++) {
         char digits[MAX_DIGITS]; /* There is no text, and lcov puts the index in its place. */
         struct condition condition = { .line = line, .group_size = count, .index = index };

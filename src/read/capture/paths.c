@@ -130,10 +130,8 @@ static bool find_from(struct buffer *out, struct span base, const char *source)
     if (last_step && (last_step == source || last_step[-1] == '/'))
         resolve_physically(&physical, base, source, last_step);
     if (physical.size > 0 && access(buffer_string(&physical), F_OK) == 0 &&
-        !is_same_file(buffer_string(&physical), buffer_string(out))) {
-        out->size = 0;
-        buffer_add(out, buffer_span(&physical));
-    }
+        !is_same_file(buffer_string(&physical), buffer_string(out)))
+        buffer_set(out, buffer_span(&physical));
     buffer_free(&physical);
     return access(buffer_string(out), F_OK) == 0;
 }

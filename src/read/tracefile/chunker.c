@@ -134,8 +134,7 @@ static void track_test(struct chunker *chunker, struct span text)
             line = skip_to_record(line);
         while (span_take_prefix(&line, END_OF_RECORD));
         if (span_take_prefix(&line, SPAN("TN:")) && !memchr(whole.data, '\0', whole.size)) {
-            chunker->test.size = 0;
-            buffer_add(&chunker->test, line);
+            buffer_set(&chunker->test, line);
             return;
         }
         text = span_between(text.data, whole.data);
@@ -160,8 +159,7 @@ bool chunker_next(struct chunker *chunker, struct chunk *chunk)
         chunker->stream = NULL;
         return true;
     }
-    chunker->carried.size = 0;
-    buffer_add(&chunker->carried, rest);
+    buffer_set(&chunker->carried, rest);
     chunker->next_line = chunker->lines_read + 1 - chunker->scanner->count_lines(rest, &is_odd);
     if (chunker->tracks_tests)
         track_test(chunker, chunk->text);

@@ -285,8 +285,7 @@ static bool read_version(struct parser *parser, struct span rest)
 
 static bool read_test(struct parser *parser, struct span rest)
 {
-    parser->test.size = 0;
-    buffer_add(&parser->test, rest);
+    buffer_set(&parser->test, rest);
     return true;
 }
 
@@ -321,8 +320,7 @@ static bool read_path(struct parser *parser, struct span rest)
     parser->began_section = true;
     if (rest.size == 0 || rest.size > LONGEST_PATH)
         return false;
-    parser->path.size = 0;
-    buffer_add(&parser->path, rest);
+    buffer_set(&parser->path, rest);
     parser->in_section = true;
     return true;
 }
@@ -547,9 +545,10 @@ bool parser_read(struct parser *parser, const struct chunk *chunk)
     parser->may_hold_nul = chunk->may_hold_nul;
     parser->began_section = false;
     parser->functions.borrows = !chunk->continues;
-    read_test(parser, buffer_span(&chunk->test));
+    buffer_set(&parser->test, buffer_span(&chunk->test));
     struct span rest = chunk->text;
 
+    assert(rest.size == 0 || span_ends_with(rest, SPAN("\n")));
     read_section(parser, &rest);
     while (rest.size > 0)
         read_next(parser, &rest);

@@ -5,7 +5,7 @@
 
 #include "covfold/model/records.h"
 
-/* A scanner may read this many bytes past a text, and write this many entries past an index. */
+/* A scanner may read this many bytes past a text, and write this many offsets past an index. */
 enum { SCANNER_PADDING = 64 };
 
 /* Line i is from text + starts[i] up to the LF before text + starts[i + 1]. With every line known

@@ -84,7 +84,7 @@ static AVX2 size_t index_text(struct span text, uint32_t *starts)
     for (size_t at = 0; at < text.size; at += BLOCK) {
         uint64_t line_feeds =
             _bzhi_u64(places_of(text.data + at, '\n'), MIN(text.size - at, BLOCK));
-        /* Writing eight entries, needed or not, is cheaper than a branch on their number. */
+        /* Writing eight offsets, needed or not, is cheaper than a branch on their number. */
         uint32_t *end = out + _mm_popcnt_u64(line_feeds);
         for (uint32_t base = (uint32_t)at + 1; line_feeds; out += 8)
             line_feeds = put_four_bits(out + 4, base, put_four_bits(out, base, line_feeds));

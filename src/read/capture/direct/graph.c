@@ -68,6 +68,7 @@ static bool read_arcs(struct graph *graph, struct cursor record, struct reading 
 
     if (record.overrun || from >= graph->blocks.count || graph->blocks.items[from].end_arc > 0)
         return false;
+    assert(graph->arcs.count + count <= graph->arcs.capacity); /* by read_blocks() */
     for (size_t i = 0; i < count; i++) {
         const char *at = record.rest.data + i * ARC_SIZE;
         uint32_t to = word_at(at, record.swapped);

@@ -13,8 +13,8 @@ enum { ENTRY_BLOCK, EXIT_BLOCK };
 
 enum arc_flag {
     ARC_ON_TREE = 1,
-    ARC_FAKE =
-        2, /* to the exit from a call that may not return, or from the entry to a jump's end */
+    /* To the exit from a call that may not return, or from the entry to a jump's end. */
+    ARC_FAKE = 2,
     ARC_FALLTHROUGH = 4,
     ARC_THROWS = 8, /* derived */
 };

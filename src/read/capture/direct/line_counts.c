@@ -63,6 +63,7 @@ static ALWAYS_INLINE uint32_t *find_slot(const struct line_counts *counts, uint3
 
 static void resize_slots(struct line_counts *counts, size_t size)
 {
+    assert((size & (size - 1)) == 0); /* find_slot() wraps around by a mask */
     VEC_RESIZE(counts->slots, size);
     memset(counts->slots.items, 0, size * sizeof *counts->slots.items);
     for (uint32_t i = 0; i < counts->tallies.count; i++)

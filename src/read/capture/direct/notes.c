@@ -150,6 +150,7 @@ const char *notes_read(struct notes *notes)
     struct cursor cursor = notes->cursor;
     bool ended = false;
 
+    assert(notes_are_known(notes));
     while (cursor.rest.size > 0) {
         uint32_t tag = take_word(&cursor);
         struct span body = take_sized(&cursor);
