@@ -22,7 +22,7 @@ TEST(numbers_saturate_or_fail)
 {
     struct span rest = SPAN("4294967296,99999999999999999999999");
     uint32_t small;
-    uint64_t large;
+    uint64_t large = 0;
 
     assert_false(span_take_u32(&rest, &small));
     assert_true(span_take_u64(&rest, &large) && large == 1ULL << 32);
