@@ -242,12 +242,12 @@ static void add_directory(void *context, struct span name, const struct file *co
     add_part(context, LEVEL_DIRECTORY, name, files, count);
 }
 
-static bool read_thresholds(struct judging *work, const struct strings percents[METRICS])
+static bool read_thresholds(struct judging *work, const char *const percents[METRICS])
 {
     bool any = false;
 
     for (enum metric metric = 0; metric < METRICS; metric++) {
-        const char *text = last_value(&percents[metric]);
+        const char *text = percents[metric];
 
         if (text && !parse_percent(text, &work->thresholds[metric]))
             return diag_fail(work->rt->diag, NOWHERE,
@@ -262,7 +262,7 @@ static bool read_builtin_options(struct judging *work)
 {
     const struct callback *script = &work->options->script;
     bool is_threshold = strcmp(script->builtin, "threshold") == 0;
-    struct strings percents[METRICS] = { 0 };
+    const char *percents[METRICS] = { 0 };
     struct builtin_option options[METRICS + 3] = {
         [METRIC_LINES] = { .name = "--line" },      [METRIC_FUNCTIONS] = { .name = "--function" },
         [METRIC_BRANCHES] = { .name = "--branch" }, [METRIC_CONDITIONS] = { .name = "--mcdc" },
@@ -271,7 +271,7 @@ static bool read_builtin_options(struct judging *work)
 
     for (enum metric metric = 0; metric < METRICS; metric++)
         if (is_threshold)
-            options[metric].values = &percents[metric];
+            options[metric].value = &percents[metric];
         else
             options[metric].flag = &work->checks[metric];
     work->checks[METRIC_LINES] = !is_threshold && work->is_genhtml;
@@ -279,14 +279,13 @@ static bool read_builtin_options(struct judging *work)
               (!is_threshold || read_thresholds(work, percents));
 
     for (enum metric metric = 0; metric < METRICS; metric++) {
-        bool is_asked = work->checks[metric] || percents[metric].count > 0;
+        bool is_asked = work->checks[metric] || percents[metric];
 
         if (is_asked && work->subject->coverage->totals.of[metric].found == 0)
             diag_warn(work->rt->diag, FAULT_USAGE, NOWHERE,
                       "--criteria-script checks no %s: none are measured, or they are turned off",
                       metric_name(metric));
         work->checks[metric] &= work->is_genhtml;
-        strings_free(&percents[metric]);
     }
     if (!is_threshold && !work->is_genhtml)
         diag_warn(

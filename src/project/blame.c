@@ -27,28 +27,25 @@ static void blame_file(void *context, size_t index, unsigned worker)
         blame_by_git(blaming, file, lines);
 }
 
-/* The caller frees the two lists, which `blaming` borrows from. */
-static bool read_builtin_options(struct blaming *blaming, struct strings *domains,
-                                 struct strings *prefixes)
+static bool read_builtin_options(struct blaming *blaming)
 {
+    const char *ignored;
     struct strings patterns = { 0 };
     const struct builtin_option options[] = {
-        { "--domain", .values = domains },
-        { "--prefix", .values = prefixes },
+        { "--domain", .value = &blaming->domain },
+        { "--prefix", .value = &blaming->prefix },
         { "--abbrev", .values = &patterns },
-        { "--cache", .has_value = true },
-        { "--log", .has_value = true },
+        { "--cache", .value = &ignored },
+        { "--log", .value = &ignored },
         { .name = "--verify" },
         { 0 },
     };
     struct diag *diag = blaming->rt->diag;
 
-    if (builtin_read_options(&blaming->options->script, diag, options, domains))
+    if (builtin_read_options(&blaming->options->script, diag, options, &blaming->domain))
         for (size_t i = 0; i < patterns.count; i++)
             VEC_PUSH(blaming->abbreviations,
                      regex_compile_substitution(diag, "--abbrev", span_of(patterns.items[i])));
-    blaming->domain = last_value(domains);
-    blaming->prefix = last_value(prefixes);
     strings_free(&patterns);
     return !diag_stopped(diag);
 }
@@ -58,9 +55,8 @@ bool blame_files(const struct runtime *rt, const struct blame_options *options,
 {
     struct blaming blaming = { rt,       options, sources,
                                coverage, now,     .lock = PTHREAD_MUTEX_INITIALIZER };
-    struct strings domains = { 0 }, prefixes = { 0 };
 
-    if (!options->script.builtin || read_builtin_options(&blaming, &domains, &prefixes))
+    if (!options->script.builtin || read_builtin_options(&blaming))
         parallel_for(rt, "Finding authors", coverage->files.count, blame_file, &blaming);
     if (!blaming.has_commits && !diag_stopped(rt->diag))
         diag_error(rt->diag, FAULT_ANNOTATE, NOWHERE, "no source has an author: none %s",
@@ -71,8 +67,7 @@ bool blame_files(const struct runtime *rt, const struct blame_options *options,
     for (size_t i = 0; i < blaming.abbreviations.count; i++)
         regex_free(blaming.abbreviations.items[i]);
     free(blaming.abbreviations.items);
-    strings_free(&blaming.first_commits);
-    strings_free(&domains);
-    strings_free(&prefixes);
+    name_set_free(&blaming.first_commits);
+    arena_free(&blaming.arena);
     return !diag_stopped(rt->diag);
 }

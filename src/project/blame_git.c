@@ -87,17 +87,12 @@ static const struct commit *commit_of(struct blaming *blaming, struct file *file
 /* A commit without parents gets all older lines, which is wrong if the clone only lacks them. */
 static void check_first_commit(struct blaming *blaming, const char *directory, const char *id)
 {
-    bool is_known = false;
-
     pthread_mutex_lock(&blaming->lock);
-    for (size_t i = 0; i < blaming->first_commits.count; i++)
-        is_known |= strcmp(blaming->first_commits.items[i], id) == 0;
-    if (!is_known)
-        strings_add(&blaming->first_commits, id);
+    bool is_new = name_set_claim(&blaming->first_commits, &blaming->arena, span_of(id));
     pthread_mutex_unlock(&blaming->lock);
-    char *answer =
-        is_known ? NULL
-                 : git_answer(blaming->rt, directory, GIT("rev-parse", "--is-shallow-repository"));
+    if (!is_new)
+        return;
+    char *answer = git_answer(blaming->rt, directory, GIT("rev-parse", "--is-shallow-repository"));
 
     if (answer && strcmp(answer, "true") == 0)
         diag_warn(blaming->rt->diag, FAULT_ANNOTATE, NOWHERE,
@@ -107,8 +102,8 @@ static void check_first_commit(struct blaming *blaming, const char *directory, c
     free(answer);
 }
 
-static void read_entries(struct blaming *blaming, struct file *file, const char *directory,
-                         struct span rest)
+static void read_blame(struct blaming *blaming, struct file *file, const char *directory,
+                       struct span rest)
 {
     struct name_set known = { 0 };
     struct arena arena = { 0 };
@@ -136,22 +131,20 @@ static bool says(const struct reply *reply, const char *words)
 
 void blame_by_git(struct blaming *blaming, struct file *file, uint64_t lines)
 {
-    bool has_prefix = blaming->prefix && !path_is_absolute(span_of(file->identity->written));
-    char *path = has_prefix ? xformat("%s/%s", blaming->prefix, file->identity->written)
-                            : xstrdup(file->identity->location);
+    char *path = builtin_source_path(blaming->prefix, file->identity);
     char *directory = xspandup(path_directory(span_of(path)));
     struct reply reply = { 0 };
     bool is_blamed = git_run(blaming->rt, directory,
                              GIT("-c", "blame.showRoot=false", "blame", "--incremental",
                                  "--no-textconv", "--", path_base_name(span_of(path)).data),
-                             SPAN(""), &reply);
+                             &reply);
 
     if (is_blamed || says(&reply, "no such path") || says(&reply, "no such ref")) {
         const struct commit *none = is_blamed ? NULL : uncommitted(blaming, file);
 
         while (file->commits.count < lines)
             VEC_PUSH(file->commits, none);
-        read_entries(blaming, file, directory, buffer_span(&reply.output));
+        read_blame(blaming, file, directory, buffer_span(&reply.output));
     } else if (!says(&reply, "not a git repository")) {
         char *failure = reply_failure(&reply);
 

@@ -18,8 +18,9 @@ struct blaming {
     const char *domain, *prefix;
     VEC(struct regex *) abbreviations;
 
-    pthread_mutex_t lock;         /* guards the rest */
-    struct strings first_commits; /* that are known not to be where a clone was cut off */
+    pthread_mutex_t lock;          /* guards the rest */
+    struct name_set first_commits; /* that have been checked for being where a clone was cut off */
+    struct arena arena;
 };
 
 /* Each fills file->commits for a source of `lines` lines, or reports why it cannot. */

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "covfold/base/path.h"
+
 void callback_report(const struct runtime *rt, const struct callback *callback, enum fault fault,
                      const char *subject, const struct reply *reply)
 {
@@ -17,16 +19,17 @@ void callback_report(const struct runtime *rt, const struct callback *callback, 
 }
 
 bool callback_run(const struct runtime *rt, const struct callback *callback,
-                  const char *const arguments[], struct span input, struct reply *reply)
+                  const char *const arguments[], struct span to_read, struct reply *reply)
 {
     VEC(char *) argv = { 0 };
 
+    assert(callback_is_set(callback) && !callback->builtin);
     for (size_t i = 0; i < callback->words.count; i++)
         VEC_PUSH(argv, callback->words.items[i]);
     for (; *arguments; arguments++)
         VEC_PUSH(argv, (char *)*arguments);
     VEC_PUSH(argv, NULL);
-    process_run(rt, &(struct launch){ .argv = argv.items }, input, reply);
+    process_run(rt, &(struct launch){ .argv = argv.items }, to_read, reply);
     free(argv.items);
     if (reply->status == 0)
         fwrite(buffer_string(&reply->errors), 1, reply->errors.size, stderr);
@@ -36,9 +39,9 @@ bool callback_run(const struct runtime *rt, const struct callback *callback,
 }
 
 bool callback_ask(const struct runtime *rt, const struct callback *callback, enum fault fault,
-                  const char *const arguments[], struct span input, struct reply *reply)
+                  const char *const arguments[], struct span to_read, struct reply *reply)
 {
-    if (callback_run(rt, callback, arguments, input, reply) && reply->status > 0)
+    if (callback_run(rt, callback, arguments, to_read, reply) && reply->status > 0)
         callback_report(rt, callback, fault, arguments[0], reply);
     return reply->status == 0;
 }
@@ -52,7 +55,7 @@ struct span reply_line(const struct reply *reply)
 }
 
 bool builtin_read_options(const struct callback *callback, struct diag *diag,
-                          const struct builtin_option *options, struct strings *operands)
+                          const struct builtin_option *options, const char **operand)
 {
     const struct strings *words = &callback->words;
 
@@ -60,14 +63,14 @@ bool builtin_read_options(const struct callback *callback, struct diag *diag,
         struct span value = span_of(words->items[i]), name = value;
         const struct builtin_option *option = options;
 
-        if (operands && words->items[i][0] != '-') {
-            strings_add(operands, words->items[i]);
+        if (operand && words->items[i][0] != '-') {
+            *operand = words->items[i];
             continue;
         }
         span_take_field(&value, '=', &name);
         while (option->name && !span_equal(name, span_of(option->name)))
             option++;
-        bool takes_next = (option->values || option->has_value) && value.size == 0;
+        bool takes_next = (option->value || option->values) && value.size == 0;
 
         if (!option->name || (takes_next && i + 1 == words->count))
             return diag_fail(diag, NOWHERE, "--%s: covfold's %s %s '%s'", callback->option,
@@ -75,10 +78,19 @@ bool builtin_read_options(const struct callback *callback, struct diag *diag,
                              option->name ? "needs a value for" : "has no option", words->items[i]);
         if (takes_next)
             value = span_of(words->items[++i]);
+        if (option->value)
+            *option->value = value.data;
         if (option->values)
             strings_add_span(option->values, value);
         if (option->flag)
             *option->flag = true;
     }
     return true;
+}
+
+char *builtin_source_path(const char *prefix, const struct file_identity *source)
+{
+    if (prefix && !path_is_absolute(span_of(source->written)))
+        return xformat("%s/%s", prefix, source->written);
+    return xstrdup(source->location);
 }

@@ -4,12 +4,12 @@
 #include "covfold/base/process.h"
 
 /* The words of a git command, such as GIT("rev-parse", "HEAD"). */
-#define GIT(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define GIT(...) ((const char *const[]){ "git", __VA_ARGS__, NULL })
 
 /* Runs git in `directory`, as process_run() does. It speaks English, takes paths literally, and
  * writes nothing to the repository. */
 bool git_run(const struct runtime *rt, const char *directory, const char *const words[],
-             struct span input, struct reply *reply);
+             struct reply *reply);
 
 /* The first line that git prints, or NULL if it fails in any way. The caller frees it. */
 char *git_answer(const struct runtime *rt, const char *directory, const char *const words[]);

@@ -215,14 +215,15 @@ static bool take_ages(struct selecting *work, const char *text)
 static bool read_builtin_options(struct selecting *work)
 {
     struct diag *diag = work->rt->diag;
-    struct strings codes = { 0 }, ranges = { 0 }, authors = { 0 }, separators = { 0 };
+    struct strings codes = { 0 }, ranges = { 0 }, authors = { 0 };
+    const char *separators = ",;";
     const struct builtin_option options[] = {
         { "--tla", .values = &codes },
         { "--sha", .values = &work->commits },
         { "--cl", .values = &work->commits },
         { "--range", .values = &ranges },
         { "--owner", .values = &authors },
-        { "--separator", .values = &separators },
+        { "--separator", .value = &separators },
         { 0 },
     };
     bool ok = builtin_read_options(&work->selection->script, diag, options, NULL);
@@ -230,7 +231,7 @@ static bool read_builtin_options(struct selecting *work)
     bool has_commits = false;
 
     for (size_t i = 0; i < COUNT_OF(lists); i++)
-        split_lists(lists[i], separators.count > 0 ? last_value(&separators) : ",;");
+        split_lists(lists[i], separators);
     for (size_t i = 0; ok && i < codes.count; i++)
         ok = take_category(work, codes.items[i]);
     for (size_t i = 0; ok && i < ranges.count; i++)
@@ -245,7 +246,6 @@ static bool read_builtin_options(struct selecting *work)
     strings_free(&codes);
     strings_free(&ranges);
     strings_free(&authors);
-    strings_free(&separators);
     return !diag_stopped(diag);
 }
 

@@ -64,7 +64,6 @@ static void simplify_file(void *context, size_t index, unsigned worker)
 bool names_simplify_by(const struct runtime *rt, const struct callback *script,
                        struct coverage *coverage)
 {
-    coverage_demangle(coverage, rt);
     parallel_for(rt, "Simplifying", coverage->files.count, simplify_file,
                  &(struct naming){ rt, script, coverage });
     return !diag_stopped(rt->diag);

@@ -17,7 +17,7 @@ struct versioning {
     struct coverage *coverage;
     /* The options of the built-in gitversion. */
     bool with_md5, notes_edits;
-    struct strings prefixes;
+    const char *prefix;
 };
 
 /* The built-in writes what gitversion does, since tracefiles of both may meet. */
@@ -40,7 +40,7 @@ static void add_git_version(struct buffer *out, const struct versioning *work, c
     const char *name = path_base_name(span_of(path)).data;
     struct reply reply = { 0 };
 
-    git_run(work->rt, directory, GIT("rev-list", "-1", "HEAD", "--", name), SPAN(""), &reply);
+    git_run(work->rt, directory, GIT("rev-list", "-1", "HEAD", "--", name), &reply);
     if (reply.unstarted) {
         diag_fail(work->rt->diag, NOWHERE, "versions come from git, which cannot be run: %s",
                   reply.unstarted);
@@ -49,8 +49,7 @@ static void add_git_version(struct buffer *out, const struct versioning *work, c
     } else {
         buffer_format(out, "SHA %.*s", SPAN_ARG(reply_line(&reply)));
         if (work->notes_edits &&
-            !git_run(work->rt, directory, GIT("diff", "--quiet", "HEAD", "--", name), SPAN(""),
-                     &reply)) {
+            !git_run(work->rt, directory, GIT("diff", "--quiet", "HEAD", "--", name), &reply)) {
             buffer_add_string(out, " edited ");
             add_state_of_file(out, work, path);
         }
@@ -63,10 +62,8 @@ static void add_git_version(struct buffer *out, const struct versioning *work, c
 static const struct name *version_of_source(const struct versioning *work, struct file *file)
 {
     const struct callback *script = &work->options->script;
-    bool has_prefix =
-        work->prefixes.count > 0 && !path_is_absolute(span_of(file->identity->written));
-    char *path = has_prefix ? xformat("%s/%s", last_value(&work->prefixes), file->identity->written)
-                            : xstrdup(file->identity->location);
+    bool has_prefix = work->prefix && !path_is_absolute(span_of(file->identity->written));
+    char *path = builtin_source_path(work->prefix, file->identity);
     struct reply reply = { 0 };
 
     if (!file->identity->exists && !has_prefix &&
@@ -156,7 +153,7 @@ bool versions_apply(const struct runtime *rt, const struct version_options *opti
     const struct builtin_option builtin_options[] = {
         { "--md5", .flag = &work.with_md5 },
         { "--local-change", .flag = &work.notes_edits },
-        { "--prefix", .values = &work.prefixes },
+        { "--prefix", .value = &work.prefix },
         { .name = "--allow-missing" },
         { 0 },
     };
@@ -165,6 +162,5 @@ bool versions_apply(const struct runtime *rt, const struct version_options *opti
         (!options->script.builtin ||
          builtin_read_options(&options->script, rt->diag, builtin_options, NULL)))
         parallel_for(rt, "Checking versions", coverage->files.count, version_file, &work);
-    strings_free(&work.prefixes);
     return !diag_stopped(rt->diag);
 }
