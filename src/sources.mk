@@ -219,7 +219,6 @@ libcovfold_a_SOURCES = \
 	src/cli/destinations.c \
 	src/cli/expression.c src/cli/expression.h \
 	src/cli/filter_options.c \
-	src/cli/gate_options.c \
 	src/cli/job.c \
 	src/cli/messages.c \
 	src/cli/options.c \

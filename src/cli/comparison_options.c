@@ -13,10 +13,10 @@ static bool option_fail_on_drop(struct job *job, const char *value)
 const struct option_spec comparison_option_table[] = {
     { "diff", 0, TEXT(comparison.diff, "FILE"),
       .help = "report on the lines that a unified diff adds or changes" },
-    { "fail-under-patch", 0, CALL(option_fail_under_patch, "[PATTERN=]N"), NEEDS("--diff"),
+    { "fail-under-patch", 0, GATE(METRIC_LINES, GATE_PATCH), NEEDS("--diff"),
       .help = "fail if under N% of those lines are covered" },
-    { "fail-under-patch-branches", 0, CALL(option_fail_under_patch_branches, "[PATTERN=]N"),
-      NEEDS("--diff"), .help = "the same for the branches on those lines" },
+    { "fail-under-patch-branches", 0, GATE(METRIC_BRANCHES, GATE_PATCH), NEEDS("--diff"),
+      .help = "the same for the branches on those lines" },
     { "fail-on-unmeasured", 0, FLAG(gates.fail_on_unmeasured), NEEDS("--diff"),
       .help = "fail if it changes a source that no input measures" },
     { "baseline", 0, LIST(comparison.baselines, "INPUT"),

@@ -1,5 +1,7 @@
 #include "covfold/cli/options.h"
 
+#include "covfold/base/path.h"
+
 bool parse_percent(const char *text, double *percent)
 {
     char *end;
@@ -20,6 +22,31 @@ static bool refuse(const struct option_spec *option, struct job *job, const char
                    const char *value)
 {
     return diag_fail(job->diag, NOWHERE, "--%s needs %s, not '%s'", option->name, expected, value);
+}
+
+/* `value` is "PERCENT" or "PATTERN=PERCENT". */
+static bool add_gate(const struct option_spec *option, struct job *job, const char *value)
+{
+    const char *equals = strrchr(value, '=');
+    struct gate gate = option->gate;
+
+    if (equals == value || !parse_percent(equals ? equals + 1 : value, &gate.percent))
+        return diag_fail(job->diag, NOWHERE,
+                         "--%s takes a percentage from 0 to 100, or PATTERN=PERCENT, "
+                         "not '%s'",
+                         option->name, value);
+    if (equals) {
+        struct buffer pattern = { 0 };
+
+        path_normalise(&pattern, span_between(value, equals));
+        gate.pattern = arena_copy(&job->arena, buffer_span(&pattern));
+        buffer_free(&pattern);
+    }
+    if (gate.pattern || gate.scope != GATE_TOGETHER)
+        VEC_PUSH(job->gates.narrow, gate);
+    else
+        job->gates.fail_under[gate.metric] = gate.percent;
+    return true;
 }
 
 bool option_apply(const struct option_spec *option, struct job *job, const char *value)
@@ -49,12 +76,15 @@ bool option_apply(const struct option_spec *option, struct job *job, const char 
     case OPTION_PERCENT:
         return parse_percent(value, field) ||
                refuse(option, job, "a percentage from 0 to 100, such as 80 or 92.5", value);
+    case OPTION_GATE:
+        return add_gate(option, job, value);
     case OPTION_OUTPUT:
         job_add_output(job, option->format, value ? value : "-");
         return true;
     case OPTION_CALL:
         break;
     }
+    assert(option->call);
     return option->call(job, value);
 }
 

@@ -134,6 +134,18 @@ static bool check_rules(struct diag *diag, const struct command *command,
     return true;
 }
 
+static bool complete(struct job *job, const struct command *command)
+{
+    if (command->output)
+        job_default_output(job, command->output, "-");
+    if (command->complete && !command->complete(job))
+        return false;
+    return job->operands.count > 0 || job_captures(job) ||
+           diag_fail(job->diag, NOWHERE,
+                     "no input: name tracefiles, directories of them, @LIST, - for standard input, "
+                     "or --capture DIR");
+}
+
 static bool asks_for_help(const char *word)
 {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
@@ -156,7 +168,7 @@ static enum request read_command(struct job *job, const struct command *command,
             return REQUEST_WRONG;
         }
     }
-    if (!command->complete(job) || !check_rules(job->diag, command, &arguments->given))
+    if (!complete(job, command) || !check_rules(job->diag, command, &arguments->given))
         return REQUEST_WRONG;
     job->tracefile.of_capture = job->operands.count == 0;
     return options_agree(job) && destinations_differ(job) ? REQUEST_JOB : REQUEST_WRONG;

@@ -66,6 +66,20 @@ static const struct option_spec shared_options[] = {
     { 0 },
 };
 
+static const struct option_spec gate_options[] = {
+    { "fail-under-lines", 0, GATE(METRIC_LINES, GATE_TOGETHER),
+      .help = "fail if under N% of the lines are covered" },
+    { "fail-under-functions", 0, GATE(METRIC_FUNCTIONS, GATE_TOGETHER),
+      .help = "the same for functions" },
+    { "fail-under-branches", 0, GATE(METRIC_BRANCHES, GATE_TOGETHER),
+      .help = "the same for branches" },
+    { "fail-under-conditions", 0, GATE(METRIC_CONDITIONS, GATE_TOGETHER),
+      .help = "the same for MC/DC conditions" },
+    { "fail-under-each-file", 0, GATE(METRIC_LINES, GATE_EACH_FILE),
+      .help = "fail if under N% of any one file's lines are covered" },
+    { 0 },
+};
+
 static const struct option_spec merge_options[] = {
     { "output", 'o', OUTPUT(lcov_output, "FILE"),
       .help = "write to FILE[.gz], not to standard output" },
@@ -146,37 +160,17 @@ bool options_agree(const struct job *job)
     return true;
 }
 
-static bool has_inputs(const struct job *job)
-{
-    return job->operands.count > 0 || job_captures(job) ||
-           diag_fail(job->diag, NOWHERE,
-                     "no input: name tracefiles, directories of them, @LIST, - for standard input, "
-                     "or --capture DIR");
-}
-
-static bool complete_merge(struct job *job)
-{
-    job_default_output(job, &lcov_output, "-");
-    return has_inputs(job);
-}
-
 static bool complete_report(struct job *job)
 {
     job->narrator.finished = print_totals;
-    return has_inputs(job);
+    return true;
 }
 
 static bool complete_summary(struct job *job)
 {
     if (!job_output(job, &json_output))
         job_default_output(job, &file_table_output, "-");
-    return has_inputs(job);
-}
-
-static bool complete_functions(struct job *job)
-{
-    job_default_output(job, &function_list_output, "-");
-    return has_inputs(job);
+    return true;
 }
 
 static bool complete_tests(struct job *job)
@@ -187,17 +181,14 @@ static bool complete_tests(struct job *job)
         return diag_fail(job->diag, NOWHERE, "--forget-test-names would leave no tests to list");
     if (job->outputs.count == 0)
         job_add_output(job, chooses ? &test_names_output : &test_table_output, "-");
-    return has_inputs(job);
+    return true;
 }
 
 static bool complete_capture(struct job *job)
 {
     if (job->operands.count == 0)
         return diag_fail(job->diag, NOWHERE, "no input: name the directory of a --coverage build");
-    for (size_t i = 0; i < job->operands.count; i++)
-        strings_add(&job->capture.directories, job->operands.items[i]);
-    strings_free(&job->operands);
-    job_default_output(job, &lcov_output, "-");
+    move_strings(&job->capture.directories, &job->operands);
     return true;
 }
 
@@ -211,7 +202,7 @@ static bool complete_bazel_merger(struct job *job)
 
 /* clang-format off */
 #define GROUP(title, table) { .heading = (title), .options = (table) }
-#define THRESHOLDS GROUP("Thresholds", gate_option_table)
+#define THRESHOLDS GROUP("Thresholds", gate_options)
 #define BUILDS GROUP("Capture", capture_input_table), { "", capture_option_table, NEEDS("--capture") }
 #define CHANGES GROUP("Changes", comparison_option_table), GROUP("People and time", team_option_table)
 #define COMMON GROUP("Filters", filter_option_table), GROUP("Shared options", shared_options)
@@ -219,7 +210,7 @@ static bool complete_bazel_merger(struct job *job)
 const struct command own_commands[] = {
     { "merge", "INPUT...", "merge into one tracefile",
       { GROUP("Output", merge_options), GROUP("", tracefile_options), BUILDS, THRESHOLDS, COMMON },
-      complete_merge },
+      .output = &lcov_output },
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
       { GROUP("Outputs", output_option_table),
         { "Site", site_option_table, IDLE_WITHOUT("--html") },
@@ -227,26 +218,26 @@ const struct command own_commands[] = {
         { "Tracefile", tracefile_options, IDLE_WITHOUT("--lcov") },
         { "JSON", listing_option_table, IDLE_WITHOUT("--json") },
         BUILDS, CHANGES, THRESHOLDS, COMMON },
-      complete_report },
+      .complete = complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
       { GROUP("Output", summary_options), GROUP("", listing_option_table),
         BUILDS, CHANGES, THRESHOLDS, COMMON },
-      complete_summary },
+      .complete = complete_summary },
     { "functions", "INPUT...", "rank functions by their calls or their risk",
       { GROUP("Listing", functions_options), BUILDS, THRESHOLDS, COMMON },
-      complete_functions },
+      .output = &function_list_output },
     { "tests", "INPUT...", "list the tests, or choose those to run",
       { GROUP("Listing", tests_options), COMMON },
-      complete_tests },
+      .complete = complete_tests },
     { "capture", "DIR...", "read the counters of a gcc or clang --coverage build",
       { { "Output", merge_options, IDLE_WITH("--zero-counters") },
         { "", tracefile_options, IDLE_WITH("--zero-counters") },
         GROUP("Capture", capture_option_table), GROUP("", zeroing_options),
-        { "Thresholds", gate_option_table, IDLE_WITH("--zero-counters") }, COMMON },
-      complete_capture },
+        { "Thresholds", gate_options, IDLE_WITH("--zero-counters") }, COMMON },
+      .complete = complete_capture, .output = &lcov_output },
     { "bazel-merger", "", "merge as Bazel's --coverage_report_generator",
       { GROUP("Bazel's protocol", bazel_options), COMMON },
-      complete_bazel_merger },
+      .complete = complete_bazel_merger },
     { 0 },
 };
 /* clang-format on */

@@ -15,8 +15,9 @@ struct command {
     const char *name; /* NULL ends the list */
     const char *operands, *summary;
     struct option_group groups[MOST_OPTION_GROUPS + 1];
-    /* Completes the job once the command line is read. Reports what is lacking. */
+    /* Completes the job once the command line is read. Reports what is lacking. May be NULL. */
     bool (*complete)(struct job *job);
+    const struct output_format *output; /* is printed, unless an option names its file; or NULL */
 };
 
 extern const struct command own_commands[];

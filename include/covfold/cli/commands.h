@@ -28,13 +28,8 @@ extern const struct option_spec site_option_table[];
 extern const struct option_spec output_option_table[];
 extern const struct option_spec cobertura_option_table[];
 extern const struct option_spec comparison_option_table[];
-extern const struct option_spec gate_option_table[];
 extern const struct option_spec team_option_table[];
 extern const struct option_spec listing_option_table[];
 
 /* --source-charset, which is also a key of lcovrc. */
 bool option_source_charset(struct job *job, const char *name);
-
-/* These are listed beside --diff. */
-bool option_fail_under_patch_branches(struct job *job, const char *value);
-bool option_fail_under_patch(struct job *job, const char *value);

@@ -13,6 +13,7 @@ enum option_kind {
     OPTION_NUMBER,  /* unsigned */
     OPTION_COUNT,   /* uint64_t */
     OPTION_PERCENT, /* double, from 0 to 100 */
+    OPTION_GATE,    /* adds `gate`, with the percentage and any pattern of the value */
     OPTION_OUTPUT,  /* asks for an output at that path; without a value, on standard output */
     OPTION_CALL,
 };
@@ -39,6 +40,7 @@ struct option_spec {
     const char *argument; /* what --help calls the value; NULL if there is none */
     const char *help;
     const struct output_format *format;
+    struct gate gate;
     struct option_rule rule; /* in place of its group's */
 };
 
@@ -54,6 +56,8 @@ struct option_spec {
 #define NUMBER(field) .kind = OPTION_NUMBER, JOB_FIELD(unsigned, field), .argument = "N"
 #define COUNT(field) .kind = OPTION_COUNT, JOB_FIELD(uint64_t, field), .argument = "N"
 #define PERCENT(field) .kind = OPTION_PERCENT, JOB_FIELD(double, field), .argument = "PERCENT"
+#define GATE(metric, scope)                                                                        \
+    .kind = OPTION_GATE, .gate = { metric, scope }, .argument = "[PATTERN=]N"
 #define OUTPUT(which, what) .kind = OPTION_OUTPUT, .format = &(which), .argument = (what)
 #define CALL(function, what) .kind = OPTION_CALL, .call = (function), .argument = (what)
 

@@ -180,10 +180,3 @@ bool expand_tracefile_globs(struct job *job)
     operands->count = kept;
     return !diag_stopped(job->diag);
 }
-
-void move_strings(struct strings *to, struct strings *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        strings_add(to, from->items[i]);
-    strings_free(from);
-}

@@ -25,8 +25,6 @@ void expand_globs(struct strings *operands);
 /* Likewise for the job's operands, where a glob that matches nothing is an error of class `empty`.
  * Returns whether the run goes on. */
 MUST_CHECK bool expand_tracefile_globs(struct job *job);
-/* Appends the strings of `from` to `to`, and empties `from`. */
-void move_strings(struct strings *to, struct strings *from);
 
 front_end_fn lcov_front_end, geninfo_front_end, genhtml_front_end, gendesc_front_end;
 

@@ -60,12 +60,6 @@ static void save(struct saving *saving, const char *prefix, const char *path)
                   strerror(errno));
 }
 
-static void add_all(struct strings *to, const struct strings *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        strings_add(to, from->items[i]);
-}
-
 static bool save_inputs(const struct runtime *rt, const char *directory,
                         const struct output_subject *subject)
 {
@@ -73,8 +67,8 @@ static bool save_inputs(const struct runtime *rt, const char *directory,
     const char *diff = run->job->comparison.diff;
     struct saving saving = { .rt = rt, .directory = directory };
 
-    add_all(&saving.taken, &run->inputs);
-    add_all(&saving.taken, &run->baselines);
+    copy_strings(&saving.taken, &run->inputs);
+    copy_strings(&saving.taken, &run->baselines);
     if (diff) {
         strings_add(&saving.taken, diff);
         save(&saving, "", diff);
