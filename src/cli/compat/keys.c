@@ -162,12 +162,8 @@ static bool adjust_source_path(struct job *job, const char *rule)
 
     while (delimiter[1] && strchr(rule, *delimiter))
         delimiter++;
-
-    char *expression = xformat("s%c%.*s%c%.*s%cg", *delimiter, SPAN_ARG(pattern), *delimiter,
-                               SPAN_ARG(replacement), *delimiter);
-
-    strings_add(&job->paths.substitutions, expression);
-    free(expression);
+    VEC_PUSH(job->paths.substitutions, xformat("s%c%.*s%c%.*s%cg", *delimiter, SPAN_ARG(pattern),
+                                               *delimiter, SPAN_ARG(replacement), *delimiter));
     return true;
 }
 
@@ -190,27 +186,8 @@ static bool set_hierarchical(struct job *job, const char *value)
     return choose_layout(job, LAYOUT_TREE, value);
 }
 
-/* Sets the field at `offset` in the rate limits of every metric. */
-static bool set_limits(struct job *job, const char *name, size_t offset, const char *percent)
-{
-    struct option_spec limit = { name, PERCENT(site.limits[0].medium) };
-
-    limit.offset = offsetof(struct job, site.limits) + offset;
-    for (int metric = 0; metric < METRICS; metric++, limit.offset += sizeof(struct rate_limits))
-        if (!option_apply(&limit, job, percent))
-            return false;
-    return true;
-}
-
-static bool set_high_limits(struct job *job, const char *percent)
-{
-    return set_limits(job, "genhtml_hi_limit", offsetof(struct rate_limits, high), percent);
-}
-
-static bool set_medium_limits(struct job *job, const char *percent)
-{
-    return set_limits(job, "genhtml_med_limit", offsetof(struct rate_limits, medium), percent);
-}
+/* That option replaces the list that the key has built. */
+#define REPLACED_BY(option) IDLE_WITH(option)
 
 const struct option_spec lcovrc_keys[] = {
     { "function_coverage", UNFLAG(merge.drop[METRIC_FUNCTIONS]) },
@@ -223,20 +200,20 @@ const struct option_spec lcovrc_keys[] = {
     { "genhtml_demangle_cpp_params", NOTED("") },
     { "case_insensitive", FLAG(paths.any_case) },
     { "info_file_pattern", TEXT(input_pattern, "") },
-    { "include", LIST(paths.include, "") },
-    { "exclude", LIST(paths.exclude, "") },
-    { "substitute", LIST(paths.substitutions, "") },
-    { "omit_lines", LIST(filters.omit_lines, "") },
-    { "erase_functions", LIST(filters.erase_functions, "") },
-    { "filter", CALL(option_filter, "") },
-    { "source_directory", LIST(sources.roots, "") },
-    { "build_directory", LIST(capture.build_directories, "") },
+    { "include", LIST(paths.include, ""), REPLACED_BY("include") },
+    { "exclude", LIST(paths.exclude, ""), REPLACED_BY("exclude") },
+    { "substitute", LIST(paths.substitutions, ""), REPLACED_BY("substitute") },
+    { "omit_lines", LIST(filters.omit_lines, ""), REPLACED_BY("omit-lines") },
+    { "erase_functions", LIST(filters.erase_functions, ""), REPLACED_BY("erase-functions") },
+    { "filter", CALL(option_filter, ""), REPLACED_BY("filter") },
+    { "source_directory", LIST(sources.roots, ""), REPLACED_BY("source-directory") },
+    { "build_directory", LIST(capture.build_directories, ""), REPLACED_BY("build-directory") },
     { "fail_under_lines", PERCENT(gates.fail_under[METRIC_LINES]) },
     { "fail_under_branches", PERCENT(gates.fail_under[METRIC_BRANCHES]) },
-    { "ignore_errors", CALL(option_ignore_errors, "") },
+    { "ignore_errors", CALL(option_ignore_errors, ""), REPLACED_BY("ignore-errors") },
     { "stop_on_error", UNFLAG(policy.keep_going) },
     { "treat_warning_as_error", FLAG(policy.strict) },
-    { "expect_message_count", LIST(expected_messages, "") },
+    { "expect_message_count", LIST(expected_messages, ""), REPLACED_BY("expect-message-count") },
     { "message_log", NOTED("") },
     { "sort_input", FLAG(sort_inputs) },
     { "parallel", NUMBER(threads) },
@@ -251,7 +228,7 @@ const struct option_spec lcovrc_keys[] = {
     { "geninfo_external", UNFLAG(capture.no_external) },
     { "geninfo_follow_file_links", FLAG(capture.resolve_source_links) },
     { "geninfo_follow_symlinks", FLAG(capture.follow_links) },
-    { "geninfo_gcov_tool", LIST(capture.gcov_tool, "") },
+    { "geninfo_gcov_tool", LIST(capture.gcov_tool, ""), REPLACED_BY("gcov-tool") },
     { "geninfo_unexecuted_blocks", FLAG(capture.unexecuted_blocks) },
 
     { "split_char", NOTED("") },
@@ -267,8 +244,8 @@ const struct option_spec lcovrc_keys[] = {
     { "lcov_list_width", NOTED("") },
 
     { "genhtml_charset", CALL(option_source_charset, "") },
-    { "genhtml_date_bins", CALL(add_date_bins, "") },
-    { "genhtml_date_labels", CALL(add_date_labels, "") },
+    { "genhtml_date_bins", CALL(add_date_bins, ""), REPLACED_BY("date-bins") },
+    { "genhtml_date_labels", CALL(add_date_labels, ""), REPLACED_BY("date-labels") },
     { "genhtml_show_owner_table", CALL(set_shown_authors, "") },
     { "genhtml_show_noncode_owners", CALL(set_noncode_authors, "") },
     { "genhtml_css_file", TEXT(site.css_file, "") },
@@ -291,8 +268,14 @@ const struct option_spec lcovrc_keys[] = {
     { "genhtml_show_function_proportion", FLAG(site.show_proportion) },
     { "genhtml_sort", UNFLAG(site.no_sort) },
     { "suppress_function_aliases", FLAG(site.hide_instances) },
-    { "genhtml_hi_limit", CALL(set_high_limits, "") },
-    { "genhtml_med_limit", CALL(set_medium_limits, "") },
+    { "genhtml_hi_limit", PERCENT(site.limits[METRIC_LINES].high) },
+    { "genhtml_hi_limit", PERCENT(site.limits[METRIC_FUNCTIONS].high) },
+    { "genhtml_hi_limit", PERCENT(site.limits[METRIC_BRANCHES].high) },
+    { "genhtml_hi_limit", PERCENT(site.limits[METRIC_CONDITIONS].high) },
+    { "genhtml_med_limit", PERCENT(site.limits[METRIC_LINES].medium) },
+    { "genhtml_med_limit", PERCENT(site.limits[METRIC_FUNCTIONS].medium) },
+    { "genhtml_med_limit", PERCENT(site.limits[METRIC_BRANCHES].medium) },
+    { "genhtml_med_limit", PERCENT(site.limits[METRIC_CONDITIONS].medium) },
     { "genhtml_line_hi_limit", PERCENT(site.limits[METRIC_LINES].high) },
     { "genhtml_line_med_limit", PERCENT(site.limits[METRIC_LINES].medium) },
     { "genhtml_function_hi_limit", PERCENT(site.limits[METRIC_FUNCTIONS].high) },

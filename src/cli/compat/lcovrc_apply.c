@@ -4,25 +4,6 @@
 #include "callbacks.h"
 #include "settings.h"
 
-/* An option replaces the list that its key has built. */
-static const struct {
-    const char *key, *option;
-} list_keys[] = {
-    { "build_directory", "build-directory" },
-    { "erase_functions", "erase-functions" },
-    { "exclude", "exclude" },
-    { "expect_message_count", "expect-message-count" },
-    { "filter", "filter" },
-    { "genhtml_date_bins", "date-bins" },
-    { "genhtml_date_labels", "date-labels" },
-    { "geninfo_gcov_tool", "gcov-tool" },
-    { "ignore_errors", "ignore-errors" },
-    { "include", "include" },
-    { "omit_lines", "omit-lines" },
-    { "source_directory", "source-directory" },
-    { "substitute", "substitute" },
-};
-
 /* Settings are applied in rounds, so that the later origin wins and, within one, the key that is
  * newer or more particular. */
 enum standing { STANDING_OTHER_TOOL, STANDING_OLD, STANDING_CURRENT, STANDING_OWN_TOOL, STANDINGS };
@@ -54,12 +35,20 @@ static int round_of(const struct lcovrc_entry *entry, const struct job *job, uns
     return (int)(entry->origin * STANDINGS + standing);
 }
 
-static bool is_replaced(const char *key, const struct command_line *line)
+/* The first of its rows, or NULL. */
+static const struct option_spec *find_key(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(list_keys); i++)
-        if (strcmp(key, list_keys[i].key) == 0)
-            return command_line_count(line, list_keys[i].option) > 0;
-    return false;
+    for (const struct option_spec *key = lcovrc_keys; key->name; key++)
+        if (strcmp(key->name, name) == 0)
+            return key;
+    return NULL;
+}
+
+static bool is_replaced(const char *name, const struct command_line *line)
+{
+    const struct option_spec *key = find_key(name);
+
+    return key && key->rule.others && command_line_count(line, key->rule.others) > 0;
 }
 
 /* The words of a command do not add up across origins, as other lists do. */
@@ -110,17 +99,13 @@ static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
         return true;
     }
 
-    const struct option_spec *key = lcovrc_keys;
+    const struct option_spec *key = find_key(name);
+    enum setting_result result =
+        key ? SETTING_TAKEN : filters_configure(&job->filters, name, entry->value, job->diag);
 
-    while (key->name && strcmp(key->name, name) != 0)
-        key++;
-
-    enum setting_result result;
-
-    if (key->name)
-        result = apply_key(*key, job, entry->value) ? SETTING_TAKEN : SETTING_REFUSED;
-    else
-        result = filters_configure(&job->filters, name, entry->value, job->diag);
+    for (; result == SETTING_TAKEN && key && key->name && strcmp(key->name, name) == 0; key++)
+        if (!apply_key(*key, job, entry->value))
+            result = SETTING_REFUSED;
     entry->unknown = result == SETTING_UNKNOWN && !key_has_no_effect(name) && !is_program_key;
     if (result == SETTING_REFUSED && entry->place.file)
         diag_fail(job->diag, entry->place, "cannot use %s = %s", entry->key, entry->value);

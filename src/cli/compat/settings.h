@@ -5,7 +5,8 @@
 
 extern const struct syntax lcov_syntax, geninfo_syntax, genhtml_syntax;
 
-/* A key of kind OPTION_FLAG sets its field to its value, and OPTION_UNFLAG to the opposite. */
+/* A key of kind OPTION_FLAG sets its field to its value, and OPTION_UNFLAG to the opposite. One
+ * that sets several fields has a row for each, next to each other. */
 extern const struct option_spec lcovrc_keys[];
 
 /* Whether lcov has the key, but covfold has no use for it. */
