@@ -4,6 +4,8 @@
 
 #include "covfold/base/destination.h"
 #include "covfold/base/files.h"
+#include "covfold/base/outfile.h"
+#include "covfold/base/staging.h"
 #include "covfold/read/inputs.h"
 
 bool destinations_differ(const struct job *job)
@@ -88,4 +90,13 @@ bool destinations_spare_sources(const struct job *job, const struct coverage *co
                              "output its own name");
     }
     return true;
+}
+
+bool destination_save(struct diag *diag, const char *path, struct span text)
+{
+    const struct runtime rt = { .diag = diag, .staging = staging_new(diag, NULL), .threads = 1 };
+    bool saved = outfile_save(&rt, path, text) && staging_publish(rt.staging);
+
+    staging_free(rt.staging);
+    return saved;
 }

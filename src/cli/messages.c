@@ -3,8 +3,6 @@
 #include <inttypes.h>
 
 #include "covfold/base/destination.h"
-#include "covfold/base/outfile.h"
-#include "covfold/base/staging.h"
 #include "covfold/cli/destinations.h"
 #include "expression.h"
 
@@ -27,11 +25,8 @@ bool message_log_write(struct job *job)
 
     /* A run that has stopped writes nothing more, and that is when the log matters most. */
     struct diag *diag = diag_new(&job->policy);
-    struct runtime rt = { .diag = diag, .staging = staging_new(diag, NULL), .threads = 1 };
-    bool written = outfile_save(&rt, job->message_log, diag_transcript(job->diag)) &&
-                   staging_publish(rt.staging);
+    bool written = destination_save(diag, job->message_log, diag_transcript(job->diag));
 
-    staging_free(rt.staging);
     diag_flush(diag);
     diag_free(diag);
     return written;

@@ -277,7 +277,7 @@ static bool begin(struct run *run, const struct job *job)
         .sources = sources_new(&job->sources, job->diag),
         .filters = job->filters,
         .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list,
-                     &job->summary, job->front_end_options ? job->front_end_options : run },
+                     &job->summary, run },
     };
     run->resolver = resolver_new(&run->rt, &job->resolve_script);
     if (run->sources)

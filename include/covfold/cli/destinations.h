@@ -1,4 +1,5 @@
-/* destinations.h - refuses outputs that would destroy something. Each reports why. */
+/* destinations.h - refuses outputs that would destroy something. Each function reports a failure.
+ */
 #pragma once
 
 #include "covfold/cli/job.h"
@@ -15,3 +16,6 @@ MUST_CHECK bool destination_loses_nothing(const struct job *job, const char *pat
 MUST_CHECK bool destinations_lose_nothing(const struct job *job, const struct strings *inputs);
 /* Whether none of them would replace a source file that is measured. */
 MUST_CHECK bool destinations_spare_sources(const struct job *job, const struct coverage *coverage);
+
+/* Writes and publishes one file, outside of any run. */
+MUST_CHECK bool destination_save(struct diag *diag, const char *path, struct span text);

@@ -51,6 +51,13 @@ struct comparison_options {
     bool elide_path_mismatch;
 };
 
+/* Of `lcov --list`. */
+struct list_options {
+    bool full_path;
+    unsigned width;        /* of a line, unless `full_path` */
+    unsigned truncate_max; /* the percentage of a directory's names that may lose their middle */
+};
+
 /* Lists own their strings. Single strings are borrowed from argv or from `arena`. */
 struct job {
     enum front_end front_end;
@@ -98,10 +105,10 @@ struct job {
     struct cobertura_options cobertura;
     struct function_list_options function_list;
     struct summary_options summary;
+    struct list_options list;
     const char *build_label, *package;
     struct callback simplify_script, context_script;
     const char *context_file; /* where the script's answer goes as JSON; may be NULL */
-    void *front_end_options;  /* for the front end's own output, which otherwise gets the run */
     struct narrator narrator;
 };
 

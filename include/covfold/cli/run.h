@@ -23,7 +23,8 @@ struct run {
     struct verdicts verdicts;
     struct criteria_result criteria;
     struct strings settings, context;
-    int64_t timestamp; /* $SOURCE_DATE_EPOCH, or now */
+    size_t useful_inputs; /* how many `lcov --prune-tests` has listed */
+    int64_t timestamp;    /* $SOURCE_DATE_EPOCH, or now */
 };
 
 /* What the outputs are about, once the coverage is final. It borrows from the run. */

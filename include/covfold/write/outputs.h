@@ -35,7 +35,7 @@ struct output_options {
     const struct cobertura_options *cobertura;
     const struct function_list_options *function_list;
     const struct summary_options *summary;
-    void *front_end; /* for a format that a front end defines */
+    struct run *run; /* only for the formats that a front end defines */
 };
 
 /* What every output of a run is about. */

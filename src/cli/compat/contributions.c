@@ -1,6 +1,7 @@
 #include "contributions.h"
 
 #include "covfold/base/stream.h"
+#include "covfold/cli/run.h"
 
 struct ranked_input {
     struct name name;
@@ -43,6 +44,7 @@ static void mark_first_inputs(const struct file *file, const size_t *ranks, bool
         for (size_t k = 0; k < footprints->all.count; k++)
             if (footprint_has(&footprints->all.items[k], i))
                 first = MIN(first, ranks[footprints->all.items[k].test]);
+        assert(first != SIZE_MAX); /* A point is there because some input has it. */
         is_useful[first] |= point_is_kept(footprints->points.items[i], file->all);
     }
 }
@@ -61,7 +63,7 @@ static void list_useful_inputs(struct buffer *out, const struct output_subject *
     }
     free(is_useful);
     free(ranks);
-    *(size_t *)subject->options.front_end = useful;
+    subject->options.run->useful_inputs = useful;
 }
 
 struct call {

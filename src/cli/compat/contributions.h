@@ -4,7 +4,7 @@
 #include "covfold/write/outputs.h"
 
 /* A line for each input that has a source or test, or hits a record, that no input before it does.
- * The front end's options are a size_t, which receives their number. */
+ * The run's `useful_inputs` receives their number. */
 extern const struct output_format useful_inputs_output;
 
 /* "NAME: PATH:LINE" for each function that was called, over the inputs that call it. */

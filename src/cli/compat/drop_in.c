@@ -76,8 +76,9 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
     enum request request = command_line_read(&invocation.line, syntax, job, argc, argv);
 
     if (request == REQUEST_JOB) {
-        request = translate(&invocation);
-        if (!request_log(&invocation, syntax->program))
+        bool is_translated = translate(&invocation);
+
+        if (!request_log(&invocation, syntax->program) || !is_translated)
             request = REQUEST_WRONG;
     }
     free(invocation.line.items);

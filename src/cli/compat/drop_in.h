@@ -10,7 +10,8 @@ struct invocation {
     struct lcovrc rc;
 };
 
-typedef enum request translate_fn(struct invocation *invocation);
+/* Fills the job. Reports a failure. */
+typedef bool translate_fn(struct invocation *invocation);
 
 /* Gives `job` lcov's defaults, reads the command line and, unless that settles it, translates. */
 enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, struct job *job,

@@ -1,7 +1,5 @@
 /* gendesc.c - the stand-in for gendesc. Its input has the name of each test at the start of a
  * line, and the description indented below; its output has them as TN and TD records. */
-#include "covfold/base/outfile.h"
-#include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
 #include "covfold/cli/destinations.h"
 #include "drop_in.h"
@@ -58,50 +56,40 @@ void gendesc_convert(struct buffer *out, struct span text, const char *name, str
     }
 }
 
-static bool save(struct diag *diag, const char *path, struct span text)
-{
-    const struct runtime rt = { .diag = diag, .staging = staging_new(diag, NULL), .threads = 1 };
-    bool ok = outfile_save(&rt, path, text) && staging_publish(rt.staging);
-
-    staging_free(rt.staging);
-    return ok;
-}
-
-static bool convert_file(struct diag *diag, const char *input, const char *output)
+static bool convert_file(struct diag *diag, const char *path, const char *output)
 {
     struct buffer text = { 0 }, records = { 0 };
-    const char *failure = read_text_file(input, &text);
+    const char *failure = read_text_file(path, &text);
     bool ok;
 
     if (failure) {
-        ok = diag_fail(diag, NOWHERE, "cannot read %s: %s", input_name(input), failure);
+        ok = diag_fail(diag, NOWHERE, "cannot read %s: %s", input_name(path), failure);
     } else {
-        gendesc_convert(&records, buffer_span(&text), input_name(input), diag);
-        ok = save(diag, output, buffer_span(&records));
+        gendesc_convert(&records, buffer_span(&text), input_name(path), diag);
+        ok = destination_save(diag, output, buffer_span(&records));
     }
     buffer_free(&text);
     buffer_free(&records);
     return ok;
 }
 
-static enum request translate(struct invocation *invocation)
+static bool translate(struct invocation *invocation)
 {
     struct job *job = invocation->job;
     const char *output = command_line_value(&invocation->line, "output-filename");
 
     if (!command_line_apply(&invocation->line, job))
-        return REQUEST_WRONG;
-    if (job->operands.count != 1) {
-        diag_fail(job->diag, NOWHERE, "give one input file; see gendesc --help");
-        return REQUEST_WRONG;
-    }
+        return false;
+    if (job->operands.count != 1)
+        return diag_fail(job->diag, NOWHERE, "give one input file; see gendesc --help");
     if (output && !destination_loses_nothing(job, output, NULL, &job->operands))
-        return REQUEST_WRONG;
-    return convert_file(job->diag, job->operands.items[0], output ? output : "-") ? REQUEST_ANSWERED
-                                                                                  : REQUEST_WRONG;
+        return false;
+    return convert_file(job->diag, job->operands.items[0], output ? output : "-");
 }
 
 enum request gendesc_front_end(struct job *job, int argc, char **argv)
 {
-    return drop_in_run(&syntax, translate, job, argc, argv);
+    enum request request = drop_in_run(&syntax, translate, job, argc, argv);
+
+    return request == REQUEST_JOB ? REQUEST_ANSWERED : request; /* It has no coverage to read. */
 }

@@ -71,7 +71,7 @@ static const char *default_title(struct job *job)
     return arena_copy(&job->arena, path_base_name(span_of(job->operands.items[0])));
 }
 
-static enum request translate(struct invocation *invocation)
+static bool translate(struct invocation *invocation)
 {
     struct job *job = invocation->job;
 
@@ -83,13 +83,11 @@ static enum request translate(struct invocation *invocation)
     job->site.authored_lines = AUTHORED_CODE;
     if (!invocation_configure(invocation, 0) || !choose_layout(invocation) ||
         !check_authors(invocation))
-        return REQUEST_WRONG;
-    if (job->operands.count == 0) {
-        diag_fail(job->diag, NOWHERE, "no tracefile given; see genhtml --help");
-        return REQUEST_WRONG;
-    }
+        return false;
+    if (job->operands.count == 0)
+        return diag_fail(job->diag, NOWHERE, "no tracefile given; see genhtml --help");
     if (!expand_tracefile_globs(job))
-        return REQUEST_WRONG;
+        return false;
     expand_globs(&job->comparison.baselines);
     if (!job->site.title)
         job->site.title = default_title(job);
@@ -98,7 +96,7 @@ static enum request translate(struct invocation *invocation)
     if (invocation_has(invocation, "no-html"))
         job_remove_output(job, &html_output);
     job->narrator = (struct narrator){ say_reading, say_generating, print_overall_rates };
-    return REQUEST_JOB;
+    return true;
 }
 
 enum request genhtml_front_end(struct job *job, int argc, char **argv)

@@ -3,16 +3,14 @@
 #include "drop_in.h"
 #include "settings.h"
 
-static enum request translate(struct invocation *invocation)
+static bool translate(struct invocation *invocation)
 {
     struct job *job = invocation->job;
 
     if (!invocation_configure(invocation, READER_CAPTURES))
-        return REQUEST_WRONG;
-    if (job->operands.count == 0) {
-        diag_fail(job->diag, NOWHERE, "no directory given; see geninfo --help");
-        return REQUEST_WRONG;
-    }
+        return false;
+    if (job->operands.count == 0)
+        return diag_fail(job->diag, NOWHERE, "no directory given; see geninfo --help");
     expand_globs(&job->operands);
     move_strings(&job->capture.directories, &job->operands);
     if (!job_output(job, &lcov_output)) {
@@ -28,7 +26,7 @@ static enum request translate(struct invocation *invocation)
     if (job->acts_as_1_16)
         memset(job->gates.fail_under, 0, sizeof job->gates.fail_under);
     job->narrator = capture_narrator();
-    return REQUEST_JOB;
+    return true;
 }
 
 enum request geninfo_front_end(struct job *job, int argc, char **argv)

@@ -130,9 +130,8 @@ static void say_merged(const struct run *run)
 
 static void say_pruned(const struct run *run)
 {
-    const size_t *useful = run->job->front_end_options;
-
-    say(run->job, "Pruned result: retained %zu of %zu files", *useful, run->inputs.count);
+    say(run->job, "Pruned result: retained %zu of %zu files", run->useful_inputs,
+        run->inputs.count);
     say_done(run);
 }
 
@@ -150,7 +149,6 @@ static bool plan_add(struct invocation *invocation)
         struct output *output = job_output(job, &lcov_output);
 
         output->format = prune ? &useful_inputs_output : &callers_output;
-        job->front_end_options = arena_alloc(&job->arena, sizeof(size_t));
         job->narrator = (struct narrator){ say_combining, NULL, prune ? say_pruned : say_done };
         job->quiet |= strcmp(output->path, "-") == 0;
     }
@@ -249,15 +247,13 @@ static bool read_number_key(struct invocation *invocation, const char *key, cons
 static bool plan_list(struct invocation *invocation)
 {
     struct job *job = invocation->job;
-    struct list_options *options = arena_alloc(&job->arena, sizeof *options);
+    struct list_options *options = &job->list;
 
-    options->every_kind = job->acts_as_1_16;
     options->full_path = !invocation_has(invocation, "no-list-full-path") &&
                          (invocation_has(invocation, "list-full-path") ||
                           value_is_true(lcovrc_value(&invocation->rc, "lcov_list_full_path", "0")));
     job_remove_output(job, &lcov_output);
     job_add_output(job, &list_output, "-");
-    job->front_end_options = options;
     job->narrator = (struct narrator){ say_inputs, NULL, say_message_summary };
     return read_number_key(invocation, "lcov_list_width", "80", &options->width) &&
            read_number_key(invocation, "lcov_list_truncate_max", "20", &options->truncate_max);
@@ -334,14 +330,12 @@ static bool plan(struct invocation *invocation, const struct operation *operatio
     return expand_tracefile_globs(job);
 }
 
-static enum request translate(struct invocation *invocation)
+static bool translate(struct invocation *invocation)
 {
     const struct operation *operation = find_operation(invocation);
 
-    if (!operation || !invocation_configure(invocation, operation->reader) ||
-        !plan(invocation, operation))
-        return REQUEST_WRONG;
-    return REQUEST_JOB;
+    return operation && invocation_configure(invocation, operation->reader) &&
+           plan(invocation, operation);
 }
 
 enum request lcov_front_end(struct job *job, int argc, char **argv)

@@ -5,6 +5,7 @@
 
 #include "covfold/base/path.h"
 #include "covfold/base/text.h"
+#include "covfold/cli/run.h"
 
 #define NAME_HEADING "Filename"
 #define ELLIPSIS "..."
@@ -101,14 +102,15 @@ static struct row_name row_name_of(const struct layout *layout, const struct fil
     return (struct row_name){ layout->prefix, span_after(path, layout->prefix.size + 1) };
 }
 
-static struct layout lay_out(const struct list_options *options, const struct coverage *coverage)
+static struct layout lay_out(const struct job *job, const struct coverage *coverage)
 {
+    const struct list_options *options = &job->list;
     struct layout layout = { .full_path = options->full_path, .narrow = true };
     size_t longest = NARROWEST_NAME;
 
     for (enum metric metric = 0; metric < METRICS; metric++)
         layout.shown[metric] =
-            !coverage->merge.drop[metric] || (options->every_kind && metric != METRIC_CONDITIONS);
+            !coverage->merge.drop[metric] || (job->acts_as_1_16 && metric != METRIC_CONDITIONS);
     layout.name_width = MAX(options->width, cells_width(&layout) + longest) - cells_width(&layout);
     choose_prefix(&layout, coverage, options->truncate_max);
     for (size_t i = 0; i < coverage->files.count; i++)
@@ -198,7 +200,7 @@ static void add_headings(struct buffer *out, const struct layout *layout)
 static void render(struct buffer *out, const struct output_subject *subject)
 {
     const struct coverage *coverage = subject->coverage;
-    struct layout layout = lay_out(subject->options.front_end, coverage);
+    struct layout layout = lay_out(subject->options.run->job, coverage);
     struct span directory = SPAN("");
 
     add_headings(out, &layout);

@@ -63,7 +63,7 @@ static void save(struct saving *saving, const char *prefix, const char *path)
 static bool save_inputs(const struct runtime *rt, const char *directory,
                         const struct output_subject *subject)
 {
-    const struct run *run = subject->options.front_end;
+    const struct run *run = subject->options.run;
     const char *diff = run->job->comparison.diff;
     struct saving saving = { .rt = rt, .directory = directory };
 

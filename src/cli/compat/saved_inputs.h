@@ -3,5 +3,5 @@
 
 #include "covfold/cli/job.h"
 
-/* Its path is a directory, and its front-end options are the run. */
+/* Its path is a directory. */
 extern const struct output_format saved_inputs_output;
