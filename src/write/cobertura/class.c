@@ -138,12 +138,13 @@ static void list_folded_methods(struct method_writer *writer, const struct file 
     function_groups_free(&groups);
 }
 
-static void add_methods(xmlTextWriter *xml, const struct file *file, bool mangled,
-                        bool fold_aliases)
+static void add_methods(xmlTextWriter *xml, const struct file *file,
+                        const struct output_subject *subject)
 {
     struct method_writer writer = { .xml = xml, .section = file->all };
+    bool mangled = subject->options.cobertura->mangled;
 
-    if (fold_aliases) {
+    if (subject->coverage->fold_aliases) {
         list_folded_methods(&writer, file);
     } else {
         for (size_t i = 0; i < file->functions.count; i++) {
@@ -180,30 +181,8 @@ static void add_lines(xmlTextWriter *xml, const struct section *section)
     free(branches);
 }
 
-/* Tracefiles may have a line 0, but Cobertura's readers take none. */
-struct ratio cobertura_lines_of(const struct file *file)
-{
-    struct ratio lines = file->totals.of[METRIC_LINES];
-
-    if (lines.found > 0 && file->all->lines.items[0].number == 0) {
-        lines.found--;
-        lines.hit -= file->all->lines.items[0].count > 0;
-    }
-    return lines;
-}
-
-struct ratio cobertura_branches_of(const struct file *file)
-{
-    struct ratio *branches = line_branches(file->all, JUDGED_BY_BRANCHES), sum = { 0 };
-
-    for (size_t i = 0; i < file->all->lines.count; i++)
-        ratio_add(&sum, branches[i]);
-    free(branches);
-    return sum;
-}
-
 void cobertura_render_class(struct buffer *out, const struct class *class,
-                            const struct cobertura_options *options, bool fold_aliases)
+                            const struct output_subject *subject)
 {
     xmlTextWriter *xml = xml_open(out);
 
@@ -214,8 +193,8 @@ void cobertura_render_class(struct buffer *out, const struct class *class,
     xml_raw(xml, SPAN("\n"));
 
     xml_start(xml, "methods");
-    if (!options->no_methods)
-        add_methods(xml, class->file, options->mangled, fold_aliases);
+    if (!subject->options.cobertura->no_methods)
+        add_methods(xml, class->file, subject);
     xml_end(xml);
     xml_start(xml, "lines");
     add_lines(xml, class->file->all);

@@ -15,11 +15,9 @@ struct class
 typedef VEC(struct class) class_list;
 
 /* Names the files, in the order of the document. Returns whether the run goes on. */
-MUST_CHECK bool cobertura_list_classes(struct diag *diag, const struct cobertura_options *options,
-                                       const struct output_subject *subject, struct span top,
-                                       const char *root, struct arena *arena, class_list *classes);
+MUST_CHECK bool cobertura_list_classes(struct diag *diag, const struct output_subject *subject,
+                                       struct span top, const char *root, struct arena *arena,
+                                       class_list *classes);
 
-struct ratio cobertura_lines_of(const struct file *file);
-struct ratio cobertura_branches_of(const struct file *file);
 void cobertura_render_class(struct buffer *out, const struct class *class,
-                            const struct cobertura_options *options, bool fold_aliases);
+                            const struct output_subject *subject);

@@ -41,12 +41,10 @@ static struct totals sum_classes(const struct class *classes, size_t first, size
 {
     struct totals sum = { 0 };
 
-    for (size_t i = first; i < end; i++)
-        totals_add(
-            &sum,
-            &(struct totals){
-                .of = {
-                    [METRIC_LINES] = classes[i].lines, [METRIC_BRANCHES] = classes[i].branches } });
+    for (size_t i = first; i < end; i++) {
+        ratio_add(&sum.of[METRIC_LINES], classes[i].lines);
+        ratio_add(&sum.of[METRIC_BRANCHES], classes[i].branches);
+    }
     return sum;
 }
 
@@ -104,12 +102,6 @@ static void frame_document(struct document *document)
     xml_close(xml);
 }
 
-static void render_class(struct buffer *text, const struct report *report,
-                         const struct class *class)
-{
-    cobertura_render_class(text, class, report->options, report->subject->coverage->fold_aliases);
-}
-
 static void render_part(void *context, size_t part, unsigned worker, struct buffer *text)
 {
     const struct document *document = context;
@@ -117,7 +109,7 @@ static void render_part(void *context, size_t part, unsigned worker, struct buff
 
     (void)worker;
     buffer_add(text, span_between(frame + document->cuts[part], frame + document->cuts[part + 1]));
-    render_class(text, document->report, &document->classes[part]);
+    cobertura_render_class(text, &document->classes[part], document->report->subject);
 }
 
 static bool write_document(const struct report *report, const char *path,
@@ -143,7 +135,7 @@ static void measure_class(void *context, size_t index, unsigned worker)
     struct buffer text = { 0 };
 
     (void)worker;
-    render_class(&text, report, &report->classes.items[index]);
+    cobertura_render_class(&text, &report->classes.items[index], report->subject);
     report->classes.items[index].size = text.size;
     buffer_free(&text);
 }
@@ -265,8 +257,8 @@ static bool write_report(const struct runtime *rt, const char *path,
     path_resolve(&root, top, span_of(options->root ? options->root : "."));
     xml_escape(&report.source, buffer_span(&root));
 
-    bool going = cobertura_list_classes(rt->diag, options, subject, top, buffer_string(&root),
-                                        &names, &report.classes);
+    bool going = cobertura_list_classes(rt->diag, subject, top, buffer_string(&root), &names,
+                                        &report.classes);
     if (going && !options->no_methods)
         warn_of_many_methods(&report);
     if (going && options->max_size > 0 && report.classes.count > 0)

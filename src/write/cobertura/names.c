@@ -1,6 +1,7 @@
 /* names.c - turns paths into the names of packages, classes and files. */
 #include <ctype.h>
 
+#include "../line_branches.h"
 #include "class.h"
 #include "covfold/base/path.h"
 #include "covfold/base/regex.h"
@@ -16,11 +17,17 @@ struct namer {
     VEC(struct regex *) excluded;
 };
 
-static void replace_any(struct buffer *text, const char *unwanted, char replacement)
+/* `text` with `filler` for each unwanted character, or in place of all if it is blank. */
+static struct span plain_name(struct namer *namer, struct span text, const char *unwanted,
+                              char filler)
 {
-    for (size_t i = 0; i < text->size; i++)
-        if (strchr(unwanted, text->data[i]))
-            text->data[i] = replacement;
+    namer->plain.size = 0;
+    if (span_trim(text).size == 0)
+        text = (struct span){ &filler, 1 };
+    for (size_t i = 0; i < text.size; i++)
+        buffer_add_char(&namer->plain,
+                        (char)(strchr(unwanted, text.data[i]) ? filler : text.data[i]));
+    return buffer_span(&namer->plain);
 }
 
 static struct buffer *escape(struct namer *namer, struct span text)
@@ -60,27 +67,41 @@ static struct span package_of(struct namer *namer, struct span filename)
     struct span directory = path_directory(filename);
 
     span_take_char(&directory, '/');
-    namer->plain.size = 0;
-    buffer_add(&namer->plain, span_trim(directory).size > 0 ? directory : SPAN("."));
-    replace_any(&namer->plain, "/", '.');
-    return buffer_span(&namer->plain);
+    return plain_name(namer, directory, "/", '.');
 }
 
 /* ReportGenerator takes the characters that go for parts of a .NET name. */
 static struct span class_of(struct namer *namer, struct span filename)
 {
-    struct span base_name = path_base_name(filename);
+    return plain_name(namer, path_base_name(filename), ".$<", '_');
+}
 
-    namer->plain.size = 0;
-    buffer_add(&namer->plain, span_trim(base_name).size > 0 ? base_name : SPAN("_"));
-    replace_any(&namer->plain, ".$<", '_');
-    return buffer_span(&namer->plain);
+/* Tracefiles may have a line 0, but Cobertura's readers take none. */
+static struct ratio lines_of(const struct file *file)
+{
+    struct ratio lines = file->totals.of[METRIC_LINES];
+
+    if (lines.found > 0 && file->all->lines.items[0].number == 0) {
+        lines.found--;
+        lines.hit -= file->all->lines.items[0].count > 0;
+    }
+    return lines;
+}
+
+static struct ratio branches_of(const struct file *file)
+{
+    struct ratio *branches = line_branches(file->all, JUDGED_BY_BRANCHES), sum = { 0 };
+
+    for (size_t i = 0; i < file->all->lines.count; i++)
+        ratio_add(&sum, branches[i]);
+    free(branches);
+    return sum;
 }
 
 static void add_class(struct namer *namer, const struct file *file, class_list *classes)
 {
     struct span filename = filename_of(namer, file), package = package_of(namer, filename);
-    struct class class = { .file = file, .lines = cobertura_lines_of(file) };
+    struct class class = { .file = file, .lines = lines_of(file) };
 
     for (size_t i = 0; i < namer->excluded.count; i++)
         if (regex_matches(namer->excluded.items[i], package))
@@ -91,7 +112,7 @@ static void add_class(struct namer *namer, const struct file *file, class_list *
     tally_make_unique(&namer->filenames, escape(namer, filename), "~");
     class.filename = keep(namer, &namer->escaped);
 
-    class.branches = cobertura_branches_of(file);
+    class.branches = branches_of(file);
     if (class.lines.found == 0 && file->totals.of[METRIC_BRANCHES].found > 0)
         diag_warn(namer->diag, FAULT_UNSUPPORTED, NOWHERE,
                   "%s has no lines, so Cobertura cannot hold its branches", file->path.text);
@@ -151,10 +172,11 @@ static int compare_classes(const void *a, const void *b)
     return order ? order : strcmp(x->filename, y->filename);
 }
 
-bool cobertura_list_classes(struct diag *diag, const struct cobertura_options *options,
-                            const struct output_subject *subject, struct span top, const char *root,
-                            struct arena *arena, class_list *classes)
+bool cobertura_list_classes(struct diag *diag, const struct output_subject *subject,
+                            struct span top, const char *root, struct arena *arena,
+                            class_list *classes)
 {
+    const struct cobertura_options *options = subject->options.cobertura;
     struct namer namer = { .diag = diag,
                            .coverage = subject->coverage,
                            .base = top,

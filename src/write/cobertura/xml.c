@@ -72,6 +72,7 @@ static void add_rate(xmlTextWriter *xml, const char *name, struct ratio ratio)
     enum { SCALE = 10000 };
     char text[1 + MAX_DIGITS] = "0";
 
+    assert(ratio.hit <= ratio.found);
     if (ratio.hit == 0 || ratio.hit == ratio.found) {
         xml_attribute(xml, name, ratio.hit > 0 ? SPAN("1.0") : SPAN("0.0"));
         return;

@@ -36,7 +36,7 @@ struct name_tally {
 };
 
 /* Appends `separator` and a number to `name`, if that is what it takes to make it new.
- * Returns the entry of `name` as it was given. */
+ * Returns the tally of `name` as it was given. */
 const struct tallied *tally_make_unique(struct name_tally *tally, struct buffer *name,
                                         const char *separator);
 /* Leaves the tally empty and usable. */
