@@ -4,6 +4,16 @@
 #include "covfold/cli/run.h"
 #include "covfold/write/text.h"
 
+void print_line(const struct job *job, const char *text)
+{
+    static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n", ['\t'] = "\t" } };
+    struct buffer line = { 0 };
+
+    text_append(&line, span_of(text), &keep_lines);
+    fprintf(job_console(job), "%s\n", buffer_string(&line));
+    buffer_free(&line);
+}
+
 void print_totals(const struct run *run)
 {
     struct buffer text = { 0 };
@@ -41,17 +51,8 @@ size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts
 
 void print_criteria(const struct job *job, const struct criteria_result *criteria)
 {
-    static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n", ['\t'] = "\t" } };
-    struct buffer text = { 0 };
-
     if (criteria->remarks.count > 0)
-        buffer_add_string(&text, criteria->failed ? "Failed coverage criteria:\n"
-                                                  : "Coverage criteria:\n");
-    for (size_t i = 0; i < criteria->remarks.count; i++) {
-        buffer_add_string(&text, "  ");
-        text_append(&text, span_of(criteria->remarks.items[i]), &keep_lines);
-        buffer_add_char(&text, '\n');
-    }
-    fputs(buffer_string(&text), job_console(job));
-    buffer_free(&text);
+        print_line(job, criteria->failed ? "Failed coverage criteria:" : "Coverage criteria:");
+    for (size_t i = 0; i < criteria->remarks.count; i++)
+        print_line(job, criteria->remarks.items[i]);
 }

@@ -3,6 +3,9 @@
 
 #include "covfold/cli/job.h"
 
+/* Prints a line on job_console(), with control characters made harmless. */
+void print_line(const struct job *job, const char *text);
+
 /* The `finished` narrator of `covfold report`. */
 void print_totals(const struct run *run);
 

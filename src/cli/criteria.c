@@ -316,10 +316,11 @@ bool criteria_judge(const struct runtime *rt, const struct job *job,
 
         result->failed |= part->failed;
         if (*remark && part->level == LEVEL_TOP)
-            VEC_PUSH(result->remarks, xformat("top: \"%s\"", remark));
+            VEC_PUSH(result->remarks, xformat("  top: \"%s\"", remark));
         else if (*remark)
-            VEC_PUSH(result->remarks, xformat("%s \"%s\": \"%s\"", criteria_level_name(part->level),
-                                              part->name, remark));
+            VEC_PUSH(result->remarks,
+                     xformat("  %s \"%s\": \"%s\"", criteria_level_name(part->level), part->name,
+                             remark));
         free(part->name);
         free(part->files.items);
         buffer_free(&part->remark);

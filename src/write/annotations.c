@@ -79,6 +79,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
     struct buffer others = { 0 };
     size_t places = 0;
 
+    assert(changes); /* NEEDS_DIFF */
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
         struct line_range range;

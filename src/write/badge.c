@@ -10,7 +10,7 @@ static const char *colour_of(struct ratio lines, struct rate_limits limits)
 {
     if (lines.found == 0)
         return "#6e7781";
-    double rate = 100 * (double)lines.hit / (double)lines.found;
+    double rate = ratio_rate(lines);
     return rate >= limits.high ? "#1a7f37" : rate >= limits.medium ? "#9a6700" : "#cf222e";
 }
 

@@ -1,14 +1,14 @@
 /* coveralls.c - a job for Coveralls' API. It holds no token: the uploader adds that. */
 #include <inttypes.h>
 #include <md5.h>
-#include <time.h>
 
 #include "covfold/base/json_text.h"
 #include "covfold/base/outfile.h"
+#include "covfold/base/text.h"
 #include "covfold/write/outputs.h"
 #include "line_branches.h"
 
-/* Every line up to the last takes an entry, so a stray line number must not size the output. */
+/* Every line up to the last takes an element, so a stray line number must not size the output. */
 enum { MOST_LINES = 10 * 1000 * 1000 };
 
 enum fact { FACT_BUILD, FACT_JOB, FACT_COMMIT, FACT_BRANCH, FACT_PULL_REQUEST, FACTS };
@@ -102,14 +102,10 @@ static void add_service(struct buffer *out, const struct service *service)
     buffer_add_char(out, '}');
 }
 
-static void add_head(struct buffer *out, time_t timestamp)
+static void add_head(struct buffer *out, int64_t timestamp)
 {
-    char date[sizeof "-2147483648-01-01T00:00:00Z"];
-    struct tm utc;
-    size_t size = strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&timestamp, &utc));
-
     json_put_start(out, NULL, '{');
-    json_put_text(out, "run_at", (struct span){ date, size });
+    json_put_text(out, "run_at", span_of(time_text(timestamp).text));
     for (size_t i = 0; i < COUNT_OF(services); i++) {
         if (variable(services[i].variable).size > 0) {
             add_service(out, &services[i]);
@@ -209,7 +205,7 @@ static bool write_job(const struct runtime *rt, const char *path,
 
     if (!out)
         return false;
-    add_head(&head, (time_t)subject->timestamp);
+    add_head(&head, subject->timestamp);
     outfile_write(out, buffer_span(&head));
     buffer_free(&head);
     outfile_write_parts(out, subject->coverage->files.count, render_file,

@@ -5,6 +5,7 @@ static double key_of(const struct file *file, unsigned order)
 {
     if (order == SORT_BY_MISSED)
         return -(double)missed_lines_of(&file->totals);
+    assert(order >= SORT_BY_RATE && order < SORT_BY_RATE + METRICS);
     struct ratio ratio = file->totals.of[order - SORT_BY_RATE];
 
     return ratio.found > 0 ? ratio_rate(ratio) : 200;

@@ -244,14 +244,6 @@ static void write_json(struct outfile *out, struct listing *listing)
     outfile_write(out, SPAN("\n]}\n"));
 }
 
-static void warn_of_missing_branches(struct diag *diag, const struct coverage *coverage)
-{
-    if (coverage->totals.of[METRIC_BRANCHES].found == 0)
-        diag_warn(diag, FAULT_BRANCH, NOWHERE,
-                  "the data has no branches, so every complexity is 1 and the risk tells only the "
-                  "line rate; measure with branch coverage");
-}
-
 static bool write_list(const struct runtime *rt, const char *path,
                        const struct output_subject *subject)
 {
@@ -268,8 +260,10 @@ static bool write_list(const struct runtime *rt, const char *path,
         .max_width = sizeof "max line" - 1,
         .sum_width = sizeof "all lines" - 1,
     };
-    if (options->by_risk)
-        warn_of_missing_branches(rt->diag, coverage);
+    if (options->by_risk && coverage->totals.of[METRIC_BRANCHES].found == 0)
+        diag_warn(rt->diag, FAULT_BRANCH, NOWHERE,
+                  "the data has no branches, so every complexity is 1 and the risk tells only the "
+                  "line rate; measure with branch coverage");
     rank(&listing, subject);
     select_rows(&listing);
     (options->json ? write_json : write_text)(out, &listing);

@@ -47,17 +47,6 @@ static void add_ranges(struct buffer *out, const char *key, const struct file_ch
     buffer_add_char(out, ']');
 }
 
-/* An empty list is left out. */
-static void add_texts(struct buffer *out, const char *key, const struct strings *texts)
-{
-    if (texts->count == 0)
-        return;
-    json_put_start(out, key, '[');
-    for (size_t i = 0; i < texts->count; i++)
-        json_put_text(out, NULL, span_of(texts->items[i]));
-    buffer_add_char(out, ']');
-}
-
 static void add_patch(struct buffer *out, const struct changes *changes,
                       const struct doubts *doubts)
 {
@@ -65,7 +54,12 @@ static void add_patch(struct buffer *out, const struct changes *changes,
     json_put_hits(out, changes->counts.patch);
     json_put_number(out, "diff_files", changes->diff_files);
     json_put_number(out, "diff_files_found", changes->diff_files_found);
-    add_texts(out, "unmeasured", &changes->unmeasured);
+    if (changes->unmeasured.count > 0) {
+        json_put_start(out, "unmeasured", '[');
+        for (size_t i = 0; i < changes->unmeasured.count; i++)
+            json_put_text(out, NULL, span_of(changes->unmeasured.items[i]));
+        buffer_add_char(out, ']');
+    }
     if (changes->is_patch_in_doubt) {
         json_put_start(out, "doubts", '[');
         for (size_t i = 0; i < doubts->count; i++)

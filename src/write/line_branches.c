@@ -10,7 +10,7 @@ struct strays {
 
 struct placing {
     const struct section *section;
-    enum line_judged_by verdict;
+    enum line_judged_by judged_by;
     struct ratio *of_line;
     VEC(struct strays) strays;
 };
@@ -42,7 +42,7 @@ static bool can_hold(const struct placing *placing, size_t line, bool any_taken)
 {
     struct ratio own = placing->of_line[line];
 
-    if (placing->verdict == JUDGED_BY_COUNT)
+    if (placing->judged_by == JUDGED_BY_COUNT)
         return true;
     if (own.found > 0)
         return !any_taken || own.hit > 0;
@@ -72,9 +72,9 @@ static void place_strays(struct placing *placing, bool any_taken)
     }
 }
 
-struct ratio *line_branches(const struct section *section, enum line_judged_by verdict)
+struct ratio *line_branches(const struct section *section, enum line_judged_by judged_by)
 {
-    struct placing placing = { section, verdict,
+    struct placing placing = { section, judged_by,
                                .of_line = xcalloc(section->lines.count, sizeof(struct ratio)) };
     size_t first = first_real_line(section);
 

@@ -12,14 +12,14 @@ static inline size_t first_real_line(const struct section *section)
 enum line_judged_by {
     JUDGED_BY_COUNT,
     /* Jenkins' Coverage plugin takes a line with branches as covered if one is taken. Branches
-     * that would turn its verdict go further back, or else on, to a line where they do not. */
+     * that would change that go further back, or else on, to a line where they do not. */
     JUDGED_BY_BRANCHES,
 };
 
 /* The "k of n" of each of section->lines, which the caller frees. A branch on a line without a
  * count goes to the line before, where its statement starts; one that no line can hold is left out.
  */
-struct ratio *line_branches(const struct section *section, enum line_judged_by verdict);
+struct ratio *line_branches(const struct section *section, enum line_judged_by judged_by);
 
 /* For formats whose ids are numbers: an id that is text gets the next number of its block.
  * `previous` is what this gave for the branch before. */

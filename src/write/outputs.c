@@ -12,6 +12,7 @@ bool output_write(const struct runtime *rt, const struct output *output,
 {
     struct buffer text = { 0 };
 
+    assert(!output->format->write != !output->format->render);
     if (output->format->write)
         return output->format->write(rt, output->path, subject);
     output->format->render(&text, subject);

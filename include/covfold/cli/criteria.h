@@ -20,7 +20,7 @@ const char *criteria_level_name(enum criteria_level level);
 
 /* All zeros is what no script says. */
 struct criteria_result {
-    struct strings remarks;
+    struct strings remarks; /* indented lines */
     bool failed;
 };
 

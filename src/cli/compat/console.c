@@ -2,22 +2,19 @@
 
 #include <inttypes.h>
 
-#include "covfold/base/text.h"
+#include "../console.h"
 
 void say(const struct job *job, const char *format, ...)
 {
-    static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n", ['\t'] = "\t" } };
-    struct buffer raw = { 0 }, line = { 0 };
+    struct buffer line = { 0 };
     va_list values;
 
     if (job->quiet)
         return;
     va_start(values, format);
-    buffer_vformat(&raw, format, values);
+    buffer_vformat(&line, format, values);
     va_end(values);
-    text_append(&line, buffer_span(&raw), &keep_lines);
-    fprintf(job_console(job), "%s\n", buffer_string(&line));
-    buffer_free(&raw);
+    print_line(job, buffer_string(&line));
     buffer_free(&line);
 }
 

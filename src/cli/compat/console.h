@@ -3,8 +3,7 @@
 
 #include "covfold/cli/run.h"
 
-/* Prints a line of progress, unless the job is quiet. It goes to job_console(), with
- * control characters made harmless. */
+/* Prints a line of progress as print_line() does, unless the job is quiet. */
 PRINTF_LIKE(2, 3) void say(const struct job *job, const char *format, ...);
 
 /* "Reading tracefile" or "Merging", for each input. */
