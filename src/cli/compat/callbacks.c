@@ -9,6 +9,7 @@
 #include "settings.h"
 
 #define MODULE ".pm"
+#define SCRIPT(field) JOB_FIELD(struct callback, field)
 
 static const struct script {
     const char *option, *keys;
@@ -16,9 +17,6 @@ static const struct script {
     const char *builtins;
     bool only_for_site;
 } scripts[] = {
-#define SCRIPT(field)                                                                              \
-    _Generic(((struct job *)0)->field, struct callback                                             \
-             : offsetof(struct job, field)) /* NOLINT(bugprone-macro-parentheses) */
     { "annotate-script", "genhtml_annotate_script annotate_script", SCRIPT(blame.script),
       "gitblame", true },
     { "context-script", "context_script", SCRIPT(context_script), "", false },
