@@ -60,10 +60,10 @@ struct list_options {
 
 /* Lists own their strings. Single strings are borrowed from argv or from `arena`. */
 struct job {
-    enum front_end front_end;
     struct diag_policy policy;
     struct diag *diag;
     struct arena arena;
+    enum front_end front_end;
     enum task task;
     unsigned threads;  /* 0 for every usable CPU */
     bool acts_as_1_16; /* a drop-in follows lcov 1.16, not 2.5 */
