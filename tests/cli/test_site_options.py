@@ -124,13 +124,11 @@ def test_one_part_of_the_style_sheet_can_be_replaced():
     assert "--paper:" not in sheet
 
 
-def test_a_users_whole_script_gets_the_page_and_the_figures_that_it_expects():
+def test_a_users_whole_script_takes_the_place_of_the_parts():
     write("mine/site.js", "/** {{a: 1}} */ start();\n")
-    write("a.info", section("a.c", "FN:1,f", "FNDA:12345,f"))
-    report("a.info", "--template-dir", "mine")
-    soup = page("a.c.func.html")
-    assert Path("site", soup.script["src"]).read_text() == "/** {{a: 1}} */ start();\n"
-    assert soup.script.has_attr("defer") and column(soup, 1) == ["12345"]
+    report(write_project(), "--template-dir", "mine")
+    script = Path("site", page("index.html").script["src"]).read_text()
+    assert script == '"use strict";{\n/** {{a: 1}} */ start();\n}\n'
 
 
 def test_an_index_template_with_heads_of_its_own_gets_one_direction():

@@ -41,9 +41,6 @@ bool assets_load(struct site *site)
     if (directory && !is_directory(directory))
         return diag_fail(site->rt->diag, (struct place){ directory, 0 },
                          "--template-dir needs a directory");
-    /* A user's own script may read the figures in tables, and expect the whole page to be there. */
-    site->has_users_script = template_file_is_replaced(&site->template_files, SPAN("site.js"));
-    site->template_files.plain_numbers = site->has_users_script;
     for (size_t i = 0; i < TEMPLATE_COUNT; i++) {
         struct span text;
 
@@ -129,10 +126,10 @@ static bool write_stylesheet(struct site *site, struct buffer *text)
 static bool write_script(struct site *site, struct buffer *text)
 {
     text->size = 0;
-    buffer_add_string(text, site->has_users_script ? "" : "\"use strict\";{\n");
+    buffer_add_string(text, "\"use strict\";{\n");
     if (!join_parts(site, SPAN("script/"), SPAN("site.js"), text))
         return false;
-    buffer_add_string(text, site->has_users_script ? "" : "}\n");
+    buffer_add_string(text, "}\n");
     return save_asset(site, V_script, "js", buffer_span(text));
 }
 

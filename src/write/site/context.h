@@ -37,7 +37,6 @@ struct site {
     struct template_files template_files;
     struct program templates[TEMPLATE_COUNT];
     bool shows[TEMPLATE_COUNT][VALUE_COUNT];
-    bool has_users_script;      /* a site.js in place of script/ */
     struct span index_unpacker; /* search-index.js */
     struct buffer prolog, epilog;
     struct buffer constants[VALUE_COUNT]; /* the values that every page starts with */

@@ -96,7 +96,6 @@ static void set_constants(struct site *site)
         enum value_id id;
         bool is_set;
     } flags[] = {
-        { V_defer_script, site->has_users_script },
         { V_legend, options->legend },
         { V_sortable, !options->no_sort },
         { V_simple_colors, options->simplified_colors },

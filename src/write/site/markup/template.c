@@ -179,7 +179,7 @@ static bool compile_tag(struct compiler *c, char sigil, struct span name)
     case '>':
         return compile_inclusion(c, name);
     case ',':
-        return add_value_step(c, c->files->plain_numbers ? STEP_VALUE : STEP_NUMBER, name);
+        return add_value_step(c, STEP_NUMBER, name);
     case '#':
         return compile_section(c, STEP_EACH, name);
     case '?':

@@ -35,7 +35,6 @@ struct value {
 struct template_files {
     struct diag *diag;
     const char *directory; /* may be NULL */
-    bool plain_numbers;    /* {{,name}} is {{name}} */
     unsigned replaced;     /* how many were read from it */
     struct arena arena;    /* holds their text */
 };

@@ -8,7 +8,7 @@
     X(header_html) X(footer_html) X(stylesheet) X(user_stylesheet) X(script) X(icon) X(search) \
     X(crumbs) X(rates) X(legend) X(limits) X(has_functions) X(has_tests) X(has_changes) \
     X(has_descriptions) X(sortable) X(in_files) X(in_functions) X(in_tests) X(in_changes) \
-    X(defer_script) X(has_owners) X(has_authors) X(in_owners) X(in_authors) \
+    X(has_owners) X(has_authors) X(in_owners) X(in_authors) \
     /* Tables. */ \
     X(rows) X(columns) X(pages) X(totals) X(most_missed) X(file_count) X(name_order) \
     X(name_order_href) X(missed_order) X(missed_order_href) X(calls_order_href) X(hottest) \
