@@ -133,11 +133,13 @@ uninstall-hook:
 ## Tests; scripts/check runs those of the command line too
 
 if HAVE_CMOCKA
-check_PROGRAMS = test_base test_model
+check_PROGRAMS = test_base test_model test_source
 test_base_SOURCES = tests/unit/test_base.c
 test_base_LDADD = $(LDADD) $(CMOCKA_LIBS)
 test_model_SOURCES = tests/unit/test_model.c
 test_model_LDADD = $(LDADD) $(CMOCKA_LIBS)
+test_source_SOURCES = tests/unit/test_source.c
+test_source_LDADD = $(LDADD) $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
 endif
 

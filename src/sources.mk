@@ -42,6 +42,11 @@ libcovfold_a_SOURCES = \
 	src/model/totals.c \
 	src/source/function_ends.c \
 	src/source/function_groups.c \
+	src/source/languages.c \
+	src/source/lexer.c \
+	src/source/outline.c \
+	src/source/structure.c \
+	src/source/token_rule.h \
 	src/project/answers.c \
 	src/project/blame.c \
 	src/project/blame_git.c \
@@ -125,7 +130,6 @@ libcovfold_a_SOURCES = \
 	src/transform/filter/patterns.c src/transform/filter/patterns.h \
 	src/transform/filter/rewrite.c src/transform/filter/rewrite.h \
 	src/transform/filter/settings.c \
-	src/transform/filter/source_text.c src/transform/filter/source_text.h \
 	src/transform/gate/gates.c \
 	src/transform/gate/ratchet.c src/transform/gate/ratchet.h \
 	src/transform/line_set.c src/transform/line_set.h \
@@ -157,7 +161,6 @@ libcovfold_a_SOURCES = \
 	src/write/site/listing/annotations.c src/write/site/listing/annotations.h \
 	src/write/site/listing/change_marks.c src/write/site/listing/change_marks.h \
 	src/write/site/listing/gap_map.c src/write/site/listing/gap_map.h \
-	src/write/site/listing/languages.c src/write/site/listing/languages.h \
 	src/write/site/listing/line_column.h \
 	src/write/site/listing/listing.c src/write/site/listing/listing.h \
 	src/write/site/listing/outcomes.c src/write/site/listing/outcomes.h \

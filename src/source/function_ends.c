@@ -1,60 +1,7 @@
 #include "covfold/source/function_ends.h"
 
 #include "covfold/model/function_names.h"
-#include "covfold/model/languages.h"
-
-struct text_line {
-    size_t indentation;
-    char first, last; /* NUL if the line is blank */
-};
-
-struct outline {
-    VEC(struct text_line) lines;
-};
-
-static struct outline outline_of(struct span source)
-{
-    struct outline outline = { 0 };
-
-    for (struct span line; span_take_field(&source, '\n', &line);) {
-        struct span code = span_trim(line);
-        struct text_line shape = { 0 };
-
-        if (code.size > 0)
-            shape = (struct text_line){ (size_t)(code.data - line.data), code.data[0],
-                                        code.data[code.size - 1] };
-        VEC_PUSH(outline.lines, shape);
-    }
-    return outline;
-}
-
-/* The last of the lines that are indented below `start`, or their closing bracket. 0 if the
- * indentation does not tell, as when `start` is the end of a long signature. */
-static uint32_t end_by_indentation(const struct outline *outline, uint32_t start)
-{
-    if (start == 0 || start > outline->lines.count || !outline->lines.items[start - 1].first)
-        return 0;
-    const struct text_line *head = &outline->lines.items[start - 1];
-    uint32_t end = start;
-
-    for (uint32_t at = start; at < outline->lines.count; at++) {
-        const struct text_line *line = &outline->lines.items[at];
-
-        if (!line->first || line->first == '#' || line->first == '/')
-            continue;
-        bool closes = strchr("})]", line->first) != NULL;
-        bool goes_on = line->first == '{' || (closes && (line->last == '{' || line->last == ':'));
-
-        if (line->indentation > head->indentation ||
-            (line->indentation == head->indentation && goes_on))
-            end = at + 1;
-        else if (closes && line->indentation == head->indentation)
-            return at + 1;
-        else
-            break;
-    }
-    return end == start && head->last == '{' ? 0 : end;
-}
+#include "covfold/source/structure.h"
 
 static bool has_end(const struct function *function)
 {
@@ -62,41 +9,43 @@ static bool has_end(const struct function *function)
 }
 
 /* In C and C++ the names say which functions are nested, and the others need no text. */
-static bool wants_source(const struct function *function, bool is_c)
+static bool wants_source(const struct function *function, const struct language *language)
 {
     struct span name = name_span(function->name);
+    bool is_c = language_has(language, LANGUAGE_C_FAMILY) || span_starts_with(name, SPAN("_Z"));
 
-    return !has_end(function) &&
-           (!(is_c || span_starts_with(name, SPAN("_Z"))) || name_is_local(name));
+    return !has_end(function) && !language_has(language, LANGUAGE_BYTECODE) &&
+           (!is_c || name_is_local(name));
 }
 
 bool function_ends_want_source(const struct file *file)
 {
-    bool is_c = language_is_c(name_span(&file->path));
+    const struct language *language = language_of(name_span(&file->path));
 
-    if (language_is_bytecode(name_span(&file->path)))
-        return false;
     for (size_t i = 0; i < file->functions.count; i++)
-        if (wants_source(&file->functions.items[i], is_c))
+        if (wants_source(&file->functions.items[i], language))
             return true;
     return false;
 }
 
-static void end_by_source(struct function *functions, size_t count, bool is_c, struct span source)
+static void end_by_source(struct function *functions, size_t count, const struct language *language,
+                          struct span source)
 {
     struct outline outline = { 0 };
-    uint32_t start = 0, end = 0;
+    struct structure structure = { 0 };
 
-    for (size_t i = 0; i < count && source.size > 0; i++) {
-        if (!wants_source(&functions[i], is_c))
+    for (size_t i = 0; i < count; i++) {
+        if (!wants_source(&functions[i], language))
             continue;
-        if (outline.lines.count == 0)
-            outline = outline_of(source);
-        if (functions[i].line != start)
-            end = end_by_indentation(&outline, start = functions[i].line);
-        functions[i].end_line = end;
+        if (!structure.lines) {
+            outline_build(&outline, language, source);
+            structure_build(&structure, &outline);
+        }
+        if (outline_has_line(&outline, functions[i].line))
+            functions[i].end_line = structure.lines[functions[i].line].end;
     }
-    free(outline.lines.items);
+    structure_free(&structure);
+    outline_free(&outline);
 }
 
 static bool is_anonymous(const struct function *function)
@@ -161,8 +110,8 @@ void functions_estimate_ends(struct function *functions, size_t count, const str
     const struct section *section = file->all;
     size_t outer = 0;
 
-    if (!language_is_bytecode(name_span(&file->path)))
-        end_by_source(functions, count, language_is_c(name_span(&file->path)), source);
+    if (source.size > 0)
+        end_by_source(functions, count, language_of(name_span(&file->path)), source);
     for (size_t i = 1; i < count; i++) {
         struct function *function = &functions[i];
 

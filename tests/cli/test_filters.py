@@ -57,7 +57,23 @@ def test_brace():
 
 
 def test_brace_with_a_semicolon_goes_only_if_it_did_not_run():
-    check_lines("1| return v;\n0- };\n0- } ; // c\n1| };\n0| });\n0| } x;", "--filter", "brace")
+    check_lines("1| return v;\n0- };\n0- } ; // c\n1| };\n0| } x;", "--filter", "brace")
+
+
+def test_brace_drops_the_end_of_a_call_that_takes_a_lambda():
+    listing = """
+1| run([] {
+1|   return;
+0- });
+0- } ) ; // c
+1| });
+0| }, 1);
+0| }));
+0| })
+ | never([] {
+0| });
+"""
+    check_lines(listing, "--filter", "brace")
 
 
 def test_the_brace_of_an_empty_function_that_never_ran_stays():
@@ -172,6 +188,7 @@ def test_branch_drops_the_rest(source):
 
 def test_branch_keeps_the_last_line_of_a_condition():
     assert keeps_branches("x = a &&\n  b;", line=2)
+    assert keeps_branches("x = a &&\n  // why\n#if B\n  b;", line=4)
 
 
 def test_branch_settings():

@@ -98,6 +98,7 @@ def test_only_a_line_that_never_ran_has_branches_that_were_never_reached():
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_source_that_is_written_in_parts_keeps_every_line(end):
     lines = [f"/* {n} é<" + "x" * (n % 190) for n in range(1500)]
+    lines[-1] += "*/"
     soup, messages = source_page(end.join(lines), "DA:1500,0", "DA:1502,1")
     assert code_lines(soup) == [*lines, ""] and "ends at line 1500" in messages
     assert len(soup.select("main i")) == 1500 and soup.select_one("#L1500 var").text == "0"

@@ -1,4 +1,4 @@
-/* Source text, as the markers and the filters read it. */
+/* Source text, as the lexer, the markers and the filters read it. */
 #include "../../src/transform/filter/c_code.h"
 #include "../../src/transform/filter/markers.h"
 #include "fuzz.h"
@@ -29,24 +29,44 @@ static void find_markers(struct span input, struct diag *diag)
     markers_free(&markers);
 }
 
+static void check_structure(const struct outline *outline, const struct structure *structure)
+{
+    for (uint32_t number = 1; outline_has_line(outline, number); number++) {
+        struct line_structure line = structure->lines[number];
+
+        assert(line.statement >= 1 && line.statement <= number && line.guard < number);
+        assert(line.guard == 0 || line_kind(outline, line.guard) == LINE_DIRECTIVE);
+        assert(line_kind(outline, number) == LINE_CODE
+                   ? line.end >= number && line_kind(outline, line.end) == LINE_CODE
+                   : line.end == 0);
+        assert(line_kind(outline, number) != LINE_BLANK ||
+               span_trim(line_text(outline, number)).size == 0);
+    }
+}
+
 static void fuzz(struct span input, const struct runtime *rt)
 {
-    struct source_text text = { 0 }, code = { 0 };
+    struct outline outline = { 0 };
+    struct structure structure = { 0 };
     struct line_set initializers = { 0 };
 
     find_markers(input, rt->diag);
-    buffer_add(&text.bytes, input);
-    source_text_split(&text);
-    c_code_from(&code, input);
-    assert(code.lines.count == text.lines.count);
-
-    for (uint32_t line = 0; line <= code.lines.count + 1; line++) {
-        assert(source_line(&code, line).size == source_line(&text, line).size);
-        c_may_branch(&code, line, &(struct condition_search){ 3, line % 2 });
-        c_is_trivial_function(&code, (struct line_range){ line, line + line % 3 });
+    for (const struct language *language = languages; language->extensions; language++) {
+        outline_build(&outline, language, input);
+        assert(outline.lines.count == span_count_lines(input));
+        structure_build(&structure, &outline);
+        check_structure(&outline, &structure);
     }
-    c_find_initializers(&code, &initializers);
+    outline_build(&outline, language_of(SPAN("a.c")), input);
+    structure_build(&structure, &outline);
+    for (uint32_t line = 0; line <= outline.lines.count + 1; line++) {
+        c_may_branch(&outline, &structure, line, &(struct condition_search){ 3, line % 2 });
+        c_is_trivial_function(&outline, (struct line_range){ line, line + line % 3 });
+    }
+    for (size_t i = 0; i < structure.initializers.count; i++)
+        line_set_add(&initializers, structure.initializers.items[i].first,
+                     structure.initializers.items[i].last);
     assert_ordered_and_free(&initializers);
-    source_text_free(&text);
-    source_text_free(&code);
+    structure_free(&structure);
+    outline_free(&outline);
 }

@@ -1,7 +1,6 @@
 /* Syntax colour, which must add whole tags to a line and change nothing else. */
 #include "../../src/write/site/listing/syntax.h"
 
-#include "../../src/write/site/listing/languages.h"
 #include "../../src/write/site/markup/blocks.h"
 #include "../../src/write/site/markup/html.h"
 #include "fuzz.h"
@@ -46,28 +45,31 @@ static void assert_only_tags_added(struct span coloured, struct span plain)
 
 static void colour(const struct syntax *syntax, const struct language *language, struct span text)
 {
-    char *path = xformat("a.%.*s", (int)strcspn(language->extensions, " "), language->extensions);
-    struct lexer lexer = lexer_for(syntax, span_of(path));
-    struct buffer coloured = { 0 };
+    const char *extension = language->extensions + 1;
+    char *path = xformat("a.%.*s", (int)strcspn(extension, " "), extension);
+    struct highlighter highlighter = highlighter_start(syntax, span_of(path), text);
+    struct buffer coloured = { 0 }, plain = { 0 };
 
-    for (struct span line; span_take_line(&text, &line); coloured.size = 0) {
-        lexer_add_line(&lexer, &coloured, line);
-        assert_only_tags_added(buffer_span(&coloured), line);
+    for (struct span line; span_take_line(&text, &line); coloured.size = plain.size = 0) {
+        highlighter_add_line(&highlighter, &coloured, line);
+        html_add_source(&plain, line);
+        assert_only_tags_added(buffer_span(&coloured), buffer_span(&plain));
     }
     buffer_free(&coloured);
+    buffer_free(&plain);
     free(path);
 }
 
 static void fuzz(struct span input, const struct runtime *rt)
 {
     static const struct syntax *syntax;
-    struct buffer escaped = { 0 };
+    struct buffer source = { 0 };
 
     (void)rt;
     if (!syntax)
         syntax = syntax_new();
-    html_add_source(&escaped, input);
+    buffer_add(&source, input);
     for (const struct language *language = languages; language->extensions; language++)
-        colour(syntax, language, padded_span(&escaped));
-    buffer_free(&escaped);
+        colour(syntax, language, padded_span(&source));
+    buffer_free(&source);
 }

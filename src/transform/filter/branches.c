@@ -42,7 +42,7 @@ static void judge_line(const struct filtered_file *target, uint32_t line, uint32
     struct condition_search search = { number_or(settings->lookahead, DEFAULT_LOOKAHEAD),
                                        settings->bitwise_conditions };
 
-    if (line != *judged && !c_may_branch(target->code, line, &search))
+    if (line != *judged && !c_may_branch(target->text, target->code, line, &search))
         line_set_add(plain, line, line);
     *judged = line;
 }

@@ -1,12 +1,5 @@
 #include "c_code.h"
 
-enum { MAX_RAW_DELIMITER = 16 };
-
-static bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 /* Takes a run of word characters, which may be empty. */
 static struct span take_word(struct span *rest)
 {
@@ -29,95 +22,6 @@ static bool is_one_of(struct span word, const char *const *words, size_t count)
 static bool ends_with_any(struct span text, const char *characters)
 {
     return text.size > 0 && span_find(span_of(characters), span_after(text, text.size - 1));
-}
-
-/* Comments and literals. Each skip_*() starts after the opening characters. */
-
-static void skip_past(struct span *rest, struct span end)
-{
-    const char *found = span_find(*rest, end);
-
-    *rest = span_between(found ? found + end.size : span_end(*rest), span_end(*rest));
-}
-
-/* Stops after `quote`, or before a line end that is not escaped. */
-static void skip_in_line(struct span *rest, char quote)
-{
-    while (rest->size > 0 && !is_line_end(*rest->data) && !span_take_char(rest, quote))
-        if (!span_take_prefix(rest, SPAN("\\\r\n")))
-            *rest = span_after(*rest, *rest->data == '\\' && rest->size > 1 ? 2 : 1);
-}
-
-static void skip_raw_string(struct span *rest)
-{
-    struct span head = { rest->data, MIN(rest->size, (size_t)MAX_RAW_DELIMITER + 1) };
-    const char *parenthesis = span_find(head, SPAN("("));
-    char end[MAX_RAW_DELIMITER + 2] = ")";
-
-    if (!parenthesis) {
-        skip_in_line(rest, '"');
-        return;
-    }
-    size_t size = (size_t)(parenthesis - head.data);
-
-    memcpy(end + 1, head.data, size);
-    end[size + 1] = '"';
-    skip_past(rest, (struct span){ end, size + 2 });
-}
-
-/* Takes a token. Returns the character to overwrite it with, or 0 to leave it. */
-static char take_token(struct span *rest)
-{
-    static const char *const raw_prefixes[] = { "R", "LR", "uR", "UR", "u8R" };
-    struct span word = take_word(rest);
-
-    if (word.size > 0) {
-        while (is_digit(*word.data) && span_take_char(rest, '\'')) /* as in 1'000 */
-            take_word(rest);
-        if (!span_starts_with(*rest, SPAN("\"")) ||
-            !is_one_of(word, raw_prefixes, COUNT_OF(raw_prefixes)))
-            return 0;
-        *rest = span_after(*rest, 1);
-        skip_raw_string(rest);
-        return '"';
-    }
-    if (span_take_prefix(rest, SPAN("//"))) {
-        skip_in_line(rest, '\n');
-        return ' ';
-    }
-    if (span_take_prefix(rest, SPAN("/*"))) {
-        skip_past(rest, SPAN("*/"));
-        return ' ';
-    }
-    char first = *rest->data;
-
-    *rest = span_after(*rest, 1);
-    if (first != '"' && first != '\'')
-        return 0;
-    skip_in_line(rest, first);
-    return '"';
-}
-
-void c_code_from(struct source_text *code, struct span source)
-{
-    struct span rest = source;
-
-    code->bytes.size = 0;
-    buffer_add(&code->bytes, source);
-    while (rest.size > 0) {
-        size_t at = source.size - rest.size;
-        char filler = take_token(&rest);
-
-        for (; filler && at < source.size - rest.size; at++)
-            if (!is_line_end(source.data[at]))
-                code->bytes.data[at] = filler;
-    }
-    source_text_split(code);
-}
-
-bool c_is_directive(struct span line)
-{
-    return span_starts_with(span_trim(line), SPAN("#"));
 }
 
 /* Conditions. */
@@ -170,24 +74,27 @@ static bool take_condition(struct statement *statement, struct span *rest)
     }
 }
 
-static bool continues_a_condition(const struct source_text *code, uint32_t line)
+static bool continues_a_condition(const struct outline *code, uint32_t first, uint32_t line)
 {
-    struct span before = span_trim(source_line(code, line - 1));
+    while (--line > first && line_kind(code, line) != LINE_CODE)
+        continue;
+    struct span before = line_code(code, line);
 
     return span_ends_with(before, SPAN("&&")) || span_ends_with(before, SPAN("||")) ||
            ends_with_any(before, "?");
 }
 
-bool c_may_branch(const struct source_text *code, uint32_t line,
+bool c_may_branch(const struct outline *code, const struct structure *structure, uint32_t line,
                   const struct condition_search *search)
 {
     struct statement statement = { .bitwise = search->bitwise };
+    uint32_t first = line_kind(code, line) == LINE_CODE ? structure->lines[line].statement : line;
 
-    if (continues_a_condition(code, line))
+    if (first < line && continues_a_condition(code, first, line))
         return true;
-    for (uint64_t ahead = 0; ahead <= search->lookahead && source_has_line(code, line + ahead);
+    for (uint64_t ahead = 0; ahead <= search->lookahead && outline_has_line(code, line + ahead);
          ahead++) {
-        struct span text = span_trim(source_line(code, line + ahead)), rest = text;
+        struct span text = line_code(code, line + ahead), rest = text;
 
         while (rest.size > 0)
             if (take_condition(&statement, &rest))
@@ -218,13 +125,13 @@ static bool has_lone_colon(struct span text)
     return false;
 }
 
-bool c_is_trivial_function(const struct source_text *code, struct line_range function)
+bool c_is_trivial_function(const struct outline *code, struct line_range function)
 {
-    if (!source_has_line(code, function.first) || !source_has_line(code, function.last))
+    if (!outline_has_line(code, function.first) || !outline_has_line(code, function.last))
         return false;
 
-    struct span body = span_between(source_line(code, function.first).data,
-                                    span_end(source_line(code, function.last)));
+    struct span body = span_between(line_code(code, function.first).data,
+                                    span_end(line_code(code, function.last)));
     const char *brace = span_find(body, SPAN("{"));
 
     /* What the compiler generates is often placed on a lone closing brace. */
@@ -240,11 +147,11 @@ bool c_is_trivial_function(const struct source_text *code, struct line_range fun
     return body.size == 0;
 }
 
-const char *c_head_of_empty_function(const struct source_text *code, const char *brace)
+const char *c_head_of_empty_function(const struct outline *code, const char *brace)
 {
     static const char *const statements[] = { "if",     "else", "for",   "while", "do",
                                               "switch", "try",  "catch", "case",  "default" };
-    const char *start = code->bytes.data, *end = brace;
+    const char *start = code->code.data, *end = brace;
     int64_t parentheses = 0;
 
     while (end > start && is_space(end[-1]))
@@ -264,46 +171,4 @@ const char *c_head_of_empty_function(const struct source_text *code, const char 
         rest = span_after(rest, word.size == 0);
     }
     return span_trim(span_between(head, end + 1)).data;
-}
-
-/* Initializer lists: braces that hold no statement, are no function's body, and are followed by
- * what may follow an expression. */
-
-struct open_brace {
-    uint32_t line;
-    bool follows_signature;
-    size_t semicolons_before;
-};
-
-void c_find_initializers(const struct source_text *code, struct line_set *lines)
-{
-    VEC(struct open_brace) open = { 0 };
-    struct line_range just_closed = { 1, 0 };
-    size_t semicolons = 0;
-    char previous = 0;
-
-    for (uint32_t number = 1; source_has_line(code, number); number++) {
-        struct span line = source_line(code, number);
-
-        for (const char *at = line.data; at < span_end(line); at++) {
-            if (is_space(*at))
-                continue;
-            if (*at == ';' || *at == ',' || *at == ')')
-                line_set_add(lines, just_closed.first, just_closed.last);
-            just_closed = (struct line_range){ 1, 0 };
-            semicolons += *at == ';';
-            if (*at == '{') {
-                bool follows_signature = previous == ')' || previous == ']';
-
-                VEC_PUSH(open, (struct open_brace){ number, follows_signature, semicolons });
-            } else if (*at == '}' && open.count > 0) {
-                struct open_brace brace = open.items[--open.count];
-
-                if (!brace.follows_signature && brace.semicolons_before == semicolons)
-                    just_closed = (struct line_range){ brace.line + 1, number - 1 };
-            }
-            previous = *at;
-        }
-    }
-    free(open.items);
 }

@@ -2,14 +2,7 @@
  * Where the text leaves doubt, each answer is the one that keeps a record. */
 #pragma once
 
-#include "../line_set.h"
-#include "source_text.h"
-
-/* Makes `code` a copy of `source`, line for line, with spaces for comments and quotation marks
- * for the contents of literals. The other functions take such code. */
-void c_code_from(struct source_text *code, struct span source);
-
-bool c_is_directive(struct span line);
+#include "covfold/source/structure.h"
 
 struct condition_search {
     uint64_t lookahead; /* how many more lines a statement may be followed through */
@@ -17,15 +10,12 @@ struct condition_search {
 };
 
 /* Whether the statement on this line may hold a condition. */
-bool c_may_branch(const struct source_text *code, uint32_t line,
+bool c_may_branch(const struct outline *code, const struct structure *structure, uint32_t line,
                   const struct condition_search *search);
 
 /* Whether the function on these lines has no statement and no member initializer. */
-bool c_is_trivial_function(const struct source_text *code, struct line_range function);
+bool c_is_trivial_function(const struct outline *code, struct line_range function);
 
 /* If `brace` points at the end of an empty body that is no loop's or condition's, returns where the
  * head of that body begins. Otherwise returns NULL. */
-const char *c_head_of_empty_function(const struct source_text *code, const char *brace);
-
-/* Adds the lines between the braces of each initializer list. */
-void c_find_initializers(const struct source_text *code, struct line_set *lines);
+const char *c_head_of_empty_function(const struct outline *code, const char *brace);

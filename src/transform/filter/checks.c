@@ -34,8 +34,8 @@ void check_checksums(const struct filtered_file *target)
 
     for (size_t i = 0; i < target->kept.lines.count; i++) {
         uint32_t number = target->kept.lines.items[i].number;
-        struct span line = source_line(target->text, number);
-        bool exists = source_has_line(target->text, number);
+        struct span line = line_text(target->text, number);
+        bool exists = outline_has_line(target->text, number);
 
         while (at < known && file->checksums.items[at].line < number)
             at++;

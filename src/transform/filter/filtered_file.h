@@ -3,17 +3,17 @@
 #pragma once
 
 #include "../prune.h"
+#include "covfold/source/structure.h"
 #include "covfold/transform/filters.h"
 #include "patterns.h"
-#include "source_text.h"
 
 struct filtered_file {
     struct diag *diag;
     const struct filter_options *options;
     struct file *file;
-    struct section kept;            /* at first a copy of file->all */
-    const struct source_text *text; /* NULL if it was not needed, or cannot be read */
-    const struct source_text *code; /* see c_code.h; NULL too if the file is not C or C++ */
+    struct section kept;          /* at first a copy of file->all */
+    const struct outline *text;   /* NULL if it was not needed, or cannot be read */
+    const struct structure *code; /* of `text`; NULL too if the file is not C or C++ */
     bool derive_end_lines;
 };
 

@@ -1,19 +1,16 @@
 /* Decides what each file needs, reads its source, and runs the filters in their order. */
 #include "covfold/transform/filters.h"
 
-#include "c_code.h"
 #include "checks.h"
 #include "covfold/base/parallel.h"
 #include "markers.h"
 #include "rewrite.h"
 
-#define C_EXTENSIONS "c,h,i,C,H,I,icc,cpp,cc,cxx,hh,hpp,hxx"
-#define JAVA_EXTENSIONS "java"
-#define PERL_EXTENSIONS "pl,pm"
-
 /* What a worker keeps from file to file. */
 struct scratch {
-    struct source_text text, code;
+    struct buffer source;
+    struct outline outline;
+    struct structure structure;
 };
 
 struct filtering {
@@ -95,8 +92,8 @@ static void read_source(const struct filtering *filtering, struct filtered_file 
         return;
 
     const char *failure =
-        sources_read(filtering->sources, target->file->identity->location, &scratch->text.bytes);
-    struct span source = buffer_span(&scratch->text.bytes);
+        sources_read(filtering->sources, target->file->identity->location, &scratch->source);
+    struct span source = buffer_span(&scratch->source);
 
     if (failure && options->on[FILTER_MISSING]) {
         section_free_records(&target->kept);
@@ -112,12 +109,12 @@ static void read_source(const struct filtering *filtering, struct filtered_file 
     if (needs_markers)
         apply_markers(filtering, target, source);
     if (needs_lines) {
-        source_text_split(&scratch->text);
-        target->text = &scratch->text;
+        outline_build(&scratch->outline, needs_code ? language_of(SPAN(".c")) : NULL, source);
+        target->text = &scratch->outline;
     }
     if (needs_code) {
-        c_code_from(&scratch->code, source);
-        target->code = &scratch->code;
+        structure_build(&scratch->structure, &scratch->outline);
+        target->code = &scratch->structure;
     }
 }
 
@@ -154,20 +151,27 @@ static void run_filters(const struct filtering *filtering, struct filtered_file 
         check_counts(target, options->settings.excessive_count.value);
 }
 
+/* `extensions` is what an lcovrc key puts in place of the languages that have `trait`, or NULL. */
+static bool is_in_language(struct span path, const struct regex *extensions, unsigned trait)
+{
+    return extensions ? regex_matches(extensions, path) : language_has(language_of(path), trait);
+}
+
 static bool derives_end_lines(const struct filtering *filtering, struct span path, bool is_c)
 {
     const struct filter_settings *settings = &filtering->options->settings;
 
     return !settings->derive_no_end_lines &&
-           (is_c || settings->derive_all_end_lines || regex_matches(filtering->java_files, path) ||
-            regex_matches(filtering->perl_files, path));
+           (is_c || settings->derive_all_end_lines ||
+            is_in_language(path, filtering->java_files, LANGUAGE_LCOV_JAVA) ||
+            is_in_language(path, filtering->perl_files, LANGUAGE_LCOV_PERL));
 }
 
 static void filter_file(void *context, size_t task, unsigned worker)
 {
     const struct filtering *filtering = context;
     struct file *file = filtering->coverage->files.items[task];
-    bool is_c = regex_matches(filtering->c_files, name_span(&file->path));
+    bool is_c = is_in_language(name_span(&file->path), filtering->c_files, LANGUAGE_LCOV_C);
     struct filtered_file target = {
         .diag = filtering->diag,
         .options = filtering->options,
@@ -184,11 +188,13 @@ static void filter_file(void *context, size_t task, unsigned worker)
     section_free_records(&target.kept);
 }
 
-/* `extensions` is a comma list of patterns. */
-static struct regex *compile_extensions(struct diag *diag, const char *key, const char *extensions,
-                                        const char *otherwise)
+/* `extensions` is a comma list of patterns, or NULL. */
+static bool compile_extensions(struct diag *diag, const char *key, const char *extensions,
+                               struct regex **regex)
 {
-    struct span rest = span_of(extensions ? extensions : otherwise), extension;
+    if (!extensions)
+        return true;
+    struct span rest = span_of(extensions), extension;
     struct buffer pattern = { 0 };
 
     buffer_add_string(&pattern, "\\.(?:");
@@ -197,10 +203,9 @@ static struct regex *compile_extensions(struct diag *diag, const char *key, cons
         buffer_add_string(&pattern, rest.size > 0 ? "|" : "");
     }
     buffer_add_string(&pattern, ")$");
-
-    struct regex *regex = regex_compile(diag, key, buffer_span(&pattern));
+    *regex = regex_compile(diag, key, buffer_span(&pattern));
     buffer_free(&pattern);
-    return regex;
+    return *regex != NULL;
 }
 
 static bool compile_patterns(struct filtering *filtering)
@@ -209,13 +214,12 @@ static bool compile_patterns(struct filtering *filtering)
     const struct filter_settings *settings = &options->settings;
     struct diag *diag = filtering->diag;
 
-    filtering->c_files =
-        compile_extensions(diag, "c_file_extensions", settings->c_extensions, C_EXTENSIONS);
-    filtering->java_files = compile_extensions(diag, "java_file_extensions",
-                                               settings->java_extensions, JAVA_EXTENSIONS);
-    filtering->perl_files = compile_extensions(diag, "perl_file_extensions",
-                                               settings->perl_extensions, PERL_EXTENSIONS);
-    return filtering->c_files && filtering->java_files && filtering->perl_files &&
+    return compile_extensions(diag, "c_file_extensions", settings->c_extensions,
+                              &filtering->c_files) &&
+           compile_extensions(diag, "java_file_extensions", settings->java_extensions,
+                              &filtering->java_files) &&
+           compile_extensions(diag, "perl_file_extensions", settings->perl_extensions,
+                              &filtering->perl_files) &&
            markers_init(&filtering->markers, options, diag) &&
            patterns_init(&filtering->omit_lines, "--omit-lines", &options->omit_lines, diag) &&
            patterns_init(&filtering->erase_functions, "--erase-functions",
@@ -225,8 +229,9 @@ static bool compile_patterns(struct filtering *filtering)
 static void filtering_free(struct filtering *filtering, unsigned workers)
 {
     for (unsigned i = 0; i < workers; i++) {
-        source_text_free(&filtering->scratch[i].text);
-        source_text_free(&filtering->scratch[i].code);
+        buffer_free(&filtering->scratch[i].source);
+        outline_free(&filtering->scratch[i].outline);
+        structure_free(&filtering->scratch[i].structure);
     }
     free(filtering->scratch);
     markers_free(&filtering->markers);

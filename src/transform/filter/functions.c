@@ -109,7 +109,7 @@ void filter_trivial_functions(struct filtered_file *target)
         struct line_range lines = definitions.list.items[i].lines;
 
         if (lines.last != 0 && lines.last - lines.first + UINT64_C(1) < threshold &&
-            c_is_trivial_function(target->code, lines))
+            c_is_trivial_function(target->text, lines))
             line_set_add(&bodies, lines.first, lines.last);
     }
     section_drop(&target->kept, &bodies, DROP_FUNCTIONS);

@@ -51,8 +51,8 @@ void filter_omitted_lines(struct filtered_file *target, const struct patterns *p
 {
     struct line_set omitted = { 0 };
 
-    for (uint32_t number = 1; source_has_line(target->text, number); number++)
-        if (patterns_match(patterns, source_line(target->text, number)))
+    for (uint32_t number = 1; outline_has_line(target->text, number); number++)
+        if (patterns_match(patterns, line_text(target->text, number)))
             line_set_add(&omitted, number, number);
     section_drop(&target->kept, &omitted, DROP_LINES);
     line_set_free(&omitted);
@@ -77,11 +77,15 @@ void filter_beyond_end(struct filtered_file *target)
     }
 }
 
-/* A semicolon after it may end a statement, so that counts only where it did not run. */
+/* "};" and "});" may end a statement, so they count only where they did not run. */
 static bool is_closing_brace(struct span text, uint64_t count)
 {
-    return span_take_char(&text, '}') &&
-           (text.size == 0 || (count == 0 && span_equal(span_trim(text), SPAN(";"))));
+    if (!span_take_char(&text, '}'))
+        return false;
+    struct span rest = span_trim(text);
+
+    span_take_char(&rest, ')');
+    return text.size == 0 || (count == 0 && span_equal(span_trim(rest), SPAN(";")));
 }
 
 /* `previous` is the last line that stayed, or NULL. */
@@ -99,21 +103,20 @@ static bool brace_tells_nothing(const struct filtered_file *target, const struct
         return previous && previous->count == line->count;
 
     /* The brace of an empty function may be all that says that it never ran. */
-    const char *head = c_head_of_empty_function(target->code, brace);
+    const char *head = c_head_of_empty_function(target->text, brace);
 
     return !head ||
-           (previous && previous->count > 0 && source_has_line(target->code, previous->number) &&
-            span_end(source_line(target->code, previous->number)) > head);
+           (previous && previous->count > 0 && outline_has_line(target->text, previous->number) &&
+            span_end(line_code(target->text, previous->number)) > head);
 }
 
 static bool is_noncode(const struct filtered_file *target, const struct line *line,
                        const struct line *previous)
 {
     const bool *on = target->options->on;
-    struct span text =
-        span_trim(source_line(target->code ? target->code : target->text, line->number));
+    struct span text = line_code(target->text, line->number);
 
-    if (!source_has_line(target->text, line->number))
+    if (!outline_has_line(target->text, line->number))
         return false;
     if (text.size == 0)
         return on[FILTER_BLANK] && (line->count == 0 || target->options->settings.drop_hit_blanks);
@@ -121,7 +124,8 @@ static bool is_noncode(const struct filtered_file *target, const struct line *li
         return false;
     if (is_closing_brace(text, line->count))
         return on[FILTER_BRACE] && brace_tells_nothing(target, line, text.data, previous);
-    return on[FILTER_DIRECTIVE] && c_is_directive(text);
+    return on[FILTER_DIRECTIVE] && line_kind(target->text, line->number) == LINE_DIRECTIVE &&
+           *text.data == '#';
 }
 
 void filter_noncode_lines(struct filtered_file *target)
@@ -132,7 +136,9 @@ void filter_noncode_lines(struct filtered_file *target)
     size_t kept = 0;
 
     if (target->code && target->options->on[FILTER_INITIALIZER])
-        c_find_initializers(target->code, &initializers);
+        for (size_t i = 0; i < target->code->initializers.count; i++)
+            line_set_add(&initializers, target->code->initializers.items[i].first,
+                         target->code->initializers.items[i].last);
     for (size_t i = 0; i < section->branches.count; i++)
         line_set_add(&branching, section->branches.items[i].line, section->branches.items[i].line);
 

@@ -71,7 +71,8 @@ bool next_annotation(struct annotator *at, struct annotation *a)
     return true;
 }
 
-void outline_build(struct outline *outline, struct annotator annotator, size_t source_lines)
+void page_outline_build(struct page_outline *outline, struct annotator annotator,
+                        size_t source_lines)
 {
     enum line_state previous = LINE_FINE;
     size_t rows_before_source = 0;

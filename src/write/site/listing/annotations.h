@@ -41,7 +41,7 @@ struct gap {
 
 /* What a source page must know before its rows are written. There is a row for each line of the
  * source, and for each annotation that is not on one. All zeros is empty. */
-struct outline {
+struct page_outline {
     VEC(struct gap) gaps;
     size_t source_lines, rows;
     uint32_t last_line; /* that has a record, or 0 */
@@ -49,4 +49,5 @@ struct outline {
 };
 
 /* Replaces the contents. */
-void outline_build(struct outline *outline, struct annotator annotator, size_t source_lines);
+void page_outline_build(struct page_outline *outline, struct annotator annotator,
+                        size_t source_lines);

@@ -22,7 +22,7 @@ static void add_mark(struct buffer *out, struct mark mark)
     keep_until(out, put_span(at, SPAN("\"/></a>")));
 }
 
-void gap_map_add_marks(struct buffer *out, const struct outline *outline)
+void gap_map_add_marks(struct buffer *out, const struct page_outline *outline)
 {
     struct mark mark = { 0 };
 

@@ -5,4 +5,4 @@
 #include "covfold/base/buffer.h"
 
 /* Appends SVG links, on a scale from 0 to 1000. A short source gets none. */
-void gap_map_add_marks(struct buffer *out, const struct outline *outline);
+void gap_map_add_marks(struct buffer *out, const struct page_outline *outline);

@@ -7,7 +7,6 @@
 
 enum {
     ROWS_PER_BLOCK = 256, /* style/source.css knows this too */
-    ESCAPED_AT_ONCE = 1 << 16,
     LARGEST_EXACT_COUNT = 99999,
     LONGEST_FUNCTION_NAME = 96,
     HEAT_LEVELS = 5,
@@ -38,7 +37,7 @@ static unsigned log2_of(uint64_t count)
 /* If the line starts a gap, returns the one to go to next. */
 static const struct gap *take_gap(struct listing_cursor *w, uint32_t line)
 {
-    const struct outline *outline = w->rest.outline;
+    const struct page_outline *outline = w->rest.outline;
 
     if (w->gaps_done == outline->gaps.count || line != outline->gaps.items[w->gaps_done].line)
         return NULL;
@@ -114,8 +113,7 @@ static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t numbe
     const struct annotation *a = w->has_next && w->next.number == number ? &w->next : NULL;
 
     add_gutter(out, w, number, a, text.size == 0);
-    if (text.size > 0)
-        lexer_add_line(&w->rest.lexer, out, text);
+    highlighter_add_line(&w->rest.highlighter, out, text);
     for (size_t i = 0; i < w->rest.column_count; i++)
         w->rest.columns[i].add_cell(out, w->rest.columns[i].data, (uint32_t)number, a);
     buffer_add_char(out, '\n');
@@ -123,20 +121,6 @@ static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t numbe
         outcomes_add(out, a, w->rest.changes);
     if (a)
         w->has_next = next_annotation(&w->rest.annotator, &w->next);
-}
-
-/* Moves some whole lines from the source to `lines`. */
-static void escape_more(struct listing_cursor *w)
-{
-    struct span source = w->rest.source;
-    struct span beyond = span_after(source, MIN(source.size, ESCAPED_AT_ONCE));
-    struct span line;
-
-    span_take_line(&beyond, &line);
-    w->rest.source = beyond;
-    w->rest.escaped->size = 0;
-    html_add_source(w->rest.escaped, (struct span){ source.data, source.size - beyond.size });
-    w->lines = padded_span(w->rest.escaped);
 }
 
 size_t listing_blocks(const struct listing *listing)
@@ -163,10 +147,7 @@ void listing_add_block(struct buffer *out, struct listing_cursor *cursor)
     for (; cursor->rows_done < end; cursor->rows_done++) {
         bool is_line_0 = cursor->has_next && cursor->next.number == 0;
         struct span text = SPAN("");
-
-        if (cursor->lines.size == 0 && cursor->rest.source.size > 0)
-            escape_more(cursor);
-        bool in_source = !is_line_0 && span_take_field(&cursor->lines, '\n', &text);
+        bool in_source = !is_line_0 && span_take_line(&cursor->rest.source, &text);
 
         add_row(out, cursor, in_source ? ++cursor->lines_done : cursor->next.number, text);
     }

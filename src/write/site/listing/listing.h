@@ -15,11 +15,10 @@ enum { MAX_LINE_COLUMNS = 4 };
 
 struct listing {
     struct annotator annotator;
-    const struct outline *outline;
+    const struct page_outline *outline;
     const struct file_changes *changes; /* may be NULL */
-    struct lexer lexer;
-    struct span source;     /* as it was read */
-    struct buffer *escaped; /* scratch space */
+    struct highlighter highlighter;
+    struct span source; /* that the highlighter has */
     struct line_column columns[MAX_LINE_COLUMNS];
     size_t column_count;
 };
@@ -27,7 +26,6 @@ struct listing {
 /* How far a listing has been written. */
 struct listing_cursor {
     struct listing rest;
-    struct span lines;      /* escaped, and not yet written */
     struct annotation next; /* unless `has_next` is false */
     bool has_next;
     size_t lines_done, rows_done, gaps_done;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "../markup/blocks.h"
 #include "../pages/group_pages.h"
 #include "../pages/test_pages.h"
 #include "covfold/base/stream.h"
@@ -14,7 +15,6 @@ enum { LARGEST_NARROW_NUMBER = 99999 };
 void source_scratch_free(struct source_scratch *scratch)
 {
     buffer_free(&scratch->raw);
-    buffer_free(&scratch->escaped);
     free(scratch->outline.gaps.items);
     change_marks_free(&scratch->change_marks);
 }
@@ -46,7 +46,7 @@ static void report_unreadable(struct page *page, const char *failure)
     buffer_add(banner, SPAN("). Only the lines that have counts are listed."));
 }
 
-static void report_shorter(struct page *page, const struct outline *outline)
+static void report_shorter(struct page *page, const struct page_outline *outline)
 {
     diag_warn(page->site->rt->diag, FAULT_RANGE, place_of(page, 0),
               "there is coverage for line %" PRIu32 ", but the source ends at line %zu",
@@ -97,7 +97,7 @@ static void convert_source(struct page *page, struct buffer *text)
                   "the source is not in %s, and is shown as UTF-8", charset);
 }
 
-static void set_navigation(struct page *page, const struct outline *outline)
+static void set_navigation(struct page *page, const struct page_outline *outline)
 {
     const struct tree_node *node = page->node;
     const struct tree *tree = &page->site->tree;
@@ -133,26 +133,25 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
                        const struct test_sets *tests)
 {
     const struct file *file = page->node->file;
-    struct outline *outline = &scratch->outline;
+    struct page_outline *outline = &scratch->outline;
     struct listing listing = {
         .annotator = { file->all, .functions = functions },
         .outline = outline,
         .changes = changes_of_node(page->site, page->node),
-        .lexer = lexer_for(syntax, name_span(&file->path)),
         .source = buffer_span(&scratch->raw),
-        .escaped = &scratch->escaped,
     };
     struct listing_cursor cursor;
     struct code code = { &listing, &cursor };
 
-    outline_build(outline, listing.annotator, html_count_source_lines(listing.source));
+    page_outline_build(outline, listing.annotator, html_count_source_lines(listing.source));
     if (check_source(page, scratch, functions)) {
         listing.annotator.is_unsure = true;
         outline->gaps.count = 0;
         set_flag(page, V_unsure, true);
     }
     convert_source(page, &scratch->raw);
-    listing.source = buffer_span(&scratch->raw);
+    listing.source = padded_span(&scratch->raw);
+    listing.highlighter = highlighter_start(syntax, name_span(&file->path), listing.source);
     set_flag(page, V_wide_numbers,
              MAX(outline->source_lines, outline->last_line) > LARGEST_NARROW_NUMBER);
     set_navigation(page, outline);

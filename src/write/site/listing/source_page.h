@@ -8,9 +8,9 @@
 
 /* A worker's memory from one file to the next. All zeros is empty. */
 struct source_scratch {
-    struct buffer raw, escaped;
+    struct buffer raw;
     const char *failure; /* why `raw` is empty, or NULL */
-    struct outline outline;
+    struct page_outline outline;
     struct change_marks change_marks;
 };
 

@@ -2,24 +2,24 @@
 #pragma once
 
 #include "covfold/base/buffer.h"
+#include "covfold/source/lexer.h"
 
-/* The tables of all languages. Safe on any thread. */
+/* The keywords of all languages. Safe on any thread. */
 struct syntax;
 
 struct syntax *syntax_new(void);
 void syntax_free(struct syntax *syntax);
 
-enum { MAX_CLOSER = 24 };
-
-/* The state of one file. */
-struct lexer {
-    const struct grammar *grammar; /* NULL leaves the text plain */
-    char tag;                      /* of the token that goes on from the last line, or 0 */
-    bool escapes;                  /* whether a backslash in it hides the next byte */
-    char closer[MAX_CLOSER];       /* what ends it */
+/* The state of one file. A copy goes on by itself. */
+struct highlighter {
+    const struct keywords *keywords; /* may be NULL */
+    struct lexer lexer;
+    struct token token;      /* the last that it gave */
+    const char *plain_until; /* from the last that was written, no byte needs escaping up to here */
 };
 
-struct lexer lexer_for(const struct syntax *syntax, struct span path);
-/* Appends the next line, which has been through html_add_source() and is part of a
- * padded_span(). No tag is left open. */
-void lexer_add_line(struct lexer *lexer, struct buffer *out, struct span line);
+/* Borrows `source`, which is a padded_span(). */
+struct highlighter highlighter_start(const struct syntax *syntax, struct span path,
+                                     struct span source);
+/* Appends a line of that source, later than the last one, as HTML. No tag is left open. */
+void highlighter_add_line(struct highlighter *h, struct buffer *out, struct span line);

@@ -3,6 +3,10 @@
  * of the time. Compilers turn these vectors into whatever the processor has. */
 #pragma once
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "covfold/base/buffer.h"
 
 enum {
@@ -31,12 +35,16 @@ static inline block_test is_between(block bytes, unsigned char first, unsigned c
 /* A bit for each byte, the first lowest. */
 static inline unsigned bits_of(block_test test)
 {
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)test);
+#else
     const uint64_t add_bytes = 0x0101010101010101;
     uint64_t halves[2];
 
     test &= (block_test){ 1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128 };
     memcpy(halves, &test, sizeof halves);
     return (unsigned)(halves[0] * add_bytes >> 56 | halves[1] * add_bytes >> 56 << 8);
+#endif
 }
 
 /* Lets PADDING bytes be read past the end of any part of the contents, until they change. */

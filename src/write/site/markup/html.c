@@ -12,7 +12,7 @@ static ALWAYS_INLINE unsigned doubtful_bits(block bytes, enum setting setting)
     block_test markup = (bytes == '<') | (bytes == '&');
 
     if (setting == IN_SOURCE)
-        return bits_of(markup | ~(plain | (bytes == '\t')));
+        return bits_of(markup | ~(plain | (bytes == '\t') | (bytes == '\r')));
     return bits_of(markup | ~plain | (bytes == '"'));
 }
 
@@ -69,9 +69,6 @@ static ALWAYS_INLINE void add_escaped(struct buffer *out, struct span text, enum
             buffer_add(out, SPAN("&amp;"));
         } else if (span_take_char(&rest, '"')) {
             buffer_add(out, SPAN("&quot;"));
-        } else if (setting == IN_SOURCE && span_take_char(&rest, '\r')) {
-            span_take_char(&rest, '\n');
-            buffer_add_char(out, '\n');
         } else if (rest.size > 0) {
             move_unusual_bytes(out, &rest);
         }
@@ -86,6 +83,15 @@ void html_add_text(struct buffer *out, struct span text)
 void html_add_source(struct buffer *out, struct span text)
 {
     add_escaped(out, text, IN_SOURCE);
+}
+
+const char *html_plain_source_end(const char *at)
+{
+    unsigned doubtful;
+
+    while (!(doubtful = doubtful_bits(load_block(at), IN_SOURCE)))
+        at += BLOCK;
+    return at + __builtin_ctz(doubtful);
 }
 
 size_t html_count_source_lines(struct span text)

@@ -7,9 +7,11 @@
 void html_add_text(struct buffer *out, struct span text);
 /* The same, with an ellipsis for what is past `limit` bytes. */
 void html_add_excerpt(struct buffer *out, struct span text, size_t limit);
-/* Safe between tags only. Tabs stay, and every line end becomes LF. */
+/* Safe between tags only. Tabs and line ends stay. */
 void html_add_source(struct buffer *out, struct span text);
-/* How many lines that gives. */
+/* The first byte from `at` on that it would not leave as it is, or the end of a padded_span(). */
+const char *html_plain_source_end(const char *at);
+/* As span_count_lines(), but faster. */
 size_t html_count_source_lines(struct span text);
 /* Percent-encodes all but letters, digits and "/-._~". */
 void html_add_address(struct buffer *out, struct span path);
