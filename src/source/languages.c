@@ -29,7 +29,8 @@
 /* Markup and regular expressions cannot always be told from code, and may hold a slash and a star.
  * So a comment that touches the text before it must end on its line. */
 #define JS_RULES COMMENT("//"), BLOCK_COMMENT("/*", "*/", RULE_AFTER_SPACE), \
-    RULE("/*", "*/", RULE_COMMENT), FORM(REGEX, "/", 0), STRING("\""), STRING("'"), TEMPLATE("`", "${")
+    RULE("/*", "*/", RULE_COMMENT), FORM(REGEX, "/", 0), STRING("\""), STRING("'"), \
+    TEMPLATE("`", "${")
 #define FORTRAN_RULES CODE("!$"), COMMENT("!"), RULE("\"", "\"", 0), RULE("'", "'", 0), DIRECTIVE
 
 static const struct token_rule c_rules[] = {
@@ -37,7 +38,8 @@ static const struct token_rule c_rules[] = {
     RULE("\"", ")\"", RULE_MULTILINE, .prefixes = " R LR uR UR u8R ", .fence_end = '('),
     STRING("\""), RULE("'", "'", RULE_ESCAPES | RULE_NO_DIGITS), DIRECTIVE, { 0 } };
 static const struct token_rule kotlin_rules[] = {
-    NESTED_COMMENTS, RAW_STRING("\"\"\""), RULE("\"", "\"", RULE_ESCAPES, .code = "${"), CHARACTER, { 0 } };
+    NESTED_COMMENTS, RAW_STRING("\"\"\""), RULE("\"", "\"", RULE_ESCAPES, .code = "${"), CHARACTER,
+    { 0 } };
 static const struct token_rule python_rules[] = {
     COMMENT("#"), LONG_STRING("\"\"\""), LONG_STRING("'''"), STRING("\""), STRING("'"), { 0 } };
 
@@ -76,8 +78,10 @@ static const char fortran_words[] =
 #define JVM (LANGUAGE_BRACES | LANGUAGE_BYTECODE | LANGUAGE_PACKAGES)
 
 const struct language languages[] = {
-    { " c h i cc cpp cxx hh hpp hxx icc ", LIKE_C | LANGUAGE_C_FAMILY | LANGUAGE_LCOV_C, c_rules, c_words },
-    { " ii cp c++ cppm ixx h++ inl ipp tcc tpp txx cu cuh ino m mm ", LIKE_C | LANGUAGE_C_FAMILY, c_rules, c_words },
+    { " c h i cc cpp cxx hh hpp hxx icc ", LIKE_C | LANGUAGE_C_FAMILY | LANGUAGE_LCOV_C,
+      c_rules, c_words },
+    { " ii cp c++ cppm ixx h++ inl ipp tcc tpp txx cu cuh ino m mm ", LIKE_C | LANGUAGE_C_FAMILY,
+      c_rules, c_words },
     { " inc y l ", LIKE_C, c_rules, c_words },
     { " js mjs cjs jsx ts mts cts tsx ", LANGUAGE_BRACES, RULES(JS_RULES), js_words },
     { " d.ts d.mts d.cts ", LANGUAGE_BRACES | LANGUAGE_UNMEASURED, RULES(JS_RULES), js_words },
@@ -99,17 +103,21 @@ const struct language languages[] = {
       RULES(SLASH_COMMENTS, LONG_STRING("\"\"\""), STRING("\""), CHARACTER), java_words },
     { " kt scala ", JVM, kotlin_rules, java_words },
     { " kts ", LANGUAGE_BRACES | LANGUAGE_BYTECODE, kotlin_rules, java_words },
-    { " groovy ", JVM, RULES(LONG_STRING("\"\"\""), LONG_STRING("'''"), RULE("$/", "/$", RULE_MULTILINE), JS_RULES), java_words },
+    { " groovy ", JVM,
+      RULES(LONG_STRING("\"\"\""), LONG_STRING("'''"), RULE("$/", "/$", RULE_MULTILINE), JS_RULES),
+            java_words },
     { " cs ", LIKE_C | LANGUAGE_BYTECODE,
       RULES(SLASH_COMMENTS, RULE("@\"", "\"", RULE_MULTILINE | RULE_DOUBLES),
             RULE("@$\"", "\"", RULE_MULTILINE | RULE_DOUBLES), RAW_STRING("\"\"\"\""),
             RAW_STRING("\"\"\""), STRING("\""), CHARACTER, DIRECTIVE), java_words },
     { " d ", LIKE_C,
       RULES(SLASH_COMMENTS, BLOCK_COMMENT("/+", "+/", RULE_NESTS), RAW_STRING("`"),
-            RULE("\"", "\"", RULE_MULTILINE, .prefixes = " r "), LONG_STRING("\""), CHARACTER), java_words },
+            RULE("\"", "\"", RULE_MULTILINE, .prefixes = " r "), LONG_STRING("\""), CHARACTER),
+            java_words },
     { " dart ", LIKE_C,
-      RULES(NESTED_COMMENTS, LONG_STRING("\"\"\""), LONG_STRING("'''"), RULE("\"", "\"", 0, .prefixes = " r "),
-            RULE("'", "'", 0, .prefixes = " r "), RULE("\"", "\"", RULE_ESCAPES, .code = "${"),
+      RULES(NESTED_COMMENTS, LONG_STRING("\"\"\""), LONG_STRING("'''"),
+            RULE("\"", "\"", 0, .prefixes = " r "), RULE("'", "'", 0, .prefixes = " r "),
+            RULE("\"", "\"", RULE_ESCAPES, .code = "${"),
             RULE("'", "'", RULE_ESCAPES, .code = "${")), js_words },
     { " swift ", LANGUAGE_BRACES,
       RULES(NESTED_COMMENTS, RULE("#", "\"#", RULE_MULTILINE, .fence = '#', .fence_end = '"'),
@@ -141,9 +149,10 @@ const struct language languages[] = {
             QUOTE("~s", 0), QUOTE("~S", 0), QUOTE("~w", 0)), ruby_words },
     { " pl pm ", LIKE_C | LANGUAGE_LCOV_PERL,
       RULES(COMMENT("#"), POD("=pod"), POD("=head"), POD("=over"), POD("=item"), POD("=begin"),
-            ESCAPE("$"), FORM(HEREDOC, "<<", RULE_NO_SUFFIX), FORM(REGEX, "/", 0), LONG_STRING("\""),
-            LONG_STRING("'"), QUOTE("q", 0), QUOTE("qq", 0), QUOTE("qw", 0), QUOTE("qr", 0), QUOTE("m", 0),
-            QUOTE("s", RULE_TWO_PARTS), QUOTE("tr", RULE_TWO_PARTS), QUOTE("y", RULE_TWO_PARTS)),
+            ESCAPE("$"), FORM(HEREDOC, "<<", RULE_NO_SUFFIX), FORM(REGEX, "/", 0),
+            LONG_STRING("\""), LONG_STRING("'"), QUOTE("q", 0), QUOTE("qq", 0), QUOTE("qw", 0),
+            QUOTE("qr", 0), QUOTE("m", 0), QUOTE("s", RULE_TWO_PARTS), QUOTE("tr", RULE_TWO_PARTS),
+            QUOTE("y", RULE_TWO_PARTS)),
       "and else elsif for foreach if last local my next not or our package return sub unless "
       "until use while" },
     { " sh bash zsh ", 0,
@@ -152,14 +161,17 @@ const struct language languages[] = {
             TEMPLATE("\"", "$("), RULE("$'", "'", LONG_TEXT), RAW_STRING("'")),
       "case do done elif else esac export fi for function if in local return then until while" },
     { " lua ", 0,
-      RULES(RULE("--[", "]]", RULE_COMMENT | RULE_MULTILINE, .fence = '=', .fence_end = '['), COMMENT("--"),
-            RULE("[", "]]", RULE_MULTILINE, .fence = '=', .fence_end = '['), STRING("\""), STRING("'")),
+      RULES(RULE("--[", "]]", RULE_COMMENT | RULE_MULTILINE, .fence = '=', .fence_end = '['),
+            COMMENT("--"), RULE("[", "]]", RULE_MULTILINE, .fence = '=', .fence_end = '['),
+            STRING("\""), STRING("'")),
       "and break do else elseif end false for function goto if in local nil not or repeat return "
       "then true until while" },
     { " f90 f95 f03 f08 ", LANGUAGE_ANY_CASE, RULES(FORTRAN_RULES), fortran_words },
+    /* Fixed form, but some such files are in free form, where CALL or CONTAINS may start a line. */
     { " f ", LANGUAGE_ANY_CASE,
-      RULES(CODE("C$"), CODE("c$"), COLUMN_COMMENT("C"), COLUMN_COMMENT("c"), COLUMN_COMMENT("*"), FORTRAN_RULES),
-      fortran_words },
+      RULES(CODE("C$"), CODE("CA"), CODE("CH"), CODE("CL"), CODE("CO"), CODE("CY"),
+            COLUMN_COMMENT("C"), CODE("c$"), CODE("ca"), CODE("ch"), CODE("cl"), CODE("co"),
+            CODE("cy"), COLUMN_COMMENT("c"), COLUMN_COMMENT("*"), FORTRAN_RULES), fortran_words },
     { " adb ads vhd vhdl ", LANGUAGE_ANY_CASE, RULES(COMMENT("--"), RULE("\"", "\"", 0), CHARACTER),
       "and architecture begin body case constant declare else elsif end entity exception exit for "
       "function if in is loop not null of or out package port procedure process raise record "
@@ -169,23 +181,30 @@ const struct language languages[] = {
       "endmodule endtask for function if initial inout input logic module negedge output "
       "parameter posedge reg task while wire" },
     { " clj ", 0, RULES(COMMENT(";"), ESCAPE("\\"), LONG_STRING("\"")), "" },
-    { " erl ", 0, RULES(COMMENT("%"), ESCAPE("$\\"), ESCAPE("$"), RAW_STRING("\"\"\""), LONG_STRING("\""), STRING("'")), "" },
+    { " erl ", 0,
+      RULES(COMMENT("%"), ESCAPE("$\\"), ESCAPE("$"), RAW_STRING("\"\"\""), LONG_STRING("\""),
+            STRING("'")), "" },
     { " hs ", 0,
-      RULES(CODE("-->"), COMMENT("--"), CODE("{-#"), BLOCK_COMMENT("{-", "-}", RULE_NESTS), STRING("\""), CHARACTER), "" },
+      RULES(CODE("-->"), COMMENT("--"), CODE("{-#"), BLOCK_COMMENT("{-", "-}", RULE_NESTS),
+            STRING("\""), CHARACTER), "" },
     { " ml ", 0,
-      RULES(BLOCK_COMMENT("(*", "*)", RULE_NESTS), RULE("{", "|}", RULE_MULTILINE, .fence_end = '|'),
-            LONG_STRING("\""), CHARACTER), "" },
+      RULES(BLOCK_COMMENT("(*", "*)", RULE_NESTS),
+            RULE("{", "|}", RULE_MULTILINE, .fence_end = '|'), LONG_STRING("\""), CHARACTER), "" },
     { " fs ", LANGUAGE_BYTECODE,
       RULES(COMMENT("//"), CODE("(*)"), BLOCK_COMMENT("(*", "*)", RULE_NESTS), RAW_STRING("\"\"\""),
-            RULE("@\"", "\"", RULE_MULTILINE | RULE_DOUBLES), LONG_STRING("\""), CHARACTER, DIRECTIVE), "" },
+            RULE("@\"", "\"", RULE_MULTILINE | RULE_DOUBLES), LONG_STRING("\""), CHARACTER,
+            DIRECTIVE), "" },
     { " vb ", LANGUAGE_BYTECODE, RULES(COMMENT("'"), RAW_STRING("\"")), "" },
     { " r ", LANGUAGE_BRACES,
-      RULES(COMMENT("#"), RULE("\"", ")\"", RULE_MULTILINE, .prefixes = " r R ", .fence = '-', .fence_end = '('),
+      RULES(COMMENT("#"),
+            RULE("\"", ")\"", RULE_MULTILINE, .prefixes = " r R ", .fence = '-', .fence_end = '('),
             LONG_STRING("\""), LONG_STRING("'"), STRING("`")), "" },
     { " jl ", 0,
-      RULES(BLOCK_COMMENT("#=", "=#", RULE_NESTS), COMMENT("#"), LONG_STRING("\"\"\""), TEMPLATE("\"", "$("), CHARACTER), "" },
+      RULES(BLOCK_COMMENT("#=", "=#", RULE_NESTS), COMMENT("#"), LONG_STRING("\"\"\""),
+            TEMPLATE("\"", "$("), CHARACTER), "" },
     { " nim ", 0,
-      RULES(BLOCK_COMMENT("#[", "]#", RULE_NESTS), COMMENT("#"), RAW_STRING("\"\"\""), STRING("\""), CHARACTER), "" },
+      RULES(BLOCK_COMMENT("#[", "]#", RULE_NESTS), COMMENT("#"), RAW_STRING("\"\"\""), STRING("\""),
+            CHARACTER), "" },
     { 0 },
 };
 /* clang-format on */

@@ -176,7 +176,7 @@ static const char *scan_any_quotes(struct lexer *lexer, const char *at, unsigned
     char open[2] = { *at }, close[2] = { *at };
     bool is_open = false;
 
-    if (!*at || !strchr("([{</|!#'\"~^@", *at) || (*at == '"' && at[1] == '"' && at[2] == '"'))
+    if (!*at || !strchr("([{</|!#'\"~^@,", *at) || (*at == '"' && at[1] == '"' && at[2] == '"'))
         return NULL;
     const char *pair = strchr(pairs, *at);
     struct token_rule rule = { .open = open, .close = close, .flags = flags };
@@ -195,10 +195,13 @@ static const char *scan_any_quotes(struct lexer *lexer, const char *at, unsigned
 static const char *scan_heredoc(struct lexer *lexer, const char *at)
 {
     at += *at == '-' || *at == '~';
-    bool is_quoted = *at == '"' || *at == '\'' || *at == '\\';
-    struct span word = span_between(at + is_quoted, skip_word(at + is_quoted)), line;
+    at += *at == '\\';
+    bool is_quoted = *at == '"' || *at == '\'';
+    const char stops[] = { *at, '\n', '\r', '\0' };
+    const char *word_end = is_quoted ? at + 1 + strcspn(at + 1, stops) : skip_word(at);
+    struct span word = span_trim(span_between(at + is_quoted, word_end)), line;
 
-    if (word.size == 0 || is_digit(*word.data))
+    if (word.size == 0 || is_digit(*at) || (is_quoted && *word_end != *at))
         return NULL;
     bool is_first = !lexer->heredoc.data;
     struct span rest = span_between(is_first ? at : span_end(lexer->heredoc), lexer->end);
@@ -213,7 +216,7 @@ static const char *scan_heredoc(struct lexer *lexer, const char *at)
             end = line.data;
     }
     lexer->heredoc = span_between(lexer->heredoc.data, end);
-    return span_end(word) + (is_quoted && *span_end(word) == *at);
+    return word_end + is_quoted;
 }
 
 /* Steps over the separators of the number that `at` is in, if it is in one. */

@@ -30,16 +30,16 @@ static void add_line(struct outline *outline, struct span text, struct span code
             break;
         *token = lexer_next(lexer);
     }
-    const char *start = code.data;
+    size_t indentation = strspn(code.data, " \t");
 
-    code = span_trim(code);
+    code = span_trim(span_after(code, indentation));
     if (code.size == 0 && !in_literal)
         kind = seen & 1U << TOKEN_COMMENT ? LINE_COMMENT : LINE_BLANK;
     else if (is_joined ? line_kind(outline, before) == LINE_DIRECTIVE
                        : seen & 1U << TOKEN_DIRECTIVE && *code.data == '#')
         kind = LINE_DIRECTIVE;
     VEC_PUSH(outline->lines,
-             (struct outline_line){ text, code, (uint32_t)(code.data - start), kind, is_joined });
+             (struct outline_line){ text, code, (uint32_t)indentation, kind, is_joined });
 }
 
 void outline_build(struct outline *outline, const struct language *language, struct span source)

@@ -119,3 +119,17 @@ def test_published_tables(table):
     assert {entry["name"]: entry["calls"] for entry in entries} == counts
     names = run("c++filt", *(entry["name"] for entry in entries)).stdout.splitlines()
     assert [entry["demangled"] for entry in entries] == names
+
+
+@pytest.mark.parametrize(
+    "name, source, lines",
+    [
+        ("a.js", "function f(a,\n    b) {\nlet c = `\n}`;\n}\ng();\n", 5),
+        ("a.py", "def f():\n    a = '''\nb'''\n    c()\ng()\nh()\n", 4),
+    ],
+)
+def test_a_function_ends_with_its_body_whatever_its_strings_hold(name, source, lines):
+    write(name, source)
+    write("a.info", section(name, "FN:1,f", "FNDA:1,f", *(f"DA:{n},1" for n in range(1, 7))))
+    (function,) = json.loads(covfold("functions", "a.info", "--json").stdout)["functions"]
+    assert function["lines"]["found"] == lines

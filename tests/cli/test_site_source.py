@@ -142,6 +142,8 @@ def test_the_strip_has_at_most_200_marks():
         ("a.rs", "fn f<'a, 'b>(c: 'é')", ["b fn", "q 'é'"]),
         ("a.py", "'''a\n# b''' # c", ["q '''a", "q # b'''", "i # c"]),
         ("a.ts", "let s = `a\nb`", ["b let", "q `a", "q b`"]),
+        ("a.js", "a / b; /[/'<]/ // c", ["q /[/'<]/", "i // c"]),
+        ("a.sh", "echo $# <<A # b\n# if\nA", ["q <<A", "i # b", "q # if", "q A"]),
         ("a.F90", "END ! 'x", ["b END", "i ! 'x"]),
         ("a.unknown", 'if "x" // y', []),
     ],

@@ -111,6 +111,7 @@ TEST(script_comments_and_literals)
     kinds("a.pl", "x|$#a + $'; s{'}{\"}; y/'/\"/; q{ {}\nx|# a\nx|};\n-|# b");
     kinds("a.pl", "-|=head1 A\n-|it's =cut\n-|=cut\nx|print <<\"A\";\nx|# a\nx|A\n-|# b");
     kinds("a.rb", "x|a << b; \"#{c(\"'\")}\" =~ /'/\n-|# d\nx|%w(\nx|#\nx|)\n-|=begin\n-|=end");
+    kinds("a.pl", "x|m,', && <<' A B';\nx|it's\nx| A B\n-|# c");
     kinds("a.rb", "x|f(<<~A)\nx|  #{b}\nx|  A\n-|# c");
     kinds("a.php", "x|#[A]\n-|# a\nx|<<<A\nx|// b\nx|A;\nx|?> it's\nx|<?php\n-|// c");
     kinds("a.lua", "-|--[=[ ]]\n-|]=]\nx|a[b[1]] = [[\nx|-- c\nx|]]\n-|--[ d");
@@ -129,7 +130,7 @@ TEST(other_comments_and_literals)
     kinds("a.swift", "x|#\"\"/*\"# + \"\\(f(\"/*\"))\"\nx|a\n-|/* */");
     kinds("a.d", "-|/+ /+ +/\n-|+/\nx|a");
     kinds("a.zig", "x|\\\\ // \"\n-|// a");
-    kinds("a.f", "-|C it's\nx|      CALL A\n-|* b\nx|!$omp do");
+    kinds("a.f", "-|C it's\nx|      CALL A\n-|* b\nx|!$omp do\nx|contains");
     kinds("a.f90", "x|call a('\\') \n-|! b");
     kinds("a.adb", "x|A'First & '\"'\n-|-- b");
     kinds("a.hs", "-|{- {- -}\n-|-}\nx|{-# A #-}\nx|--> a'\n-|-- b");

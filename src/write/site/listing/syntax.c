@@ -113,11 +113,14 @@ static ALWAYS_INLINE void add_text(struct highlighter *h, struct buffer *out, st
 static ALWAYS_INLINE void add_tagged(struct highlighter *h, struct buffer *out, char tag,
                                      struct span text)
 {
-    buffer_add(out, SPAN("<b>"));
-    out->data[out->size - 2] = tag;
+    char *at = put_span(buffer_room(out, sizeof "<b>"), SPAN("<b>"));
+
+    at[-2] = tag;
+    keep_until(out, at);
     add_text(h, out, text);
-    buffer_add(out, SPAN("</b>"));
-    out->data[out->size - 2] = tag;
+    at = put_span(buffer_room(out, sizeof "</b>"), SPAN("</b>"));
+    at[-2] = tag;
+    keep_until(out, at);
 }
 
 static inline unsigned word_bits(const char *at)
@@ -131,10 +134,11 @@ static inline unsigned word_bits(const char *at)
 /* Appends the text between two tokens, with its keywords marked. */
 static void add_code(struct highlighter *h, struct buffer *out, struct span code)
 {
+    const struct keywords *keywords = h->keywords;
     const char *written = code.data;
     unsigned words = word_bits(code.data), after_word = 0;
 
-    for (size_t offset = 0; h->keywords && offset < code.size; offset += BLOCK) {
+    for (size_t offset = 0; keywords && offset < code.size; offset += BLOCK) {
         const char *first = code.data + offset;
         unsigned starts = words & ~(words << 1 | after_word);
         /* No keyword is longer than a block, so each ends in this one or the next. */
@@ -150,8 +154,8 @@ static void add_code(struct highlighter *h, struct buffer *out, struct span code
             int place = __builtin_ctz(starts);
             struct span word = { first + place, (size_t)__builtin_ctzll(others >> place) };
 
-            if ((uint64_t)h->keywords->sizes[(unsigned char)*word.data] >> word.size & 1 &&
-                span_end(word) <= span_end(code) && is_keyword(h->keywords, word)) {
+            if ((uint64_t)keywords->sizes[(unsigned char)*word.data] >> word.size & 1 &&
+                is_keyword(keywords, word)) {
                 add_text(h, out, span_between(written, word.data));
                 add_tagged(h, out, 'b', word);
                 written = span_end(word);
