@@ -23,7 +23,7 @@ dist_man_MANS = \
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/covfold
 
-EXTRA_DIST = LICENSE README.md .clang-format .clang-tidy pyproject.toml setup.cfg \
+EXTRA_DIST = CHANGELOG.md LICENSE README.md .clang-format .clang-tidy pyproject.toml setup.cfg \
 	bench docs examples html-templates include scripts tests \
 	debian/changelog debian/control debian/copyright debian/docs debian/rules debian/source/format
 

@@ -44,7 +44,7 @@ AS_IF([test "$with_isal" != no],
     [AS_IF([test "$with_isal" = yes], [COVFOLD_MISSING([ISA-L], [libisal-dev], [isa-l-devel])])])])
 
 AC_CHECK_FUNCS([mallopt sched_getaffinity])
-AC_CHECK_FUNCS([memmem memrchr mkostemp pipe2 posix_spawn_file_actions_addchdir_np], [],
+AC_CHECK_FUNCS([memmem memrchr mkostemp pipe2 posix_spawn_file_actions_addchdir_np reallocarray], [],
   [AC_MSG_ERROR([the C library lacks $ac_func; glibc 2.29 and musl 1.1.24 have it])])
 
 # With the default CFLAGS, optimise across files if the compiler, archiver and linker all can.

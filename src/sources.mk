@@ -36,7 +36,6 @@ libcovfold_a_SOURCES = \
 	src/model/functions.c \
 	src/model/grouping.c \
 	src/model/history.c \
-	src/model/languages.c \
 	src/model/records.c \
 	src/model/table.h \
 	src/model/totals.c \

@@ -158,6 +158,13 @@ bool write_all(int descriptor, struct span bytes)
     return true;
 }
 
+bool write_and_close(int descriptor, struct span bytes)
+{
+    bool written = descriptor >= 0 && write_all(descriptor, bytes);
+
+    return descriptor >= 0 && close(descriptor) == 0 && written;
+}
+
 bool copy_file(const char *path, int descriptor)
 {
     char bytes[1 << 16];

@@ -168,7 +168,9 @@ void coverage_demangle(struct coverage *coverage, const struct runtime *rt)
 
 struct span file_function_name(const struct file *file, size_t index)
 {
-    return shown_name(file->functions.items, file->demangled, index);
+    return file->demangled && *file->demangled[index]
+               ? span_of(file->demangled[index])
+               : name_span(file->functions.items[index].name);
 }
 
 bool file_set_function_names(struct file *file, struct span names)

@@ -212,7 +212,7 @@ void file_finish(struct file *file, const struct coverage *coverage, struct diag
     if (file_drop_anonymous_branches(file))
         finish_sections(file);
     counted_functions_free(&file->functions);
-    file->functions = functions_of(file->all, file->path.text, diag);
+    file->functions = functions_of(file->all, file->identity, diag);
     file->totals = file_section_totals(file, file->all, coverage->fold_aliases);
     file->demangled = NULL;
     file_finish_checksums(file, coverage->merge.keep_versions, diag);

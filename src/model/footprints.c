@@ -85,23 +85,23 @@ void footprints_add(struct footprints *footprints, uint32_t test, const struct s
     free(adding.words.items);
 }
 
-#define HAS_RECORD(table, record, compare)                                                         \
+#define FIND_RECORD(table, record, compare)                                                        \
     ((table).count > 0 ? bsearch(record, (table).items, (table).count, sizeof *(record), compare)  \
                        : NULL)
 
-bool point_is_kept(const struct point *point, const struct section *all)
+const void *point_record(const struct point *point, const struct section *all)
 {
     switch (point->metric) {
     case METRIC_LINES:
-        return HAS_RECORD(all->lines, &point->line, line_compare);
+        return FIND_RECORD(all->lines, &point->line, line_compare);
     case METRIC_FUNCTIONS:
-        return HAS_RECORD(all->functions, &point->function, function_compare);
+        return FIND_RECORD(all->functions, &point->function, function_compare);
     case METRIC_BRANCHES:
-        return HAS_RECORD(all->branches, &point->branch, branch_compare);
+        return FIND_RECORD(all->branches, &point->branch, branch_compare);
     case METRIC_CONDITIONS:
-        return HAS_RECORD(all->conditions, &point->condition, condition_compare);
+        return FIND_RECORD(all->conditions, &point->condition, condition_compare);
     default:
-        return !section_is_empty(point->section);
+        return section_is_empty(point->section) ? NULL : point->section;
     }
 }
 

@@ -70,26 +70,6 @@ bool name_is_local(struct span name)
             span_find(name, SPAN("::operator()")));
 }
 
-struct span name_identifier(struct span label)
-{
-    struct span name = symbol_without_unit(label);
-    const char *scope = span_find(name, SPAN("(anonymous namespace)::"));
-
-    if (scope)
-        name = span_between(scope + strlen("(anonymous namespace)"), span_end(name));
-    if (span_find(name, SPAN(")::")) || span_find(name, SPAN("operator")))
-        return SPAN("");
-    const char *end = span_find(name, SPAN("("));
-
-    name = span_between(name.data, end ? end : span_end(name));
-    if (span_ends_with(name, FOLDED_ARGUMENTS))
-        name.size -= FOLDED_ARGUMENTS.size + 1;
-    size_t start = name.size;
-    while (start > 0 && (is_word_char(name.data[start - 1]) || name.data[start - 1] & 0x80))
-        start--;
-    return name.size - start > 1 ? span_after(name, start) : SPAN("");
-}
-
 /* How many bytes at the start of `rest` name an operator that has '<' or '>' in it. */
 static size_t angled_operator_size(struct span rest)
 {

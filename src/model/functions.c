@@ -2,7 +2,6 @@
 
 #include "covfold/model/demangling.h"
 #include "covfold/model/function_names.h"
-#include "covfold/model/languages.h"
 
 /* The records of one section, on their way into disjoint sets. */
 struct joining {
@@ -162,15 +161,15 @@ static struct counted_functions combine_sets(struct joining *joining)
     return functions;
 }
 
-struct counted_functions functions_of(const struct section *section, const char *path,
-                                      struct diag *diag)
+struct counted_functions functions_of(const struct section *section,
+                                      const struct file_identity *file, struct diag *diag)
 {
     struct joining joining = { section, section->functions.items, section->functions.count, NULL };
 
     if (joining.count > 1)
-        join_by_symbol(&joining, language_is_c(span_of(path)));
+        join_by_symbol(&joining, file->is_c);
     if (mixes_symbols_and_names(joining.records, joining.count))
-        join_by_demangled_name(&joining, path, diag);
+        join_by_demangled_name(&joining, file->spelling, diag);
     return joining.leaders ? combine_sets(&joining)
                            : (struct counted_functions){ joining.records, joining.count, NULL };
 }
@@ -224,8 +223,8 @@ static bool has_moved(const struct function *from, const struct function *to)
            from->end_line != to->end_line;
 }
 
-void functions_align(struct section *others, const struct section *ours, const char *path,
-                     struct diag *diag)
+void functions_align(struct section *others, const struct section *ours,
+                     const struct file_identity *file, struct diag *diag)
 {
     struct section both = { 0 };
 
@@ -236,7 +235,7 @@ void functions_align(struct section *others, const struct section *ours, const c
     section_finish(&both);
     if (both.functions.count > MAX(ours->functions.count, others->functions.count)) {
         both.lines.table = ours->lines.table;
-        struct counted_functions joined = functions_of(&both, path, diag);
+        struct counted_functions joined = functions_of(&both, file, diag);
         size_t *of_ours = indexes_of(&joined, &both, ours);
         size_t *of_others = indexes_of(&joined, &both, others);
         const struct function **counterparts = xcalloc(joined.count, sizeof *counterparts);

@@ -1,5 +1,6 @@
 /* answers.c - the identity of a path whose start is known, worked out once. */
 #include "covfold/base/path.h"
+#include "covfold/source/languages.h"
 #include "state.h"
 
 /* Returns `known`, or its end, if that is equal: most of an identity's strings are. */
@@ -73,7 +74,8 @@ static struct file_identity identity_of(struct project *project, const struct qu
     struct file_identity identity = { .written = keep(project, path, location),
                                       .location = location,
                                       .from_top = keep(project, from_top, location),
-                                      .exists = file };
+                                      .exists = file,
+                                      .is_c = language_has(language_of(path), LANGUAGE_C_FAMILY) };
 
     scratch->size = 0;
     buffer_add(scratch,

@@ -1,6 +1,7 @@
 #include "modules.h"
 
 #include "covfold/base/path.h"
+#include "covfold/source/languages.h"
 
 struct module_list {
     struct disk *disk;
@@ -10,12 +11,7 @@ struct module_list {
 
 bool is_module_path(struct span path)
 {
-    static const char *const extensions[] = { ".go", ".java", ".kt", ".scala", ".groovy" };
-
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (span_ends_with(path, span_of(extensions[i])))
-            return true;
-    return false;
+    return language_has(language_of(path), LANGUAGE_PACKAGES);
 }
 
 static void add_module(struct module_list *list, struct span prefix, struct disk_node *directory)
@@ -76,7 +72,7 @@ static void add_go_module(struct module_list *list, const struct sources *source
 /* Maven and Gradle have src/SET/LANGUAGE, of which "main" is what gets measured. Ant has src. */
 static void add_jvm_modules(struct module_list *list, struct disk_node *directory)
 {
-    static const char *const languages[] = { "java", "kotlin", "scala", "groovy" };
+    static const char *const folders[] = { "java", "kotlin", "scala", "groovy" };
     struct disk_node *src = disk_find(list->disk, directory, SPAN("src"));
     disk_node_list sets = { 0 };
 
@@ -87,8 +83,8 @@ static void add_jvm_modules(struct module_list *list, struct disk_node *director
         VEC_PUSH(sets, main_set);
     disk_list_directories(list->disk, src, &sets);
     for (size_t i = 0; i < sets.count; i++)
-        for (size_t k = 0; k < COUNT_OF(languages); k++)
-            add_module(list, SPAN(""), disk_find(list->disk, sets.items[i], span_of(languages[k])));
+        for (size_t k = 0; k < COUNT_OF(folders); k++)
+            add_module(list, SPAN(""), disk_find(list->disk, sets.items[i], span_of(folders[k])));
     add_module(list, SPAN(""), src);
     free(sets.items);
 }

@@ -5,6 +5,7 @@
 #include "covfold/base/files.h"
 #include "covfold/base/parallel.h"
 #include "covfold/model/checksum.h"
+#include "covfold/source/outline.h"
 
 /* Returns the first line that is not what was measured, or 0. A line that is gone is one. */
 static uint32_t first_changed_line(const struct file *file, struct span source)
@@ -26,10 +27,38 @@ static uint32_t first_changed_line(const struct file *file, struct span source)
     return 0;
 }
 
+/* A guess: returns the first count that no producer would have put where it is, or 0. LLVM and Go
+ * count the comments amid code, but no run of counts starts or ends on one. This text has gained
+ * its first line since it was measured, so the answer is 1:
+ *
+ *     count  line
+ *       4     1   // Doubles x.
+ *             2   int twice(int x)
+ *       4     3   {
+ *             4       return 2 * x;
+ *             5   }
+ *
+ * V8 counts every line, so its counts tell nothing. */
 static uint32_t first_stray_count(const struct file *file, struct span source)
 {
-    (void)file, (void)source;
-    return 0;
+    const struct language *language = language_of(name_span(&file->path));
+    const struct line *lines = file->all->lines.items;
+    size_t count = file->all->lines.count;
+    struct outline outline = { 0 };
+    uint32_t stray = 0;
+
+    outline_build(&outline, language, source);
+    bool counts_all = 10 * count >= 9 * outline.lines.count;
+
+    for (size_t i = 0; i < count && !counts_all && stray == 0; i++) {
+        bool is_amid = i > 0 && i + 1 < count && lines[i + 1].number - lines[i - 1].number == 2;
+
+        if (line_kind(&outline, lines[i].number) < LINE_DIRECTIVE &&
+            (!is_amid || language_has(language, LANGUAGE_EXACT_LINES)))
+            stray = lines[i].number;
+    }
+    outline_free(&outline);
+    return stray;
 }
 
 struct source_edit source_edit_of(const struct file *file, struct span source, int64_t measured)
@@ -46,25 +75,30 @@ struct source_edit source_edit_of(const struct file *file, struct span source, i
     return (struct source_edit){ line > 0 ? EDIT_NO_CODE : EDIT_NONE, line };
 }
 
-void source_edit_report(const struct file *file, struct source_edit edit, struct diag *diag,
-                        struct doubts *doubts, unsigned figures)
+char *source_edit_clause(struct source_edit edit)
 {
     static const char *const signs[] = {
         [EDIT_CHECKSUM] = "differs from its checksum",
         [EDIT_SHORTER] = "has a count but is past the end",
         [EDIT_NO_CODE] = "has a count but no code",
     };
-    enum fault fault = edit.sign == EDIT_SHORTER ? FAULT_RANGE : FAULT_SOURCE;
 
+    return xformat("%s changed since it was measured: line %" PRIu32 " %s",
+                   edit.sign == EDIT_CHECKSUM ? "has" : "may have", edit.line, signs[edit.sign]);
+}
+
+void source_edit_report(const struct file *file, struct source_edit edit, struct diag *diag,
+                        struct doubts *doubts, unsigned figures)
+{
     if (edit.sign == EDIT_NONE)
         return;
-    char *text = xformat("%s %s changed since it was measured: line %" PRIu32
-                         " %s; measure again, or give --source-root the text that was measured",
-                         file->identity->from_top, edit.sign == EDIT_CHECKSUM ? "has" : "may have",
-                         edit.line, signs[edit.sign]);
+    char *clause = source_edit_clause(edit);
 
-    doubt_file(edit.sign == EDIT_NO_CODE ? NULL : doubts, diag, fault, figures, file->identity,
-               text);
+    doubt_file(edit.sign == EDIT_NO_CODE ? NULL : doubts, diag,
+               edit.sign == EDIT_SHORTER ? FAULT_RANGE : FAULT_SOURCE, figures, file->identity,
+               xformat("%s %s; measure again, or give --source-root the text that was measured",
+                       file->identity->from_top, clause));
+    free(clause);
 }
 
 struct checking {

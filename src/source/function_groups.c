@@ -1,6 +1,5 @@
 #include "covfold/source/function_groups.h"
 
-#include "covfold/model/demangling.h"
 #include "covfold/model/function_names.h"
 #include "covfold/source/function_ends.h"
 
@@ -245,7 +244,7 @@ static void measure_groups(struct function_groups *groups, struct function *whol
 }
 
 /* By group, and the most called first. */
-static struct member *members_of(const struct file *file, const char **demangled)
+static struct member *members_of(const struct file *file)
 {
     const struct function *functions = file->functions.items;
     size_t count = file->functions.count;
@@ -254,7 +253,7 @@ static struct member *members_of(const struct file *file, const char **demangled
     for (size_t first = 0, end = 0; first < count; first = end) {
         for (; end < count && functions[end].line == functions[first].line; end++)
             members[end] =
-                (struct member){ { &functions[end], shown_name(functions, demangled, end) }, end };
+                (struct member){ { &functions[end], file_function_name(file, end) }, end };
         if (end - first > 1)
             join_instances(members, first, end);
     }
@@ -263,13 +262,11 @@ static struct member *members_of(const struct file *file, const char **demangled
     return members;
 }
 
-/* The groups take over `arena`. */
-static struct function_groups groups_of(const struct file *file, struct span source,
-                                        const char **demangled, struct arena arena)
+struct function_groups function_groups_of(const struct file *file, struct span source)
 {
     size_t count = file->functions.count, distinct = 0;
-    struct member *members = members_of(file, demangled);
-    struct function_groups groups = { .arena = arena };
+    struct member *members = members_of(file);
+    struct function_groups groups = { 0 };
 
     for (size_t i = 0; i < count; i++)
         distinct += i == 0 || members[i].group != members[i - 1].group;
@@ -299,21 +296,6 @@ static struct function_groups groups_of(const struct file *file, struct span sou
     free(wholes);
     free(members);
     return groups;
-}
-
-struct function_groups function_groups_of(const struct file *file, struct span source)
-{
-    return groups_of(file, source, file->demangled, (struct arena){ 0 });
-}
-
-struct function_groups function_groups_demangled(const struct file *file, struct diag *diag)
-{
-    struct section functions = { .functions.items = (struct function *)file->functions.items,
-                                 .functions.count = file->functions.count };
-    struct arena arena = { 0 };
-    const char **names = section_demangle(&functions, file->path.text, diag, &arena);
-
-    return groups_of(file, SPAN(""), names, arena);
 }
 
 void function_groups_free(struct function_groups *groups)

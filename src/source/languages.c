@@ -86,7 +86,7 @@ const struct language languages[] = {
     { " js mjs cjs jsx ts mts cts tsx ", LANGUAGE_BRACES, RULES(JS_RULES), js_words },
     { " d.ts d.mts d.cts ", LANGUAGE_BRACES | LANGUAGE_UNMEASURED, RULES(JS_RULES), js_words },
     { " vue svelte ", LANGUAGE_BRACES, RULES(BLOCK_COMMENT("<!--", "-->", 0), JS_RULES), js_words },
-    { " py pyx ", LANGUAGE_INDENTED, python_rules, python_words },
+    { " py pyx ", LANGUAGE_INDENTED | LANGUAGE_EXACT_LINES, python_rules, python_words },
     { " pyi bzl ", LANGUAGE_INDENTED | LANGUAGE_UNMEASURED, python_rules, python_words },
     { " rs ", LIKE_C,
       RULES(NESTED_COMMENTS, RULE("\"", "\"", RULE_MULTILINE, .prefixes = " r br cr "),
@@ -138,7 +138,7 @@ const struct language languages[] = {
       CONTROL "abstract as catch class const echo elseif extends false final finally fn foreach "
       "function implements interface match namespace new null private protected public static "
       "throw trait true try use" },
-    { " rb cr ", 0,
+    { " rb cr ", LANGUAGE_EXACT_LINES,
       RULES(COMMENT("#"), BLOCK_COMMENT("=begin", "=end", RULE_COLUMN_1), ESCAPE("$"),
             FORM(HEREDOC, "<<", RULE_NO_SUFFIX), FORM(REGEX, "/", 0), TEMPLATE("\"", "#{"),
             LONG_STRING("'"), QUOTE("%q", 0), QUOTE("%Q", 0), QUOTE("%w", 0), QUOTE("%W", 0),

@@ -153,6 +153,22 @@ def test_prune_tests():
     assert "Pruned result: retained 4 of 5 files\n" in printed
 
 
+def test_prune_tests_takes_a_pipe():
+    piped = section("/p/src/a.c", "DA:9,1")
+    assert lcov("--prune-tests", "-a", "a.info", "-", input=piped).stdout == "a.info\n-\n"
+
+
+def test_inputs_keep_their_functions_through_demangling():
+    for name in "fg":
+        symbol = f"_Z1{name}v"
+        write(f"{name}.info", section("/p/a.cc", f"FN:1,{symbol}", f"FNDA:1,{symbol}", "DA:1,1"))
+    command = ("--demangle-cpp", "-a", "f.info", "g.info")
+    assert lcov("--prune-tests", *command).stdout == "f.info\ng.info\n"
+    assert lcov("--map-functions", *command).stdout == (
+        "f(): /p/a.cc:1\n  f.info\ng(): /p/a.cc:1\n  g.info\n"
+    )
+
+
 def test_map_functions():
     write("c.info", section("/p/src/a.c", "FN:1,f", "FN:7,h", "FNDA:3,f", "FNDA:0,h", "DA:1,3"))
     assert lcov("--map-functions", "-a", "?.info").stdout == (

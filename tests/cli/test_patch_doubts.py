@@ -65,7 +65,7 @@ def test_a_covered_file_does_not_hide_one_that_is_not_placed(measured, cure):
     measure("main.js", measured)
     errors = gate(change("main.js", "shop/app/lib/cart.js"), status=1).stderr
     assert "shop/app/lib/cart.js in the diff may be" in errors and cure in errors
-    assert "is 100.0% (1/1), which is in doubt (--ignore-errors path accepts it)" in errors
+    assert "is 100.0% (1/1), which is in doubt; --ignore-errors path accepts it" in errors
 
 
 def test_an_installed_copy_is_not_taken_for_another_file():
@@ -218,6 +218,18 @@ def test_unmeasured_sources_are_named_everywhere():
     gate(change(*changed), *options, status=0)
     assert patch(change(*changed), "--include=src/*")["unmeasured"] == new[1:]
     assert "needs --diff" in covfold("summary", "a.info", "--fail-on-unmeasured", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "name, added, status",
+    [("b.c", " * more", 0), ("b.py", "# more", 0), ("b.py", "", 0), ("b.py", " * more", 1)],
+)
+def test_a_new_comment_needs_no_measuring(name, added, status):
+    sources("a.c")
+    measure("a.c")
+    write(name, f"/*\n{added}\n */\n")
+    diff = f"--- a/{name}\n+++ b/{name}\n@@ -1,0 +2 @@\n+{added}\n"
+    gate(change("a.c") + diff, "--fail-on-unmeasured", status=status)
 
 
 def test_an_excluded_file_from_another_machine_is_placed():

@@ -124,6 +124,16 @@ def test_one_part_of_the_style_sheet_can_be_replaced():
     assert "--paper:" not in sheet
 
 
+def test_a_copy_of_the_released_header_still_loads_the_script():
+    header = (ROOT / "html-templates" / "header.html").read_text()
+    write(
+        "mine/header.html",
+        header.replace("<script", "<script{{?defer_script}} defer{{/defer_script}}"),
+    )
+    report(write_project(), "--template-dir", "mine")
+    assert not page("index.html").script.has_attr("defer")
+
+
 def test_a_users_whole_script_takes_the_place_of_the_parts():
     write("mine/site.js", "/** {{a: 1}} */ start();\n")
     report(write_project(), "--template-dir", "mine")

@@ -100,7 +100,9 @@ def test_a_source_that_is_written_in_parts_keeps_every_line(end):
     lines = [f"/* {n} é<" + "x" * (n % 190) for n in range(1500)]
     lines[-1] += "*/"
     soup, messages = source_page(end.join(lines), "DA:1500,0", "DA:1502,1")
-    assert code_lines(soup) == [*lines, ""] and "ends at line 1500" in messages
+    assert (
+        code_lines(soup) == [*lines, ""] and "line 1502 has a count but is past the end" in messages
+    )
     assert len(soup.select("main i")) == 1500 and soup.select_one("#L1500 var").text == "0"
 
 
@@ -213,7 +215,8 @@ def test_lines_past_the_end_cost_one_row_each():
         "L2000000000",
         "L4294967295",
     ]
-    assert "ends at line 2" in soup.select_one(".banner").text and "ends at line 2" in messages
+    sign = "line 2000000000 has a count but is past the end"
+    assert sign in soup.select_one(".banner").text and sign in messages
 
 
 def test_a_missing_source_fails_a_strict_run_and_writes_nothing():

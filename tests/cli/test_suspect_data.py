@@ -1,6 +1,10 @@
-"""Data that cannot be right gets a warning, and data that is right gets none."""
+"""Proof that counts are of another text fails a gate. A guess only warns, and fresh data is quiet."""
 
+import base64
+import hashlib
+import json
 import os
+from pathlib import Path
 
 import pytest
 from site_support import page, report
@@ -14,12 +18,30 @@ TRACE = section(
     *("FN:1,one", "FN:6,two", "FN:11,three", "FNDA:1,one", "FNDA:0,two", "FNDA:1,three"),
     *("DA:1,1", "DA:3,1", "DA:6,0", "DA:8,0", "DA:11,1", "DA:13,1"),
 )
+GUESS = "may have changed since it was measured"
 
 
-def reported(source):
-    os.utime(write("a.info", TRACE), (1000, 1000))
-    write("a.c", source)
-    return report("a.info").stderr, page("a.c.gcov.html")
+def write_old(trace):
+    os.utime(write("a.info", trace), (1000, 1000))
+
+
+def reported(source, trace=TRACE, name="a.c"):
+    write_old(trace)
+    write(name, source)
+    return report("a.info").stderr, page(f"{name}.gcov.html")
+
+
+def adding_first_line(source, name="a.c"):
+    """Writes the source, and a diff that gave it its first line."""
+    first = write(name, source).read_text().partition("\n")[0]
+    return "--diff", write("d", f"--- a/{name}\n+++ b/{name}\n@@ -0,0 +1 @@\n+{first}\n")
+
+
+def checksummed(name, text):
+    """A section in which every line of the text ran."""
+    digests = (hashlib.md5(line.encode()).digest() for line in text.splitlines())
+    sums = (base64.b64encode(digest).decode().rstrip("=") for digest in digests)
+    return section(name, *(f"DA:{n},1,{value}" for n, value in enumerate(sums, 1)))
 
 
 @pytest.mark.parametrize(
@@ -28,8 +50,7 @@ def reported(source):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_an_edited_source_gets_a_banner_and_no_colours(source, line_end):
     messages, soup = reported(source.replace("\n", line_end))
-    assert "has changed since it was measured" in messages
-    assert "has changed" in soup.select_one(".banner").text
+    assert f"warning: a.c {GUESS}" in messages and GUESS in soup.select_one(".banner").text
     assert soup.select("main.unsure") and not soup.select("main li.m")
 
 
@@ -41,6 +62,69 @@ def test_a_newer_date_alone_is_no_edit(source):
     assert messages == "" and len(soup.select("main li.m")) == 2
 
 
+@pytest.mark.parametrize(
+    "name, comment, counted, is_edit",
+    [
+        ("a.c", "//", [2, 3, 4], False),  # as LLVM and Go count
+        ("a.py", "#", [2, 3, 4], True),
+        ("a.c", "//", [2, 3], True),
+        ("a.js", "//", range(1, 8), False),  # as V8 counts
+    ],
+)
+def test_a_count_on_a_comment_is_a_sign_only_where_no_producer_puts_one(
+    name, comment, counted, is_edit
+):
+    source = f"{comment} a\nf()\n{comment} b\ng()\n\n\n{comment} c\n"
+    messages, _ = reported(source, section(name, *(f"DA:{n},1" for n in counted)), name)
+    assert (GUESS in messages) == is_edit
+
+
+@pytest.mark.parametrize("demand, status", [(60, 0), (70, 1)])
+def test_a_guess_changes_no_verdict_from_a_file_or_a_pipe(demand, status):
+    write_old(TRACE)
+    options = (*adding_first_line("int more;\n" + SOURCE), f"--fail-under-lines={demand}", "--json")
+    from_file = covfold("summary", "a.info", *options, status=status)
+    assert GUESS in from_file.stderr and "doubts" not in json.loads(from_file.stdout)
+    assert covfold("summary", "-", *options, input=TRACE, status=status).stdout == from_file.stdout
+
+
+def test_a_changed_source_that_is_shorter_than_its_counts_fails_until_that_is_accepted():
+    command = (
+        "summary",
+        write("a.info", TRACE),
+        *adding_first_line("x;\n"),
+        "--fail-under-patch=80",
+    )
+    assert "past the end" in covfold(*command, status=1).stderr
+    covfold(*command, "--ignore-errors=range", "--strict")
+
+
+def test_a_checksum_that_differs_fails_only_the_gates_that_count_its_file():
+    write("a.info", checksummed("a.c", "x;\ny;\n") + checksummed("b.c", "z;\n"))
+    write("a.c", "x;\nother;\n")
+    write("b.c", "z;\n")
+    errors = covfold("summary", "a.info", "--fail-under-lines=50", status=1).stderr
+    assert "a.c has changed since it was measured: line 2 differs from its checksum" in errors
+    covfold("summary", "a.info", "--fail-under-lines=b.c=50")
+    covfold("summary", "a.info", "--fail-under-lines=50", "--ignore-errors=source", "--strict")
+
+
+def test_every_output_tells_the_same_doubt_and_verdict():
+    write("a.info", checksummed("a.c", "x;\n"))
+    outputs = ("--json=json", "--markdown=md", "--annotations=log", "--html=site")
+    options = (*adding_first_line("y;\n"), "--fail-under-patch=80", *outputs)
+    terminal = covfold("report", "a.info", *options, status=1).stderr
+    told = json.loads(Path("json").read_text())
+    [doubt], [gate] = told["doubts"], told["gates"]
+    assert doubt["class"] == "source" and not gate["passed"]
+    markdown = Path("md").read_text().replace("`", "")
+    annotations = Path("log").read_text().replace("%25", "%")
+    pages = [page(name).main.text for name in ("index.html", "changes.html")]
+    for text in (terminal, markdown, annotations, *pages):
+        assert all(part in text for part in (doubt["text"], gate["demand"], gate["finding"])), text
+    assert terminal.count("warning:") == 1
+
+
 def test_branches_that_count_from_0_on_each_line_may_differ_between_shards():
     one = write("1.info", section("a.c", "BRDA:1,0,0,1", "BRDA:2,0,0,1", "DA:1,1"))
     two = write("2.info", section("a.c", "BRDA:3,0,0,1", "BRDA:4,1,0,1", "DA:1,1"))
@@ -48,41 +132,12 @@ def test_branches_that_count_from_0_on_each_line_may_differ_between_shards():
 
 
 @needs_corpus
-def test_the_corpus_draws_no_such_warning():
+def test_no_producer_in_the_corpus_seems_edited():
     for path in CORPUS.glob("producers/*/*.info"):
-        result = covfold(
-            "report", path, "--source-root", path.parent, "--html", "site", status=None
-        )
-        assert "has changed" not in result.stderr and "differently" not in result.stderr, path
-
-
-def test_counts_from_before_a_change_fail_its_gate():
-    os.utime(write("a.info", TRACE), (1000, 1000))
-    write("a.c", "int more;\n" + SOURCE)
-    diff = "--- a/a.c\n+++ b/a.c\n@@ -0,0 +1 @@\n+int more;\n"
-    result = covfold("summary", "a.info", "--diff=-", "--fail-under-patch=80", input=diff, status=1)
-    assert "a.c has changed since it was measured" in result.stderr
-
-
-METHODS = "".join(f"int S::\n{name}()\n{{ return 1; }}\n" for name in ("one", "two", "six"))
-
-
-@pytest.mark.parametrize("added, status", [("", 0), ("int a;\nint b;\n", 1)])
-def test_methods_of_cpp_whose_class_has_its_own_line(added, status):
-    starts = {1: "one", 4: "two", 7: "six"}
-    records = [f"FN:{line},_ZN1S3{name}Ev" for line, name in starts.items()]
-    os.utime(write("a.info", section("a.cc", *records, "DA:1,1", "DA:4,1", "DA:7,1")), (9, 9))
-    first = write("a.cc", added + METHODS).read_text().partition("\n")[0]
-    diff = f"--- a/a.cc\n+++ b/a.cc\n@@ -0,0 +1 @@\n+{first}\n"
-    covfold("summary", "a.info", "--diff=-", "--fail-under-patch=80", input=diff, status=status)
-
-
-def test_a_changed_source_that_is_shorter_than_its_counts_gets_a_word():
-    write("a.c", "x;\n")
-    diff = "--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-y;\n+x;\n"
-    assert (
-        "past the end" in covfold("summary", write("a.info", TRACE), "--diff=-", input=diff).stderr
-    )
+        write_old(path.read_bytes())
+        options = ("--source-root", path.parent, "--html=site", "--ignore-errors=empty,format")
+        messages = covfold("report", "a.info", *options).stderr
+        assert "since it was measured" not in messages and "differently" not in messages, path
 
 
 @pytest.mark.parametrize("charset", ["UTF-16LE", "latin1"])

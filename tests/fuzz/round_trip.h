@@ -19,8 +19,9 @@ static inline struct fuzzed_coverage fuzzed_coverage_new(struct diag *diag)
     static const struct path_options as_written = { .as_written = true };
     struct sources *sources = sources_new(&(struct source_options){ .confine = false }, diag);
 
-    return (struct fuzzed_coverage){ sources, project_new(&as_written, sources, NULL, diag),
-                                     coverage_new(&(struct merge_options){ 0 }) };
+    return (
+        struct fuzzed_coverage){ sources, project_new(&as_written, sources, NULL, diag),
+                                 coverage_new(&(struct merge_options){ .keep_versions = false }) };
 }
 
 static inline void fuzzed_coverage_free(struct fuzzed_coverage fuzzed)

@@ -49,6 +49,8 @@ static inline int64_t file_time(const struct stat *status)
 
 /* These return false with errno set. */
 MUST_CHECK bool write_all(int descriptor, struct span bytes);
+/* Accepts the -1 of a failed open. */
+MUST_CHECK bool write_and_close(int descriptor, struct span bytes);
 /* Copies all that can be read, whatever size the file claims, and closes `descriptor`. */
 MUST_CHECK bool copy_file(const char *path, int descriptor);
 /* Follows no link. */

@@ -37,8 +37,8 @@ struct footprints {
 /* The names of `records` must be interned in the file. `section`, unless NULL, is a point too. */
 void footprints_add(struct footprints *footprints, uint32_t test, const struct section *records,
                     const struct section *section);
-/* Whether the filters, which come after the footprints, have left it in the file's `all`. */
-bool point_is_kept(const struct point *point, const struct section *all);
+/* Its record in the file's `all`, or NULL if a filter has dropped that since. */
+const void *point_record(const struct point *point, const struct section *all);
 /* Accepts NULL. */
 void footprints_free(struct footprints *footprints);
 

@@ -13,10 +13,6 @@ bool symbol_is_mangled(struct span symbol);
 /* Whether the name, mangled or not, says that it is defined within a function, as a lambda is. */
 bool name_is_local(struct span name);
 
-/* The word by which the source defines the function with this label, such as "get" for
- * "int A<…>::get(int)"; empty if it has none, as a lambda or an operator. */
-struct span name_identifier(struct span label);
-
 /* Appends a demangled name with an ellipsis for template arguments, and no clone's suffix. */
 void name_add_label(struct buffer *out, struct span name);
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "covfold/base/diag.h"
+#include "covfold/model/identity.h"
 #include "covfold/model/records.h"
 
 struct counted_functions {
@@ -14,9 +15,9 @@ struct counted_functions {
     size_t *of_record; /* an index into `items` for each record; NULL if `items` are the records */
 };
 
-/* The result borrows from `section`, which is finished and belongs to the source at `path`. */
-struct counted_functions functions_of(const struct section *section, const char *path,
-                                      struct diag *diag);
+/* The result borrows from `section`, which is finished and belongs to `file`. */
+struct counted_functions functions_of(const struct section *section,
+                                      const struct file_identity *file, struct diag *diag);
 void counted_functions_free(struct counted_functions *functions);
 
 static inline size_t functions_index(const struct counted_functions *functions, size_t record)
@@ -31,5 +32,5 @@ struct table functions_of_part(const struct counted_functions *functions, const 
 
 /* Gives each function of `others`, from another run, the start and name of the one in `ours` that
  * it is, if any. Both tables hold functions as they are counted; `others` stays in order. */
-void functions_align(struct section *others, const struct section *ours, const char *path,
-                     struct diag *diag);
+void functions_align(struct section *others, const struct section *ours,
+                     const struct file_identity *file, struct diag *diag);

@@ -12,5 +12,6 @@ struct file_identity {
     const char *from_top; /* absolute for a file outside the top */
     const char *spelling; /* what a tracefile calls it */
     bool exists;
+    bool is_c;        /* C, C++ or their kin, where a name is one function's in a file */
     bool is_excluded; /* by a pattern, so the records of this path are dropped */
 };

@@ -18,6 +18,9 @@ struct source_edit {
 /* `source` is the file's text, and `measured` the coverage's. */
 struct source_edit source_edit_of(const struct file *file, struct span source, int64_t measured);
 
+/* Such as "has changed since it was measured: line 3 ...". The caller frees it. */
+char *source_edit_clause(struct source_edit edit);
+
 /* Warns of an edit. Where `doubts` is not NULL, proof becomes a doubt about `figures` too. */
 void source_edit_report(const struct file *file, struct source_edit edit, struct diag *diag,
                         struct doubts *doubts, unsigned figures);

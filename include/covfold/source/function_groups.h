@@ -39,6 +39,4 @@ struct function_groups {
 
 /* The result borrows from `file`. `source` is its text, or empty; see function_ends.h. */
 struct function_groups function_groups_of(const struct file *file, struct span source);
-/* The same with readable names, where the outputs may not want the file's demangled. */
-struct function_groups function_groups_demangled(const struct file *file, struct diag *diag);
 void function_groups_free(struct function_groups *groups);

@@ -12,10 +12,11 @@ enum language_trait {
     LANGUAGE_SEMICOLONS = 1 << 5, /* a line end does not end a statement */
     LANGUAGE_INDENTED = 1 << 6,   /* blocks are indented, and no bracket holds a statement */
     LANGUAGE_ANY_CASE = 1 << 7,   /* of keywords */
+    LANGUAGE_EXACT_LINES = 1 << 8, /* its tools never count a comment or a blank line */
     /* The defaults of lcov's c_file_extensions, java_file_extensions and perl_file_extensions. */
-    LANGUAGE_LCOV_C = 1 << 8,
-    LANGUAGE_LCOV_JAVA = 1 << 9,
-    LANGUAGE_LCOV_PERL = 1 << 10,
+    LANGUAGE_LCOV_C = 1 << 9,
+    LANGUAGE_LCOV_JAVA = 1 << 10,
+    LANGUAGE_LCOV_PERL = 1 << 11,
 };
 
 struct language {

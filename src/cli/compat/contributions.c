@@ -45,7 +45,7 @@ static void mark_first_inputs(const struct file *file, const size_t *ranks, bool
             if (footprint_has(&footprints->all.items[k], i))
                 first = MIN(first, ranks[footprints->all.items[k].test]);
         assert(first != SIZE_MAX); /* A point is there because some input has it. */
-        is_useful[first] |= point_is_kept(footprints->points.items[i], file->all);
+        is_useful[first] |= point_record(footprints->points.items[i], file->all) != NULL;
     }
 }
 
@@ -88,7 +88,7 @@ static void add_callers(struct buffer *out, const struct file *file, const struc
     for (size_t i = 0; i < footprints->points.count; i++) {
         const struct point *point = footprints->points.items[i];
 
-        if (point->metric != METRIC_FUNCTIONS || !point_is_kept(point, file->all))
+        if (point->metric != METRIC_FUNCTIONS || !point_record(point, file->all))
             continue;
         for (size_t k = 0; k < footprints->all.count; k++)
             if (footprint_has(&footprints->all.items[k], i))

@@ -218,13 +218,10 @@ void capture_options_free(struct capture_options *options)
 static bool reset_kernel(struct diag *diag, const char *directory)
 {
     char *path = xformat("%s/reset", directory);
-    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    bool is_reset = descriptor >= 0 && write_all(descriptor, SPAN("0"));
+    bool is_reset = write_and_close(open(path, O_WRONLY | O_CLOEXEC), SPAN("0"));
 
     if (!is_reset)
         diag_fail(diag, (struct place){ .file = path }, "cannot write: %s", strerror(errno));
-    if (descriptor >= 0)
-        close(descriptor);
     free(path);
     return is_reset;
 }

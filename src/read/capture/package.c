@@ -66,9 +66,8 @@ static void copy_into(struct diag *diag, const char *scratch, const char *top, c
 static void add_note(struct diag *diag, const char *scratch, const char *name, const char *text)
 {
     char *path = xformat("%s/%s", scratch, name);
-    int descriptor = create_with_directories(path);
 
-    if (descriptor < 0 || !write_all(descriptor, span_of(text)) || close(descriptor) != 0)
+    if (!write_and_close(create_with_directories(path), span_of(text)))
         diag_fail(diag, (struct place){ .file = path }, "cannot write: %s", strerror(errno));
     free(path);
 }
@@ -113,8 +112,7 @@ bool capture_pack(const struct runtime *rt, const struct capture_options *option
     bool packed = !diag_stopped(rt->diag) && run_tar(rt, "-czf", scratch, SPAN(""), path, &reply);
     int descriptor = packed ? staging_file(rt->staging, path) : -1;
 
-    if (descriptor >= 0 &&
-        (!write_all(descriptor, buffer_span(&reply.output)) || close(descriptor) != 0))
+    if (descriptor >= 0 && !write_and_close(descriptor, buffer_span(&reply.output)))
         diag_fail(rt->diag, (struct place){ .file = path }, "cannot write: %s", strerror(errno));
     reply_free(&reply);
     return !diag_stopped(rt->diag);

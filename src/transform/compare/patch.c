@@ -5,12 +5,7 @@
 #include "covfold/base/files.h"
 #include "covfold/base/path.h"
 #include "covfold/project/source_edits.h"
-
-/* Languages that have coverage tools. Any extension of a measured file counts too. */
-static const char source_extensions[] =
-    " .c .cc .cpp .cxx .c++ .cu .h .hh .hpp .hxx .inl .ipp .m .mm .adb .clj .cr .cs .d .dart .erl"
-    " .ex .f .f90 .fs .go .groovy .hs .java .jl .js .cjs .mjs .jsx .kt .lua .ml .nim .php .pm .py"
-    " .r .rb .rs .scala .sol .svelte .swift .ts .cts .mts .tsx .vb .vue .zig ";
+#include "covfold/source/outline.h"
 
 struct review {
     struct diag *diag;
@@ -21,6 +16,7 @@ struct review {
     struct name_set changed;    /* the locations of all that it changes */
     struct arena arena;
     struct buffer text;
+    struct outline outline;
     const char *stray; /* a changed source that is neither measured nor known to be in the tree */
 };
 
@@ -63,12 +59,10 @@ static bool has_measured_extension(struct review *review, const char *path)
 
 static bool is_source(struct review *review, const char *path)
 {
-    char *word = xformat(" %.*s ", SPAN_ARG(extension_of(review, path)));
-    bool is_known = strstr(source_extensions, word);
+    const struct language *language = language_of(span_of(path));
 
-    free(word);
-    return (is_known || has_measured_extension(review, path)) &&
-           !span_ends_with(span_of(path), SPAN(".d.ts"));
+    return language ? !language_has(language, LANGUAGE_UNMEASURED)
+                    : has_measured_extension(review, path);
 }
 
 /* Takes `text`. */
@@ -155,6 +149,26 @@ static void review_measured(struct review *review, const struct diff_file *chang
         review_source(review, change, file);
 }
 
+/* Only a source that is here, and is the diff's new side, can show that it has gained no code. */
+static bool may_add_code(struct review *review, const struct diff_file *change,
+                         const struct file_identity *place)
+{
+    if (change->edits.count == 0 ||
+        sources_read(review->comparison->sources, place->location, &review->text) ||
+        first_misfit(change, buffer_span(&review->text)) > 0)
+        return may_add_lines(change);
+    outline_build(&review->outline, language_of(span_of(place->written)),
+                  buffer_span(&review->text));
+    for (size_t i = 0; i < change->edits.count; i++) {
+        struct edit edit = change->edits.items[i];
+
+        for (uint32_t line = edit.new_start; line < edit.new_end; line++)
+            if (line_kind(&review->outline, line) >= LINE_DIRECTIVE)
+                return true;
+    }
+    return false;
+}
+
 static bool is_source_name(const void *review, struct span name)
 {
     return is_source((struct review *)review, name.data);
@@ -208,8 +222,8 @@ static void review_unmeasured(struct review *review, const struct diff_file *cha
                   path->path);
     } else if (change->kind == DIFF_UNLISTED && is_directory(path->place->location)) {
         review_directory(review, path);
-    } else if (change->kind != DIFF_SUBMODULE && may_add_lines(change) &&
-               is_source(review, path->path) &&
+    } else if (change->kind != DIFF_SUBMODULE && is_source(review, path->path) &&
+               may_add_code(review, change, path->place) &&
                project_would_keep(review->comparison->project, path->place)) {
         strings_add(&review->changes->unmeasured, path->place->from_top);
         if (path->placement == AMBIGUOUS)
@@ -292,4 +306,5 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
     name_set_free(&review.changed);
     arena_free(&review.arena);
     buffer_free(&review.text);
+    outline_free(&review.outline);
 }

@@ -284,7 +284,7 @@ static void classify_functions(struct file_comparison *file, const struct file *
         struct section with_lines = ours;
 
         with_lines.lines.table = today->all->lines.table;
-        functions_align(&theirs, &with_lines, today->path.text, diag);
+        functions_align(&theirs, &with_lines, today->identity, diag);
         functions_estimate_ends(ours.functions.items, ours.functions.count, today, SPAN(""));
     }
     if (file->fold_aliases) {

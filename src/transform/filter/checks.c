@@ -4,26 +4,13 @@
 
 #include "covfold/model/checksum.h"
 
-/* Sources are read without their byte-order mark, but lcov sums it with the first line. */
-static bool sums_marked_line(struct span line, const struct checksum *claimed)
-{
-    struct buffer marked = { 0 };
-
-    buffer_add(&marked, BYTE_ORDER_MARK);
-    buffer_add(&marked, line);
-    struct checksum actual = checksum_of(buffer_span(&marked));
-    buffer_free(&marked);
-    return strcmp(actual.text, claimed->text) == 0;
-}
-
 /* A checksum that is no MD5 is that of no line. */
 static bool contradicts(const struct checksum_record *record, struct span line)
 {
-    struct checksum claimed, actual = checksum_of(line);
+    struct checksum claimed;
 
     return !checksum_parse(name_span(record->value), &claimed) ||
-           (strcmp(actual.text, claimed.text) != 0 &&
-            !(record->line == 1 && sums_marked_line(line, &claimed)));
+           !checksum_fits(&claimed, line, record->line);
 }
 
 void check_checksums(const struct filtered_file *target)

@@ -1,12 +1,32 @@
 #include "rewrite.h"
 
 #include "covfold/base/parallel.h"
+#include "covfold/model/footprints.h"
 #include "covfold/transform/naming.h"
 
 struct rewrite {
     const struct filter_options *options;
     struct coverage *coverage;
 };
+
+/* Lets the tests' footprints follow each record: to its new name, or with NULL to its function. */
+static void move_footprints(struct file *file, const struct name *const *names)
+{
+    const struct function *records = file->all->functions.items;
+
+    for (size_t i = 0; file->footprints && i < file->footprints->points.count; i++) {
+        struct point *point = file->footprints->points.items[i];
+        const struct function *record =
+            point->metric == METRIC_FUNCTIONS ? point_record(point, file->all) : NULL;
+
+        if (record && names)
+            point->function.name = names[record - records];
+        else if (record)
+            point->function =
+                file->functions
+                    .items[functions_index(&file->functions, (size_t)(record - records))];
+    }
+}
 
 /* `names` has an entry for each function of `all`, which may be `section` itself. */
 static void rename_functions(struct section *section, const struct section *all,
@@ -30,6 +50,7 @@ static void demangle_functions(struct file *file)
     for (size_t i = 0; i < all->functions.count; i++)
         names[i] =
             file_intern(file, file_function_name(file, functions_index(&file->functions, i)));
+    move_footprints(file, names);
     for (size_t i = 0; i < file->sections.count; i++)
         rename_functions(file->sections.items[i], all, names);
     free(names);
@@ -37,6 +58,7 @@ static void demangle_functions(struct file *file)
 
 static void join_functions(struct file *file)
 {
+    move_footprints(file, NULL);
     for (size_t i = 0; file->functions.of_record && i < file->sections.count; i++) {
         struct section *section = file->sections.items[i];
         struct table joined = functions_of_part(&file->functions, file->all, section);

@@ -207,7 +207,7 @@ static void add_verdict(struct verdicts *verdicts, struct verdict verdict,
                         const struct doubt *doubt)
 {
     if (verdict.passed && doubt) {
-        char *finding = xformat("%s, which is in doubt (--ignore-errors %s accepts it)",
+        char *finding = xformat("%s, which is in doubt; --ignore-errors %s accepts it",
                                 verdict.finding, fault_name(doubt->fault));
 
         free(verdict.finding);

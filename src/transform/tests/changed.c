@@ -2,7 +2,6 @@
 #include "../compare/patch.h"
 #include "../line_set.h"
 #include "covfold/base/path.h"
-#include "covfold/model/languages.h"
 #include "covfold/source/function_ends.h"
 #include "covfold/transform/test_choice.h"
 
@@ -55,7 +54,7 @@ static void touch_edit(struct reach *reach, const struct file *file,
         if (touch_holders(reach, functions, count, around))
             return;
         /* Without a closing brace, what follows a function's last line may be more of it. */
-        if (!language_is_c(name_span(&file->path)))
+        if (!file->identity->is_c)
             touch_holders(reach, functions, count, before);
         if (count == 0)
             VEC_PUSH(reach->lines, around);

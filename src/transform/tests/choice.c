@@ -71,7 +71,7 @@ static void score_file(struct choosing *work, const struct file *file, bool keep
     uint64_t *lines = open + count, *seen = lines + count, *sole = seen + count;
 
     for (size_t i = 0; i < footprints->points.count; i++) {
-        uint64_t bit = (uint64_t)point_is_kept(footprints->points.items[i], file->all)
+        uint64_t bit = (uint64_t)(point_record(footprints->points.items[i], file->all) != NULL)
                        << i % WORD_BITS;
 
         open[i / WORD_BITS] |= bit;
@@ -152,7 +152,7 @@ static bool is_covered_by_others(const struct choosing *work, const struct file 
                 word &= ~other->words[k];
         }
         for (; word; word &= word - 1)
-            if (point_is_kept(
+            if (point_record(
                     footprints->points.items[k * WORD_BITS + (size_t)__builtin_ctzll(word)],
                     file->all))
                 return false;

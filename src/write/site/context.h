@@ -26,7 +26,7 @@ struct site {
     const struct site_options *options;
     const struct output_subject *subject;
     const char *destination;
-    struct timespec measured; /* time_of_measuring() */
+    struct strings notices; /* the doubts, and the gates that failed */
     struct tree tree;
     int directory; /* a descriptor of where the files go */
 

@@ -41,11 +41,7 @@ bool site_save(const struct site *site, const char *path, struct span bytes)
 {
     int descriptor = site_create(site, path);
 
-    if (descriptor < 0)
-        return false;
-    bool written = site_append(site, path, descriptor, bytes);
-
-    return site_close(site, path, descriptor) && written;
+    return descriptor >= 0 && (write_and_close(descriptor, bytes) || fail_to_write(site, path));
 }
 
 bool site_make_directories(struct site *site)

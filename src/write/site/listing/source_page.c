@@ -1,7 +1,5 @@
 #include "source_page.h"
 
-#include <inttypes.h>
-
 #include "../markup/blocks.h"
 #include "../pages/group_pages.h"
 #include "../pages/test_pages.h"
@@ -46,45 +44,27 @@ static void report_unreadable(struct page *page, const char *failure)
     buffer_add(banner, SPAN("). Only the lines that have counts are listed."));
 }
 
-static void report_shorter(struct page *page, const struct page_outline *outline)
-{
-    diag_warn(page->site->rt->diag, FAULT_RANGE, place_of(page, 0),
-              "there is coverage for line %" PRIu32 ", but the source ends at line %zu",
-              outline->last_line, outline->source_lines);
-    buffer_format(set_html(page, V_banner),
-                  "The source ends at line %zu, but there are counts up to line %" PRIu32
-                  ". If it has changed since it was measured, counts may be on the wrong lines.",
-                  outline->source_lines, outline->last_line);
-}
-
-static void report_edit(struct page *page, struct source_edit edit)
-{
-    source_edit_report(page->node->file, edit, page->site->rt->diag, NULL, 0);
-    buffer_format(set_html(page, V_banner),
-                  "The source has changed since it was measured, %s line %" PRIu32
-                  ". Counts may be on the wrong lines.",
-                  edit.sign == EDIT_CHECKSUM ? "first at" : "at or before", edit.line);
-}
-
 /* Returns whether the counts may be on the wrong lines. */
-static bool check_source(struct page *page, const struct source_scratch *scratch,
-                         const struct function_groups *functions)
+static bool check_source(struct page *page, const struct source_scratch *scratch)
 {
+    const struct file *file = page->node->file;
+
     if (scratch->failure) {
         report_unreadable(page, scratch->failure);
         return false;
     }
-    if (scratch->outline.last_line > scratch->outline.source_lines) {
-        report_shorter(page, &scratch->outline);
-        return true;
-    }
-    struct source_edit edit = source_edit_of(page->node->file, buffer_span(&scratch->raw),
-                                             page->site->subject->coverage->measured);
-    (void)functions;
+    struct source_edit edit =
+        source_edit_of(file, buffer_span(&scratch->raw), page->site->subject->coverage->measured);
 
-    if (edit.sign != EDIT_NONE)
-        report_edit(page, edit);
-    return edit.sign != EDIT_NONE;
+    if (edit.sign == EDIT_NONE)
+        return false;
+    char *clause = source_edit_clause(edit);
+
+    source_edit_report(file, edit, page->site->rt->diag, NULL, 0);
+    buffer_format(set_html(page, V_banner), "The source %s. Counts may be on the wrong lines.",
+                  clause);
+    free(clause);
+    return true;
 }
 
 /* After the check, since checksums are of the bytes. */
@@ -144,7 +124,7 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
     struct code code = { &listing, &cursor };
 
     page_outline_build(outline, listing.annotator, html_count_source_lines(listing.source));
-    if (check_source(page, scratch, functions)) {
+    if (check_source(page, scratch)) {
         listing.annotator.is_unsure = true;
         outline->gaps.count = 0;
         set_flag(page, V_unsure, true);

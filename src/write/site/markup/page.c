@@ -137,6 +137,17 @@ static void fill_total(struct page *page, const void *items, size_t index)
     set_ratio(page, metric, totals->of[metric]);
 }
 
+static void fill_string(struct page *page, const void *items, size_t index)
+{
+    set_text(page, V_text, span_of(((char *const *)items)[index]));
+}
+
+void set_strings(struct page *page, enum value_id id, const struct strings *strings)
+{
+    if (strings)
+        set_list(page, id, strings->items, strings->count, fill_string);
+}
+
 void set_totals(struct page *page, enum value_id id, const struct totals *totals)
 {
     set_list(page, id, totals, page->site->metric_count, fill_total);

@@ -75,6 +75,9 @@ static inline void set_list(struct page *page, enum value_id id, const void *ite
     page->values[id].list = (struct list){ items, count, fill };
 }
 
+/* Each item has a `text`. Accepts NULL. */
+void set_strings(struct page *page, enum value_id id, const struct strings *strings);
+
 /* Sets the address of the page that page_save() calls `name`, and returns its buffer. */
 struct buffer *set_link(struct page *page, enum value_id id, const struct tree_node *target,
                         const char *name);

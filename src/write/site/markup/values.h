@@ -8,7 +8,7 @@
     X(header_html) X(footer_html) X(stylesheet) X(user_stylesheet) X(script) X(icon) X(search) \
     X(crumbs) X(rates) X(legend) X(limits) X(has_functions) X(has_tests) X(has_changes) \
     X(has_descriptions) X(sortable) X(in_files) X(in_functions) X(in_tests) X(in_changes) \
-    X(has_owners) X(has_authors) X(in_owners) X(in_authors) \
+    X(has_owners) X(has_authors) X(in_owners) X(in_authors) X(defer_script) /* empty */ \
     /* Tables. */ \
     X(rows) X(columns) X(pages) X(totals) X(most_missed) X(file_count) X(name_order) \
     X(name_order_href) X(missed_order) X(missed_order_href) X(calls_order_href) X(hottest) \
@@ -26,7 +26,7 @@
     /* Trends, groups and risk. */ \
     X(trend) X(builds) X(build_count) X(first_build) X(last_build) X(previous_build) X(points) \
     X(top_rate) X(bottom_rate) X(ages) X(hit_ranges) X(risk) X(complexity) X(has_branches) \
-    X(context) \
+    X(context) X(notices) \
     /* Items of lists. */ \
     X(name) X(href) X(directory) X(number) X(current) X(complete) X(is_directory) X(cells) \
     X(kind) X(label) X(is_lines) X(percent) X(level) X(hit) X(shown_hit) X(found) X(missed) \

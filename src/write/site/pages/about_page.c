@@ -30,17 +30,6 @@ static void fill_warning(struct page *page, const void *items, size_t index)
     set_number(page, V_count, warning->count);
 }
 
-static void fill_string(struct page *page, const void *items, size_t index)
-{
-    set_text(page, V_text, span_of(((char *const *)items)[index]));
-}
-
-static void set_strings(struct page *page, enum value_id id, const struct strings *strings)
-{
-    if (strings)
-        set_list(page, id, strings->items, strings->count, fill_string);
-}
-
 void about_page_write(const struct site *site)
 {
     struct page *page = page_begin(site, 0, site->tree.top, "About");

@@ -257,6 +257,7 @@ void changes_page_write(const struct site *site)
     choose_categories(&report, options->show_zero_columns);
     set_flag(page, V_in_changes, true);
     set_first_change_link(page);
+    set_strings(page, V_notices, &site->notices);
     if (options->baseline_title)
         set_text(page, V_baseline_title, span_of(options->baseline_title));
     if (options->baseline_date)

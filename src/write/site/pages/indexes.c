@@ -159,6 +159,7 @@ static void set_overview(struct page *page, const struct tree_node *worst[MOST_M
     }
     set_list(page, V_most_missed, worst, count, fill_most_missed);
     set_totals(page, V_totals, &tree->top->totals);
+    set_strings(page, V_notices, &page->site->notices);
     set_number(page, V_file_count, tree->files.count);
 }
 
