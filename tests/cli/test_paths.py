@@ -122,9 +122,7 @@ def test_collected_reports_need_their_roots():
 def test_a_shard_away_from_its_package_is_pointed_out(packages):
     measure("shard.info", "src/a.js")
     assert "--root-of" in covfold("merge", "pk/ui", "shard.info").stderr
-    assert hits("pk/ui", "shard.info", "--strict", "--root-of=shard=pk/ui") == {
-        "pk/ui/src/a.js": 1
-    }
+    assert hits("pk/ui", "shard.info", "--strict", "--root-of=shard=pk/ui") == {"pk/ui/src/a.js": 1}
 
 
 @pytest.mark.parametrize(
