@@ -76,6 +76,11 @@ static bool load(struct run *run, const struct strings *inputs, enum doubted fig
     if (!inputs_read(&run->rt, run->project, inputs, coverage) ||
         !coverage_finish(coverage, &run->rt))
         return false;
+    const struct output *tracefile = job_output(run->job, &lcov_output);
+
+    if (tracefile && coverage == run->coverage && run->job->front_end == FRONT_END_OWN &&
+        !run->job->paths.as_written && !job_captures(run->job))
+        project_warn_unstageable(run->project, coverage, tracefile->path);
     project_doubt_namesakes(run->project, coverage, figures, &run->doubts);
     return !diag_stopped(run->rt.diag);
 }

@@ -82,9 +82,11 @@ static struct file_identity identity_of(struct project *project, const struct qu
                is_named_from_top(project, &identity, root) ? from_top : question->spelling);
     path_make_writable(scratch);
     identity.spelling = keep(project, buffer_span(scratch), location);
+    /* Files are one if a tracefile could not tell their names apart. */
+    path_normalise(by_spelling, merges_by_spelling(project) ? path : span_of(location));
+    path_make_writable(by_spelling);
     scratch->size = 0;
-    path_add_key(scratch, merges_by_spelling(project) ? path : span_of(location),
-                 project->options->any_case);
+    path_add_key(scratch, buffer_span(by_spelling), project->options->any_case);
     identity.key = name_key(span_of(keep(project, buffer_span(scratch), location)));
     return identity;
 }

@@ -39,8 +39,9 @@ static size_t fit_at(void *context, const char *directory)
         const struct disk_node *file =
             path->path ? disk_find_file(&project->disk, home, span_of(path->path)) : NULL;
 
-        if (file && !path->is_deleted && !sources_read(project->sources, file->path, &placer->path))
-            fit += 1 + !shown_lines_first_misfit(path->lines, buffer_span(&placer->path));
+        if (file && !sources_read(project->sources, file->path, &placer->path))
+            fit +=
+                1 + !shown_lines_first_misfit(path->lines, buffer_span(&placer->path), MATCH_LOOSE);
     }
     return fit;
 }
@@ -123,7 +124,7 @@ static void find_fits(struct placer *placer, const struct path_end **ends)
         for (size_t i = 0; i < placer->count; i++) {
             const struct diff_path *path = &placer->paths[i];
 
-            if (!path->path || path->is_deleted || (ends[i] && ends[i]->fits.count > 0))
+            if (!path->path || (ends[i] && ends[i]->fits.count > 0))
                 continue;
             struct span name = way > BY_END ? without_prefix(placer, path) : span_of(path->path);
 
@@ -235,8 +236,9 @@ static void find_candidate(struct placer *placer, struct diff_path *path, struct
         if (!file->file || file->is_taken || path->ends_with_candidate || path->candidates[1])
             continue;
         path->ends_with_candidate =
-            !file->identity->exists &&
-            ends_with_names(span_of(path->path), span_of(file->identity->written), any_case);
+            ends_with_names(span_of(path->path), span_of(file->identity->written), any_case) &&
+            (!file->identity->exists ||
+             has_lines_beyond(placer->project, file->file, file->identity->location));
         if (path->ends_with_candidate || (!path->candidates[0] && may_be_meant(placer, file, name)))
             path->candidates[0] = file->file;
     }
@@ -275,9 +277,8 @@ static void describe_unplaced(struct placer *placer, bool by_base_name)
         path->place = project_file_at(placer->project, buffer_span(&placer->path));
         path->is_in_tree =
             file_at_home(placer, name) && (placer->home_is_measured || placer->has_former_top);
-        if (!path->is_deleted)
-            find_candidate(placer, path, name, prefix_search_add(&names, path_base_name(name)),
-                           by_base_name);
+        find_candidate(placer, path, name, prefix_search_add(&names, path_base_name(name)),
+                       by_base_name);
     }
     prefix_search_free(&names);
     prefix_search_free(&directories);
@@ -306,6 +307,15 @@ static void vote_for_home(struct placer *placer, const struct path_end *const *e
     prefix_search_vote(&placer->search, buffer_span(&placer->path), votes);
 }
 
+static const char *source_of(const struct placer *placer, const struct diff_path *path)
+{
+    if (path->place->exists)
+        return path->place->location;
+    const struct disk_node *at_home = file_at_home(placer, without_prefix(placer, path));
+
+    return at_home ? at_home->path : NULL;
+}
+
 void project_place_diff(struct project *project, const struct coverage *coverage,
                         struct diff_path *paths, size_t count, bool by_base_name)
 {
@@ -327,6 +337,8 @@ void project_place_diff(struct project *project, const struct coverage *coverage
             choose(&placer, &paths[i], ends[i]);
     }
     describe_unplaced(&placer, by_base_name);
+    for (size_t i = 0; i < count; i++)
+        paths[i].source = paths[i].path ? source_of(&placer, &paths[i]) : NULL;
 
     free(ends);
     free(placer.measured.items);

@@ -109,12 +109,11 @@ static void look_beside(struct review *review, struct suspect *suspect,
     }
 }
 
-static bool has_lines_beyond(const struct project *project, const struct file *file,
-                             const struct disk_node *source)
+bool has_lines_beyond(const struct project *project, const struct file *file, const char *source)
 {
     uint64_t lines;
 
-    return sources_count_lines(project->sources, source->path, &lines) &&
+    return sources_count_lines(project->sources, source, &lines) &&
            section_last_line(file->all) > lines;
 }
 
@@ -140,8 +139,9 @@ static void look_nearby(struct review *review, struct suspect *suspect)
         look_beside(review, suspect, suspect->inputs.first);
         look_beside(review, suspect, suspect->inputs.last);
     }
-    suspect->wants_search = in_root ? file->lines_differ && has_lines_beyond(project, file, in_root)
-                                    : file->lines_differ || !path_is_absolute(written(suspect));
+    suspect->wants_search =
+        in_root ? file->lines_differ && has_lines_beyond(project, file, in_root->path)
+                : file->lines_differ || !path_is_absolute(written(suspect));
     for (end = (struct span){ 0 }; suspect->wants_search && next_end(suspect, &end);)
         prefix_search_add(&review->search, end);
 }

@@ -228,6 +228,35 @@ static struct answer *ask_relative(struct project *project, struct input_place *
     return found ? found : answer;
 }
 
+void project_warn_unstageable(struct project *project, const struct coverage *coverage,
+                              const char *tracefile)
+{
+    struct input_place *place = find_input(project, tracefile);
+
+    for (size_t i = 0; i < project->answers.count; i++) {
+        const struct answer *answer = project->answers.items[i];
+        const struct file_identity *file = &answer->identity;
+
+        if (answer->inputs.first && answer->inputs.first->start && !file->exists &&
+            !file->is_excluded && !path_is_absolute(span_of(file->written)))
+            diag_warn(project->diag, FAULT_PATH, NOWHERE,
+                      "%s is not found, so the tracefile cannot say that it is of %s, and a later "
+                      "merge may add it to a namesake; give --root-of or --exclude",
+                      file->written, answer->inputs.first->start->path);
+    }
+    for (size_t i = 0; i < coverage->files.count && place->is_below_top; i++) {
+        const struct file *file = coverage->files.items[i];
+        struct span name = name_span(&file->path);
+        const char *root = path_is_absolute(name) ? NULL : find_nearest(project, place, name);
+
+        if (root && strcmp(ask(project, (struct question){ name, .root = root })->identity.location,
+                           file->identity->location) != 0)
+            diag_warn(project->diag, FAULT_PATH, (struct place){ .file = tracefile },
+                      "read from here, %s will mean the one in %s; save the tracefile elsewhere",
+                      name.data, root);
+    }
+}
+
 struct answer *ask_from_input(struct project *project, const char *input, const char *module,
                               struct span spelling)
 {

@@ -86,6 +86,9 @@ void input_range_add(struct input_range *range, const struct input_place *input)
 /* Whether two files have the same lines. */
 bool is_copy_of(struct project *project, struct disk_node *file, const struct disk_node *original);
 
+/* namesakes.c: whether the file has counts past the end of the text at `source`. */
+bool has_lines_beyond(const struct project *project, const struct file *file, const char *source);
+
 /* moved.c: the directory of another machine whose place the top has taken, with its last '/', and
  * how many missing files that finds. It is empty if there is none. */
 struct span find_former_top(struct project *project, const struct coverage *coverage,

@@ -38,7 +38,7 @@ static void end_by_source(struct function *functions, size_t count, const struct
         if (!wants_source(&functions[i], language))
             continue;
         if (!structure.lines) {
-            outline_build(&outline, language, source);
+            outline_build(&outline, language ? language : &likely_language, source);
             structure_build(&structure, &outline);
         }
         if (outline_has_line(&outline, functions[i].line))

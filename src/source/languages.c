@@ -27,10 +27,12 @@
 #define SLASH_COMMENTS COMMENT("//"), BLOCK_COMMENT("/*", "*/", 0)
 #define NESTED_COMMENTS COMMENT("//"), BLOCK_COMMENT("/*", "*/", RULE_NESTS)
 /* Markup and regular expressions cannot always be told from code, and may hold a slash and a star.
- * So a comment that touches the text before it must end on its line. */
-#define JS_RULES COMMENT("//"), BLOCK_COMMENT("/*", "*/", RULE_AFTER_SPACE), \
-    RULE("/*", "*/", RULE_COMMENT), FORM(REGEX, "/", 0), STRING("\""), STRING("'"), \
-    TEMPLATE("`", "${")
+ * So a comment that touches other text than a separator must end on its line. */
+#define JS_RULES COMMENT("//"), \
+    RULE("/*", "*/", RULE_COMMENT | RULE_MULTILINE | RULE_AFTER_SPACE, .after = "{(,;"), \
+    RULE("/*", "*/", RULE_COMMENT), FORM(REGEX, "/", 0), STRING("\""), TEMPLATE("`", "${"), \
+    RULE("'", "'", RULE_ESCAPES | RULE_NO_WORD), \
+    RULE("'", "'", RULE_ESCAPES, .prefixes = " case else from import in of return typeof ")
 #define FORTRAN_RULES CODE("!$"), COMMENT("!"), RULE("\"", "\"", 0), RULE("'", "'", 0), DIRECTIVE
 
 static const struct token_rule c_rules[] = {
@@ -134,7 +136,8 @@ const struct language languages[] = {
       "storage struct true view" },
     { " php ", LIKE_C,
       RULES(SLASH_COMMENTS, CODE("#["), COMMENT("#"), FORM(HEREDOC, "<<<", 0), LONG_STRING("\""),
-            LONG_STRING("'"), RULE("?>", "<?", RULE_MULTILINE)),
+            LONG_STRING("'"), RULE("?>", "<?", RULE_MULTILINE), CODE("<?"),
+            RULE("<", "<?", RULE_MULTILINE | RULE_COLUMN_1)),
       CONTROL "abstract as catch class const echo elseif extends false final finally fn foreach "
       "function implements interface match namespace new null private protected public static "
       "throw trait true try use" },
@@ -150,9 +153,9 @@ const struct language languages[] = {
     { " pl pm ", LIKE_C | LANGUAGE_LCOV_PERL,
       RULES(COMMENT("#"), POD("=pod"), POD("=head"), POD("=over"), POD("=item"), POD("=begin"),
             ESCAPE("$"), FORM(HEREDOC, "<<", RULE_NO_SUFFIX), FORM(REGEX, "/", 0),
-            LONG_STRING("\""), LONG_STRING("'"), QUOTE("q", 0), QUOTE("qq", 0), QUOTE("qw", 0),
-            QUOTE("qr", 0), QUOTE("m", 0), QUOTE("s", RULE_TWO_PARTS), QUOTE("tr", RULE_TWO_PARTS),
-            QUOTE("y", RULE_TWO_PARTS)),
+            LONG_STRING("\""), LONG_STRING("'"), LONG_STRING("`"), QUOTE("q", 0), QUOTE("qq", 0),
+            QUOTE("qw", 0), QUOTE("qr", 0), QUOTE("m", 0), QUOTE("s", RULE_TWO_PARTS),
+            QUOTE("tr", RULE_TWO_PARTS), QUOTE("y", RULE_TWO_PARTS)),
       "and else elsif for foreach if last local my next not or our package return sub unless "
       "until use while" },
     { " sh bash zsh ", 0,
@@ -207,6 +210,9 @@ const struct language languages[] = {
             CHARACTER), "" },
     { 0 },
 };
+
+const struct language likely_language = {
+    .rules = RULES(COMMENT("#"), SLASH_COMMENTS, STRING("\""), STRING("'")) };
 /* clang-format on */
 
 static const struct language *language_with(struct span extension)

@@ -10,6 +10,7 @@ enum {
     LONGEST_WORD = 16,      /* of prefixes, keywords and fences */
     LONGEST_CHARACTER = 11, /* \u{10FFFF}' */
     MAX_DEPTH = 32,
+    MAX_SHIFTS = 64, /* each costs a search to the end of the text */
 };
 
 static bool is_line_end(char c)
@@ -191,7 +192,8 @@ static const char *scan_any_quotes(struct lexer *lexer, const char *at, unsigned
     return scan_quoted(lexer, at + (pair != NULL), &rule, &is_open);
 }
 
-/* The token is the word. Its lines follow those of any other here-document on this line. */
+/* The token is the word. Its lines follow those of any other here-document on this line.
+ * If the word never comes, it was a shift. */
 static const char *scan_heredoc(struct lexer *lexer, const char *at)
 {
     at += *at == '-' || *at == '~';
@@ -206,16 +208,18 @@ static const char *scan_heredoc(struct lexer *lexer, const char *at)
     bool is_first = !lexer->heredoc.data;
     struct span rest = span_between(is_first ? at : span_end(lexer->heredoc), lexer->end);
 
-    if (is_first && span_take_line(&rest, &line))
-        lexer->heredoc.data = span_end(line);
-    const char *end = lexer->end;
+    const char *start =
+        is_first && span_take_line(&rest, &line) ? span_end(line) : lexer->heredoc.data;
+    const char *end = NULL;
 
-    while (end == lexer->end && span_take_line(&rest, &line)) {
+    while (!end && span_take_line(&rest, &line)) {
         line = span_trim(line);
         if (span_take_prefix(&line, word) && (line.size == 0 || strchr(";,)", *line.data)))
             end = line.data;
     }
-    lexer->heredoc = span_between(lexer->heredoc.data, end);
+    if (!end && lexer->shifts++ < MAX_SHIFTS)
+        return NULL;
+    lexer->heredoc = span_between(start, end ? end : lexer->end);
     return word_end + is_quoted;
 }
 
@@ -235,7 +239,10 @@ static bool may_open(const struct lexer *lexer, const char *at, const struct tok
 {
     char before = (char)(at > lexer->start ? at[-1] : '\n');
 
-    if (rule->flags & RULE_AFTER_SPACE && !is_space(before))
+    if (rule->flags & RULE_AFTER_SPACE && !is_space(before) &&
+        !(rule->after && strchr(rule->after, before)))
+        return false;
+    if (rule->flags & RULE_NO_WORD && is_word_char(before))
         return false;
     if (rule->flags & RULE_NO_SUFFIX && (is_word_char(before) || strchr("$@%&>:)]", before)))
         return false;

@@ -4,7 +4,7 @@
 /* Brackets are known by their index, and the first stands for the whole file. */
 struct bracket {
     uint32_t outer;
-    uint32_t twin;           /* what the next arm of an #if opened in its place */
+    uint32_t stand_in;       /* what the next arm of an #if opened in its place */
     struct line_range lines; /* the last is 0 if it is never closed */
     char symbol, before;     /* `before` is the last byte of code before it */
     bool is_block;           /* it holds statements */
@@ -112,10 +112,10 @@ static void pair_arms(struct builder *b)
     uint32_t first = b->notes[b->lines[b->guard].statement].first_bracket;
     struct bracket *brackets = b->brackets.items;
 
-    for (uint32_t old = arm->start.bracket, new = b->at.bracket;
-         old >= first &&new >= arm->first_bracket;
-         old = brackets[old].outer, new = brackets[new].outer)
-        brackets[old].twin = new;
+    for (uint32_t early = arm->start.bracket, late = b->at.bracket;
+         early >= first && late >= arm->first_bracket;
+         early = brackets[early].outer, late = brackets[late].outer)
+        brackets[early].stand_in = late;
 }
 
 static void take_directive(struct builder *b, uint32_t number)
@@ -142,9 +142,9 @@ static void note_closers(struct builder *b)
         struct bracket *bracket = &b->brackets.items[i];
         struct line_notes *notes = &b->notes[bracket->lines.first];
 
-        if (bracket->twin) {
-            bracket->lines.last = b->brackets.items[bracket->twin].lines.last;
-            bracket->is_block = b->brackets.items[bracket->twin].is_block;
+        if (bracket->stand_in) {
+            bracket->lines.last = b->brackets.items[bracket->stand_in].lines.last;
+            bracket->is_block = b->brackets.items[bracket->stand_in].is_block;
         }
         if (bracket->lines.last > bracket->lines.first) {
             notes->closer = bracket->lines.last;

@@ -20,9 +20,10 @@ enum rule_flag {
     RULE_SPLICES = 1 << 5,     /* a backslash joins the next line on, anywhere */
     RULE_TWO_PARTS = 1 << 6,   /* s/from/to/ */
     RULE_COLUMN_1 = 1 << 7,    /* `open` and `close` count only at the start of a line */
-    RULE_AFTER_SPACE = 1 << 8, /* `open` counts only there, or after white space */
+    RULE_AFTER_SPACE = 1 << 8, /* `open` counts only there, or after white space or `after` */
     RULE_NO_SUFFIX = 1 << 9,   /* `open` does not count at the end of a name */
     RULE_NO_DIGITS = 1 << 10,  /* nor within a number, as in 1'000 */
+    RULE_NO_WORD = 1 << 11,    /* nor right after a word, as in don't */
 };
 
 /* The first rule that fits is taken. A NULL `open` ends a list. */
@@ -31,6 +32,7 @@ struct token_rule {
     unsigned flags;
     enum rule_form form;
     const char *prefixes; /* if set, the word before `open` is one of these, each between spaces */
+    const char *after;    /* bytes that do for white space */
     const char *code;     /* opens code within the literal, up to the matching bracket */
     /* If `fence_end` is set, a run of `fence` (or of anything, if that is 0) up to it follows
      * `open`, and comes again after the first byte of `close`: R"x(...)x", [==[...]==] */

@@ -245,3 +245,17 @@ def test_jest(root, found):
     run("cp", CORPUS / "producers" / "jest" / "run1.info", "a.info")
     lines = {e["name"]: e["lines"]["found"] for e in listed("a.info", "--source-root", root)}
     assert (lines["main"], lines["(anonymous_12)"], lines["(anonymous_13)"]) == (found, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "before, now, status",
+    [([1], [0, 1], 0), ([1], [0, 0], 1), ([0, 1], [1, 0], 0), ([1, 1], [0, 1], 1)],
+)
+def test_a_baseline_that_cannot_tell_destructors_apart_still_shows_a_loss(before, now, status):
+    def trace(names, calls):
+        pairs = [(f"FN:1,{name}", f"FNDA:{count},{name}") for name, count in zip(names, calls)]
+        return section("s.cc", *sum(pairs, ()), "DA:1,1")
+
+    write("old.info", trace(["S::~S()", "S::~S() #2"], before))
+    write("new.info", trace(["_ZN1SD0Ev", "_ZN1SD2Ev"], now))
+    covfold("summary", "new.info", "--baseline=old.info", "--fail-on-lost", status=status)

@@ -31,6 +31,12 @@ def gate(diff, *options, status):
     return covfold("summary", "a.info", *options, input=diff, status=status)
 
 
+def commit_all():
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "Start")
+
+
 def patch(diff, *options):
     return json.loads(gate(diff, "--json", *options, status=None).stdout)["patch"]
 
@@ -197,6 +203,61 @@ def test_a_reversed_diff_fails_and_the_right_one_passes(old, context):
     write("a.info", section("a.c", *(f"DA:{number},1" for number in range(1, 13))))
     gate(git("diff", context, "HEAD"), "--strict", status=0)
     assert "not as the diff" in gate(git("diff", context, "-R", "HEAD"), status=1).stderr
+
+
+@pytest.mark.parametrize("context", ["-U3", "-U0"])
+@pytest.mark.parametrize("machine", ["", "/ci/work/"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "echo 'more;' >>src/a.c",
+        "git mv src/a.c src/b.c",
+        "echo 'more;' >src/new.c",
+        "echo 'more;' >>unmeasured.c",
+    ],
+)
+def test_the_tree_shows_a_reversed_diff_wherever_it_was_measured(edit, machine, context):
+    sources("src/a.c", "unmeasured.c")
+    commit_all()
+    run("sh", "-c", edit + " && git add .")
+    measure(*(machine + str(path) for path in Path("src").iterdir()))
+    gate(git("diff", context, "HEAD"), "--strict", status=0)
+    gate(git("diff", context, "-R", "HEAD"), "--fail-on-unmeasured", status=1)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "sed -i 2d a.py",  # The next line differs only in its indentation.
+        "git rm -q --cached made.py && echo made.py >.gitignore && git add .gitignore",
+    ],
+)
+def test_a_deletion_that_only_looks_undone_passes(edit):
+    write("a.py", "if a:\n    return\nreturn\n")
+    sources("made.py")
+    commit_all()
+    run("sh", "-c", edit)
+    measure("a.py", "made.py")
+    gate(git("diff", "-U0", "HEAD"), "--strict", status=0)
+
+
+def test_a_keyword_that_version_control_fills_in_is_no_mismatch():
+    write("a.c", "x;\n/* $Id: 1234 $ */\n")
+    measure("a.c")
+    gate("--- a/a.c\n+++ b/a.c\n@@ -1,2 +1,2 @@\n-y;\n+x;\n /* $Id$ */\n", "--strict", status=0)
+
+
+def test_counts_past_the_end_are_found_under_another_machines_path():
+    sources("src/a.c")
+    write("a.info", section("/ci/src/a.c", "DA:1,1", "DA:9,1"))
+    assert "past the end" in gate(change("src/a.c"), status=1).stderr
+
+
+def test_counts_that_outrun_the_tops_file_may_be_of_a_changed_namesake():
+    write("src/a.c", "z;\n")
+    sources("ui/src/a.c")
+    write("a.info", section("src/a.c", "DA:1,0", "DA:2,0"))
+    assert "--root-of" in gate(change("ui/src/a.c"), status=1).stderr
 
 
 def test_unmeasured_sources_are_named_everywhere():

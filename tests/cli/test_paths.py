@@ -119,6 +119,23 @@ def test_collected_reports_need_their_roots():
     assert "'x=pk' is unused" in covfold("merge", "build", "--root-of=x=pk").stderr
 
 
+def test_a_stage_tells_of_names_that_would_not_lead_back(packages):
+    measure("pk/ui/more.info", "src/a.js", "gone.js")
+    assert "gone.js is not found" in covfold("merge", "pk/ui").stderr
+    covfold("merge", "pk/ui", "--strict", "--root-of=pk/ui=pk/ui")
+    write("src/a.js", "other();\n")
+    measure("top.info", "src/a.js")
+    assert "save the tracefile elsewhere" in covfold("merge", "top.info", "-o", "pk/ui/all").stderr
+    covfold("merge", "top.info", "--strict", "-o", "pk/all")
+
+
+def test_files_whose_names_a_tracefile_cannot_tell_apart_are_one():
+    for package in ("p\nq", "p q"):
+        write(f"{package}/a.js", package)
+        measure(f"{package}/a.info", "a.js")
+    assert covfold("merge", "p\nq", "p q").stdout.count("SF:") == 1
+
+
 def test_a_shard_away_from_its_package_is_pointed_out(packages):
     measure("shard.info", "src/a.js")
     assert "--root-of" in covfold("merge", "pk/ui", "shard.info").stderr

@@ -16,6 +16,6 @@ static void fuzz(struct span input, const struct runtime *rt)
     if (lcovrc_parse(&rc, input, "input", ORIGIN_USER) &&
         lcovrc_apply(&rc, &(struct command_line){ 0 }, READER_CAPTURES))
         lcovrc_warn(&rc);
-    free(rc.entries.items);
+    free(rc.settings.items);
     job_free(&job);
 }

@@ -102,6 +102,10 @@ TEST(script_comments_and_literals)
     kinds("a.js", "x|a = /[/*]/.test(b) / 2; /*\n-|*/\nx|return /`/;\n-|// `");
     kinds("a.js", "x|if (a) /b\\/*/.test(c);\nx|f();\n-|/* d */");
     kinds("a.jsx", "x|<p>src/*</p>\nx|f();\n-|/* a */\nx|a/* b */;");
+    kinds("a.jsx", "x|{/* a `\n-|b\nx|*/}\nx|<p>Don't /*\n-|*/\nx|return'/*'\n-|/**/");
+    kinds("a.sh", "x|a=$(( 1 << bits ))\n-|# b\nx|cat <<A\nx|#\nx|A");
+    kinds("a.php", "x|<p>Don't</p>\nx|<?php\n-|// a");
+    kinds("a.pl", "x|`echo \\\"a`;\n-|# b");
     kinds("a.ts", "x|`${a ? `//` : '}' + {}.b}\nx|// c\nx|`\n-|// d\nx|#e = 1");
     kinds("a.vue", "-|<!-- a\n-|-->\nx|'<!--'\nx|a --> b");
     kinds("a.py", "x|'''\nx|# a \\'''\nx|'''\n-|# b \\\nx|f('#', \"'''\")\n-|#");
@@ -162,6 +166,7 @@ TEST(ends)
 {
     check(END, "a.js", "3|f(function () {\n2|a('}');\n5|}, () => {\n4|  b();\n5|});");
     check(END, "a.js", "5|function f({\n2|  a,\n5|}) {\n4|  b();\n5|}\n7|g = a =>\n7|  a;\n8|h();");
+    check(END, "a.jsx", "4|function f() {\n3|  <p>Don't {g(\n3|  )}</p>\n4|}");
     check(END, "a.rs", "6|fn f<T>()\n6|where\n3|    T: A,\n6|{\n5|    a()\n6|}\n7|fn g() {}");
     check(
         END, "a.py",

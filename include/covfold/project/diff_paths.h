@@ -16,12 +16,12 @@ struct diff_path {
     const char *path;     /* normalised; NULL to pass this one over */
     bool may_have_prefix; /* its first directory may only name a tree */
     bool may_be_directory;
-    bool is_deleted; /* so that only its `place` is wanted */
     struct shown_lines lines;
 
     /* Found. */
     enum placement placement;
     const struct file_identity *place; /* in the tree, whether measured or not */
+    const char *source; /* where its text is, even if it was measured elsewhere; or NULL */
     const struct file *file;
     const struct file *candidates[2]; /* the second may be NULL */
     bool ends_with_candidate;         /* as it does if the input's paths start further down */

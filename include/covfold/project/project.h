@@ -59,6 +59,11 @@ bool project_would_keep(struct project *project, const struct file_identity *fil
 void project_doubt_namesakes(struct project *project, const struct coverage *coverage,
                              unsigned figures, struct doubts *doubts);
 
+/* Call it before that. Warns of each name that would not lead back to its file, were the coverage
+ * saved as `tracefile` and read again. */
+void project_warn_unstageable(struct project *project, const struct coverage *coverage,
+                              const char *tracefile);
+
 /* Warns of each pattern, substitution and --root-of that has matched nothing. */
 void project_warn_unused(const struct project *project);
 /* Appends the paths that the patterns have dropped, in order, each once. */

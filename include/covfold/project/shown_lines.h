@@ -3,9 +3,13 @@
 
 #include "covfold/base/memory.h"
 
+/* A loose match passes over what changes on the way through mail and version control: white space,
+ * all but ASCII, and the rest of a line after a keyword such as $Id$. */
+enum likeness { MATCH_LOOSE, MATCH_EXACT };
+
 struct shown_line {
     uint32_t number;
-    uint32_t hash;
+    uint32_t hashes[2]; /* by enum likeness */
 };
 
 /* In order. All zeros is none, and free(items) ends it. */
@@ -15,8 +19,8 @@ struct shown_lines {
 };
 
 void shown_lines_add(struct shown_lines *lines, uint32_t number, struct span text);
-/* The first of them that `source` does not have, or 0. White space and all but ASCII are passed
- * over, since they change on the way through mail and git. */
-uint32_t shown_lines_first_misfit(struct shown_lines lines, struct span source);
+/* The first of them that `source` does not have, or 0. */
+uint32_t shown_lines_first_misfit(struct shown_lines lines, struct span source,
+                                  enum likeness match);
 /* How many have anything to compare. */
 size_t shown_lines_with_text(struct shown_lines lines);

@@ -27,6 +27,8 @@ struct language {
 };
 
 extern const struct language languages[];
+/* What most languages share, for estimates in one that is unknown. */
+extern const struct language likely_language;
 
 /* By the extension, in any letter case. NULL if it is unknown. */
 const struct language *language_of(struct span path);

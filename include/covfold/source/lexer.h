@@ -17,6 +17,7 @@ struct lexer {
     const char *code_start; /* the end of the last token */
     struct span heredoc;    /* the lines that await the end of this one */
     unsigned depth;         /* of code within literals */
+    unsigned shifts;        /* that looked like here-documents */
     char stops[24];         /* brackets, then the first byte of each rule */
 };
 

@@ -62,18 +62,18 @@ static void gather(const struct invocation *invocation, const struct script *scr
         if (argument_is(&invocation->line.items[i], script->option) &&
             invocation->line.items[i].value)
             strings_add(values, invocation->line.items[i].value);
-    for (size_t i = 0, given = values->count; given == 0 && i < rc->entries.count; i++) {
-        const struct lcovrc_entry *entry = &rc->entries.items[i];
+    for (size_t i = 0, given = values->count; given == 0 && i < rc->settings.count; i++) {
+        const struct lcovrc_setting *setting = &rc->settings.items[i];
 
-        if (!word_is_among(entry->key, script->keys) || entry->origin < origin ||
-            (script == &demangler && word_is_among(entry->value, "0 1 \"\"")) ||
-            (span_starts_with(span_of(entry->key), SPAN("genhtml_")) &&
+        if (!word_is_among(setting->key, script->keys) || setting->origin < origin ||
+            (script == &demangler && word_is_among(setting->value, "0 1 \"\"")) ||
+            (span_starts_with(span_of(setting->key), SPAN("genhtml_")) &&
              invocation->job->front_end != FRONT_END_GENHTML))
             continue;
-        if (entry->origin > origin)
+        if (setting->origin > origin)
             strings_free(values);
-        origin = entry->origin;
-        strings_add(values, entry->value);
+        origin = setting->origin;
+        strings_add(values, setting->value);
     }
 }
 

@@ -82,7 +82,7 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
             request = REQUEST_WRONG;
     }
     free(invocation.line.items);
-    free(invocation.rc.entries.items);
+    free(invocation.rc.settings.items);
     return request;
 }
 

@@ -56,20 +56,20 @@ static bool add_setting(struct lcovrc *rc, struct span text, struct place place,
                         enum lcovrc_origin origin)
 {
     struct job *job = rc->job;
-    struct lcovrc_entry entry = { .place = place, .origin = origin };
+    struct lcovrc_setting setting = { .place = place, .origin = origin };
     struct buffer value = { 0 };
     struct span key = text;
 
     span_take_field(&text, '=', &key);
-    entry.key = arena_copy(&job->arena, span_trim(key));
+    setting.key = arena_copy(&job->arena, span_trim(key));
     if (expand_variables(&value, span_trim(text), job->diag, place))
-        entry.value = arena_copy(&job->arena, buffer_span(&value));
+        setting.value = arena_copy(&job->arena, buffer_span(&value));
     buffer_free(&value);
-    if (!entry.value || entry.value[0] == '\0')
+    if (!setting.value || setting.value[0] == '\0')
         return true;
-    if (strcmp(entry.key, "config_file") == 0)
-        return read_file(rc, entry.value, origin, place);
-    VEC_PUSH(rc->entries, entry);
+    if (strcmp(setting.key, "config_file") == 0)
+        return read_file(rc, setting.value, origin, place);
+    VEC_PUSH(rc->settings, setting);
     return true;
 }
 
@@ -149,9 +149,9 @@ bool lcovrc_gather(struct lcovrc *rc, const struct command_line *line)
 
 const char *lcovrc_value(const struct lcovrc *rc, const char *key, const char *otherwise)
 {
-    for (size_t i = rc->entries.count; i-- > 0;)
-        if (strcmp(rc->entries.items[i].key, key) == 0)
-            return rc->entries.items[i].value;
+    for (size_t i = rc->settings.count; i-- > 0;)
+        if (strcmp(rc->settings.items[i].key, key) == 0)
+            return rc->settings.items[i].value;
     return otherwise;
 }
 
@@ -163,6 +163,6 @@ bool option_config_file(struct job *job, const char *path)
 
     if (ok)
         lcovrc_warn(&rc);
-    free(rc.entries.items);
+    free(rc.settings.items);
     return ok;
 }

@@ -6,7 +6,7 @@
 /* Later ones win. What the system's file says draws no warnings: the user cannot change it. */
 enum lcovrc_origin { ORIGIN_SYSTEM, ORIGIN_USER, ORIGIN_COMMAND_LINE };
 
-struct lcovrc_entry {
+struct lcovrc_setting {
     const char *key, *value; /* in the job's arena */
     struct place place;
     enum lcovrc_origin origin;
@@ -15,7 +15,7 @@ struct lcovrc_entry {
 
 struct lcovrc {
     struct job *job;
-    VEC(struct lcovrc_entry) entries; /* the caller frees them */
+    VEC(struct lcovrc_setting) settings; /* the caller frees them */
     unsigned files_read;
 };
 

@@ -9,10 +9,10 @@
 enum standing { STANDING_OTHER_TOOL, STANDING_OLD, STANDING_CURRENT, STANDING_OWN_TOOL, STANDINGS };
 enum { NO_ROUND = -1, LAST_ROUND = (ORIGIN_COMMAND_LINE + 1) * STANDINGS };
 
-static int round_of(const struct lcovrc_entry *entry, const struct job *job, unsigned reader)
+static int round_of(const struct lcovrc_setting *setting, const struct job *job, unsigned reader)
 {
     bool writes_sites = job->front_end == FRONT_END_GENHTML || job->front_end == FRONT_END_OWN;
-    const char *key = entry->key;
+    const char *key = setting->key;
     enum standing standing = key_successor(key) ? STANDING_OLD : STANDING_CURRENT;
 
     if (fnmatch("genhtml_*_*_limit", key, 0) == 0)
@@ -32,7 +32,7 @@ static int round_of(const struct lcovrc_entry *entry, const struct job *job, uns
         else
             return NO_ROUND;
     }
-    return (int)(entry->origin * STANDINGS + standing);
+    return (int)(setting->origin * STANDINGS + standing);
 }
 
 /* The first of its rows, or NULL. */
@@ -52,13 +52,13 @@ static bool is_replaced(const char *name, const struct command_line *line)
 }
 
 /* The words of a command do not add up across origins, as other lists do. */
-static bool is_overridden_command(const struct lcovrc *rc, const struct lcovrc_entry *entry)
+static bool is_overridden_command(const struct lcovrc *rc, const struct lcovrc_setting *setting)
 {
-    if (strcmp(entry->key, "geninfo_gcov_tool") != 0)
+    if (strcmp(setting->key, "geninfo_gcov_tool") != 0)
         return false;
-    for (size_t i = 0; i < rc->entries.count; i++)
-        if (rc->entries.items[i].origin > entry->origin &&
-            strcmp(rc->entries.items[i].key, entry->key) == 0)
+    for (size_t i = 0; i < rc->settings.count; i++)
+        if (rc->settings.items[i].origin > setting->origin &&
+            strcmp(rc->settings.items[i].key, setting->key) == 0)
             return true;
     return false;
 }
@@ -74,25 +74,25 @@ static bool apply_key(struct option_spec key, struct job *job, const char *value
     return option_apply(&key, job, NULL);
 }
 
-static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
+static bool apply_setting(struct lcovrc_setting *setting, struct job *job)
 {
-    const char *successor = key_successor(entry->key);
-    const char *name = successor ? successor : entry->key;
+    const char *successor = key_successor(setting->key);
+    const char *name = successor ? successor : setting->key;
 
-    bool is_program_key = key_names_program(entry->key, entry->value);
+    bool is_program_key = key_names_program(setting->key, setting->value);
     bool is_own_command = job->front_end == FRONT_END_OWN;
 
     if (strcmp(name, "unreachable_script") == 0)
-        return diag_fail(job->diag, entry->place, "%s is not supported: it must be a Perl module",
+        return diag_fail(job->diag, setting->place, "%s is not supported: it must be a Perl module",
                          name);
     if (is_own_command && is_program_key)
-        return diag_fail(job->diag, entry->place,
+        return diag_fail(job->diag, setting->place,
                          "%s is not supported here: only the drop-ins run a program that a "
                          "configuration file names",
-                         entry->key);
+                         setting->key);
     if (is_own_command && strcmp(name, "geninfo_gcov_tool") == 0) {
         diag_warn(
-            job->diag, FAULT_USAGE, entry->place,
+            job->diag, FAULT_USAGE, setting->place,
             "%s has no effect: only the drop-ins run a program that a configuration file names; "
             "give --gcov-tool instead",
             name);
@@ -101,44 +101,44 @@ static bool apply_entry(struct lcovrc_entry *entry, struct job *job)
 
     const struct option_spec *key = find_key(name);
     enum setting_result result =
-        key ? SETTING_TAKEN : filters_configure(&job->filters, name, entry->value, job->diag);
+        key ? SETTING_TAKEN : filters_configure(&job->filters, name, setting->value, job->diag);
 
     for (; result == SETTING_TAKEN && key && key->name && strcmp(key->name, name) == 0; key++)
-        if (!apply_key(*key, job, entry->value))
+        if (!apply_key(*key, job, setting->value))
             result = SETTING_REFUSED;
-    entry->unknown = result == SETTING_UNKNOWN && !key_has_no_effect(name) && !is_program_key;
-    if (result == SETTING_REFUSED && entry->place.file)
-        diag_fail(job->diag, entry->place, "cannot use %s = %s", entry->key, entry->value);
+    setting->unknown = result == SETTING_UNKNOWN && !key_has_no_effect(name) && !is_program_key;
+    if (result == SETTING_REFUSED && setting->place.file)
+        diag_fail(job->diag, setting->place, "cannot use %s = %s", setting->key, setting->value);
     return result != SETTING_REFUSED;
 }
 
 bool lcovrc_apply(struct lcovrc *rc, const struct command_line *line, unsigned reader)
 {
-    int *rounds = xcalloc(rc->entries.count + 1, sizeof *rounds);
+    int *rounds = xcalloc(rc->settings.count + 1, sizeof *rounds);
     bool ok = true;
 
-    for (size_t i = 0; i < rc->entries.count; i++) {
-        const struct lcovrc_entry *entry = &rc->entries.items[i];
+    for (size_t i = 0; i < rc->settings.count; i++) {
+        const struct lcovrc_setting *setting = &rc->settings.items[i];
 
-        rounds[i] = is_replaced(entry->key, line) || is_overridden_command(rc, entry)
+        rounds[i] = is_replaced(setting->key, line) || is_overridden_command(rc, setting)
                         ? NO_ROUND
-                        : round_of(entry, rc->job, reader);
+                        : round_of(setting, rc->job, reader);
     }
     for (int round = 0; round <= LAST_ROUND; round++)
-        for (size_t i = 0; ok && i < rc->entries.count; i++)
+        for (size_t i = 0; ok && i < rc->settings.count; i++)
             if (rounds[i] == round)
-                ok = apply_entry(&rc->entries.items[i], rc->job);
+                ok = apply_setting(&rc->settings.items[i], rc->job);
     free(rounds);
     return ok;
 }
 
 void lcovrc_warn(const struct lcovrc *rc)
 {
-    for (size_t i = 0; i < rc->entries.count; i++) {
-        const struct lcovrc_entry *entry = &rc->entries.items[i];
+    for (size_t i = 0; i < rc->settings.count; i++) {
+        const struct lcovrc_setting *setting = &rc->settings.items[i];
 
-        if (entry->unknown && entry->origin != ORIGIN_SYSTEM)
-            diag_warn(rc->job->diag, FAULT_USAGE, entry->place,
-                      "the lcovrc key '%s' is unknown, and has no effect", entry->key);
+        if (setting->unknown && setting->origin != ORIGIN_SYSTEM)
+            diag_warn(rc->job->diag, FAULT_USAGE, setting->place,
+                      "the lcovrc key '%s' is unknown, and has no effect", setting->key);
     }
 }

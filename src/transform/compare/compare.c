@@ -26,7 +26,7 @@ struct work {
     size_t pair_count;
     struct old_file *old_files;
     const struct file **same_files; /* in the baseline, for each of today's */
-    size_t *old_file_of_entry;
+    size_t *old_file_of_change;
     struct coverage *moved;
 };
 
@@ -65,10 +65,10 @@ static void pair_with_diff(struct work *work)
 
     for (size_t i = 0; i < diff->files.count; i++) {
         size_t index = index_of(work->comparison->today, paths[i].file);
-        const struct diff_file *entry = &diff->files.items[i];
+        const struct diff_file *change = &diff->files.items[i];
 
-        if (index != NO_FILE && (!work->pairs[index].edits || entry->edits.count > 0))
-            work->pairs[index].edits = entry;
+        if (index != NO_FILE && (!work->pairs[index].edits || change->edits.count > 0))
+            work->pairs[index].edits = change;
     }
     review_diff(work->rt->diag, work->comparison, paths, work->changes);
     free(paths);
@@ -79,7 +79,7 @@ static size_t find_predecessor(const struct work *work, const struct file_compar
     const struct diff *diff = work->comparison->diff;
 
     if (diff && pair->edits) {
-        size_t named = work->old_file_of_entry[pair->edits - diff->files.items];
+        size_t named = work->old_file_of_change[pair->edits - diff->files.items];
         if (named != NO_FILE || !pair->edits->path[DIFF_OLD])
             return named;
     }
@@ -93,14 +93,14 @@ static void find_edits_of_old_files(struct work *work)
     struct diff_path *paths = place_diff(comparison->project, comparison->baseline, diff, DIFF_OLD,
                                          comparison->match_base_names);
 
-    work->old_file_of_entry = xcalloc(diff->files.count + 1, sizeof *work->old_file_of_entry);
+    work->old_file_of_change = xcalloc(diff->files.count + 1, sizeof *work->old_file_of_change);
     for (size_t i = 0; i < diff->files.count; i++) {
-        const struct diff_file *entry = &diff->files.items[i];
+        const struct diff_file *change = &diff->files.items[i];
         size_t index = index_of(work->comparison->baseline, old_file_at(&paths[i]));
 
-        work->old_file_of_entry[i] = index;
+        work->old_file_of_change[i] = index;
         if (index != NO_FILE)
-            work->old_files[index].edits = entry;
+            work->old_files[index].edits = change;
     }
     free(paths);
 }
@@ -295,7 +295,7 @@ struct changes *compare(const struct runtime *rt, const struct comparison *compa
     coverage_free(work.moved);
     free(work.old_files);
     free(work.same_files);
-    free(work.old_file_of_entry);
+    free(work.old_file_of_change);
     free(work.pairs);
     if (!diag_stopped(rt->diag))
         return changes;

@@ -17,7 +17,9 @@ struct review {
     struct arena arena;
     struct buffer text;
     struct outline outline;
-    const char *stray; /* a changed source that is neither measured nor known to be in the tree */
+    const char *undone; /* a source that still has the name or the lines that the diff takes away */
+    bool is_forward;    /* some file is as the diff leaves it, and not as it finds it */
+    const char *stray;  /* a changed source that is neither measured nor known to be in the tree */
 };
 
 struct diff_path *place_diff(struct project *project, const struct coverage *coverage,
@@ -27,13 +29,11 @@ struct diff_path *place_diff(struct project *project, const struct coverage *cov
 
     for (size_t i = 0; i < diff->files.count; i++) {
         const struct diff_file *file = &diff->files.items[i];
-        bool is_deleted = side == DIFF_NEW && !file->path[DIFF_NEW];
 
         paths[i] = (struct diff_path){
-            .path = file->kind == DIFF_LINK ? NULL : file->path[is_deleted ? DIFF_OLD : side],
+            .path = file->kind == DIFF_LINK ? NULL : file->path[side],
             .may_have_prefix = file->may_have_prefix,
             .may_be_directory = file->kind == DIFF_UNLISTED || file->kind == DIFF_SUBMODULE,
-            .is_deleted = is_deleted,
             .lines = file->lines[DIFF_NEW],
         };
     }
@@ -42,22 +42,26 @@ struct diff_path *place_diff(struct project *project, const struct coverage *cov
 }
 
 /* The end of the name from its last dot, or all of it, in lower case. */
-static struct span extension_of(struct review *review, const char *path)
+static struct span extension_of(const char *path, struct buffer *scratch)
 {
     struct span name = path_base_name(span_of(path));
     const char *dot = span_find_last(name, SPAN("."));
 
-    review->text.size = 0;
-    path_add_key(&review->text, dot ? span_between(dot, span_end(name)) : name, true);
-    return buffer_span(&review->text);
+    scratch->size = 0;
+    path_add_key(scratch, dot ? span_between(dot, span_end(name)) : name, true);
+    return buffer_span(scratch);
 }
 
-static bool has_measured_extension(struct review *review, const char *path)
+static bool has_measured_extension(const struct review *review, const char *path)
 {
-    return name_set_get(&review->extensions, extension_of(review, path));
+    struct buffer scratch = { 0 };
+    bool is_measured = name_set_get(&review->extensions, extension_of(path, &scratch));
+
+    buffer_free(&scratch);
+    return is_measured;
 }
 
-static bool is_source(struct review *review, const char *path)
+static bool is_source(const struct review *review, const char *path)
 {
     const struct language *language = language_of(span_of(path));
 
@@ -87,48 +91,65 @@ static char *unlisted_clause(const struct diff_file *change)
                    change->path[DIFF_NEW]);
 }
 
-/* Returns the first line that shows the source not to be the diff's new side, or 0. A reversed diff
- * that only deletes has no line of its own to differ, but the source still has those that it
- * deletes. */
-static uint32_t first_misfit(const struct diff_file *change, struct span source)
+/* What the text here says of a change. If it is known, it is in review->text. */
+struct text_check {
+    bool is_known;
+    uint32_t misfit; /* the first line that is not as the diff leaves it, or 0 */
+};
+
+static bool read_text(struct review *review, const struct diff_path *path)
+{
+    return path->source && !sources_read(review->comparison->sources, path->source, &review->text);
+}
+
+/* A reversed diff that only deletes or renames has no line of its own to differ, but the tree still
+ * has what it takes away. */
+static struct text_check check_text(struct review *review, const struct diff_file *change,
+                                    const struct diff_path *old, const struct diff_path *new)
 {
     const struct shown_lines *lines = change->lines;
-    uint32_t line = shown_lines_first_misfit(lines[DIFF_NEW], source);
+    bool is_gone = !new->source && old->path && (!new->path || strcmp(old->path, new->path) != 0);
 
-    if (line == 0 &&
-        shown_lines_with_text(lines[DIFF_OLD]) > shown_lines_with_text(lines[DIFF_NEW]) &&
-        shown_lines_first_misfit(lines[DIFF_OLD], source) == 0)
-        return change->edits.items[0].old_start;
-    return line;
+    if (change->kind != DIFF_TEXT || !read_text(review, is_gone ? old : new))
+        return (struct text_check){ 0 };
+    struct span text = buffer_span(&review->text);
+    size_t before = shown_lines_with_text(lines[DIFF_OLD]);
+    size_t after = shown_lines_with_text(lines[DIFF_NEW]);
+    uint32_t misfit = is_gone ? 0 : shown_lines_first_misfit(lines[DIFF_NEW], text, MATCH_LOOSE);
+    bool is_as_before = shown_lines_first_misfit(lines[DIFF_OLD], text, MATCH_EXACT) == 0;
+
+    review->is_forward |= !is_gone && misfit == 0 && (!is_as_before || after > before);
+    /* A diff of two trees names the old one, which may well be here. */
+    if (is_as_before && (is_gone || (before > after && misfit == 0)) &&
+        (old->file ||
+         (old->placement != LEFT_OUT && !change->may_have_prefix && is_source(review, old->path))))
+        review->undone = old->path;
+    return (struct text_check){ !is_gone, misfit };
 }
 
 /* The diff, the source and the counts must all be of one text. */
-static void review_source(struct review *review, const struct diff_file *change,
-                          const struct file *file)
+static void review_source(struct review *review, const struct diff_path *path, uint32_t misfit)
 {
     const struct comparison *comparison = review->comparison;
+    const struct file *file = path->file;
 
-    if (sources_read(comparison->sources, file->identity->location, &review->text))
-        return;
-    struct span source = buffer_span(&review->text);
-    uint32_t line = first_misfit(change, source);
-
-    if (line > 0)
+    if (misfit > 0)
         doubt(review, FAULT_MISMATCH, file->identity,
               xformat("%s:%" PRIu32
                       ": this line is not as the diff leaves it, so the wrong lines may "
                       "count as changed; the diff must end at the sources that were tested",
-                      file->identity->from_top, line));
-    struct source_edit edit = source_edit_of(file, source, comparison->today->measured);
+                      file->identity->exists ? file->identity->from_top : path->path, misfit));
+    struct source_edit edit =
+        source_edit_of(file, buffer_span(&review->text), comparison->today->measured);
 
-    /* Checksums are in doubt whether the file has changed or not. */
-    if (edit.sign != EDIT_CHECKSUM)
+    /* The checksums of a source that is where it was measured are checked in every run. */
+    if (edit.sign != EDIT_CHECKSUM || !file->identity->exists)
         source_edit_report(file, edit, review->diag, comparison->doubts,
                            DOUBTED_COUNTS | DOUBTED_PATCH);
 }
 
 static void review_measured(struct review *review, const struct diff_file *change,
-                            const struct diff_path *path)
+                            const struct diff_path *path, struct text_check check)
 {
     const struct file *file = path->file;
 
@@ -145,18 +166,16 @@ static void review_measured(struct review *review, const struct diff_file *chang
               xformat("%s and another file of the diff both match %s in the coverage data; "
                       "--source-root or --substitute can line the paths up",
                       path->path, file->path.text));
-    else if (change->edits.count > 0)
-        review_source(review, change, file);
+    else if (change->edits.count > 0 && check.is_known)
+        review_source(review, path, check.misfit);
 }
 
 /* Only a source that is here, and is the diff's new side, can show that it has gained no code. */
 static bool may_add_code(struct review *review, const struct diff_file *change,
-                         const struct file_identity *place)
+                         const struct file_identity *place, struct text_check check)
 {
-    if (change->edits.count == 0 ||
-        sources_read(review->comparison->sources, place->location, &review->text) ||
-        first_misfit(change, buffer_span(&review->text)) > 0)
-        return may_add_lines(change);
+    if (!check.is_known || check.misfit > 0 || change->edits.count == 0)
+        return check.misfit > 0 || may_add_lines(change);
     outline_build(&review->outline, language_of(span_of(place->written)),
                   buffer_span(&review->text));
     for (size_t i = 0; i < change->edits.count; i++) {
@@ -171,7 +190,7 @@ static bool may_add_code(struct review *review, const struct diff_file *change,
 
 static bool is_source_name(const void *review, struct span name)
 {
-    return is_source((struct review *)review, name.data);
+    return is_source(review, name.data);
 }
 
 static void note_unmeasured(struct review *review, const struct file_identity *place)
@@ -211,7 +230,7 @@ static char *candidate_clause(const struct diff_path *path)
 }
 
 static void review_unmeasured(struct review *review, const struct diff_file *change,
-                              const struct diff_path *path)
+                              const struct diff_path *path, struct text_check check)
 {
     if (path->holds_files && change->kind == DIFF_UNLISTED) {
         doubt(review, FAULT_UNSUPPORTED, NULL, unlisted_clause(change));
@@ -223,7 +242,7 @@ static void review_unmeasured(struct review *review, const struct diff_file *cha
     } else if (change->kind == DIFF_UNLISTED && is_directory(path->place->location)) {
         review_directory(review, path);
     } else if (change->kind != DIFF_SUBMODULE && is_source(review, path->path) &&
-               may_add_code(review, change, path->place) &&
+               may_add_code(review, change, path->place, check) &&
                project_would_keep(review->comparison->project, path->place)) {
         strings_add(&review->changes->unmeasured, path->place->from_top);
         if (path->placement == AMBIGUOUS)
@@ -231,21 +250,6 @@ static void review_unmeasured(struct review *review, const struct diff_file *cha
         else if (!review->stray && !path->is_in_tree && has_measured_extension(review, path->path))
             review->stray = path->path;
     }
-}
-
-/* A file that is deleted and still measured, with all its lines, shows a reversed diff. */
-static void review_deleted(struct review *review, const struct diff_file *change,
-                           const struct diff_path *path)
-{
-    const struct diff *diff = review->comparison->diff;
-    const struct file *file = coverage_find(review->comparison->today, path->place->key);
-
-    for (size_t i = 0; file && i < diff->files.count; i++)
-        if (diff->files.items[i].path[DIFF_NEW] &&
-            strcmp(diff->files.items[i].path[DIFF_NEW], path->path) == 0)
-            return; /* It has become a link. */
-    if (file && change->edits.count > 0)
-        review_source(review, change, file);
 }
 
 /* A doubt about a file's counts is one about the patch, if the diff may change that file. */
@@ -265,29 +269,35 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
     const struct coverage *today = comparison->today;
     const struct diff *diff = comparison->diff;
     struct review review = { .diag = diag, .comparison = comparison, .changes = changes };
+    struct diff_path *old_paths = place_diff(comparison->project, today, diff, DIFF_OLD, false);
     bool any_placed = false;
 
     for (size_t i = 0; i < today->files.count; i++)
         name_set_claim(&review.extensions, &review.arena,
-                       extension_of(&review, today->files.items[i]->path.text));
+                       extension_of(today->files.items[i]->path.text, &review.text));
     for (size_t i = 0; i < diff->files.count; i++) {
         const struct diff_file *change = &diff->files.items[i];
         const struct diff_path *path = &paths[i];
+        struct text_check check = check_text(&review, change, &old_paths[i], path);
 
         changes->diff_files += change->path[DIFF_NEW] && change->kind != DIFF_UNLISTED;
         changes->diff_files_found += path->file && change->kind != DIFF_UNLISTED;
+        review.is_forward |= change->kind == DIFF_LINK && !change->path[DIFF_OLD]; /* was a file */
         any_placed |= path->placement == PLACED || path->placement == LEFT_OUT;
         if (!path->path || path->placement == LEFT_OUT)
             continue;
         if (may_add_lines(change))
             name_set_claim(&review.changed, &review.arena, span_of(path->place->location));
-        if (path->is_deleted)
-            review_deleted(&review, change, path);
-        else if (path->file)
-            review_measured(&review, change, path);
+        if (path->file)
+            review_measured(&review, change, path, check);
         else
-            review_unmeasured(&review, change, path);
+            review_unmeasured(&review, change, path, check);
     }
+    if (review.undone && !review.is_forward)
+        doubt(&review, FAULT_MISMATCH, NULL,
+              xformat("%s is not as the diff leaves it, but as it finds it; the diff must end at "
+                      "the sources that were tested",
+                      review.undone));
     if (review.stray && !any_placed)
         doubt(&review, FAULT_PATH, NULL,
               xformat("no file of the diff (such as %s) matches a file of the coverage data (such "
@@ -301,6 +311,7 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
     if (comparison->doubts)
         extend_doubts(&review, comparison->doubts);
     strings_sort(&changes->unmeasured);
+    free(old_paths);
     name_set_free(&review.extensions);
     name_set_free(&review.edited);
     name_set_free(&review.changed);

@@ -1,5 +1,6 @@
 #include "records.h"
 
+#include "covfold/model/function_names.h"
 #include "covfold/source/function_ends.h"
 
 /* What one side knows of a line, function, branch or condition. */
@@ -274,6 +275,45 @@ static bool is_new_function(const struct file_comparison *file, const struct fun
     return (now->calls > 0 || before->calls == 0) && has_line_within(&file->reshaped, now);
 }
 
+static int compare_called_first(const void *a, const void *b)
+{
+    const struct function *one = *(const struct function *const *)a;
+    const struct function *other = *(const struct function *const *)b;
+
+    return one->line != other->line       ? COMPARE(one->line, other->line)
+           : !one->calls != !other->calls ? COMPARE(!one->calls, !other->calls)
+                                          : COMPARE(one, other);
+}
+
+/* Where one side has symbols and the other names that fit several, as "A::~A()" does, only the
+ * line tells. Those that ran pair first, so a function is lost only if fewer ran there. */
+static void pair_names_with_symbols(struct section *theirs, const struct section *ours)
+{
+    VEC(const struct function *) now = { 0 }, before = { 0 };
+
+    for (struct walk walk = WALK(ours, theirs, functions, function_compare); walk_on(&walk);)
+        if (!walk.before)
+            VEC_PUSH(now, walk.now);
+        else if (!walk.now)
+            VEC_PUSH(before, walk.before);
+    VEC_SORT(now, compare_called_first);
+    VEC_SORT(before, compare_called_first);
+    for (size_t i = 0, k = 0; i < now.count && k < before.count;) {
+        const struct function *own = now.items[i];
+        struct function *old = &theirs->functions.items[before.items[k] - theirs->functions.items];
+
+        if (own->line == old->line &&
+            symbol_is_mangled(name_span(own->name)) != symbol_is_mangled(name_span(old->name)))
+            old->name = own->name;
+        i += own->line <= old->line;
+        k += own->line >= old->line;
+    }
+    if (before.count > 0)
+        VEC_SORT(theirs->functions, function_compare);
+    free(now.items);
+    free(before.items);
+}
+
 static void classify_functions(struct file_comparison *file, const struct file *moved,
                                struct diag *diag)
 {
@@ -285,6 +325,7 @@ static void classify_functions(struct file_comparison *file, const struct file *
 
         with_lines.lines.table = today->all->lines.table;
         functions_align(&theirs, &with_lines, today->identity, diag);
+        pair_names_with_symbols(&theirs, &ours);
         functions_estimate_ends(ours.functions.items, ours.functions.count, today, SPAN(""));
     }
     if (file->fold_aliases) {

@@ -207,8 +207,10 @@ static void add_verdict(struct verdicts *verdicts, struct verdict verdict,
                         const struct doubt *doubt)
 {
     if (verdict.passed && doubt) {
-        char *finding = xformat("%s, which is in doubt; --ignore-errors %s accepts it",
-                                verdict.finding, fault_name(doubt->fault));
+        bool has_rate = verdict.threshold > 0;
+        char *finding = xformat("%s%s is in doubt; --ignore-errors %s accepts it",
+                                has_rate ? verdict.finding : "that", has_rate ? ", which" : "",
+                                fault_name(doubt->fault));
 
         free(verdict.finding);
         verdict.finding = finding;

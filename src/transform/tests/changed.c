@@ -95,22 +95,22 @@ static void mark_tests(const struct footprints *footprints, struct reach *reach,
     line_set_free(&starts);
 }
 
-static void judge_file(struct diag *diag, const struct diff_file *entry, const struct file *file,
+static void judge_file(struct diag *diag, const struct diff_file *change, const struct file *file,
                        bool *is_chosen)
 {
     struct function *functions = xcalloc(file->functions.count + 1, sizeof *functions);
     struct reach reach = { 0 };
-    bool is_moved =
-        !entry->path[DIFF_NEW] || strcmp(path_base_name(span_of(entry->path[DIFF_OLD])).data,
-                                         path_base_name(span_of(entry->path[DIFF_NEW])).data) != 0;
+    bool is_moved = !change->path[DIFF_NEW] ||
+                    strcmp(path_base_name(span_of(change->path[DIFF_OLD])).data,
+                           path_base_name(span_of(change->path[DIFF_NEW])).data) != 0;
 
     for (size_t i = 0; i < file->functions.count; i++)
         functions[i] = file->functions.items[i];
     functions_estimate_ends(functions, file->functions.count, file, SPAN(""));
-    if (is_moved || entry->edits.count == 0)
+    if (is_moved || change->edits.count == 0)
         VEC_PUSH(reach.lines, (struct line_range){ 0, UINT32_MAX });
-    for (size_t i = 0; !is_moved && i < entry->edits.count; i++)
-        touch_edit(&reach, file, functions, entry->edits.items[i]);
+    for (size_t i = 0; !is_moved && i < change->edits.count; i++)
+        touch_edit(&reach, file, functions, change->edits.items[i]);
     if (reach.stray)
         diag_warn(diag, FAULT_UNMAPPED, (struct place){ file->path.text, reach.stray },
                   CANNOT_JUDGE "%s; only those that ran the changed lines are listed",
@@ -126,17 +126,17 @@ void tests_mark_changed(struct diag *diag, const struct diff *diff, struct proje
     struct diff_path *paths = place_diff(project, coverage, diff, DIFF_OLD, false);
 
     for (size_t i = 0; i < diff->files.count; i++) {
-        const struct diff_file *entry = &diff->files.items[i];
+        const struct diff_file *change = &diff->files.items[i];
         const struct file *file = old_file_at(&paths[i]);
 
         if (file)
-            judge_file(diag, entry, file, is_chosen);
+            judge_file(diag, change, file, is_chosen);
         else
-            diag_warn(
-                diag, FAULT_UNMAPPED,
-                (struct place){ .file = entry->path[entry->path[DIFF_OLD] ? DIFF_OLD : DIFF_NEW] },
-                CANNOT_JUDGE "%s",
-                entry->path[DIFF_OLD] ? "no input measures the file" : "the file is new");
+            diag_warn(diag, FAULT_UNMAPPED,
+                      (struct place){
+                          .file = change->path[change->path[DIFF_OLD] ? DIFF_OLD : DIFF_NEW] },
+                      CANNOT_JUDGE "%s",
+                      change->path[DIFF_OLD] ? "no input measures the file" : "the file is new");
     }
     if (diff->unexplained_line)
         diag_warn(diag, FAULT_UNMAPPED, NOWHERE,

@@ -10,14 +10,14 @@ enum { MOST_MISSED_FILES = 10, LARGEST_NARROW_TOTAL = 99999 };
 /* The rows of a table, by name with directories first. */
 struct index {
     const struct site *site;
-    VEC(const struct tree_node *) entries;
+    VEC(const struct tree_node *) rows;
 };
 
 static double sort_key(const void *items, size_t row, size_t head)
 {
     const struct index *index = items;
 
-    return totals_sort_key(index->site, &index->entries.items[row]->totals, head);
+    return totals_sort_key(index->site, &index->rows.items[row]->totals, head);
 }
 
 static void fill_test(struct page *page, const void *items, size_t index)
@@ -32,7 +32,7 @@ static void fill_test(struct page *page, const void *items, size_t index)
 
 static void fill_row(struct page *page, const void *items, size_t index)
 {
-    const struct tree_node *node = ((const struct index *)items)->entries.items[index];
+    const struct tree_node *node = ((const struct index *)items)->rows.items[index];
     bool lists_tests = node->file && page->values[V_detailed].text.size > 0;
 
     set_list(page, V_tests, node->file, lists_tests ? node->file->sections.count : 0, fill_test);
@@ -78,15 +78,15 @@ static void set_incomplete(struct page *page, const struct index *index, struct 
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < index->entries.count; i++) {
-        if (!totals_are_complete(&index->entries.items[i]->totals)) {
-            totals_add(sum, &index->entries.items[i]->totals);
+    for (size_t i = 0; i < index->rows.count; i++) {
+        if (!totals_are_complete(&index->rows.items[i]->totals)) {
+            totals_add(sum, &index->rows.items[i]->totals);
             count++;
         }
     }
     set_number(page, V_incomplete_count, count);
     set_totals(page, V_incomplete_rates, sum);
-    if (count == index->entries.count)
+    if (count == index->rows.count)
         set_list(page, V_incomplete_rates, NULL, 0, NULL);
 }
 
@@ -96,7 +96,7 @@ static int compare_numbers(const void *left, const void *right)
                    (*(const struct tree_node *const *)right)->number);
 }
 
-static void save_index(struct page *page, const char *name, struct tree_node *const *entries,
+static void save_index(struct page *page, const char *name, struct tree_node *const *rows,
                        size_t count, size_t first_head)
 {
     const struct site *site = page->site;
@@ -105,12 +105,12 @@ static void save_index(struct page *page, const char *name, struct tree_node *co
     struct table_head heads[MAX_TOTALS_HEADS];
 
     for (size_t i = 0; i < count; i++)
-        if (!entries[i]->file)
-            VEC_PUSH(index.entries, end_of_chain(entries[i]));
-    VEC_SORT(index.entries, compare_numbers);
+        if (!rows[i]->file)
+            VEC_PUSH(index.rows, end_of_chain(rows[i]));
+    VEC_SORT(index.rows, compare_numbers);
     for (size_t i = 0; i < count; i++)
-        if (entries[i]->file)
-            VEC_PUSH(index.entries, entries[i]);
+        if (rows[i]->file)
+            VEC_PUSH(index.rows, rows[i]);
     set_incomplete(page, &index, &incomplete);
     set_text(page, V_listed_path, page->node->path);
     set_flag(page, V_wide_numbers,
@@ -125,7 +125,7 @@ static void save_index(struct page *page, const char *name, struct tree_node *co
                                 .key = sort_key,
                                 .prepare = set_orders,
                             });
-    free(index.entries.items);
+    free(index.rows.items);
 }
 
 static void fill_most_missed(struct page *page, const void *items, size_t index)
