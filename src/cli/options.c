@@ -11,11 +11,20 @@ bool parse_percent(const char *text, double *percent)
            (*end == '\0' || strcmp(end, "%") == 0) && *percent <= 100;
 }
 
+/* Digits, with an optional exponent: lcovrc files often have thresholds such as 1e12. */
 static bool parse_number(const char *text, uint64_t largest, uint64_t *number)
 {
     struct span rest = span_of(text);
+    uint64_t exponent = 0;
 
-    return span_take_u64(&rest, number) && rest.size == 0 && *number <= largest;
+    if (!span_take_u64(&rest, number) ||
+        ((span_take_char(&rest, 'e') || span_take_char(&rest, 'E')) &&
+         !span_take_u64(&rest, &exponent)))
+        return false;
+    for (uint64_t i = 0; i < MIN(exponent, (uint64_t)MAX_DIGITS); i++)
+        if (__builtin_mul_overflow(*number, 10, number))
+            *number = UINT64_MAX;
+    return rest.size == 0 && *number <= largest;
 }
 
 static bool refuse(const struct option_spec *option, struct job *job, const char *expected,

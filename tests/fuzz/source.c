@@ -18,7 +18,8 @@ static void assert_ordered_and_free(struct line_set *set)
 
 static void find_markers(struct span input, struct diag *diag)
 {
-    struct filter_options options = { .on = { [FILTER_REGION] = 1, [FILTER_BRANCH_REGION] = 1 } };
+    struct filter_options options = { .on = { [FILTER_REGION] = 1, [FILTER_BRANCH_REGION] = 1 },
+                                      .settings.excessive_count = UINT64_MAX };
     struct line_set marked[MARKERS] = { 0 };
     struct markers markers;
 

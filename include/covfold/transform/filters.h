@@ -28,16 +28,11 @@ enum filter {
 enum marker { MARKER_ALL, MARKER_BRANCHES, MARKER_EXCEPTIONS, MARKER_UNREACHABLE, MARKERS };
 enum marker_form { MARKER_LINE, MARKER_START, MARKER_STOP, MARKER_FORMS };
 
-struct optional_number {
-    uint64_t value;
-    bool is_set;
-};
-
-/* The lcovrc keys of filters_configure(). All zeros is lcov's default for each. */
+/* What lcovrc keys tune. */
 struct filter_settings {
     const char *markers[MARKERS][MARKER_FORMS]; /* patterns in place of the usual words */
     const char *c_extensions, *java_extensions, *perl_extensions;
-    struct optional_number lookahead, trivial_threshold, excessive_count;
+    uint64_t lookahead, trivial_threshold, excessive_count;
     bool bitwise_conditions;
     bool drop_hit_blanks;
     bool drop_hit_unreachable;
@@ -46,7 +41,7 @@ struct filter_settings {
     bool derive_no_end_lines, derive_all_end_lines;
 };
 
-/* All zeros changes nothing. */
+/* All zeros, but for the defaults of `settings`, changes nothing. */
 struct filter_options {
     bool on[FILTER_KINDS];
     bool no_markers;                /* a capture otherwise turns both region filters on */
@@ -65,12 +60,6 @@ struct filter_options {
 /* Turns on the kinds in a comma list. Reports an unknown one and returns false. */
 bool filters_enable(struct filter_options *options, const char *list, struct diag *diag);
 
-enum setting_result { SETTING_UNKNOWN, SETTING_TAKEN, SETTING_REFUSED /* and reported */ };
-
-/* Takes an lcovrc key that tunes a filter, a marker or a check, such as "lcov_excl_line".
- * Borrows `value`. */
-enum setting_result filters_configure(struct filter_options *options, const char *key,
-                                      const char *value, struct diag *diag);
 /* Appends a line for each filter and setting that is in force. */
 void filters_describe(const struct filter_options *options, struct strings *lines);
 void filter_options_free(struct filter_options *options);

@@ -1,4 +1,4 @@
-/* keys.c - what lcovrc keys mean. Those of filters and markers are in filters_configure(). */
+/* keys.c - what lcovrc keys mean. */
 #include "settings.h"
 
 /* They tune lcov's own workings or its pages' geometry, or ask for what covfold always does. */
@@ -11,7 +11,8 @@ static const char idle_keys[] =
     "geninfo_interval_update history_script lcov_insmod_tool lcov_json_module lcov_modprobe_tool "
     "lcov_rmmod_tool max_fork_fails max_message_count max_tasks_per_core memory memory_percentage "
     "merge_function_aliases owner_table_entries profile scope_regexp truncate_owner_table "
-    "warn_once_per_file";
+    "warn_once_per_file check_data_consistency lcov_filter_chunk_size lcov_filter_parallel "
+    "python_file_extensions rtl_file_extensions";
 
 static const struct {
     const char *old_names, *name;
@@ -188,6 +189,12 @@ static bool set_hierarchical(struct job *job, const char *value)
 
 /* That option replaces the list that the key has built. */
 #define REPLACED_BY(option) IDLE_WITH(option)
+/* clang-format off */
+#define MARKER_KEYS(stem, marker) \
+    { stem "_line", TEXT(filters.settings.markers[marker][MARKER_LINE], "") }, \
+    { stem "_start", TEXT(filters.settings.markers[marker][MARKER_START], "") }, \
+    { stem "_stop", TEXT(filters.settings.markers[marker][MARKER_STOP], "") }
+/* clang-format on */
 
 const struct option_spec lcovrc_keys[] = {
     { "function_coverage", UNFLAG(merge.drop[METRIC_FUNCTIONS]) },
@@ -218,6 +225,24 @@ const struct option_spec lcovrc_keys[] = {
     { "sort_input", FLAG(sort_inputs) },
     { "parallel", NUMBER(threads) },
     { "lcov_tmp_dir", TEXT(scratch_directory, "") },
+
+    { "c_file_extensions", TEXT(filters.settings.c_extensions, "") },
+    { "java_file_extensions", TEXT(filters.settings.java_extensions, "") },
+    { "perl_file_extensions", TEXT(filters.settings.perl_extensions, "") },
+    { "derive_function_end_line", UNFLAG(filters.settings.derive_no_end_lines) },
+    { "derive_function_end_line_all_files", FLAG(filters.settings.derive_all_end_lines) },
+    { "excessive_count_threshold", COUNT(filters.settings.excessive_count) },
+    { "filter_bitwise_conditional", FLAG(filters.settings.bitwise_conditions) },
+    { "filter_blank_aggressive", FLAG(filters.settings.drop_hit_blanks) },
+    { "filter_lookahead", COUNT(filters.settings.lookahead) },
+    { "ignore_unreachable_flag", FLAG(filters.settings.ignore_unreachable_flag) },
+    { "no_exception_branch", FLAG(filters.settings.no_exception_branches) },
+    { "retain_unreachable_coverpoints_if_executed", UNFLAG(filters.settings.drop_hit_unreachable) },
+    { "trivial_function_threshold", COUNT(filters.settings.trivial_threshold) },
+    MARKER_KEYS("lcov_excl", MARKER_ALL),
+    MARKER_KEYS("lcov_excl_br", MARKER_BRANCHES),
+    MARKER_KEYS("lcov_excl_exception_br", MARKER_EXCEPTIONS),
+    MARKER_KEYS("lcov_unreachable", MARKER_UNREACHABLE),
 
     { "geninfo_adjust_src_path", CALL(adjust_source_path, "") },
     { "geninfo_adjust_testname", FLAG(capture.adjust_test_name) },

@@ -100,16 +100,17 @@ static bool apply_setting(struct lcovrc_setting *setting, struct job *job)
     }
 
     const struct option_spec *key = find_key(name);
-    enum setting_result result =
-        key ? SETTING_TAKEN : filters_configure(&job->filters, name, setting->value, job->diag);
+    bool is_taken = true;
 
-    for (; result == SETTING_TAKEN && key && key->name && strcmp(key->name, name) == 0; key++)
-        if (!apply_key(*key, job, setting->value))
-            result = SETTING_REFUSED;
-    setting->unknown = result == SETTING_UNKNOWN && !key_has_no_effect(name) && !is_program_key;
-    if (result == SETTING_REFUSED && setting->place.file)
+    setting->unknown = !key && !key_has_no_effect(name) && !is_program_key;
+    /* The site tells how the filters were tuned. */
+    if (key && key->offset - offsetof(struct job, filters.settings) < sizeof job->filters.settings)
+        VEC_PUSH(job->filters.configured, xformat("%s = %s", name, setting->value));
+    for (; is_taken && key && key->name && strcmp(key->name, name) == 0; key++)
+        is_taken = apply_key(*key, job, setting->value);
+    if (!is_taken && setting->place.file)
         diag_fail(job->diag, setting->place, "cannot use %s = %s", setting->key, setting->value);
-    return result != SETTING_REFUSED;
+    return is_taken;
 }
 
 bool lcovrc_apply(struct lcovrc *rc, const struct command_line *line, unsigned reader)

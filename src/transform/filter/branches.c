@@ -2,8 +2,6 @@
 #include "c_code.h"
 #include "filtered_file.h"
 
-enum { DEFAULT_LOOKAHEAD = 10 };
-
 static bool same_block(const struct branch *a, const struct branch *b)
 {
     return a->line == b->line && a->block == b->block;
@@ -39,8 +37,7 @@ static void judge_line(const struct filtered_file *target, uint32_t line, uint32
                        struct line_set *plain)
 {
     const struct filter_settings *settings = &target->options->settings;
-    struct condition_search search = { number_or(settings->lookahead, DEFAULT_LOOKAHEAD),
-                                       settings->bitwise_conditions };
+    struct condition_search search = { settings->lookahead, settings->bitwise_conditions };
 
     if (line != *judged && !c_may_branch(target->text, target->code, line, &search))
         line_set_add(plain, line, line);

@@ -17,11 +17,6 @@ struct filtered_file {
     bool derive_end_lines;
 };
 
-static inline uint64_t number_or(struct optional_number number, uint64_t otherwise)
-{
-    return number.is_set ? number.value : otherwise;
-}
-
 /* branches.c */
 void filter_exceptions(struct filtered_file *target, const struct line_set *only_on /* or NULL */);
 void filter_orphans(struct filtered_file *target);

@@ -61,7 +61,8 @@ static bool drops_records(const struct filter_options *options)
         if (options->on[filter] && filter != FILTER_FUNCTION)
             return true;
     return wants_lines(options) || options->erase_functions.count > 0 ||
-           options->settings.no_exception_branches || options->settings.excessive_count.is_set;
+           options->settings.no_exception_branches ||
+           options->settings.excessive_count < UINT64_MAX;
 }
 
 static void apply_markers(const struct filtering *filtering, struct filtered_file *target,
@@ -147,8 +148,8 @@ static void run_filters(const struct filtering *filtering, struct filtered_file 
 
     if (target->text && options->checksums)
         check_checksums(target);
-    if (options->settings.excessive_count.is_set)
-        check_counts(target, options->settings.excessive_count.value);
+    if (options->settings.excessive_count < UINT64_MAX)
+        check_counts(target, options->settings.excessive_count);
 }
 
 /* `extensions` is what an lcovrc key puts in place of the languages that have `trait`, or NULL. */

@@ -4,8 +4,6 @@
 #include "covfold/model/function_names.h"
 #include "filtered_file.h"
 
-enum { DEFAULT_TRIVIAL_THRESHOLD = 5 };
-
 /* The functions that start on one line. */
 struct definition {
     const struct function *aliases;
@@ -100,8 +98,7 @@ void filter_erased_functions(struct filtered_file *target, const struct patterns
 
 void filter_trivial_functions(struct filtered_file *target)
 {
-    uint64_t threshold =
-        number_or(target->options->settings.trivial_threshold, DEFAULT_TRIVIAL_THRESHOLD);
+    uint64_t threshold = target->options->settings.trivial_threshold;
     struct definitions definitions = definitions_of(target);
     struct line_set bodies = { 0 };
 

@@ -8,7 +8,7 @@
         WORD_PREFIX stem "_LINE", WORD_PREFIX stem "_START", WORD_PREFIX stem "_STOP"              \
     }
 
-const char *marker_word(enum marker marker, enum marker_form form)
+static const char *marker_word(enum marker marker, enum marker_form form)
 {
     static const char *const words[MARKERS][MARKER_FORMS] = {
         [MARKER_ALL] = FORMS("EXCL"),

@@ -5,9 +5,6 @@
 #include "covfold/base/regex.h"
 #include "covfold/transform/filters.h"
 
-/* Such as "LCOV_EXCL_BR_START". In lower case, it is the lcovrc key that replaces the word. */
-const char *marker_word(enum marker marker, enum marker_form form);
-
 /* Safe on any thread. */
 struct markers {
     struct diag *diag;
