@@ -15,7 +15,7 @@ struct method {
     uint64_t calls;
     bool is_renamed; /* folded, or spelt otherwise than XML will give it back */
     const struct tallied *unnumbered;
-    const char *name; /* as it is written */
+    struct span name; /* as it is written */
 };
 
 /* What the methods of one class share. */
@@ -78,7 +78,7 @@ static void write_method(struct method_writer *writer, const struct method *meth
 
     text->size = 0;
     buffer_add(text, SPAN("<method name=\""));
-    buffer_add_string(text, method->name);
+    buffer_add(text, method->name);
     /* A signature would be read as a JVM descriptor. */
     buffer_add(text, method->calls > 0
                          ? SPAN("\" signature=\"\" line-rate=\"1.0\" branch-rate=\"1.0\"")
@@ -102,10 +102,14 @@ static void list_method(struct method_writer *writer, struct span name, struct m
 
     text->size = 0;
     xml_escape(text, trimmed > 0 ? name : SPAN("(unnamed)"));
+    /* The first byte of U+FFFD, which stands for what XML cannot hold. */
     method.is_renamed |=
-        trimmed == 0 || trimmed < name.size || span_find(buffer_span(text), SPAN("\uFFFD"));
+        trimmed == 0 || trimmed < name.size || memchr(text->data, 0xEF, text->size);
     method.unnumbered = tally_make_unique(&writer->names, text, " #");
-    method.name = arena_copy(&writer->names.arena, buffer_span(text));
+    method.name =
+        text->size == method.unnumbered->name.size
+            ? name_span(&method.unnumbered->name)
+            : (struct span){ arena_copy(&writer->names.arena, buffer_span(text)), text->size };
     VEC_PUSH(writer->methods, method);
 }
 
