@@ -8,7 +8,7 @@ static const char *const line_ends[] = { "\n", "\r\n", "\r" };
 static void split_listing(struct span listing, const char *line_end, struct buffer *labels,
                           struct buffer *source)
 {
-    for (struct span line, label; span_take_line(&listing, &line);) {
+    for (struct span line, label = { 0 }; span_take_line(&listing, &line);) {
         assert_true(span_take_field(&line, '|', &label));
         buffer_format(labels, "%.*s ", SPAN_ARG(label));
         buffer_format(source, "%.*s%s", SPAN_ARG(line), line_end);
