@@ -1,4 +1,4 @@
-"""Proof that counts are of another text fails a gate. A guess only warns, and fresh data is quiet."""
+"""Proof that counts are of another text fails a gate. A guess only warns."""
 
 import base64
 import hashlib

@@ -56,8 +56,8 @@ struct option_spec {
 #define NUMBER(field) .kind = OPTION_NUMBER, JOB_FIELD(unsigned, field), .argument = "N"
 #define COUNT(field) .kind = OPTION_COUNT, JOB_FIELD(uint64_t, field), .argument = "N"
 #define PERCENT(field) .kind = OPTION_PERCENT, JOB_FIELD(double, field), .argument = "PERCENT"
-#define GATE(metric, scope)                                                                        \
-    .kind = OPTION_GATE, .gate = { metric, scope }, .argument = "[PATTERN=]N"
+#define GATE(what, where)                                                                          \
+    .kind = OPTION_GATE, .gate = { .metric = (what), .scope = (where) }, .argument = "[PATTERN=]N"
 #define OUTPUT(which, what) .kind = OPTION_OUTPUT, .format = &(which), .argument = (what)
 #define CALL(function, what) .kind = OPTION_CALL, .call = (function), .argument = (what)
 
