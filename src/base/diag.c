@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "covfold/base/text.h"
 
@@ -51,8 +50,7 @@ const char *fault_name(enum fault fault)
 bool fault_from_name(struct span name, enum fault *fault)
 {
     for (*fault = 0; *fault < FAULT_CLASSES; ++*fault)
-        if (name.size == strlen(fault_names[*fault]) &&
-            strncasecmp(name.data, fault_names[*fault], name.size) == 0)
+        if (span_is_any_case(name, fault_names[*fault]))
             return true;
     return false;
 }

@@ -197,6 +197,18 @@ void strings_add(struct strings *list, const char *text)
     strings_add_span(list, span_of(text));
 }
 
+void strings_add_all(struct strings *list, const struct strings *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        strings_add(list, from->items[i]);
+}
+
+void strings_move(struct strings *list, struct strings *from)
+{
+    strings_add_all(list, from);
+    strings_free(from);
+}
+
 static int compare_strings(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -86,18 +86,6 @@ void job_default_output(struct job *job, const struct output_format *format, con
         job_add_output(job, format, path);
 }
 
-void copy_strings(struct strings *to, const struct strings *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        strings_add(to, from->items[i]);
-}
-
-void move_strings(struct strings *to, struct strings *from)
-{
-    copy_strings(to, from);
-    strings_free(from);
-}
-
 struct strings job_side_inputs(const struct job *job)
 {
     const char *named[] = { job->comparison.diff,  job->site.template_directory,
@@ -112,7 +100,7 @@ struct strings job_side_inputs(const struct job *job)
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (named[i])
             strings_add(&files, named[i]);
-    copy_strings(&files, &job->configuration_files);
+    strings_add_all(&files, &job->configuration_files);
     for (size_t k = 0; k < COUNT_OF(operands); k++)
         for (size_t i = 0; i < operands[k]->count; i++)
             if (operands[k]->items[i][0] == '@')

@@ -188,7 +188,7 @@ static bool complete_capture(struct job *job)
 {
     if (job->operands.count == 0)
         return diag_fail(job->diag, NOWHERE, "no input: name the directory of a --coverage build");
-    move_strings(&job->capture.directories, &job->operands);
+    strings_move(&job->capture.directories, &job->operands);
     return true;
 }
 

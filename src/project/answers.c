@@ -77,8 +77,7 @@ static struct file_identity identity_of(struct project *project, const struct qu
                                       .exists = file,
                                       .is_c = language_has(language_of(path), LANGUAGE_C_FAMILY) };
 
-    scratch->size = 0;
-    buffer_add(scratch,
+    buffer_set(scratch,
                is_named_from_top(project, &identity, root) ? from_top : question->spelling);
     path_make_writable(scratch);
     identity.spelling = keep(project, buffer_span(scratch), location);
@@ -96,8 +95,7 @@ struct answer *ask(struct project *project, struct question question)
     uintptr_t start[] = { (uintptr_t)question.root, question.prefix };
     bool is_new;
 
-    project->question.size = 0;
-    buffer_add(&project->question, (struct span){ (const char *)start, sizeof start });
+    buffer_set(&project->question, (struct span){ (const char *)start, sizeof start });
     buffer_add(&project->question, question.spelling);
     struct answer *answer = name_intern(&project->questions, &project->arena,
                                         buffer_span(&project->question), sizeof *answer, &is_new);

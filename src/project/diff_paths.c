@@ -210,7 +210,7 @@ static bool may_be_meant(struct placer *placer, const struct measured *file, str
     /* Tests often run an installed copy of a source. */
     if (file->identity->exists)
         return at_home && shares_directory &&
-               is_copy_of(project, disk_find_file(&project->disk, NULL, location), at_home);
+               is_copy_of(project, node_of(project, file->identity), at_home);
     if (ends_with_names(location, path, true) &&
         !ends_with_names(location, path, placer->search.any_case))
         return true;

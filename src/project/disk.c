@@ -64,8 +64,7 @@ static struct known_name *know(struct disk *disk, const struct disk_node *direct
 {
     uintptr_t address = (uintptr_t)directory;
 
-    disk->scratch.size = 0;
-    buffer_add(&disk->scratch, (struct span){ (const char *)&address, sizeof address });
+    buffer_set(&disk->scratch, (struct span){ (const char *)&address, sizeof address });
     buffer_add(&disk->scratch, name);
     return name_intern(&disk->names, &disk->arena, buffer_span(&disk->scratch),
                        sizeof(struct known_name), is_new);

@@ -61,11 +61,6 @@ static struct disk_node *find_in(struct project *project, struct disk_node *dire
     return file;
 }
 
-static struct disk_node *node_of(struct project *project, const struct file_identity *file)
-{
-    return file->exists ? disk_find_file(&project->disk, NULL, span_of(file->location)) : NULL;
-}
-
 /* Only those that the longest end finds count. Nor does a copy of the file that is meant, or of
  * one from another machine: shards often arrive with their sources. */
 static void add_rival(struct project *project, struct suspect *suspect, const char *path,
@@ -205,7 +200,7 @@ static struct doubt doubt_of(struct suspect *suspect, unsigned figures)
             written(suspect).data, one, other);
         if (former_root.size > 0)
             buffer_format(&text, "--substitute can take %.*s off, and ", SPAN_ARG(former_root));
-        buffer_add_string(&text, "--root-of PATTERN=DIR says where an input's paths start");
+        buffer_add_string(&text, ROOT_OF_CURE);
     }
     doubt.text = buffer_string(&text);
     return doubt;
@@ -269,8 +264,8 @@ static void warn_if_not_found(const struct review *review, const struct file *fo
                              &project_file_at(project, span_of(identity->written))->key);
     if (lost && !lost->file->identity->exists)
         diag_warn(project->diag, FAULT_PATH, NOWHERE,
-                  "%s is %s in one input, but is not found from another, and is kept apart; "
-                  "--root-of PATTERN=DIR says where an input's paths start",
+                  "%s is %s in one input, but is not found from another, and is kept "
+                  "apart; " ROOT_OF_CURE,
                   identity->written, identity->from_top);
 }
 

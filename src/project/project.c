@@ -101,11 +101,6 @@ static root_list likely_roots(struct project *project, const struct source_path 
     return found ? *found : (root_list){ 0 };
 }
 
-static struct disk_node *node_of(struct project *project, const struct answer *answer)
-{
-    return disk_find_file(&project->disk, NULL, span_of(answer->identity.location));
-}
-
 /* Only the disk can tell which of the input's roots has a file. The first that has is taken, or
  * else the first of all, whose path is then left in `spelling`. */
 static struct answer *ask_roots(struct project *project, const struct source_path *source,
@@ -124,8 +119,8 @@ static struct answer *ask_roots(struct project *project, const struct source_pat
             continue;
         chosen = chosen ? chosen : answer;
         if (answer != chosen) {
-            disk_node_list_add(&chosen->rivals, node_of(project, chosen));
-            disk_node_list_add(&chosen->rivals, node_of(project, answer));
+            disk_node_list_add(&chosen->rivals, node_of(project, &chosen->identity));
+            disk_node_list_add(&chosen->rivals, node_of(project, &answer->identity));
             chosen->cure = "measure with one source directory above both";
         }
     }

@@ -5,7 +5,7 @@ static struct shown_line hashed(uint32_t number, struct span text)
     struct shown_line line = { .number = number };
     bool in_keyword = false;
 
-    span_take_prefix(&text, SPAN("\xEF\xBB\xBF"));
+    span_take_prefix(&text, BYTE_ORDER_MARK);
     for (const char *at = text.data; at < span_end(text); at++) {
         in_keyword |= at > text.data && at[-1] == '$' && *at >= 'A' && *at <= 'Z';
         if (*at != '\r')

@@ -74,6 +74,12 @@ static inline bool merges_by_spelling(const struct project *project)
 
 /* The caller of these holds the lock, or is the only thread. */
 
+/* NULL if the file does not exist. */
+static inline struct disk_node *node_of(struct project *project, const struct file_identity *file)
+{
+    return file->exists ? disk_find_file(&project->disk, NULL, span_of(file->location)) : NULL;
+}
+
 /* answers.c */
 struct answer *ask(struct project *project, struct question question);
 

@@ -9,7 +9,6 @@
  *           conditions / condition               coverage; only if condition-coverage is absent
  *
  * Rates, totals and the names of packages and classes are derived data, and are ignored. */
-#include <strings.h>
 
 #include "covfold/base/path.h"
 #include "formats.h"
@@ -217,7 +216,7 @@ static bool parse_branches(struct span text, struct ratio *branches)
 static void read_branches(struct reader *reader, struct xml_input *xml, struct ratio *branches)
 {
     struct span flag = xml_value(xml, "branch");
-    bool is_branch = flag.size == strlen("true") && strncasecmp(flag.data, "true", flag.size) == 0;
+    bool is_branch = span_is_any_case(flag, "true");
     struct span text = is_branch ? xml_value(xml, "condition-coverage") : (struct span){ 0 };
 
     reader->counts_conditions = is_branch && !text.data;

@@ -45,8 +45,8 @@ static void add_line(struct outline *outline, struct span text, struct span code
 void outline_build(struct outline *outline, const struct language *language, struct span source)
 {
     outline->language = language;
-    outline->lines.count = outline->code.size = 0;
-    buffer_add(&outline->code, source);
+    outline->lines.count = 0;
+    buffer_set(&outline->code, source);
 
     const char *copy = buffer_string(&outline->code);
     struct lexer lexer = lexer_start(language, (struct span){ copy, source.size });

@@ -1,6 +1,8 @@
 """What the command-line tests share. $COVFOLD names the program under test."""
 
+import base64
 import functools
+import hashlib
 import json
 import os
 import subprocess
@@ -72,3 +74,8 @@ def totals(*arguments):
     """Such as {"lines": (hit, found), ...}, from `covfold summary`."""
     summary = json.loads(covfold("summary", "--json", *arguments).stdout)
     return {kind: (ratio["hit"], ratio["found"]) for kind, ratio in summary["totals"].items()}
+
+
+def md5(line):
+    """The checksum of a line, as a tracefile has it."""
+    return base64.b64encode(hashlib.md5(line.encode()).digest()).decode().rstrip("=")

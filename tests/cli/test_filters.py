@@ -1,11 +1,10 @@
 """--filter, --omit-lines, --erase-functions, --demangle and the settings that tune them."""
 
-import base64
 import hashlib
 import random
 
 import pytest
-from support import covfold, records, section, totals, write
+from support import covfold, md5, records, section, totals, write
 
 KINDS = "line,branch,branch_region,directive,function,initializer,mcdc,range,region,trivial"
 
@@ -346,10 +345,6 @@ def test_demangling_joins_variants_in_each_test():
     assert records(covfold("merge", "a.info", "--demangle").stdout, "TN", "FNDA") == [
         *("TN:t", "FNDA:4,A::~A()", "FNDA:2,main", "FNDA:2,z(int, int)", "TN:u", "FNDA:2,A::~A()")
     ]
-
-
-def md5(text):
-    return base64.b64encode(hashlib.md5(text.encode()).digest()).decode().rstrip("=")
 
 
 def checksummed(source, *data, options=(), status=0):

@@ -1,7 +1,5 @@
 """Source pages: counts, gaps, branches, colour, and sources that are not as they should be."""
 
-import base64
-import hashlib
 import random
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from site_support import (
     words,
     write_project,
 )
-from support import covfold, section, write
+from support import covfold, md5, section, write
 
 
 def source_page(text, *records, name="a.c", options=()):
@@ -229,7 +227,7 @@ def test_a_missing_source_fails_a_strict_run_and_writes_nothing():
     "text, changed", [("a\nb\n", False), ("a\r\nb\r\n", False), ("a\nB\n", True)]
 )
 def test_checksums_reveal_a_changed_source(text, changed):
-    checksum = base64.b64encode(hashlib.md5(b"b").digest()).decode().rstrip("=")
+    checksum = md5("b")
     soup, messages = source_page(text, "DA:1,1", f"DA:2,1,{checksum}")
     assert bool(soup.select(".banner")) == ("has changed" in messages) == changed
 

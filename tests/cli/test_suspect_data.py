@@ -1,14 +1,12 @@
 """Proof that counts are of another text fails a gate. A guess only warns."""
 
-import base64
-import hashlib
 import json
 import os
 from pathlib import Path
 
 import pytest
 from site_support import page, report
-from support import CORPUS, covfold, needs_corpus, section, write
+from support import CORPUS, covfold, md5, needs_corpus, section, write
 
 SOURCE = "".join(
     f"int {name}(int x)\n{{\n    return x;\n}}\n\n" for name in ("one", "two", "three")
@@ -39,9 +37,7 @@ def adding_first_line(source, name="a.c"):
 
 def checksummed(name, text):
     """A section in which every line of the text ran."""
-    digests = (hashlib.md5(line.encode()).digest() for line in text.splitlines())
-    sums = (base64.b64encode(digest).decode().rstrip("=") for digest in digests)
-    return section(name, *(f"DA:{n},1,{value}" for n, value in enumerate(sums, 1)))
+    return section(name, *(f"DA:{n},1,{md5(line)}" for n, line in enumerate(text.splitlines(), 1)))
 
 
 @pytest.mark.parametrize(

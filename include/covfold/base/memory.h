@@ -74,6 +74,9 @@ struct strings {
 
 void strings_add(struct strings *list, const char *text);
 void strings_add_span(struct strings *list, struct span text);
+/* Appends copies of the strings of `from`; the second then empties it. */
+void strings_add_all(struct strings *list, const struct strings *from);
+void strings_move(struct strings *list, struct strings *from);
 void strings_sort(struct strings *list);
 /* Leaves the list empty and usable. */
 void strings_free(struct strings *list);

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 
 #include "covfold/base/compiler.h"
 
@@ -48,6 +49,11 @@ static inline bool span_starts_with(struct span text, struct span prefix)
 static inline bool span_equal(struct span a, struct span b)
 {
     return a.size == b.size && span_starts_with(a, b);
+}
+
+static inline bool span_is_any_case(struct span text, const char *word)
+{
+    return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
 }
 
 static inline bool span_ends_with(struct span text, struct span suffix)

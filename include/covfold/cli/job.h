@@ -127,11 +127,6 @@ void job_default_output(struct job *job, const struct output_format *format, con
  * so on. The caller frees them. */
 struct strings job_side_inputs(const struct job *job);
 
-/* Appends copies of the strings of `from` to `to`. */
-void copy_strings(struct strings *to, const struct strings *from);
-/* The same, and empties `from`. */
-void move_strings(struct strings *to, struct strings *from);
-
 /* Where remarks go: standard output, or standard error if an output takes that. */
 FILE *job_console(const struct job *job);
 

@@ -22,6 +22,9 @@ struct path_options {
     bool any_case;          /* paths that differ in case only are equal */
 };
 
+/* What a message advises for a relative path that may mean another file. */
+#define ROOT_OF_CURE "--root-of PATTERN=DIR says where an input's paths start"
+
 struct project;
 
 /* Borrows its arguments; `resolver` may be NULL. Reports a bad substitution and returns NULL. */

@@ -12,7 +12,7 @@ static bool translate(struct invocation *invocation)
     if (job->operands.count == 0)
         return diag_fail(job->diag, NOWHERE, "no directory given; see geninfo --help");
     expand_globs(&job->operands);
-    move_strings(&job->capture.directories, &job->operands);
+    strings_move(&job->capture.directories, &job->operands);
     if (!job_output(job, &lcov_output)) {
         job->task = TASK_EACH_OBJECT;
         /* One object rarely has a match for every pattern. */

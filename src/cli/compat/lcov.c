@@ -77,7 +77,7 @@ static bool take_directories(struct invocation *invocation)
     struct job *job = invocation->job;
     struct capture_options *capture = &job->capture;
 
-    move_strings(&capture->directories, &job->operands);
+    strings_move(&capture->directories, &job->operands);
     expand_globs(&capture->directories);
     if (capture->directories.count > 0 && (capture->package || capture->kernel_parts.count > 0))
         return diag_fail(job->diag, NOWHERE,
@@ -201,7 +201,7 @@ static void take_patterns(struct invocation *invocation, const char *option,
 {
     struct job *job = invocation->job;
 
-    move_strings(patterns, &job->operands);
+    strings_move(patterns, &job->operands);
     strings_add(&job->operands, command_line_value(&invocation->line, option));
     write_tracefile(job, (struct narrator){ job->acts_as_1_16 ? say_inputs : NULL, loaded,
                                             finish_with_summary });

@@ -67,8 +67,8 @@ static bool save_inputs(const struct runtime *rt, const char *directory,
     const char *diff = run->job->comparison.diff;
     struct saving saving = { .rt = rt, .directory = directory };
 
-    copy_strings(&saving.taken, &run->inputs);
-    copy_strings(&saving.taken, &run->baselines);
+    strings_add_all(&saving.taken, &run->inputs);
+    strings_add_all(&saving.taken, &run->baselines);
     if (diff) {
         strings_add(&saving.taken, diff);
         save(&saving, "", diff);

@@ -158,8 +158,7 @@ bool package_open(const struct runtime *rt, const struct capture_options *option
         capture_add_kernel(rt->diag, scratch, unpacked);
     else
         strings_add(&unpacked->directories, scratch);
-    for (size_t i = 0; i < options->build_directories.count; i++)
-        strings_add(&unpacked->build_directories, options->build_directories.items[i]);
+    strings_add_all(&unpacked->build_directories, &options->build_directories);
     if (base)
         VEC_PUSH(unpacked->build_directories, base);
     free(kernel);

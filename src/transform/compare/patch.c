@@ -221,9 +221,9 @@ static char *candidate_clause(const struct diff_path *path)
                        path->path, candidates[0]->identity->location,
                        candidates[1]->identity->location);
     if (path->ends_with_candidate)
-        return xformat("%s in the diff may be %s in the coverage data, and is left out; --root-of "
-                       "PATTERN=DIR says where an input's paths start",
-                       path->path, candidates[0]->path.text);
+        return xformat(
+            "%s in the diff may be %s in the coverage data, and is left out; " ROOT_OF_CURE,
+            path->path, candidates[0]->path.text);
     return xformat("%s in the diff may be %s in the coverage data, and is left out; --substitute "
                    "can line the paths up, or --exclude drop either",
                    path->path, candidates[0]->path.text);

@@ -69,11 +69,11 @@ void filter_beyond_end(struct filtered_file *target)
         line_set_add(&beyond, length + 1, UINT32_MAX);
         section_drop(kept, &beyond, DROP_FUNCTIONS);
         line_set_free(&beyond);
-    } else if (kept->lines.count > 0 && kept->lines.items[kept->lines.count - 1].number > length) {
+    } else if (section_last_line(kept) > length) {
         diag_warn(target->diag, FAULT_RANGE, (struct place){ target->file->path.text, 0 },
                   "the source ends on line %" PRIu32 " but the data goes on to line %" PRIu32
                   "; it may have changed (--filter range drops the excess)",
-                  length, kept->lines.items[kept->lines.count - 1].number);
+                  length, section_last_line(kept));
     }
 }
 

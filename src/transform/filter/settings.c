@@ -1,6 +1,4 @@
 /* The filters by name. */
-#include <strings.h>
-
 #include "covfold/transform/filters.h"
 
 static const char *const filter_names[FILTER_KINDS] = {
@@ -25,17 +23,12 @@ static bool refuse_filter(struct span name, struct diag *diag)
     return false;
 }
 
-static bool is_called(struct span name, const char *word)
-{
-    return name.size == strlen(word) && strncasecmp(name.data, word, name.size) == 0;
-}
-
 static bool enable_filter(struct filter_options *options, struct span name, struct diag *diag)
 {
-    if (is_called(name, "line"))
+    if (span_is_any_case(name, "line"))
         return options->on[FILTER_BLANK] = options->on[FILTER_BRACE] = true;
     for (enum filter filter = 0; filter < FILTER_KINDS; filter++)
-        if (is_called(name, filter_names[filter]))
+        if (span_is_any_case(name, filter_names[filter]))
             return options->on[filter] = true;
     return name.size == 0 || refuse_filter(name, diag);
 }
@@ -55,8 +48,7 @@ void filters_describe(const struct filter_options *options, struct strings *line
     for (enum filter filter = 0; filter < FILTER_KINDS; filter++)
         if (options->on[filter])
             VEC_PUSH(*lines, xformat("--filter %s", filter_names[filter]));
-    for (size_t i = 0; i < options->configured.count; i++)
-        strings_add(lines, options->configured.items[i]);
+    strings_add_all(lines, &options->configured);
 }
 
 void filter_options_free(struct filter_options *options)

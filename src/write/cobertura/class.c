@@ -76,8 +76,7 @@ static void write_method(struct method_writer *writer, const struct method *meth
     uint32_t start = method->function->line, line = line_of_method(writer->section, start);
     struct buffer *text = &writer->text;
 
-    text->size = 0;
-    buffer_add(text, SPAN("<method name=\""));
+    buffer_set(text, SPAN("<method name=\""));
     buffer_add(text, method->name);
     /* A signature would be read as a JVM descriptor. */
     buffer_add(text, method->calls > 0

@@ -74,8 +74,7 @@ static void place_node(struct builder *b, struct tree_node *node, struct span na
 {
     bool plain = !is_taken && !looks_hashed(name) && is_portable(name, &b->scratch);
 
-    b->scratch.size = 0;
-    buffer_add(&b->scratch, b->open[b->depth]->stem);
+    buffer_set(&b->scratch, b->open[b->depth]->stem);
     if (plain)
         buffer_add(&b->scratch, name);
     else

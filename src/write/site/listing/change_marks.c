@@ -104,8 +104,7 @@ void change_marks_build(struct change_marks *marks, struct page *page)
     set_number(page, V_first_change, marks->stops.items[0]);
     set_number(page, V_change_count, marks->stops.count);
     set_stop_link(page, V_href, page->node->number + 1);
-    marks->onward.size = 0;
-    buffer_add(&marks->onward, buffer_span(&page->values[V_href].text));
+    buffer_set(&marks->onward, buffer_span(&page->values[V_href].text));
 }
 
 void change_marks_free(struct change_marks *marks)

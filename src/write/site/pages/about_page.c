@@ -37,8 +37,7 @@ void about_page_write(const struct site *site)
     struct strings inputs = { 0 };
 
     /* The page is the same whatever order they were named in. */
-    for (size_t i = 0; i < site->subject->inputs->count; i++)
-        strings_add(&inputs, site->subject->inputs->items[i]);
+    strings_add_all(&inputs, site->subject->inputs);
     strings_sort(&inputs);
     diag_each(site->rt->diag, keep_warning, &warnings);
     set_list(page, V_warnings, warnings.all.items, warnings.all.count, fill_warning);
