@@ -21,7 +21,6 @@ libcovfold_a_SOURCES = \
 	src/base/staging.c \
 	src/base/stream.c \
 	src/base/text.c \
-	src/model/anonymous_branches.c src/model/anonymous_branches.h \
 	src/model/branch_numbering.c src/model/branch_numbering.h \
 	src/model/changes.c \
 	src/model/checksum.c \
@@ -37,6 +36,7 @@ libcovfold_a_SOURCES = \
 	src/model/grouping.c \
 	src/model/history.c \
 	src/model/records.c \
+	src/model/rival_branches.c src/model/rival_branches.h \
 	src/model/table.h \
 	src/model/totals.c \
 	src/source/function_ends.c \
@@ -71,6 +71,7 @@ libcovfold_a_SOURCES = \
 	src/project/source_edits.c \
 	src/project/sources.c \
 	src/project/state.h \
+	src/project/withholding.c src/project/withholding.h \
 	src/read/capture/capture.c \
 	src/read/capture/direct/counters.c src/read/capture/direct/counters.h \
 	src/read/capture/direct/direct.c src/read/capture/direct/direct.h \
@@ -80,6 +81,7 @@ libcovfold_a_SOURCES = \
 	src/read/capture/direct/line_flow.c src/read/capture/direct/line_flow.h \
 	src/read/capture/direct/notes.c src/read/capture/direct/notes.h \
 	src/read/capture/discovery.c src/read/capture/discovery.h \
+	src/read/capture/extent.c src/read/capture/extent.h \
 	src/read/capture/gcov/formats.h \
 	src/read/capture/gcov/gcov.c src/read/capture/gcov/gcov.h \
 	src/read/capture/gcov/json_format.c \
@@ -166,6 +168,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/listing/source_page.c src/write/site/listing/source_page.h \
 	src/write/site/listing/syntax.c src/write/site/listing/syntax.h \
 	src/write/site/listing/test_sets.c src/write/site/listing/test_sets.h \
+	src/write/site/manifest.c src/write/site/manifest.h \
 	src/write/site/markup/blocks.h \
 	src/write/site/markup/html.c src/write/site/markup/html.h \
 	src/write/site/markup/page.c src/write/site/markup/page.h \
@@ -188,8 +191,8 @@ libcovfold_a_SOURCES = \
 	src/write/site/prefix.c src/write/site/prefix.h \
 	src/write/site/search_index.c src/write/site/search_index.h \
 	src/write/site/site.c \
-	src/write/site/stale.c src/write/site/stale.h \
 	src/write/site/tree.c src/write/site/tree.h \
+	src/write/site/unlisted.c src/write/site/unlisted.h \
 	src/write/sonarqube.c \
 	src/write/test_list.c \
 	src/write/text.c \
@@ -223,6 +226,7 @@ libcovfold_a_SOURCES = \
 	src/cli/filter_options.c \
 	src/cli/job.c \
 	src/cli/messages.c \
+	src/cli/operands.c src/cli/operands.h \
 	src/cli/options.c \
 	src/cli/own.c \
 	src/cli/own_commands.c src/cli/own_commands.h \

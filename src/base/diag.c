@@ -293,6 +293,7 @@ static void print(struct diag *diag, const struct kind *kind, char *text, uint64
                       twice ? fault_name(kind->fault) : "");
     }
     buffer_add_char(&line, '\n');
+    text_disarm(&line, 0);
     fputs(buffer_string(&line), stderr);
     buffer_add(&diag->transcript, buffer_span(&line));
     buffer_free(&line);

@@ -48,7 +48,15 @@ static bool is_new(struct walk *walk, const struct stat *status)
 {
     struct file_id id = file_id_of(status);
 
-    return name_set_claim(&walk->seen, &walk->arena, (struct span){ (const char *)&id, sizeof id });
+    return name_set_claim(&walk->seen, &walk->arena, file_id_bytes(&id));
+}
+
+static bool is_taken(struct walk *walk, const char *path, const struct stat *status)
+{
+    const struct search *search = walk->search;
+
+    return is_new(walk, status) &&
+           !(search->passes_over && search->passes_over(search->context, path, status));
 }
 
 /* macOS keeps the attributes of NAME in ._NAME, and Emacs locks it with a broken link .#NAME. */
@@ -76,11 +84,11 @@ static bool visit(struct walk *walk, const char *path, const struct stat *status
     struct span name = span_of(strrchr(path, '/') + 1);
 
     if (status && S_ISDIR(status->st_mode))
-        return !descends || !is_new(walk, status) || search_directory(walk, path);
+        return !descends || !is_taken(walk, path, status) || search_directory(walk, path);
     bool is_wanted = search->suffix ? span_ends_with(name, span_of(search->suffix))
                                     : search->wanted(search->context, name);
 
-    if (is_wanted && !is_litter(path, name) && (!status || is_new(walk, status)))
+    if (is_wanted && !is_litter(path, name) && (!status || is_taken(walk, path, status)))
         strings_add(walk->found, path);
     return true;
 }
@@ -182,6 +190,14 @@ bool copy_file(const char *path, int descriptor)
         return false;
     errno = failure;
     return copied;
+}
+
+bool sync_file(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    bool is_synced = descriptor >= 0 && fsync(descriptor) == 0;
+
+    return descriptor >= 0 && close(descriptor) == 0 && is_synced;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

@@ -68,7 +68,7 @@ static uint64_t cpu_quota(void)
     struct buffer text = { 0 };
     uint64_t cpus = UINT64_MAX, quota, period;
 
-    if (!read_text_file("/sys/fs/cgroup/cpu.max", &text)) {
+    if (!read_text_file("/sys/fs/cgroup/cpu.max", SETTINGS_LIMIT, &text)) {
         struct span rest = buffer_span(&text);
         if (span_take_u64(&rest, &quota) && span_take_char(&rest, ' ') &&
             span_take_u64(&rest, &period) && period > 0)

@@ -1,5 +1,7 @@
 #include "covfold/base/path.h"
 
+#include <fnmatch.h>
+
 #include <ctype.h>
 #include <strings.h>
 
@@ -182,4 +184,14 @@ bool path_matches(struct span pattern, struct span path, unsigned flags)
             return false;
         }
     }
+}
+
+bool name_fits_any(struct span name, const char *const *patterns)
+{
+    char *text = xspandup(name);
+
+    while (*patterns && fnmatch(*patterns, text, 0) != 0)
+        patterns++;
+    free(text);
+    return *patterns;
 }

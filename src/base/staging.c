@@ -26,6 +26,12 @@ struct staged {
     bool is_directory;
 };
 
+struct lock {
+    char *path; /* resolved */
+    int descriptor;
+    bool is_made, is_synced;
+};
+
 struct staging {
     struct diag *diag;
     const char *scratch_parent;
@@ -40,8 +46,19 @@ struct staging {
     VEC(struct staged) staged;
     struct strings made_directories; /* parents first */
     struct strings outdated;
+    VEC(struct lock) locks;
+    VEC(struct file_id) spared;
     VEC(pid_t) children;
 };
+
+/* Whether the file has not been replaced or removed since it was opened. */
+static bool is_current(const struct lock *lock)
+{
+    struct stat opened, named;
+
+    return fstat(lock->descriptor, &opened) == 0 && stat(lock->path, &named) == 0 &&
+           file_id_compare(file_id_of(&opened), file_id_of(&named)) == 0;
+}
 
 static void clean_up(struct staging *staging)
 {
@@ -54,6 +71,12 @@ static void clean_up(struct staging *staging)
         /* Other threads may still be adding files. */
         while (!remove_tree(item->temporary) && errno == ENOTEMPTY)
             continue;
+    }
+    for (size_t i = 0; i < staging->locks.count; i++) {
+        const struct lock *lock = &staging->locks.items[i];
+
+        if (lock->is_made && is_current(lock) && lseek(lock->descriptor, 0, SEEK_END) == 0)
+            unlink(lock->path);
     }
     /* Those that hold a published output are not empty, and stay. */
     for (size_t i = staging->made_directories.count; i-- > 0;)
@@ -124,6 +147,11 @@ void staging_free(struct staging *staging)
         free(item->temporary);
         free(item->target);
     }
+    while (staging->locks.count > 0) {
+        struct lock *lock = &staging->locks.items[--staging->locks.count];
+        close(lock->descriptor);
+        free(lock->path);
+    }
     strings_free(&staging->made_directories);
     strings_free(&staging->outdated);
     staging->closing = true;
@@ -135,6 +163,8 @@ void staging_free(struct staging *staging)
     pthread_sigmask(SIG_UNBLOCK, &staging->signals, NULL);
     pthread_mutex_destroy(&staging->lock);
     free(staging->staged.items);
+    free(staging->locks.items);
+    free(staging->spared.items);
     free(staging->children.items);
     free(staging->reserve);
     free(staging);
@@ -238,6 +268,85 @@ const char *staging_scratch(struct staging *staging)
     return made ? item.temporary : NULL;
 }
 
+/* Returns false with errno. */
+static bool open_to_lock(struct staging *staging, struct lock *lock)
+{
+    char *directory = xstrdup(lock->path);
+
+    pthread_mutex_lock(&staging->lock);
+    bool has_directory = make_directory(staging, dirname(directory));
+
+    pthread_mutex_unlock(&staging->lock);
+    free(directory);
+    lock->is_made = access(lock->path, F_OK) != 0;
+    lock->descriptor = has_directory ? open(lock->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+    return lock->descriptor >= 0;
+}
+
+/* Not flock(), which would wait for a flock(1) that runs covfold. */
+static bool wait_for_lock(int descriptor)
+{
+    while (fcntl(descriptor, F_OFD_SETLKW, &(struct flock){ .l_type = F_WRLCK }) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+bool staging_lock(struct staging *staging, const char *path, bool is_synced)
+{
+    struct lock lock = { destination_resolve(path), .is_synced = is_synced };
+
+    /* Whoever held it has renamed another file to its name, and that one is next. */
+    while (open_to_lock(staging, &lock)) {
+        bool is_held = wait_for_lock(lock.descriptor);
+
+        if (is_held && is_current(&lock)) {
+            pthread_mutex_lock(&staging->lock);
+            VEC_PUSH(staging->locks, lock);
+            pthread_mutex_unlock(&staging->lock);
+            return true;
+        }
+        int failure = errno;
+
+        close(lock.descriptor);
+        errno = failure;
+        if (!is_held)
+            break;
+    }
+    free(lock.path);
+    return false;
+}
+
+void staging_spare(struct staging *staging, struct file_id file)
+{
+    pthread_mutex_lock(&staging->lock);
+    VEC_PUSH(staging->spared, file);
+    pthread_mutex_unlock(&staging->lock);
+}
+
+void staging_spare_path(struct staging *staging, const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) == 0)
+        staging_spare(staging, file_id_of(&status));
+}
+
+static bool targets_are_not_spared(const struct staging *staging)
+{
+    for (size_t i = 0; i < staging->staged.count; i++) {
+        const char *target = staging->staged.items[i].target;
+        struct stat status;
+        size_t count = target && is_regular_file(target, &status) ? staging->spared.count : 0;
+
+        for (size_t k = 0; k < count; k++)
+            if (file_id_compare(staging->spared.items[k], file_id_of(&status)) == 0)
+                return diag_fail(staging->diag, (struct place){ .file = target },
+                                 REPLACES_AN_INPUT);
+    }
+    return true;
+}
+
 /* Whether `path` is also among the files that are to be moved into a directory. */
 static bool is_staged_within(const struct staged *directory, const char *path)
 {
@@ -279,13 +388,36 @@ static bool targets_differ(const struct staging *staging)
     return differ;
 }
 
+static bool is_synced(const struct staging *staging, const char *target)
+{
+    for (size_t i = 0; i < staging->locks.count; i++)
+        if (strcmp(staging->locks.items[i].path, target) == 0)
+            return staging->locks.items[i].is_synced;
+    return false;
+}
+
+static bool publish(const struct staging *staging, const struct staged *item)
+{
+    if (!is_synced(staging, item->target))
+        return move_into_place(staging->diag, item->temporary, item->target);
+    if (!sync_file(item->temporary))
+        return diag_fail(staging->diag, (struct place){ .file = item->target }, "cannot write: %s",
+                         strerror(errno));
+    char *directory = xstrdup(item->target);
+    bool is_moved = move_into_place(staging->diag, item->temporary, item->target);
+
+    sync_file(dirname(directory)); /* Not every file system can, and the data is safe either way. */
+    free(directory);
+    return is_moved;
+}
+
 static bool publish_all(struct staging *staging, bool directories)
 {
     for (size_t i = 0; i < staging->staged.count; i++) {
         struct staged *item = &staging->staged.items[i];
         if (!item->target || item->is_directory != directories)
             continue;
-        if (!move_into_place(staging->diag, item->temporary, item->target))
+        if (!publish(staging, item))
             return false;
     }
     return true;
@@ -307,8 +439,9 @@ bool staging_publish(struct staging *staging)
 {
     pthread_mutex_lock(&staging->lock);
     /* Directories go first: their many renames are the likelier to fail. */
-    bool published = targets_differ(staging) && publish_all(staging, true) &&
-                     remove_outdated(staging) && publish_all(staging, false);
+    bool published = targets_differ(staging) && targets_are_not_spared(staging) &&
+                     publish_all(staging, true) && remove_outdated(staging) &&
+                     publish_all(staging, false);
     pthread_mutex_unlock(&staging->lock);
     return published;
 }

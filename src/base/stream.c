@@ -9,14 +9,15 @@
 #include "covfold/base/files.h"
 #include "covfold/base/gzip.h"
 
-enum { HEAD_SIZE = 512, STEP = 64 << 10, LARGEST_TEXT_FILE = 1 << 30 };
+enum { HEAD_SIZE = 512, STEP = 64 << 10 };
 
 /* Bytes are read, then inflated if they are gzip, then converted if they are UTF-16. */
 struct stream {
     int descriptor;
     bool started, at_end;
     const char *failure;
-    off_t expected; /* what a regular file had left when it was opened, less what was read */
+    off_t expected;    /* what a regular file had left when it was opened, less what was read */
+    bool is_size_sure; /* files under /sys claim a size that they do not have, but have no blocks */
 
     struct inflater *inflater; /* NULL unless it is gzip */
     char *packed;
@@ -37,9 +38,10 @@ struct stream *stream_adopt(int descriptor)
     struct stat status;
 
     stream->descriptor = descriptor;
-    /* Files under /sys claim a size that they do not have, but have no blocks. */
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_blocks > 0)
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         stream->expected = status.st_size - lseek(descriptor, 0, SEEK_CUR);
+        stream->is_size_sure = status.st_blocks > 0;
+    }
     return stream;
 }
 
@@ -97,7 +99,7 @@ static size_t read_raw(struct stream *stream, char *bytes, size_t size)
             poll(&(struct pollfd){ .fd = stream->descriptor, .events = POLLIN }, 1, -1);
         } else if (got == 0 || errno != EINTR) {
             stream->at_end = true;
-            if (got < 0 || stream->expected > 0)
+            if (got < 0 || (stream->is_size_sure && stream->expected > 0))
                 stream->failure = got < 0 ? strerror(errno) : "the file shrank while it was read";
         }
     }
@@ -228,17 +230,26 @@ bool stream_is_converted(const struct stream *stream)
     return stream->is_utf16;
 }
 
-const char *stream_read_all(struct stream *stream, struct buffer *text)
+const char *stream_read_all(struct stream *stream, enum size_limit limit, struct buffer *text)
 {
-    size_t size = (size_t)MIN(MAX(stream->expected, 0), LARGEST_TEXT_FILE) + 1, got;
+    static const struct {
+        size_t size;
+        const char *excess;
+    } limits[] = { [SETTINGS_LIMIT] = { 64 << 20, "it has 64 MiB or more" },
+                   [SOURCE_LIMIT] = { 256 << 20, "it has 256 MiB or more" },
+                   [DATA_LIMIT] = { 1 << 30, "it has 1 GiB or more" } };
+    size_t expected = (size_t)MAX(stream->expected, 0), most = limits[limit].size;
 
-    for (text->size = 0; text->size <= LARGEST_TEXT_FILE; size = STEP) {
-        got = stream_read(stream, buffer_room(text, size), size);
+    text->size = 0;
+    for (size_t size = expected + 1; expected < most && text->size < most; size = STEP) {
+        size_t got = stream_read(stream, buffer_room(text, size), size);
+
         text->size += got;
-        if (got < size)
-            break;
+        if (got < size && text->size < most)
+            return stream->failure;
     }
-    return text->size > LARGEST_TEXT_FILE ? "it is larger than 1 GiB" : stream->failure;
+    text->size = 0;
+    return limits[limit].excess;
 }
 
 const char *text_encoding_fault(struct span start)
@@ -250,14 +261,23 @@ const char *text_encoding_fault(struct span start)
                     : NULL;
 }
 
-const char *read_text_file(const char *path, struct buffer *text)
+const char *read_text_file(const char *path, enum size_limit limit, struct buffer *text)
 {
     struct stream *stream = stream_open(path);
 
     text->size = 0;
     if (!stream)
         return strerror(errno);
-    const char *failure = stream_read_all(stream, text);
+    const char *failure = stream_read_all(stream, limit, text);
     stream_close(stream);
     return failure ? failure : text_encoding_fault(buffer_span(text));
+}
+
+void read_file_start(const char *path, size_t size, struct buffer *text)
+{
+    struct stat status;
+    struct stream *stream = is_regular_file(path, &status) ? stream_open(path) : NULL;
+
+    buffer_set(text, stream ? stream_peek(stream, size) : SPAN(""));
+    stream_close(stream);
 }

@@ -2,6 +2,7 @@
 
 #include <time.h>
 #include <uniconv.h>
+#include <unictype.h>
 #include <unistr.h>
 
 #define REPLACEMENT "\xEF\xBF\xBD"
@@ -70,4 +71,35 @@ bool text_convert(struct buffer *text, const char *charset)
         buffer_set(text, (struct span){ (const char *)converted, size });
     free(converted);
     return converted;
+}
+
+/* Whether `rest`, which follows "##", completes the start of a command. */
+static bool names_a_service(struct span rest)
+{
+    return span_starts_with(rest, SPAN("[")) || span_starts_with(rest, SPAN("vso[")) ||
+           span_starts_with(rest, SPAN("teamcity["));
+}
+
+void text_disarm(struct buffer *text, size_t from)
+{
+    struct span rest = span_after(buffer_span(text), from);
+    struct buffer safe = { 0 };
+
+    if (!span_find(rest, SPAN("::")) && !span_find(rest, SPAN("##")))
+        return;
+    for (bool starts_line = true; rest.size > 0;) {
+        ucs4_t character;
+        size_t size = (size_t)u8_mbtouc(&character, (const uint8_t *)rest.data, rest.size);
+
+        if (starts_line && span_starts_with(rest, SPAN("::")))
+            buffer_add(&safe, SPAN("./"));
+        buffer_add(&safe, (struct span){ rest.data, size });
+        if (span_starts_with(rest, SPAN("##")) && names_a_service(span_after(rest, 2)))
+            buffer_add_char(&safe, ' ');
+        starts_line = character == '\n' || (starts_line && uc_is_property_white_space(character));
+        rest = span_after(rest, size);
+    }
+    text->size = from;
+    buffer_add(text, buffer_span(&safe));
+    buffer_free(&safe);
 }

@@ -1,6 +1,20 @@
 /* capture_options.c - the options of `covfold capture`, and of --capture. */
 #include "covfold/cli/commands.h"
 
+static bool option_all(struct job *job, const char *value)
+{
+    (void)value;
+    job->capture.all = true;
+    job->capture.needs_counters = false;
+    return true;
+}
+
+static bool option_test_name(struct job *job, const char *name)
+{
+    job->capture.test_name = name;
+    return !strpbrk(name, "\r\n") || diag_fail(job->diag, NOWHERE, "--test-name must be one line");
+}
+
 const struct option_spec capture_input_table[] = {
     { "capture", 0, LIST(capture.directories, "DIR"),
       .help = "add the counters of the --coverage build in DIR" },
@@ -12,14 +26,16 @@ const struct option_spec capture_option_table[] = {
     { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"),
       .help = "where gcov is run, run PROGRAM; repeat to add arguments" },
     { "initial", 'i', FLAG(capture.initial), .help = "capture zero counts, from the .gcno files" },
-    { "all", 0, FLAG(capture.all), .help = "add the objects that never ran" },
-    { "test-name", 't', TEXT(capture.test_name, "NAME"), .help = "record the counts under NAME" },
+    { "all", 0, CALL(option_all, NULL), .help = "count every object, even if none has run" },
+    { "no-all", 0, UNFLAG(capture.all), .help = "leave out the objects that never ran" },
+    { "test-name", 't', CALL(option_test_name, "NAME"), .help = "record the counts under NAME" },
     { "base-directory", 'b', TEXT(capture.base_directory, "DIR"),
       .help = "resolve relative source paths from DIR" },
     { "build-directory", 0, LIST(capture.build_directories, "DIR"),
       .help = "look for .gcno files in DIR too" },
-    { "no-external", 0, FLAG(capture.no_external),
-      .help = "keep only sources below the operands and the base directory" },
+    { "external", 0, UNFLAG(capture.no_external),
+      .help = "keep the sources outside the project too" },
+    { "no-external", 0, FLAG(capture.no_external), .help = "leave them out (the default)" },
     { "follow", 0, FLAG(capture.follow_links), .help = "follow links to directories" },
     { "no-recursion", 0, FLAG(capture.no_recursion), .help = "stay out of subdirectories" },
     { "no-compat-libtool", 0, FLAG(capture.no_libtool),

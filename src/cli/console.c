@@ -4,14 +4,21 @@
 #include "covfold/cli/run.h"
 #include "covfold/write/text.h"
 
+static void print_text(FILE *console, struct buffer *text)
+{
+    text_disarm(text, 0);
+    fputs(buffer_string(text), console);
+    buffer_free(text);
+}
+
 void print_line(const struct job *job, const char *text)
 {
     static const struct escapes keep_lines = { .ascii = { ['\n'] = "\n", ['\t'] = "\t" } };
     struct buffer line = { 0 };
 
     text_append(&line, span_of(text), &keep_lines);
-    fprintf(job_console(job), "%s\n", buffer_string(&line));
-    buffer_free(&line);
+    buffer_add_char(&line, '\n');
+    print_text(job_console(job), &line);
 }
 
 void print_totals(const struct run *run)
@@ -23,12 +30,13 @@ void print_totals(const struct run *run)
     const struct output_subject subject = run_subject(run);
 
     text_totals(&text, &subject);
-    fputs(buffer_string(&text), job_console(run->job));
-    buffer_free(&text);
+    print_text(job_console(run->job), &text);
 }
 
 size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts)
 {
+    bool is_own = job->front_end == FRONT_END_OWN;
+    struct buffer text = { 0 };
     size_t missed = 0;
 
     fflush(stdout); /* In a log, the verdict follows the totals. */
@@ -38,14 +46,15 @@ size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts
         if (verdict->passed)
             continue;
         missed++;
-        if (job->front_end != FRONT_END_OWN)
-            fprintf(job_console(job), "Failed '%s' coverage criteria: %.2f < %.2f\n",
-                    metric_singular(verdict->metric), verdict->rate / 100,
-                    verdict->threshold / 100);
+        if (is_own)
+            buffer_format(&text, "%s: %s, but %s\n", job->policy.program, verdict->demand,
+                          verdict->finding);
         else
-            fprintf(stderr, "%s: %s, but %s\n", job->policy.program, verdict->demand,
-                    verdict->finding);
+            buffer_format(&text, "Failed '%s' coverage criteria: %.2f < %.2f\n",
+                          metric_singular(verdict->metric), verdict->rate / 100,
+                          verdict->threshold / 100);
     }
+    print_text(is_own ? stderr : job_console(job), &text);
     return missed;
 }
 

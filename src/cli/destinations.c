@@ -51,9 +51,7 @@ bool destination_loses_nothing(const struct job *job, const char *path, const ch
                          "output its own name, or delete the file first",
                          held);
     if (is_named_by_option(job, path) || (!input_format && is_among(path, inputs)))
-        return diag_fail(job->diag, place,
-                         "this is an input, and an output would replace it; give the output its "
-                         "own name");
+        return diag_fail(job->diag, place, REPLACES_AN_INPUT);
     return true;
 }
 
@@ -68,6 +66,19 @@ bool destinations_lose_nothing(const struct job *job, const struct strings *inpu
     return true;
 }
 
+void destinations_lock_inputs(const struct job *job, struct staging *staging,
+                              const struct strings *inputs)
+{
+    for (size_t i = 0; i < job->outputs.count; i++) {
+        const char *path = job->outputs.items[i].path;
+
+        /* One that cannot be locked, being read-only perhaps, can still be replaced. */
+        if (destination_of(path) == DESTINATION_FILE && access(path, F_OK) == 0 &&
+            job->outputs.items[i].format->input_format && is_among(path, inputs))
+            staging_lock(staging, path, false);
+    }
+}
+
 static bool is_measured(const char *path, const struct coverage *coverage)
 {
     char *location = realpath(path, NULL);
@@ -75,6 +86,8 @@ static bool is_measured(const char *path, const struct coverage *coverage)
 
     for (size_t i = 0; location && !found && i < coverage->files.count; i++)
         found = strcmp(coverage->files.items[i]->identity->location, location) == 0;
+    for (size_t i = 0; location && !found && i < coverage->left_out.count; i++)
+        found = strcmp(coverage->left_out.items[i]->location, location) == 0;
     free(location);
     return found;
 }

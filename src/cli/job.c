@@ -4,11 +4,17 @@
 
 void job_init(struct job *job, enum front_end front_end, const char *program)
 {
+    bool is_own = front_end == FRONT_END_OWN;
+
     *job = (struct job){
         .front_end = front_end,
         .policy = { .program = program },
         .site = site_defaults(),
-        .paths.keeps_spelling = front_end != FRONT_END_OWN,
+        .paths.keeps_spelling = !is_own,
+        .capture = { .knows_project = is_own,
+                     .all = is_own,
+                     .needs_counters = is_own,
+                     .no_external = is_own },
         .filters.settings = { .lookahead = 10,
                               .trivial_threshold = 5,
                               .excessive_count = UINT64_MAX },
@@ -16,6 +22,7 @@ void job_init(struct job *job, enum front_end front_end, const char *program)
         .build_label = "",
         .function_list = { .max_calls = UINT64_MAX },
     };
+    job->site.replaces_any_file = !is_own;
     job->diag = diag_new(&job->policy);
 }
 
@@ -138,6 +145,7 @@ static void describe_sorted(struct strings *lines, const char *option, const str
 
 static void describe_flags(struct strings *lines, const struct job *job)
 {
+    bool is_own = job->front_end == FRONT_END_OWN;
     const struct {
         bool is_set;
         const char *option;
@@ -147,8 +155,8 @@ static void describe_flags(struct strings *lines, const struct job *job)
         { job->filters.demangle, "--demangle" },
         { job->filters.no_markers, "--no-markers" },
         { job->capture.initial, "--initial" },
-        { job->capture.all, "--all" },
-        { job->capture.no_external, "--no-external" },
+        { job->capture.all != is_own, is_own ? "--no-all" : "--all" },
+        { job->capture.no_external != is_own, is_own ? "--external" : "--no-external" },
     };
 
     for (size_t i = 0; i < COUNT_OF(flags); i++)

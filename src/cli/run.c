@@ -7,11 +7,11 @@
 #include "covfold/base/parallel.h"
 #include "covfold/base/progress.h"
 #include "covfold/base/staging.h"
-#include "covfold/base/stream.h"
 #include "covfold/cli/destinations.h"
 #include "covfold/cli/messages.h"
 #include "covfold/read/inputs.h"
 #include "covfold/transform/naming.h"
+#include "operands.h"
 #include "steps.h"
 
 enum { MOST_THREADS = 1024, SMALL_INPUT = 128 << 10 };
@@ -35,39 +35,10 @@ static struct merge_options merge_options_of(const struct run *run)
     merge.keep_footprints = run->needs & (NEEDS_TESTS | NEEDS_INPUT_FOOTPRINTS);
     merge.tests_are_inputs = run->needs & NEEDS_INPUT_FOOTPRINTS;
     merge.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
+    merge.lcov_test_names =
+        run->job->front_end != FRONT_END_OWN ||
+        (run->job->tracefile.dialect != DIALECT_OWN && job_output(run->job, &lcov_output));
     return merge;
-}
-
-/* A second reader would find it empty, and a gate passes on an empty diff. */
-static bool names_standard_input_once(const struct run *run)
-{
-    const struct output *history = job_output(run->job, &history_output);
-    struct strings side_inputs = job_side_inputs(run->job);
-    const struct strings *lists[] = { &side_inputs, &run->inputs, &run->baselines, &run->intersect,
-                                      &run->subtract };
-    size_t readers = history && is_standard_input(history->path);
-
-    for (size_t k = 0; k < COUNT_OF(lists); k++)
-        for (size_t i = 0; i < lists[k]->count; i++)
-            readers += is_standard_input(lists[k]->items[i]);
-    strings_free(&side_inputs);
-    return readers <= 1 ||
-           diag_fail(run->rt.diag, NOWHERE,
-                     "standard input can be read only once, and is named more than once");
-}
-
-/* Standard input may be an @LIST, or be named in one, so it is checked before and after. */
-static bool find_inputs(struct run *run)
-{
-    const struct job *job = run->job;
-    const char *pattern = job->input_pattern;
-
-    return names_standard_input_once(run) &&
-           inputs_find(job->diag, &job->operands, pattern, &run->inputs) &&
-           inputs_find(job->diag, &job->comparison.baselines, pattern, &run->baselines) &&
-           inputs_find(job->diag, &job->intersect, pattern, &run->intersect) &&
-           inputs_find(job->diag, &job->subtract, pattern, &run->subtract) &&
-           names_standard_input_once(run);
 }
 
 static bool load(struct run *run, const struct strings *inputs, enum doubted figures,
@@ -82,6 +53,8 @@ static bool load(struct run *run, const struct strings *inputs, enum doubted fig
         !run->job->paths.as_written && !job_captures(run->job))
         project_warn_unstageable(run->project, coverage, tracefile->path);
     project_doubt_namesakes(run->project, coverage, figures, &run->doubts);
+    coverage_doubt_branch_numbers(coverage, figures == DOUBTED_COUNTS ? DOUBTED_BRANCHES : figures,
+                                  &run->doubts, run->rt.diag);
     return !diag_stopped(run->rt.diag);
 }
 
@@ -101,6 +74,7 @@ static struct capture_options capture_options_of(const struct run *run)
     struct capture_options options = run->job->capture;
 
     options.project = run->project;
+    options.project_directories = sources_project(run->sources);
     options.resolver = run->resolver;
     return options;
 }
@@ -135,8 +109,9 @@ static bool read_coverage(struct run *run)
 
     merge.keep_versions = callback_is_set(&job->versions.script);
     run->coverage = coverage_new(&merge);
-    if (!find_inputs(run) || !destinations_lose_nothing(job, &run->inputs))
+    if (!run_find_inputs(run) || !destinations_lose_nothing(job, &run->inputs))
         return false;
+    destinations_lock_inputs(job, run->rt.staging, &run->inputs);
     if (job->sort_inputs)
         strings_sort(&run->inputs);
     /* Pipelines call lcov in loops, on files that are read before a thread would have started. */
@@ -279,11 +254,11 @@ static bool begin(struct run *run, const struct job *job)
             .progress = job->quiet ? NULL : progress_new(),
             .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
         },
-        .sources = sources_new(&job->sources, job->diag),
         .filters = job->filters,
         .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list,
                      &job->summary, run },
     };
+    run->sources = sources_new(&job->sources, &run->rt);
     run->resolver = resolver_new(&run->rt, &job->resolve_script);
     if (run->sources)
         run->project = project_new(&job->paths, run->sources, run->resolver, job->diag);

@@ -36,6 +36,24 @@ static struct clashes find_clashes(const struct section *section, size_t enough)
     return clashes;
 }
 
+/* V8 has a block for each branch. */
+static bool looks_like_v8(const struct section *section)
+{
+    for (size_t i = 0; i < section->branches.count; i++)
+        if (section->branches.items[i].id != 0 || section->branches.items[i].label)
+            return false;
+    return true;
+}
+
+/* An earlier merge of V8's shards has the clashes already, but each shard began with block 0. */
+static bool runs_through_file(const struct section *section)
+{
+    struct clashes clashes = find_clashes(section, 1);
+
+    return clashes.count == 0 ||
+           (clashes.first && clashes.first->block > 0 && looks_like_v8(section));
+}
+
 void file_note_branch_numbering(struct file *file, const struct section *added)
 {
     const struct branch *branches = added->branches.items;
@@ -47,36 +65,37 @@ void file_note_branch_numbering(struct file *file, const struct section *added)
         next++;
     if (next == count)
         return;
-    bool runs_through = branches[next].block != branches->block && !find_clashes(added, 1).count;
+    bool runs_through = branches[next].block != branches->block && runs_through_file(added);
 
     file->numbering = runs_through ? NUMBERING_THROUGH_FILE : NUMBERING_OTHER;
 }
 
-/* V8 has a block for each branch. */
-static bool looks_like_v8(const struct section *section)
+/* The doubt's text, or NULL. */
+static char *describe_clash(const struct file *file)
 {
-    for (size_t i = 0; i < section->branches.count; i++)
-        if (section->branches.items[i].id != 0 || section->branches.items[i].label)
-            return false;
-    return true;
-}
-
-void file_check_branch_numbering(struct file *file, struct diag *diag)
-{
-    if (file->numbering != NUMBERING_THROUGH_FILE)
-        return;
-    file->numbering = NUMBERING_OTHER;
-
     struct clashes clashes = find_clashes(file->all, 2);
     bool is_v8 = looks_like_v8(file->all);
 
     /* One clash in other data may be chance. */
-    if (clashes.first && (is_v8 || clashes.count > 1))
-        diag_warn(diag, FAULT_BRANCH, (struct place){ .file = file->path.text },
-                  "the inputs number its branches differently (block %" PRId64
-                  " is on lines %" PRIu32 " and %" PRIu32 "), so its branch figures are wrong; %s",
-                  (int64_t)clashes.first->block, clashes.first->line, clashes.second->line,
-                  is_v8 ? "V8 numbers them anew in each run: give all shards' NODE_V8_COVERAGE "
-                          "files to one `c8 report`, or measure with Istanbul (nyc)"
-                        : "measure every shard from the same source, with the same tools");
+    if (!clashes.first || (!is_v8 && clashes.count < 2))
+        return NULL;
+    return xformat("the inputs number the branches of %s differently (block %" PRId64
+                   " is on lines %" PRIu32 " and %" PRIu32 "), so its branch figures are wrong; %s",
+                   file->identity->from_top, (int64_t)clashes.first->block, clashes.first->line,
+                   clashes.second->line,
+                   is_v8 ? "V8 numbers them anew in each run: give all shards' NODE_V8_COVERAGE "
+                           "files to one `c8 report`, or measure with Istanbul (nyc)"
+                         : "measure every shard from the same source, with the same tools");
+}
+
+void coverage_doubt_branch_numbers(const struct coverage *coverage, unsigned figures,
+                                   struct doubts *doubts, struct diag *diag)
+{
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        const struct file *file = coverage->files.items[i];
+        char *text = file->numbering == NUMBERING_THROUGH_FILE ? describe_clash(file) : NULL;
+
+        if (text)
+            doubt_file(doubts, diag, FAULT_BRANCH, figures, file->identity, text);
+    }
 }

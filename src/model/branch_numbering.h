@@ -7,5 +7,3 @@
 
 /* For each section that is added. */
 void file_note_branch_numbering(struct file *file, const struct section *added);
-/* Warns once, when file->all is finished. */
-void file_check_branch_numbering(struct file *file, struct diag *diag);

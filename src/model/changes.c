@@ -134,7 +134,7 @@ void changes_free(struct changes *changes)
         free(changes->files.items[i].records.items);
     }
     free(changes->files.items);
-    strings_free(&changes->unmeasured);
+    free(changes->unmeasured.items);
     arena_free(&changes->paths);
     free(changes);
 }

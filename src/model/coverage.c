@@ -96,7 +96,9 @@ void coverage_add(struct coverage *coverage, struct draft *draft, struct section
 
     drop_unwanted(draft, merge);
     if (!origin.file->is_excluded && !section_is_empty(&draft->records)) {
-        clean_test_name(&draft->test, merge->forget_test_names ? SPAN("") : origin.test);
+        struct span name = merge->forget_test_names ? SPAN("") : span_trim(origin.test);
+
+        (merge->lcov_test_names ? clean_test_name : buffer_set)(&draft->test, name);
         file_add(file, draft, &origin, merge, test);
     }
     draft_clear(draft);

@@ -1,10 +1,10 @@
 #include "file.h"
 
-#include "anonymous_branches.h"
 #include "branch_numbering.h"
 #include "checksum_records.h"
 #include "covfold/base/path.h"
 #include "covfold/model/footprints.h"
+#include "rival_branches.h"
 
 struct file *file_new(const struct file_identity *identity)
 {
@@ -170,25 +170,57 @@ static void finish_sections(struct file *file)
     for (size_t i = 0; i < kept; i++)
         name_set_add(&file->tests, &file->sections.items[i]->test);
     VEC_SORT(file->sections, compare_tests);
+}
+
+static struct section merge_sections(const struct file *file)
+{
+    struct section records = { .test.text = "" };
+
+    for (size_t i = 0; i < file->sections.count; i++)
+        section_merge(&records, file->sections.items[i]);
+    section_finish(&records);
+    return records;
+}
+
+static void derive_all(struct file *file)
+{
+    bool is_one = file->sections.count == 1;
 
     section_free_records(&file->merged);
-    file->merged.test.text = "";
-    for (size_t i = 0; kept > 1 && i < kept; i++)
-        section_merge(&file->merged, file->sections.items[i]);
-    section_finish(&file->merged);
-    file->all = kept == 1 ? file->sections.items[0] : &file->merged;
+    if (!is_one)
+        file->merged = merge_sections(file);
+    file->all = is_one ? file->sections.items[0] : &file->merged;
+    file->has_rival_branches = section_has_rival_branches(file->all);
+    if (!file->has_rival_branches)
+        return;
+    if (is_one)
+        file->merged = merge_sections(file);
+    section_drop_outranked_branches(&file->merged);
+    file->all = &file->merged;
+}
+
+struct section file_records(const struct file *file)
+{
+    return file->has_rival_branches ? merge_sections(file) : section_copy(file->all);
 }
 
 struct totals file_section_totals(const struct file *file, const struct section *section,
                                   bool fold_aliases)
 {
-    if (!file->functions.of_record)
-        return section_totals(section, fold_aliases);
-    struct section counted = *section;
+    struct section counted = *section, ranked = { 0 };
 
-    counted.functions.table = functions_of_part(&file->functions, file->all, section);
+    if (file->has_rival_branches) {
+        ranked = section_copy(section);
+        section_drop_outranked_branches(&ranked);
+        counted.branches.table = ranked.branches.table;
+    }
+    if (file->functions.of_record)
+        counted.functions.table = functions_of_part(&file->functions, file->all, section);
     struct totals totals = section_totals(&counted, fold_aliases);
-    free(counted.functions.items);
+
+    if (file->functions.of_record)
+        free(counted.functions.items);
+    section_free_records(&ranked);
     return totals;
 }
 
@@ -209,12 +241,10 @@ void file_finish(struct file *file, const struct coverage *coverage, struct diag
     if (!file->path.text)
         name_file(file);
     finish_sections(file);
-    if (file_drop_anonymous_branches(file))
-        finish_sections(file);
+    derive_all(file);
     counted_functions_free(&file->functions);
     file->functions = functions_of(file->all, file->identity, diag);
     file->totals = file_section_totals(file, file->all, coverage->fold_aliases);
     file->demangled = NULL;
     file_finish_checksums(file, coverage->merge.keep_versions, diag);
-    file_check_branch_numbering(file, diag);
 }

@@ -136,6 +136,15 @@ void section_finish(struct section *section)
     table_settle(&section->conditions.table, CONDITIONS);
 }
 
+struct section section_copy(const struct section *section)
+{
+    struct section copy = { .test = section->test };
+
+    section_merge(&copy, section);
+    section_finish(&copy);
+    return copy;
+}
+
 size_t section_size(const struct section *section)
 {
     return section->lines.count + section->functions.count + section->branches.count +

@@ -29,13 +29,13 @@ static const struct disk_node *find_in_roots(struct project *project, struct spa
 }
 
 /* Where a link leads out of the top, the link's own name is the one that the repository knows. */
-static struct span name_from_top(const struct project *project, struct span location,
-                                 struct span by_spelling)
+static struct span name_from(const struct project *project, const struct disk_node *directory,
+                             struct span location, struct span by_spelling)
 {
-    struct span top = span_of(project->top->path), below;
+    struct span start = span_of(directory->path), below;
 
-    return (!project->options->as_written && path_is_below(location, top, &below)) ||
-                   path_is_below(by_spelling, top, &below)
+    return (!project->options->as_written && path_is_below(location, start, &below)) ||
+                   path_is_below(by_spelling, start, &below)
                ? below
                : by_spelling;
 }
@@ -70,10 +70,14 @@ static struct file_identity identity_of(struct project *project, const struct qu
         disk_resolve(&project->disk, NULL, buffer_span(by_spelling), scratch);
 
     const char *location = file ? file->path : arena_copy(&project->arena, buffer_span(scratch));
-    struct span from_top = name_from_top(project, span_of(location), buffer_span(by_spelling));
+    struct span from_top =
+        name_from(project, project->top, span_of(location), buffer_span(by_spelling));
+    struct span from_repository =
+        name_from(project, project->repository, span_of(location), buffer_span(by_spelling));
     struct file_identity identity = { .written = keep(project, path, location),
                                       .location = location,
                                       .from_top = keep(project, from_top, location),
+                                      .from_repository = keep(project, from_repository, location),
                                       .exists = file,
                                       .is_c = language_has(language_of(path), LANGUAGE_C_FAMILY) };
 

@@ -50,12 +50,10 @@ static size_t fit_at(void *context, const char *directory)
 static struct disk_node *find_home(struct placer *placer)
 {
     struct project *project = placer->project;
-    struct disk_node *repository = project->top;
+    struct disk_node *repository = project->repository;
     struct strings homes = { 0 };
 
-    while (!disk_find(&project->disk, repository, SPAN(".git")) && repository != repository->parent)
-        repository = repository->parent;
-    if (repository == project->top || !disk_find(&project->disk, repository, SPAN(".git")))
+    if (repository == project->top)
         return project->top;
     strings_add(&homes, project->top->path);
     strings_add(&homes, repository->path);

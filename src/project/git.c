@@ -1,5 +1,8 @@
 #include "covfold/project/git.h"
 
+#include <unistd.h>
+
+#include "covfold/base/path.h"
 #include "covfold/project/callback.h"
 
 bool git_run(const struct runtime *rt, const char *directory, const char *const words[],
@@ -22,6 +25,18 @@ char *git_answer(const struct runtime *rt, const char *directory, const char *co
 
     reply_free(&reply);
     return answer;
+}
+
+char *repository_around(struct span directory)
+{
+    for (;; directory = path_directory(directory)) {
+        char *mark = xformat("%.*s/.git", SPAN_ARG(directory));
+        bool is_there = access(mark, F_OK) == 0;
+
+        free(mark);
+        if (is_there || directory.size <= 1)
+            return is_there ? xspandup(directory) : NULL;
+    }
 }
 
 char *git_head(const struct runtime *rt, const char *directory)

@@ -61,7 +61,7 @@ static void add_go_module(struct module_list *list, const struct sources *source
     const struct disk_node *manifest = disk_find_file(list->disk, directory, SPAN("go.mod"));
     struct buffer text = { 0 };
 
-    if (manifest && !sources_read(sources, manifest->path, &text)) {
+    if (manifest && !sources_read_manifest(sources, manifest->path, &text)) {
         char *prefix = xformat("%.*s/", SPAN_ARG(go_module_path(buffer_span(&text))));
         add_module(list, span_of(prefix), directory);
         free(prefix);

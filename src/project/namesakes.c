@@ -172,19 +172,13 @@ static void take_search_results(struct review *review, struct suspect *suspect)
     }
 }
 
-static int compare_rivals(const void *a, const void *b)
-{
-    return strcmp((*(const struct file_identity *const *)a)->from_top,
-                  (*(const struct file_identity *const *)b)->from_top);
-}
-
 static struct doubt doubt_of(struct suspect *suspect, unsigned figures)
 {
     struct doubt doubt = { FAULT_PATH, .figures = figures };
     struct span former_root = span_between(written(suspect).data, suspect->end.data);
     struct buffer text = { 0 };
 
-    VEC_SORT(suspect->rivals, compare_rivals);
+    VEC_SORT(suspect->rivals, identity_compare);
     VEC_PUSH(doubt.files, suspect->file->identity);
     for (size_t i = 0; i < suspect->rivals.count; i++)
         VEC_PUSH(doubt.files, suspect->rivals.items[i]);

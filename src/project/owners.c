@@ -105,7 +105,7 @@ bool group_by_owners(struct diag *diag, const struct owners_options *options, co
                      const struct coverage *coverage, struct grouping *grouping)
 {
     struct buffer text = { 0 };
-    const char *failure = read_text_file(options->path, &text);
+    const char *failure = read_text_file(options->path, SETTINGS_LIMIT, &text);
     char *file = destination_resolve(options->path);
     enum owners_rules rules =
         options->rules ? options->rules : rules_of(span_of(file), buffer_span(&text));

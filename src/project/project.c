@@ -22,6 +22,7 @@ struct project *project_new(const struct path_options *options, const struct sou
     for (size_t i = 0; i < roots->count; i++)
         VEC_PUSH(project->roots, disk_reach(&project->disk, NULL, span_of(roots->items[i])));
     project->top = disk_reach(&project->disk, NULL, span_of(sources_root(sources)));
+    project->repository = disk_reach(&project->disk, NULL, span_of(sources_repository(sources)));
     project->working_directory =
         here ? disk_reach(&project->disk, NULL, span_of(here)) : project->top;
     free(here);

@@ -7,39 +7,53 @@
 
 #include "covfold/base/files.h"
 #include "covfold/base/path.h"
+#include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
-
-enum { LARGEST_SOURCE = 256 << 20 };
+#include "covfold/project/git.h"
+#include "withholding.h"
 
 struct sources {
     struct strings roots; /* without links; never empty */
+    struct strings project;
+    const char *repository;
+    struct staging *staging;
     bool confine;
 };
 
-struct sources *sources_new(const struct source_options *options, struct diag *diag)
+struct sources *sources_new(const struct source_options *options, const struct runtime *rt)
 {
     struct sources *sources = xcalloc(1, sizeof *sources);
 
+    sources->staging = rt->staging;
     sources->confine = options->confine;
     for (size_t i = 0; i < MAX(options->roots.count, 1); i++) {
         const char *given = options->roots.count > 0 ? options->roots.items[i] : ".";
         char *root = realpath(given, NULL);
         if (!root || !is_directory(root)) {
-            diag_fail(diag, (struct place){ .file = given }, "cannot look for sources here: %s",
+            diag_fail(rt->diag, (struct place){ .file = given }, "cannot look for sources here: %s",
                       strerror(root ? ENOTDIR : errno));
             free(root);
             sources_free(sources);
             return NULL;
         }
+        char *repository = repository_around(span_of(root));
+
         VEC_PUSH(sources->roots, root);
+        strings_add(&sources->project, root);
+        if (repository)
+            VEC_PUSH(sources->project, repository);
+        if (i == 0)
+            sources->repository = repository ? repository : root;
     }
     return sources;
 }
 
 void sources_free(struct sources *sources)
 {
-    if (sources)
-        strings_free(&sources->roots);
+    if (!sources)
+        return;
+    strings_free(&sources->roots);
+    strings_free(&sources->project);
     free(sources);
 }
 
@@ -53,6 +67,16 @@ const char *sources_root(const struct sources *sources)
     return sources->roots.items[0];
 }
 
+const char *sources_repository(const struct sources *sources)
+{
+    return sources->repository;
+}
+
+const struct strings *sources_project(const struct sources *sources)
+{
+    return &sources->project;
+}
+
 /* Checks before it opens, since opening a device or a pipe can block or act. */
 static const char *read_regular_file(const char *path, bool as_bytes, struct buffer *text)
 {
@@ -62,8 +86,6 @@ static const char *read_regular_file(const char *path, bool as_bytes, struct buf
         return strerror(errno);
     if (!S_ISREG(status.st_mode))
         return "it is not a regular file";
-    if (status.st_size > LARGEST_SOURCE)
-        return "it is larger than 256 MiB";
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0)
         return strerror(errno);
@@ -71,7 +93,7 @@ static const char *read_regular_file(const char *path, bool as_bytes, struct buf
     struct stream *stream = stream_adopt(descriptor);
     if (as_bytes)
         stream_keep_bytes(stream);
-    const char *failure = stream_read_all(stream, text);
+    const char *failure = stream_read_all(stream, SOURCE_LIMIT, text);
     stream_close(stream);
     if (failure)
         text->size = 0;
@@ -104,9 +126,26 @@ const char *sources_read(const struct sources *sources, const char *path, struct
     return read_if_allowed(sources, path, false, text);
 }
 
-const char *sources_read_bytes(const struct sources *sources, const char *path, struct buffer *text)
+const char *sources_read_manifest(const struct sources *sources, const char *path,
+                                  struct buffer *text)
 {
-    return read_if_allowed(sources, path, true, text);
+    staging_spare_path(sources->staging, path);
+    return sources_read(sources, path, text);
+}
+
+const char *sources_read_to_publish(const struct sources *sources, const char *path, bool as_bytes,
+                                    struct buffer *text)
+{
+    char *real = realpath(path, NULL);
+    const char *failure = read_if_allowed(sources, real ? real : path, as_bytes, text);
+
+    if (!failure)
+        failure = real ? why_withheld(span_of(real), &sources->project, buffer_span(text))
+                       : "it is not known where its path leads";
+    if (failure)
+        text->size = 0;
+    free(real);
+    return failure;
 }
 
 bool sources_count_lines(const struct sources *sources, const char *path, uint64_t *count)

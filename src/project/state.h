@@ -56,7 +56,7 @@ struct project {
 
     pthread_mutex_t lock; /* guards the rest */
     struct disk disk;
-    struct disk_node *top, *working_directory;
+    struct disk_node *top, *repository, *working_directory;
     disk_node_list roots; /* the source roots, and then the working directory */
     VEC(struct root_rule) rules;
     struct name_set inputs, questions;

@@ -525,7 +525,7 @@ bool diff_parse(struct diag *diag, struct span text, const char *name, struct di
 bool diff_read(struct diag *diag, const char *path, struct diff *diff)
 {
     struct buffer text = { 0 };
-    const char *failure = read_text_file(path, &text);
+    const char *failure = read_text_file(path, DATA_LIMIT, &text);
     bool going = failure ? diag_fail(diag, (struct place){ .file = input_name(path) },
                                      "cannot read the diff: %s", failure)
                          : diff_parse(diag, buffer_span(&text), input_name(path), diff);

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "covfold/base/destination.h"
+#include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
 #include "json_scanner.h"
 
@@ -167,10 +169,16 @@ static void find_place(struct diag *diag, const char *path, struct history *hist
 struct history *history_read(const struct runtime *rt, const char *path, bool is_read_only,
                              const struct build *today)
 {
-    struct history *history = xcalloc(1, sizeof *history);
     struct place place = { .file = path };
+
+    if (!is_read_only && destination_of(path) == DESTINATION_FILE &&
+        !staging_lock(rt->staging, path, true)) {
+        diag_fail(rt->diag, place, "cannot write the history: %s", strerror(errno));
+        return NULL;
+    }
+    struct history *history = xcalloc(1, sizeof *history);
     bool is_new = strcmp(path, "-") != 0 && access(path, F_OK) != 0 && errno == ENOENT;
-    const char *failure = is_new ? NULL : read_text_file(path, &history->text);
+    const char *failure = is_new ? NULL : read_text_file(path, DATA_LIMIT, &history->text);
 
     history->today = *today;
     history->today.commit = arena_copy(&history->arena, span_of(today->commit));

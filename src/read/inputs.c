@@ -9,16 +9,31 @@
 #include "covfold/base/path.h"
 #include "formats.h"
 
+struct finder {
+    struct diag *diag;
+    const struct input_search *how;
+    struct strings *inputs;
+    struct name_set found, passed_over; /* each of file_id_bytes() */
+    struct arena arena;
+};
+
+/* Returns whether the set lacked the file, or it does not exist. */
+static bool claim(struct finder *finder, struct name_set *files, const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return true;
+    struct file_id id = file_id_of(&status);
+
+    return name_set_claim(files, &finder->arena, file_id_bytes(&id));
+}
+
 /* Whether one of the patterns, which end with NULL, fits `name` less any ".gz". */
 static bool fits_any(const char *const *patterns, struct span name)
 {
     name.size -= span_ends_with(name, SPAN(".gz")) ? strlen(".gz") : 0;
-    char *plain = xspandup(name);
-
-    while (*patterns && fnmatch(*patterns, plain, 0) != 0)
-        patterns++;
-    free(plain);
-    return *patterns;
+    return name_fits_any(name, patterns);
 }
 
 /* A NUL follows `name`. */
@@ -31,8 +46,9 @@ static bool is_tracefile_name(const char *pattern, struct span name)
     return fnmatch(pattern, name.data, 0) == 0 || fits_any((const char *[]){ pattern, NULL }, name);
 }
 
-static bool is_worth_a_look(const void *pattern, struct span name)
+static bool is_worth_a_look(const void *finder, struct span name)
 {
+    const char *pattern = ((const struct finder *)finder)->how->pattern;
     /* What tools call their other forms. Only such files are opened to see what they hold. */
     static const char *const others[] = { "*[cC]over*.xml",
                                           "*[cC]over*.json",
@@ -53,14 +69,14 @@ static bool is_worth_a_look(const void *pattern, struct span name)
 
 /* A tool writes one run in several forms, so a search takes only tracefiles. This names a file
  * in each folder that has none. */
-static void note_other_forms(struct diag *diag, const struct strings *others, char *const *taken,
-                             size_t taken_count)
+static void note_other_forms(struct diag *diag, const struct strings *others,
+                             const struct strings *taken)
 {
     struct name_set folders = { 0 };
     struct arena arena = { 0 };
 
-    for (size_t i = 0; others->count > 0 && i < taken_count; i++)
-        name_set_claim(&folders, &arena, path_directory(span_of(taken[i])));
+    for (size_t i = 0; others->count > 0 && i < taken->count; i++)
+        name_set_claim(&folders, &arena, path_directory(span_of(taken->items[i])));
     for (size_t i = 0; i < others->count; i++) {
         const char *path = others->items[i];
         struct span folder = path_directory(span_of(path));
@@ -77,40 +93,48 @@ static void note_other_forms(struct diag *diag, const struct strings *others, ch
     arena_free(&arena);
 }
 
-static bool is_named(const char *path, const struct strings *operands)
+static bool is_passed_over(const void *context, const char *path, const struct stat *status)
 {
-    for (size_t i = 0; i < operands->count; i++)
-        if (is_same_file(path, operands->items[i]))
-            return true;
-    return false;
+    const struct finder *finder = context;
+    struct file_id id = file_id_of(status);
+
+    if (!name_set_get(&finder->passed_over, file_id_bytes(&id)))
+        return false;
+    if (S_ISDIR(status->st_mode) ||
+        is_tracefile_name(finder->how->pattern, path_base_name(span_of(path))))
+        diag_note(finder->diag, FAULT_UNUSED, (struct place){ .file = path },
+                  "the search passes this over, since it has another part in the run, such as "
+                  "output or baseline; to count it too, name it");
+    return true;
 }
 
-static void add_path(struct diag *diag, const char *path, const char *pattern,
-                     const struct strings *operands, struct strings *inputs)
+static void search_directory(struct finder *finder, const char *path)
 {
-    struct search search = { .wanted = is_worth_a_look, .context = pattern, .follow_links = true };
-    struct strings found = { 0 }, others = { 0 };
-    size_t before = inputs->count;
+    const char *pattern = finder->how->pattern;
+    struct search search = { .wanted = is_worth_a_look,
+                             .passes_over = is_passed_over,
+                             .context = finder,
+                             .follow_links = true };
+    struct strings found = { 0 }, tracefiles = { 0 }, others = { 0 };
+    bool goes_on = find_files(finder->diag, path, &search, &found);
 
-    if (strcmp(path, "-") == 0 || !is_directory(path)) {
-        strings_add(inputs, path);
-        return;
+    for (size_t i = 0; i < found.count; i++) {
+        bool is_tracefile = is_tracefile_name(pattern, path_base_name(span_of(found.items[i])));
+        bool is_new = claim(finder, &finder->found, found.items[i]);
+
+        if (is_tracefile || is_new)
+            strings_add(is_tracefile ? &tracefiles : &others, found.items[i]);
+        if (is_tracefile && (is_new || !finder->how->finds_once))
+            strings_add(finder->inputs, found.items[i]);
     }
-    bool goes_on = find_files(diag, path, &search, &found);
-
-    for (size_t i = 0; i < found.count; i++)
-        if (is_tracefile_name(pattern, path_base_name(span_of(found.items[i]))))
-            strings_add(inputs, found.items[i]);
-        else if (!is_named(found.items[i], operands))
-            strings_add(&others, found.items[i]);
-    note_other_forms(diag, &others, inputs->count ? inputs->items + before : NULL,
-                     inputs->count - before);
-    if (goes_on && inputs->count == before)
-        diag_error(diag, FAULT_EMPTY, (struct place){ .file = path },
+    note_other_forms(finder->diag, &others, &tracefiles);
+    if (goes_on && tracefiles.count == 0)
+        diag_error(finder->diag, FAULT_EMPTY, (struct place){ .file = path },
                    "no file in this directory is called %s, with or without .gz%s",
                    pattern ? pattern : "*.info, *.lcov or coverage.dat",
                    pattern ? "" : "; if it is a build, give it to --capture");
     strings_free(&found);
+    strings_free(&tracefiles);
     strings_free(&others);
 }
 
@@ -141,37 +165,62 @@ static void take_names(struct span rest, struct strings *names)
     }
 }
 
-static void add_list(struct diag *diag, const char *list, const char *pattern,
-                     struct strings *inputs)
+static void add_list(struct diag *diag, const char *list, struct strings *names)
 {
     struct place place = { .file = input_name(list) };
     struct buffer text = { 0 };
-    struct strings names = { 0 };
-    const char *failure = read_text_file(list, &text);
+    size_t before = names->count;
+    const char *failure = read_text_file(list, DATA_LIMIT, &text);
 
     if (!failure)
-        take_names(buffer_span(&text), &names);
-    for (size_t i = 0; i < names.count; i++)
-        add_path(diag, names.items[i], pattern, &names, inputs);
+        take_names(buffer_span(&text), names);
     if (failure)
         diag_error(diag, FAULT_MISSING, place, "cannot read this list: %s", failure);
-    else if (names.count == 0)
+    else if (names->count == before)
         diag_error(diag, FAULT_EMPTY, place, "this list names no file");
-    strings_free(&names);
     buffer_free(&text);
 }
 
-bool inputs_find(struct diag *diag, const struct strings *operands, const char *pattern,
-                 struct strings *inputs)
+bool inputs_expand_lists(struct diag *diag, const struct strings *operands, struct strings *names)
 {
     for (size_t i = 0; i < operands->count; i++) {
         const char *operand = operands->items[i];
         /* Scoped npm packages live in directories such as @scope. */
         if (operand[0] == '@' && access(operand, F_OK) != 0)
-            add_list(diag, operand + 1, pattern, inputs);
+            add_list(diag, operand + 1, names);
         else
-            add_path(diag, operand, pattern, operands, inputs);
+            strings_add(names, operand);
     }
+    return !diag_stopped(diag);
+}
+
+static void claim_all(struct finder *finder, struct name_set *files, const struct strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        claim(finder, files, paths->items[i]);
+}
+
+bool inputs_find(struct diag *diag, const struct strings *names, const struct input_search *how,
+                 struct strings *inputs)
+{
+    struct finder finder = { diag, how, .inputs = inputs };
+
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+
+        if (strcmp(name, "-") == 0 || !is_directory(name)) {
+            strings_add(inputs, name);
+            continue;
+        }
+        if (finder.found.count == 0) {
+            claim_all(&finder, &finder.found, names);
+            claim_all(&finder, &finder.passed_over, &how->passed_over);
+        }
+        search_directory(&finder, name);
+    }
+    name_set_free(&finder.found);
+    name_set_free(&finder.passed_over);
+    arena_free(&finder.arena);
     return !diag_stopped(diag);
 }
 

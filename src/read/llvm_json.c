@@ -273,7 +273,7 @@ static void renumber(struct section *records)
 
         id = i > 0 && branch->line == branch[-1].line ? MIN(id + 1, MAX_BRANCH_ID) : 0;
         branch->id = id;
-        branch->block = (int64_t)id / 2;
+        branch->block = FIRST_LLVM_BLOCK + (int64_t)id / 2;
     }
     for (size_t i = 0, senses = 0; i < records->conditions.count; i++) {
         struct condition *it = &records->conditions.items[i];

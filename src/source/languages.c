@@ -77,14 +77,16 @@ static const char fortran_words[] =
     "type use while";
 
 #define LIKE_C (LANGUAGE_BRACES | LANGUAGE_SEMICOLONS)
+#define C_FAMILY (LIKE_C | LANGUAGE_C_FAMILY)
 #define JVM (LANGUAGE_BRACES | LANGUAGE_BYTECODE | LANGUAGE_PACKAGES)
 
 const struct language languages[] = {
-    { " c h i cc cpp cxx hh hpp hxx icc ", LIKE_C | LANGUAGE_C_FAMILY | LANGUAGE_LCOV_C,
-      c_rules, c_words },
-    { " ii cp c++ cppm ixx h++ inl ipp tcc tpp txx cu cuh ino m mm ", LIKE_C | LANGUAGE_C_FAMILY,
-      c_rules, c_words },
-    { " inc y l ", LIKE_C, c_rules, c_words },
+    { " c i cc cpp cxx ", C_FAMILY | LANGUAGE_LCOV_C, c_rules, c_words },
+    { " h hh hpp hxx icc ", C_FAMILY | LANGUAGE_LCOV_C | LANGUAGE_HEADER, c_rules, c_words },
+    { " ii cp c++ cppm ixx cu ino m mm ", C_FAMILY, c_rules, c_words },
+    { " h++ inl ipp tcc tpp txx cuh ", C_FAMILY | LANGUAGE_HEADER, c_rules, c_words },
+    { " y l ", LIKE_C, c_rules, c_words },
+    { " inc ", LIKE_C | LANGUAGE_HEADER, c_rules, c_words },
     { " js mjs cjs jsx ts mts cts tsx ", LANGUAGE_BRACES, RULES(JS_RULES), js_words },
     { " d.ts d.mts d.cts ", LANGUAGE_BRACES | LANGUAGE_UNMEASURED, RULES(JS_RULES), js_words },
     { " vue svelte ", LANGUAGE_BRACES, RULES(BLOCK_COMMENT("<!--", "-->", 0), JS_RULES), js_words },

@@ -59,12 +59,3 @@ void section_drop_common(struct section *section, const struct section *other)
 {
     drop_where(section, other, true);
 }
-
-struct section section_copy(const struct section *section)
-{
-    struct section copy = { 0 };
-
-    section_merge(&copy, section);
-    section_finish(&copy);
-    return copy;
-}

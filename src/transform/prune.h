@@ -26,6 +26,3 @@ void section_drop(struct section *section, const struct line_set *lines, enum re
 /* Keep the records whose keys `other` has, or those whose keys it lacks. */
 void section_keep_common(struct section *section, const struct section *other);
 void section_drop_common(struct section *section, const struct section *other);
-
-/* The copy shares the names. section_free_records() ends it. */
-struct section section_copy(const struct section *section);

@@ -39,8 +39,11 @@ static void intersect_file(void *context, size_t task, unsigned worker)
 
     (void)worker;
     if (other) {
-        common = section_copy(file->all);
-        section_keep_common(&common, other->all);
+        struct section theirs = file_records(other);
+
+        common = file_records(file);
+        section_keep_common(&common, &theirs);
+        section_free_records(&theirs);
     }
     for (size_t i = 0; i < file->sections.count; i++)
         section_keep_common(file->sections.items[i], &common);
@@ -54,10 +57,12 @@ static void subtract_file(void *context, size_t task, unsigned worker)
     const struct operands *operands = context;
     struct file *file = operands->coverage->files.items[task];
     const struct file *other = operands->others[task];
+    struct section theirs = other ? file_records(other) : (struct section){ 0 };
 
     (void)worker;
     for (size_t i = 0; other && i < file->sections.count; i++)
-        section_drop_common(file->sections.items[i], other->all);
+        section_drop_common(file->sections.items[i], &theirs);
+    section_free_records(&theirs);
 }
 
 static void check_versions(struct diag *diag, const struct file *file, const struct file *other)

@@ -64,7 +64,7 @@ static void add_notices(struct buffer *out, const struct output_subject *subject
         buffer_add_char(out, '\n');
     }
     for (size_t i = 0; i < changes->unmeasured.count; i++)
-        list_place(&files, changes->unmeasured.items[i], NULL);
+        list_place(&files, changes->unmeasured.items[i]->from_repository, NULL);
     if (files.size > 0)
         buffer_format(out,
                       "::notice title=Not measured::No input measures these changed sources:%s\n",
@@ -86,9 +86,9 @@ static void render(struct buffer *out, const struct output_subject *subject)
 
         for (size_t cursor = 0; next_changed_range(file, CHANGE_NEW_MISSED, &cursor, &range);) {
             if (places++ < MOST_WARNINGS)
-                add_warning(out, file->identity->from_top, range);
+                add_warning(out, file->identity->from_repository, range);
             else
-                list_place(&others, file->identity->from_top, &range);
+                list_place(&others, file->identity->from_repository, &range);
         }
     }
     if (places > MOST_WARNINGS)

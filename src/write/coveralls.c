@@ -120,7 +120,7 @@ static void add_digest(struct buffer *out, const struct report *report, const st
 {
     struct buffer bytes = { 0 };
     const char *failure =
-        sources_read_bytes(report->subject->sources, file->identity->location, &bytes);
+        sources_read_to_publish(report->subject->sources, file->identity->location, true, &bytes);
     struct span source = buffer_span(&bytes);
     char digest[MD5_DIGEST_STRING_LENGTH];
 
@@ -175,7 +175,7 @@ static void add_branches(struct buffer *out, const struct section *all)
         if (branch->flags & BRANCH_UNREACHABLE)
             continue;
         json_put_number(out, NULL, branch->line);
-        json_put_number(out, NULL, (uint32_t)branch->block);
+        json_put_number(out, NULL, (uint32_t)branch_plain_block(branch));
         json_put_number(out, NULL, id);
         json_put_number(out, NULL, branch->count);
     }
@@ -189,7 +189,7 @@ static void render_file(void *context, size_t index, unsigned worker, struct buf
 
     (void)worker;
     buffer_add_string(out, index > 0 ? ",\n  {" : "\n  {");
-    json_put_text(out, "name", span_of(file->identity->from_top));
+    json_put_text(out, "name", span_of(file->identity->from_repository));
     add_digest(out, report, file);
     add_lines(out, report, file);
     if (file->totals.of[METRIC_BRANCHES].found > 0)

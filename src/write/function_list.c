@@ -153,6 +153,7 @@ static void render_text(void *context, size_t index, unsigned worker, struct buf
     const struct listing *listing = context;
     const struct row *row = &listing->rows.items[index];
     struct ratio called = row->group->called;
+    size_t start = out->size;
 
     (void)worker;
     if (listing->options->by_risk)
@@ -171,6 +172,7 @@ static void render_text(void *context, size_t index, unsigned worker, struct buf
     buffer_add(out, SPAN("  "));
     text_append(out, span_of(row->file->identity->from_top), NULL);
     buffer_format(out, ":%" PRIu32 "\n", line_of(row));
+    text_disarm(out, start);
 }
 
 static void add_closing_line(struct buffer *out, const struct listing *listing)

@@ -57,7 +57,7 @@ static void add_patch(struct buffer *out, const struct changes *changes,
     if (changes->unmeasured.count > 0) {
         json_put_start(out, "unmeasured", '[');
         for (size_t i = 0; i < changes->unmeasured.count; i++)
-            json_put_text(out, NULL, span_of(changes->unmeasured.items[i]));
+            json_put_text(out, NULL, span_of(changes->unmeasured.items[i]->from_top));
         buffer_add_char(out, ']');
     }
     if (changes->is_patch_in_doubt) {

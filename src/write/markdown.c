@@ -141,7 +141,7 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
         const struct file_changes *file = &changes->files.items[i];
         if (file->counts.of[METRIC_LINES][change] == 0 || ++files > MAX_LISTED_FILES)
             continue;
-        start_row(out, file->identity->from_top);
+        start_row(out, file->identity->from_repository);
         buffer_add_string(out, " | ");
         add_ranges(out, file, change);
         buffer_add_string(out, " |\n");
@@ -150,12 +150,12 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
         buffer_format(out, "| and %zu more | |\n", files - MAX_LISTED_FILES);
 }
 
-static void add_unmeasured(struct buffer *out, const struct strings *files)
+static void add_unmeasured(struct buffer *out, const identity_list *files)
 {
     if (files->count > 0)
         buffer_add_string(out, "\n| Changed sources that no input measures |\n|:--|\n");
     for (size_t i = 0; i < MIN(files->count, MAX_LISTED_FILES); i++) {
-        start_row(out, files->items[i]);
+        start_row(out, files->items[i]->from_repository);
         buffer_add_string(out, " |\n");
     }
     if (files->count > MAX_LISTED_FILES)
@@ -204,7 +204,7 @@ static int compare_worst_first(const void *a, const void *b)
     const struct file *x = *(const struct file *const *)a, *y = *(const struct file *const *)b;
     int order = COMPARE(missed_lines(y), missed_lines(x));
 
-    return order ? order : strcmp(x->identity->from_top, y->identity->from_top);
+    return order ? order : strcmp(x->identity->from_repository, y->identity->from_repository);
 }
 
 static void add_worst_files(struct buffer *out, const struct coverage *coverage)
@@ -222,7 +222,7 @@ static void add_worst_files(struct buffer *out, const struct coverage *coverage)
     for (size_t i = 0; i < MIN(files.count, MAX_WORST_FILES); i++) {
         const struct file *file = files.items[i];
 
-        start_row(out, file->identity->from_top);
+        start_row(out, file->identity->from_repository);
         buffer_format(out, " | %s | %" PRIu64 " |\n",
                       rate_phrase(file->totals.of[METRIC_LINES]).text, missed_lines(file));
     }

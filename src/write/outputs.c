@@ -1,6 +1,7 @@
 #include "covfold/write/outputs.h"
 
 #include "covfold/base/outfile.h"
+#include "covfold/base/text.h"
 
 unsigned output_needs(const struct output_format *format, const struct output_options *options)
 {
@@ -16,6 +17,8 @@ bool output_write(const struct runtime *rt, const struct output *output,
     if (output->format->write)
         return output->format->write(rt, output->path, subject);
     output->format->render(&text, subject);
+    if (output->format->is_for_logs)
+        text_disarm(&text, 0);
     bool saved = !diag_stopped(rt->diag) && outfile_save(rt, output->path, buffer_span(&text));
 
     buffer_free(&text);

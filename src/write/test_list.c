@@ -50,6 +50,10 @@ static void render_json(struct buffer *out, const struct output_subject *subject
     buffer_add_string(out, "]}\n");
 }
 
-const struct output_format test_names_output = { .needs = NEEDS_TESTS, .render = render_names },
-                           test_table_output = { .needs = NEEDS_TESTS, .render = render_table },
+const struct output_format test_names_output = { .needs = NEEDS_TESTS,
+                                                 .is_for_logs = true,
+                                                 .render = render_names },
+                           test_table_output = { .needs = NEEDS_TESTS,
+                                                 .is_for_logs = true,
+                                                 .render = render_table },
                            test_json_output = { .needs = NEEDS_TESTS, .render = render_json };

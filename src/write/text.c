@@ -203,13 +203,13 @@ static void add_places(struct buffer *out, const struct changes *changes, enum c
     }
 }
 
-static void add_unmeasured(struct buffer *out, const struct strings *files, size_t most)
+static void add_unmeasured(struct buffer *out, const identity_list *files, size_t most)
 {
     if (files->count > 0)
         buffer_add_string(out, "\nChanged sources that no input measures:\n");
     for (size_t i = 0; i < MIN(files->count, most); i++) {
         buffer_add_string(out, "  ");
-        add_name(out, files->items[i]);
+        add_name(out, files->items[i]->from_top);
         buffer_add_char(out, '\n');
     }
     if (files->count > most)
@@ -317,4 +317,4 @@ static void render_file_table(struct buffer *out, const struct output_subject *s
     add_findings(out, subject, true);
 }
 
-const struct output_format file_table_output = { .render = render_file_table };
+const struct output_format file_table_output = { .is_for_logs = true, .render = render_file_table };

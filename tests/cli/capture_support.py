@@ -88,10 +88,14 @@ def parse(text):
 
 
 def capture(*arguments, **options):
-    """Captures, expecting no message."""
+    """Captures, expecting no message but the note about external sources."""
     result = covfold("capture", "-q", *arguments, **options)
-    assert result.stderr == ""
+    assert [line for line in result.stderr.splitlines() if "outside the project" not in line] == []
     return parse(result.stdout)
+
+
+def capture_as_lcov(*arguments):
+    return parse(covfold("geninfo", "-q", "--branch-coverage", "-o", "-", *arguments).stdout)
 
 
 def capture_with_lcov(*arguments):

@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,12 @@ def run(*command, status=0, **options):
 
 def covfold(*arguments, **options):
     return run(COVFOLD, *arguments, **options)
+
+
+def at_once(commands):
+    """Runs covfold with each list of arguments, all at the same time."""
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(lambda arguments: covfold(*arguments), commands))
 
 
 @functools.cache

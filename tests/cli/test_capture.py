@@ -9,13 +9,14 @@ from capture_support import (
     LINES,
     build,
     capture,
+    capture_as_lcov,
     capture_with_lcov,
     fake_gcov,
     needs_clang,
     parse,
     script,
 )
-from support import CACHE, covfold, records, run, write
+from support import CACHE, covfold, records, run, totals, write
 
 LLVM = ("--gcov-tool", "llvm-cov gcov")
 ZEROS = dict.fromkeys(LINES, 0)
@@ -108,7 +109,7 @@ def test_dialect_decides_on_end_lines_and_flags():
 def test_gcc_gives_the_records_of_lcov(level):
     build_templates("g++", level)
     for mode in ((), ("--initial",), ("--no-external", "-b", "src")):
-        assert capture("obj", *mode) == capture_with_lcov("obj", *mode) != {}, mode
+        assert capture_as_lcov("obj", *mode) == capture_with_lcov("obj", *mode) != {}, mode
 
 
 @needs_clang
@@ -116,7 +117,9 @@ def test_clang_gives_the_records_of_lcov():
     build_templates("clang++")
     tool = ("--gcov-tool", Path(script("llvm-gcov", 'exec llvm-cov gcov "$@"')).resolve())
     for mode in ((), ("--initial",)):
-        assert capture("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}, mode
+        assert (
+            capture_as_lcov("obj", *tool, *mode) == capture_with_lcov("obj", *tool, *mode) != {}
+        ), mode
 
 
 @needs_clang
@@ -125,7 +128,7 @@ def test_a_gcov_with_only_the_annotated_format_gives_the_records_of_lcov():
     build("t", "obj", f"{Path.cwd()}/src/t.cpp", "clang++", text=TEMPLATES)
     old = script("old-gcov", 'llvm-cov gcov "$@" | grep -v intermediate; exit 0')
     arguments = ("obj", "--gcov-tool", Path(old).resolve(), "--no-external", "-b", "src")
-    ours = capture(*arguments)
+    ours = capture_as_lcov(*arguments)
     assert ours["src/t.cpp"].calls["_Z5checki"] == 4
     assert ours == capture_with_lcov(*arguments)
 
@@ -137,7 +140,7 @@ def test_other_releases_of_gcc_give_the_records_of_lcov(version):
     tool = ("--gcov-tool", other_gcc(version, "gcov"))
     for mode in ((), ("--initial",)):
         assert (
-            capture("obj", "--via-gcov", *tool, *mode)
+            capture_as_lcov("obj", "--via-gcov", *tool, *mode)
             == capture_with_lcov("obj", *tool, *mode)
             != {}
         )
@@ -163,6 +166,14 @@ def test_conditions_of_gcc_14():
     ]
 
 
+@pytest.mark.parametrize("route", [(), ("--via-gcov",)])
+def test_two_expressions_on_a_line_have_their_own_conditions(route):
+    text = "int main(int c, char **v)\n{\n    if (c > 1) c++; if (c > 0) c--;\n    return c;\n}\n"
+    build(compiler=other_gcc(14, "gcc"), text=text, flags=["-fcondition-coverage"])
+    found = totals("--capture", ".", *route, "--gcov-tool", other_gcc(14, "gcov"))
+    assert found["conditions"] == (2, 4)
+
+
 @needs_clang
 @pytest.mark.parametrize(
     "words", [["llvm-cov", "gcov"], ["llvm-cov gcov"], ["llvm-cov,gcov"], ["llvm-cov"], ["./a b"]]
@@ -173,7 +184,7 @@ def test_ways_to_name_llvm_cov(words):
     source = capture(".", "--via-gcov", *(f"--gcov-tool={word}" for word in words))["p.c"]
     assert source.calls == {"main": 1, "never": 0}
     assert (source.lines[9], source.lines[11]) == (3, 0)
-    assert (source.branches[10, 0, 0], source.branches[10, 0, 1]) == (0, 1)
+    assert [count for key, count in source.branches.items() if key[0] == 10] == [0, 1]
 
 
 def test_gcov_is_found_through_a_relative_entry_of_path(monkeypatch):
@@ -226,7 +237,7 @@ def test_gcov_runs_in_batches_and_is_not_asked_for_what_is_dropped():
     assert "-b" not in call.split()
 
 
-def test_initial_ignores_counters_and_all_adds_what_never_ran():
+def test_what_never_ran_is_missed_and_initial_ignores_counters():
     build("ran")
     build("idle", runs=0)
     run("gcc", "--coverage", "-c", write("data.c", "int data;\n"))
@@ -234,9 +245,9 @@ def test_initial_ignores_counters_and_all_adds_what_never_ran():
     def lines(*options):
         return {path: source.lines for path, source in capture(".", *options).items()}
 
-    assert lines() == {"ran.c": LINES}
+    assert lines("--no-all") == {"ran.c": LINES}
     assert lines("--initial") == {"idle.c": ZEROS, "ran.c": ZEROS}
-    assert lines("--all") == {"idle.c": ZEROS, "ran.c": LINES}
+    assert lines() == lines("--all") == {"idle.c": ZEROS, "ran.c": LINES}
     assert set(capture(".", "-i")["ran.c"].branches.values()) == {None}
 
 
@@ -264,13 +275,14 @@ def test_recursion_and_links():
     assert "elsewhere/far.c" in capture("tree", "--follow", "--no-external")
 
 
-def test_no_external_keeps_the_operands_and_the_base_directory():
+def test_lcovs_no_external_keeps_the_operands_and_the_base_directory():
     build("in", "obj")
     build("near", "obj", f"{Path.cwd()}/obj-src/near.c")
     Path("link").symlink_to("obj")
-    assert list(capture("obj", "--no-external")) == ["obj/in.c"]
-    assert list(capture("link", "--no-external")) == ["obj/in.c"]
-    assert list(capture("obj", "--no-external", "-b", "obj-src")) == ["obj-src/near.c", "obj/in.c"]
+    assert list(capture_as_lcov("obj", "--no-external")) == ["obj/in.c"]
+    assert list(capture_as_lcov("link", "--no-external")) == ["obj/in.c"]
+    both = capture_as_lcov("obj", "--no-external", "-b", "obj-src")
+    assert list(both) == ["obj-src/near.c", "obj/in.c"]
 
 
 def test_a_source_that_is_a_link_can_be_resolved():

@@ -218,8 +218,21 @@ def test_split_by_size():
     assert len(names) == len(set(names)) == 60
     assert totals(*parts) == totals("in.info")
 
-    again = covfold("report", "in.info", "--cobertura=out.xml", "--cobertura-max-size=10MiB")
-    assert "out-2.xml" in again.stderr and "earlier run" in again.stderr
+    convert(many_files(60), "--cobertura-max-size", "20K")
+    assert 1 < len(list(Path().glob("out*.xml"))) < len(parts)
+    assert totals(*Path().glob("out*.xml")) == totals("in.info")
+    convert(many_files(60))
+    assert list(Path().glob("out*.xml")) == [Path("out.xml")]
+
+
+def test_a_part_neither_replaces_nor_removes_another_report():
+    write("in.info", many_files(60))
+    covfold("report", "in.info", "--cobertura=out-2.xml")
+    other = Path("out-2.xml").read_bytes()
+    split = ["report", "in.info", "--cobertura=out.xml", "--cobertura-max-size"]
+    assert "out-2.xml" in covfold(*split, "10K", status=1).stderr
+    assert "earlier run" in covfold(*split, "10MiB").stderr
+    assert Path("out-2.xml").read_bytes() == other
 
 
 def test_a_class_over_the_size_limit_is_whole_and_pointed_out():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from drop_ins import lcov
-from support import COVFOLD, covfold, section, write
+from support import COVFOLD, at_once, covfold, run, section, write
 
 TRACE = section("a.c", "FN:1,f", "FNDA:1,f", "DA:1,1", "DA:2,0")
 DIFF = "--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-x\n+y\n"
@@ -167,3 +167,23 @@ def test_a_signal_while_publishing_is_the_one_that_ends_the_run():
         process.terminate()
         assert process.wait() in (0, -signal.SIGTERM)
         assert (site / "index.html").exists()
+
+
+def test_runs_that_add_to_one_tracefile_at_once_are_all_kept():
+    for name in ("total.info", "one.info"):
+        write(name, section("a.c", *(f"DA:{line},1" for line in range(1, 20000))))
+    at_once([["merge", "total.info", "one.info", "-o", "total.info"]] * 10)
+    assert "DA:1,11\n" in Path("total.info").read_text()
+    run("flock", "total.info", COVFOLD, "lcov", "-a", "total.info", "-o", "total.info")
+
+
+@pytest.mark.parametrize("victim", ["go.mod", "excluded.go", "templates/footer.html"])
+def test_an_output_replaces_nothing_that_the_run_has_looked_up(victim):
+    for name, text in [("go.mod", "module m\n"), ("a.go", "x\n"), ("excluded.go", "x\n")]:
+        write(name, text)
+    write("templates/footer.html", "<p>mine")
+    write("cover.out", "mode: set\nm/a.go:1.1,1.2 1 1\nm/excluded.go:1.1,1.2 1 1\n")
+    before = Path(victim).read_text()
+    options = ["--exclude=excluded.go", "--html=site", "--template-dir=templates"]
+    result = covfold("report", "cover.out", *options, "--json", victim, status=1)
+    assert "would replace it" in result.stderr and Path(victim).read_text() == before

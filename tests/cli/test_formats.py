@@ -139,7 +139,8 @@ def test_istanbul():
 def test_llvm_conditions_and_branches_in_macros():
     assert records(merged(sample("llvm.json")), "SF", "BRDA", "MCDC") == [
         "SF:a.c",
-        *("BRDA:2,0,0,4", "BRDA:2,0,1,2", "BRDA:2,1,2,-", "BRDA:2,1,3,-"),
+        *("BRDA:2,1100000000,0,4", "BRDA:2,1100000000,1,2"),
+        *("BRDA:2,1100000001,2,-", "BRDA:2,1100000001,3,-"),
         *("MCDC:2,2,t,1,0,", "MCDC:2,2,f,1,0,", "MCDC:2,2,t,0,1,", "MCDC:2,2,f,0,1,"),
     ]
 
@@ -158,6 +159,7 @@ def test_llvm_json_gives_what_its_tracefile_does(program, compiler):
     run("llvm-profdata", "merge", "default.profraw", "-o", "all")
     export = ["llvm-cov", "export", "a.out", "-instr-profile=all"]
     ours, theirs = merged(run(*export).stdout), merged(run(*export, "-format=lcov").stdout)
+    ours = ours.replace(",110000000", ",")
     tags = ["SF", "DA", "FNDA"] + ["BRDA"] * (program == "flow.c")
     assert records(ours, *tags) == records(theirs, *tags) and len(records(ours, "DA")) > 40
 

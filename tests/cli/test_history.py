@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from site_support import column, page, report, words
-from support import covfold, section, write
+from support import at_once, covfold, section, write
 
 
 def trace(hit, name="a.info", more=""):
@@ -157,3 +157,16 @@ def test_the_top_page_shows_the_trend_and_each_directorys_change():
         "src/ +36.36",
     ]
     assert column(page("src/index.html")) == ["core/ +30.00", "m.c"]
+
+
+def test_runs_that_make_a_history_at_once_are_all_kept():
+    trace = write("t.info", section("a.c", "DA:1,1"))
+    at_once(["summary", trace, "--history=new/h", f"--build-label={n}"] for n in range(16))
+    assert len(Path("new/h").read_text().splitlines()) == 16
+    assert [path.name for path in Path("new").iterdir()] == ["h"]
+
+
+def test_a_failed_run_leaves_no_history():
+    trace = write("t.info", section("missing.c", "DA:1,1"))
+    covfold("report", trace, "--history=new/h", "--html=site", "--strict", status=1)
+    assert not Path("new").exists() and not Path("site").exists()

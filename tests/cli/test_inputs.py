@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 import pytest
-from support import covfold, records, section, totals, write
+from support import COVFOLD, covfold, records, run, section, totals, write
 
 CLEAN = section("src/é a.c", "FN:1,f", "FNDA:2,f", "BRDA:1,0,0,2", "DA:1,2", "DA:12,0", test="t")
 BOM = "\ufeff"
@@ -120,7 +120,7 @@ def test_litter_is_passed_over_but_not_a_tracefile_with_such_a_name():
 def test_lists_as_people_save_them():
     write("d/a b.info", section("a.c", "DA:1,1"))
     write("list", f"{BOM}d/a b.info\r\n\r\n# a comment\r\n  d\\a b.info \r\nd")
-    assert records(merged("@list"), "DA") == ["DA:1,3"]
+    assert records(merged("@list"), "DA") == ["DA:1,2"]
     assert records(merged("@-", input="d\n"), "DA") == ["DA:1,1"]
 
 
@@ -283,3 +283,36 @@ def test_whatever_takes_a_file_takes_a_pipe(command, content):
     expected = covfold(*command.format(write("stdin", content)).split()).stdout
     piped = covfold(*command.format("/dev/stdin").split(), input=content).stdout
     assert piped.replace("/dev/stdin", "stdin") == expected
+
+
+def count_in(text):
+    (line,) = records(text, "DA")
+    return int(line.split(",")[1])
+
+
+def test_a_search_finds_a_file_once_whatever_else_leads_to_it():
+    write("d/e/a.info", section("a.c", "DA:1,1"))
+    Path("link").symlink_to("d/e")
+    for operands in (["d", "d/e"], ["link", "d", "d"], ["d", "d/e/a.info"], ["link/a.info", "d"]):
+        assert count_in(covfold("merge", "--strict", *operands).stdout) == 1
+    assert count_in(covfold("lcov", "-q", "-a", "d", "-a", "d/e").stdout) == 2
+
+
+def test_a_search_passes_over_the_runs_own_output():
+    write("d/a.info", section("a.c", "DA:1,1"))
+    for _ in range(2):
+        result = covfold("merge", "d", "-o", "d/../d/all.info", "--strict")
+        assert count_in(Path("d/all.info").read_text()) == 1
+    assert "note: d/all.info" in result.stderr
+    run("sh", "-c", '"$0" merge d > d/all.info', COVFOLD)
+    covfold("merge", "d", "d/all.info", "-o", "d/all.info")
+    assert count_in(Path("d/all.info").read_text()) == 2
+
+
+@pytest.mark.parametrize("baseline", ["d/old/b.info", "d/old", "@list", "."])
+def test_a_search_passes_over_the_baseline(baseline):
+    write("d/new/a.info", section("a.c", "DA:1,0"))
+    write("list", f"{write('d/old/b.info', section('a.c', 'DA:1,1'))}\n")
+    today = "d/new" if baseline == "." else "d"
+    result = covfold("summary", today, "--baseline", baseline, "--fail-on-lost", status=1)
+    assert "lost on 1 line" in result.stderr

@@ -122,7 +122,7 @@ def test_sources_are_read_only_from_regular_files_of_a_sane_size():
     os.truncate(write("vast.c", ""), 1 << 30)
     write("in", "".join(section(path, "DA:1,1") for path in ("pipe.c", "/dev/zero", "vast.c")))
     message = capped("report", "in", "--html", "site").stderr
-    assert message.count("not a regular file") == 2 and "larger than 256 MiB" in message
+    assert message.count("not a regular file") == 2 and "256 MiB or more" in message
 
 
 def test_confined_sources_stay_within_the_roots():
@@ -149,3 +149,17 @@ def test_a_long_comment_and_many_sources_in_xml():
     write("in", f"<coverage><!--{'>' * 8000000}--><sources>{sources}</sources>{classes}</coverage>")
     text = capped("merge", "in").stdout
     assert text.count("DA:1,1") == 20000 and "/s700/d/700.c\n" in text
+
+
+@pytest.mark.parametrize(
+    "option, size",
+    [("--owners", 64), ("--config-file", 64), ("--css-file", 64), ("--diff", 1024)],
+)
+def test_a_file_is_refused_by_its_size_before_it_is_read(option, size):
+    with open("large", "wb") as file:
+        file.truncate(size << 20)
+    os.utime("large", (0, 0))
+    trace = write("t.info", section("a.c", "DA:1,1"))
+    result = covfold("report", trace, "--html=site", option, "large", status=None)
+    assert result.returncode and "iB or more" in result.stderr
+    assert os.stat("large").st_atime == 0

@@ -80,9 +80,11 @@ def test_the_shortest_spelling_of_a_path_is_written():
 
 def test_tests_stay_apart_unless_forgotten():
     texts = [section("a.c", "DA:1,1", test=name) for name in ("b", "a b,note", "a-b", "")]
-    assert records(merge(*texts).stdout, "TN", "DA") == [
-        *("TN:", "DA:1,1", "TN:a_b", "DA:1,2", "TN:b", "DA:1,1")
-    ]
+    assert records(merge(*texts).stdout, "TN") == ["TN:", "TN:a b,note", "TN:a-b", "TN:b"]
+    by_lcovs_rule = ["TN:", "DA:1,1", "TN:a_b", "DA:1,2", "TN:b", "DA:1,1"]
+    assert records(merge(*texts, options=["--dialect", "2.5"]).stdout, "TN", "DA") == by_lcovs_rule
+    drop_in = covfold("lcov", "-q", "-a", write("all.info", "".join(texts))).stdout
+    assert records(drop_in, "TN", "DA") == by_lcovs_rule
     forgotten = merge(*texts, options=["--forget-test-names"]).stdout
     assert records(forgotten, "TN", "DA") == ["TN:", "DA:1,4"]
 

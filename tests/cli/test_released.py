@@ -9,7 +9,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import ROOT, covfold, records
+from site_support import page_names
+from support import ROOT, covfold, records, run, section, write
 
 
 @pytest.fixture(autouse=True)
@@ -84,3 +85,12 @@ def test_history():
     assert "from 69.23% to 61.54%" in covfold("summary", "baseline.info", *gate, status=1).stderr
     assert text_of("history.jsonl").startswith(before)
     assert text_of("history.jsonl").count("\n") == 3
+
+
+def test_a_site_is_replaced_without_an_option():
+    run("tar", "-xf", "site.tar.xz")
+    shutil.copy("site/index.html", "site/index-2024.html")
+    write("new.info", section("src/a.c", "DA:1,1"))
+    for site in ("site", "fresh"):
+        covfold("report", "new.info", "--html", site, "--clean")
+    assert set(page_names()) == {*page_names("fresh"), "index-2024.html"}

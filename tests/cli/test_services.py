@@ -181,3 +181,19 @@ def test_the_recipes_write_the_totals():
     assert expected["branches"] == tuple(
         sum(int(row.get(key, 0)) for row in rows) for key in ("coveredBranches", "branchesToCover")
     )
+
+
+def test_code_hosts_get_names_from_the_root_of_the_repository():
+    run("git", "init", "-q", ".")
+    diff = ""
+    for path in ("web/src/a.js", "lib/b.js", "web/new.js"):
+        write(path, "a();\n")
+        diff += f"--- /dev/null\n+++ b/{path}\n@@ -0,0 +1 @@\n+a();\n"
+    write("web/t.info", section("src/a.js", "DA:1,0") + section("../lib/b.js", "DA:1,0"))
+    outputs = [f"--{name}={name}" for name in ("annotations", "markdown", "coveralls", "sonarqube")]
+    covfold("report", "t.info", "--diff=-", *outputs, input=diff, cwd="web")
+    for name in ("annotations", "markdown", "coveralls"):
+        text = Path("web", name).read_text()
+        assert "web/src/a.js" in text and "lib/b.js" in text and "/lib/b.js" not in text
+        assert ("web/new.js" in text) == (name != "coveralls")
+    assert 'path="src/a.js"' in Path("web/sonarqube").read_text()

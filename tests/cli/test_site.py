@@ -234,7 +234,8 @@ def test_links_in_the_directory_are_not_written_through():
     write("elsewhere/notes.txt", "mine")
     Path("site").mkdir()
     Path("site/index.html").symlink_to("../elsewhere/notes.txt")
-    report(write_project())
+    assert "did not write" in covfold("report", write_project(), "--html=site", status=1).stderr
+    covfold("genhtml", write_project(), "-o", "site")
     Path("site/new").symlink_to("../elsewhere")
     result = covfold("report", write_paths("new/a.c", "b.c"), "--html", "site", status=1)
     assert "site/new: " in result.stderr and "cannot replace" in result.stderr

@@ -4,8 +4,9 @@ import gzip
 import shutil
 from pathlib import Path
 
+import pytest
 from site_support import check_site, page_names, write_project
-from support import covfold, section, write
+from support import at_once, covfold, section, write
 
 
 def write_first():
@@ -25,7 +26,9 @@ def contents(site="site"):
 def test_pages_with_fixed_names_are_current_or_gone():
     covfold("report", write_first(), "--html", "site")
     covfold("report", "next.info", "--html", "fresh")
-    assert contents().items() >= contents("fresh").items()
+    fresh = contents("fresh")
+    del fresh["covfold-manifest.txt"]
+    assert contents().items() >= fresh.items()
     left = [name for name in set(page_names()) - set(page_names("fresh")) if ".css" not in name]
     assert sorted(left) == [
         f"{source}.{kind}.html"
@@ -77,3 +80,48 @@ def test_compressed_pages_and_their_notice_go_too():
     assert gzip.decompress(Path("site/index-sort-l.html").read_bytes())
     covfold("genhtml", "project.info", "-o", "site", "--no-sort")
     assert not [name for name in page_names() if "sort" in name or name == ".htaccess"]
+
+
+@pytest.mark.parametrize("name", ["about.html", "src/main.c.gcov.html", "covfold-manifest.txt"])
+def test_a_report_replaces_no_file_of_the_users_but_genhtml_does(name):
+    write(f"site/{name}", '<a href="covfold-report/index.html">mine</a>')
+    before = contents()
+    assert name in covfold("report", write_project(), "--html", "site", status=1).stderr
+    assert contents() == before
+    covfold("genhtml", "project.info", "-o", "site", status=int(name.endswith(".txt")))
+
+
+def test_a_page_stays_covfolds_if_it_is_edited_but_not_if_it_is_replaced():
+    write_first()
+    write("site/index.html", Path("site/index.html").read_text() + "<p>a banner")
+    covfold("report", "next.info", "--html", "site")
+    write("site/index.html", "mine")
+    covfold("report", "next.info", "--html", "site", status=1)
+
+
+def test_a_copy_of_a_page_is_not_removed():
+    write_first()
+    shutil.copy("site/index.html", "site/index-2024.html")
+    covfold("report", "next.info", "--html", "site", "--clean")
+    assert "index-2024.html" in page_names()
+
+
+def test_the_list_leads_to_nothing_outside_the_site():
+    write_first()
+    write("outside/a.html", "mine")
+    Path("site/link").symlink_to("../outside")
+    manifest = Path("site/covfold-manifest.txt")
+    entries = ["../outside/a.html", "link/a.html", Path("outside/a.html").absolute()]
+    text = manifest.read_text() + "".join(f"4 {entry}\n" for entry in entries)
+    write(manifest, "\ufeff" + text.replace("\n", "\r\n"))
+    covfold("report", "next.info", "--html", "site", "--clean")
+    assert Path("outside/a.html").exists() and "changes.html" not in page_names()
+
+
+def test_runs_at_the_same_time_leave_one_whole_site():
+    write_first()
+    inputs = ["next.info", "project.info"] * 3
+    at_once(["report", name, "--html=site", "--clean"] for name in inputs)
+    listed = Path("site/covfold-manifest.txt").read_text().splitlines()[1:]
+    assert {line.split(" ", 1)[1] for line in listed} == {*page_names()} - {"covfold-manifest.txt"}
+    check_site()

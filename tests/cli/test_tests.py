@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from site_support import page, report, table
+from site_support import check_site, page, report, table
 from support import covfold, section, totals, write
 
 
@@ -129,3 +129,15 @@ def test_a_summary_sorts_and_shows_missed_lines():
     assert rows[0].endswith("5/8   2-4, 9")
     files = json.loads(covfold("summary", "a.info", "--json", "--show-missed").stdout)["files"]
     assert [file["missed"] for file in files] == [[], [[1, 1]], [[2, 4], [9, 9]]]
+
+
+def test_names_are_kept_as_given_in_every_step():
+    names = ["Suite/Case.Works/(1, 2)", "a b", "a-b", "a_b", '<b>&"end_of_record']
+    for line, name in enumerate(names, 1):
+        write(f"t/{line}.info", section("a.c", f"DA:{line},1", test=name))
+    covfold("merge", "t", "-o", "all.info")
+    assert sorted(covfold("tests", "all.info", "--minimal").stdout.splitlines()) == sorted(names)
+    covfold("report", "all.info", "--html=site", "--show-details")
+    check_site()
+    assert all(name in page("tests.html").get_text() for name in names)
+    assert "one line" in covfold("capture", ".", "-t", "a\nSF:x", status=2).stderr

@@ -26,9 +26,9 @@ GOOGLETEST = Path("/usr/src/googletest/googletest")
 
 # The options of each capture that is compared.
 MODES: dict[str, list[str]] = {
-    "run": [],
+    "run": ["--no-all"],
     "initial": ["--initial"],
-    "unexecuted": ["--config-file", f"{HERE}/unexecuted.lcovrc"],
+    "unexecuted": ["--no-all", "--config-file", f"{HERE}/unexecuted.lcovrc"],
 }
 
 
@@ -151,9 +151,10 @@ SOURCES: dict[str, Callable[[Build], None]] = {
 
 def capture(covfold: str, directory: Path, mode: str, gcov: str | None = None) -> str:
     route = ["--via-gcov", "--gcov-tool", gcov] if gcov else []
-    options = ["-q", "--no-markers", "--dialect", "2.5", *MODES[mode], *route]
+    options = ["-q", "--no-markers", "--external", "--dialect", "2.5", *MODES[mode], *route]
     text = run([covfold, "capture", str(directory), *options])
     text = re.sub("(?m)^SF:(/proc/self/cwd|" + re.escape(str(directory)) + ")/", "SF:", text)
+    text = re.sub(r"(?m)^(BRDA:\d+,\D*)1000000000,", r"\g<1>0,", text)  # Clang's own block
     # Where a source lies, and so its place in the order, depends on whether it is there.
     return "".join(sorted(re.findall(r"(?s).*?\nend_of_record\n", text)))
 

@@ -17,7 +17,8 @@ struct fuzzed_coverage {
 static inline struct fuzzed_coverage fuzzed_coverage_new(struct diag *diag)
 {
     static const struct path_options as_written = { .as_written = true };
-    struct sources *sources = sources_new(&(struct source_options){ .confine = false }, diag);
+    struct sources *sources = sources_new(&(struct source_options){ .confine = false },
+                                          &(struct runtime){ .diag = diag });
 
     return (
         struct fuzzed_coverage){ sources, project_new(&as_written, sources, NULL, diag),
@@ -56,7 +57,7 @@ static inline struct buffer write_bytes(const struct runtime *rt, const struct c
     };
 
     assert(output_write(rt, &(struct output){ &lcov_output, file.path }, &subject));
-    assert(!read_text_file(file.path, &text));
+    assert(!read_text_file(file.path, DATA_LIMIT, &text));
     close(file.descriptor);
     return text;
 }

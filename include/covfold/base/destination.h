@@ -17,6 +17,8 @@ char *destination_resolve(const char *path);
 /* Whether both exist, and are one file or directory. */
 bool is_same_file(const char *a, const char *b);
 
+#define REPLACES_AN_INPUT                                                                          \
+    "this is an input, and an output would replace it; give the output its own name"
 #define TWO_OUTPUTS_COLLIDE "two outputs go to '%s'; give each its own file"
 
 /* Whether two outputs would end up in one file. Terminals and /dev/null take any number. */

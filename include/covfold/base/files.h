@@ -20,9 +20,17 @@ static inline int file_id_compare(struct file_id a, struct file_id b)
     return a.device != b.device ? COMPARE(a.device, b.device) : COMPARE(a.inode, b.inode);
 }
 
+/* For a name_set of files. It borrows `id`. */
+static inline struct span file_id_bytes(const struct file_id *id)
+{
+    return (struct span){ (const char *)id, sizeof *id };
+}
+
 struct search {
     const char *suffix; /* of the wanted files; if it is NULL, `wanted` decides */
     bool (*wanted)(const void *context, struct span base_name);
+    /* Asked of each wanted file, and each directory below the first. May be NULL. */
+    bool (*passes_over)(const void *context, const char *path, const struct stat *status);
     const void *context;
     bool shallow;      /* stay out of subdirectories */
     bool follow_links; /* into directories; links to files always count */
@@ -53,6 +61,8 @@ MUST_CHECK bool write_all(int descriptor, struct span bytes);
 MUST_CHECK bool write_and_close(int descriptor, struct span bytes);
 /* Copies all that can be read, whatever size the file claims, and closes `descriptor`. */
 MUST_CHECK bool copy_file(const char *path, int descriptor);
+/* Waits until a file or directory is on the disk. */
+bool sync_file(const char *path);
 /* Follows no link. */
 bool remove_tree(const char *path);
 

@@ -26,6 +26,9 @@ struct span path_base_name(struct span path);
 /* Whether `path` lies below `directory`. If so, `relative` is the rest. */
 bool path_is_below(struct span path, struct span directory, struct span *relative);
 
+/* Whether one of the shell's patterns, which end with NULL, fits the name. */
+bool name_fits_any(struct span name, const char *const *patterns);
+
 enum pattern_flag {
     PATTERN_ANYWHERE = 1, /* may match a part of the path, as in lcov 2 */
     PATTERN_ANY_CASE = 2,

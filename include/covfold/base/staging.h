@@ -10,7 +10,7 @@
 #include <spawn.h>
 #include <sys/types.h>
 
-#include "covfold/base/diag.h"
+#include "covfold/base/files.h"
 
 struct staging;
 
@@ -30,7 +30,17 @@ void staging_remove(struct staging *staging, const char *path);
 /* Returns an empty directory under `scratch_parent`. Reports a failure and returns NULL. */
 const char *staging_scratch(struct staging *staging);
 
-/* Renames every output into place, unless two have one name. Reports a failure. */
+/* For a file that the run reads and then replaces: waits until no other run is doing so, and makes
+ * them wait until staging_free(). One that is missing is made, empty, for that time. With
+ * `is_synced`, what replaces it is on the disk once it is published. Returns false with errno. */
+bool staging_lock(struct staging *staging, const char *path, bool is_synced);
+/* Notes a file that the run reads, and that no output may replace. */
+void staging_spare(struct staging *staging, struct file_id file);
+/* The same by its path. It need not exist. */
+void staging_spare_path(struct staging *staging, const char *path);
+
+/* Renames every output into place, unless two have one name or one is to be spared. Reports a
+ * failure. */
 MUST_CHECK bool staging_publish(struct staging *staging);
 
 /* posix_spawnp() with default signal handling, in a process group that is killed if the run is

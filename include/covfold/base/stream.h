@@ -31,10 +31,18 @@ const char *stream_failure(const struct stream *stream);
 /* Whether the bytes so far were UTF-16 before they were delivered. */
 bool stream_is_converted(const struct stream *stream);
 
-/* These replace `text` by a whole file, such as a list or a diff, of at most 1 GiB.
- * They return NULL, or why it failed. */
-const char *stream_read_all(struct stream *stream, struct buffer *text);
-const char *read_text_file(const char *path, struct buffer *text);
+/* The size from which a file is refused: before it is read, unless it is a pipe or compressed. */
+enum size_limit {
+    SETTINGS_LIMIT, /* 64 MiB, for what people write by hand */
+    SOURCE_LIMIT,   /* 256 MiB */
+    DATA_LIMIT,     /* 1 GiB, for lists, diffs and the like */
+};
+
+/* These replace `text` by a whole file. They return NULL, or why it failed. */
+const char *stream_read_all(struct stream *stream, enum size_limit limit, struct buffer *text);
+const char *read_text_file(const char *path, enum size_limit limit, struct buffer *text);
+/* Replaces `text` by the first `size` bytes or more of a regular file, or else by nothing. */
+void read_file_start(const char *path, size_t size, struct buffer *text);
 /* Says why bytes that begin so cannot be read as text, or returns NULL. */
 const char *text_encoding_fault(struct span start);
 

@@ -26,3 +26,8 @@ enum { DATE_SIZE = sizeof "2020-01-02" - 1 };
 /* Replaces `text`, which is in `charset`, by the same in UTF-8. Returns false with errno set, and
  * `text` as it was. */
 bool text_convert(struct buffer *text, const char *charset);
+
+/* Changes valid UTF-8, from the start of a line at `from`, so that no CI service takes a part of it
+ * for a command, as they do a line that starts with "::", and "##[" or "##vso[" anywhere. For all
+ * that people read in a log. */
+void text_disarm(struct buffer *text, size_t from);

@@ -14,6 +14,9 @@ MUST_CHECK bool destination_loses_nothing(const struct job *job, const char *pat
                                           const char *input_format, const struct strings *inputs);
 /* The same for all the job's outputs. */
 MUST_CHECK bool destinations_lose_nothing(const struct job *job, const struct strings *inputs);
+/* Lets runs that each add to one file take turns. Call it before the inputs are read. */
+void destinations_lock_inputs(const struct job *job, struct staging *staging,
+                              const struct strings *inputs);
 /* Whether none of them would replace a source file that is measured. */
 MUST_CHECK bool destinations_spare_sources(const struct job *job, const struct coverage *coverage);
 

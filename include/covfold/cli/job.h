@@ -74,8 +74,8 @@ struct job {
     struct strings expected_messages;   /* lists of CLASS:COUNT */
 
     /* Read. */
-    struct strings operands;        /* as inputs_find() takes them */
-    const char *input_pattern;      /* likewise */
+    struct strings operands;        /* files, directories, "-" and "@LIST" */
+    const char *input_pattern;      /* for struct input_search */
     bool sort_inputs;               /* by name; otherwise they stay as given */
     struct capture_options capture; /* a capture is made if it has directories */
     struct merge_options merge;     /* test names are also forgotten if no output needs them */

@@ -79,7 +79,7 @@ struct changes {
     struct change_counts counts;    /* as in genhtml, `of` sums today's files only */
     struct arena paths;
     size_t diff_files, diff_files_found; /* that the diff leaves, and of those the measured ones */
-    struct strings unmeasured; /* changed sources that no input names; from the top, in order */
+    identity_list unmeasured;            /* changed sources that no input names, in order */
     bool is_patch_in_doubt;
 };
 

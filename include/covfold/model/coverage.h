@@ -7,6 +7,7 @@
 
 #include "covfold/base/buffer.h"
 #include "covfold/base/runtime.h"
+#include "covfold/model/doubts.h"
 #include "covfold/model/draft.h"
 #include "covfold/model/functions.h"
 #include "covfold/model/identity.h"
@@ -18,7 +19,7 @@ struct file {
     const struct file_identity *identity;
     struct name path;                   /* that spelling, normalised: what JSON and pages call it */
     VEC(struct section *) sections;     /* by test name; none is empty */
-    const struct section *all;          /* the sections merged */
+    const struct section *all;          /* the sections merged, with the branches that count */
     struct totals totals;               /* of `all` */
     struct counted_functions functions; /* of `all`, as they are counted */
     TABLE(struct checksum_record) checksums; /* by line, one for a line at most */
@@ -26,7 +27,8 @@ struct file {
     struct footprints *footprints;           /* if the merge options keep them; may be NULL */
     VEC(const struct commit *) commits; /* by line, if authors were asked for; see authorship.h */
 
-    bool lines_differ; /* its inputs do not all measure the same lines */
+    bool lines_differ;       /* its inputs do not all measure the same lines */
+    bool has_rival_branches; /* `all` lacks some of the sections' branches; see rival_branches.h */
     bool is_captured;
     /* In a baseline that is moved to today's lines: the count of the deleted line that was before
      * each of these. */
@@ -53,6 +55,7 @@ struct merge_options {
     bool drop_checksums;
     bool keep_versions; /* a file may have several, for a --version-script to judge */
     bool forget_test_names;
+    bool lcov_test_names;  /* a name is cut at a comma, and its punctuation becomes '_' */
     bool keep_footprints;  /* of each test, which is called by its input if it has no name */
     bool tests_are_inputs; /* of those footprints, whatever their names */
 };
@@ -65,7 +68,7 @@ struct coverage {
     VEC(const struct name *) tests; /* that footprints are of, in no order */
     int64_t measured;               /* when the oldest input was written (files.h), or INT64_MAX */
     /* Files that inputs name, but that are excluded or have no records left. */
-    VEC(const struct file_identity *) left_out;
+    identity_list left_out;
 
     /* The model's own. */
     pthread_mutex_t lock;
@@ -80,7 +83,7 @@ void coverage_free(struct coverage *coverage);
 /* Where a section comes from. */
 struct section_origin {
     const struct file_identity *file;
-    struct span test; /* as written: it is cut at a comma, and punctuation becomes '_' */
+    struct span test; /* as written */
     const char *input;
 };
 
@@ -91,6 +94,11 @@ void coverage_add(struct coverage *coverage, struct draft *draft, struct section
  * and derives `all` and the totals. Returns whether the run goes on. */
 MUST_CHECK bool coverage_finish(struct coverage *coverage, const struct runtime *rt);
 
+/* Adds a doubt about `figures` for each file of a finished coverage whose inputs have given its
+ * branches numbers that cannot be paired. */
+void coverage_doubt_branch_numbers(const struct coverage *coverage, unsigned figures,
+                                   struct doubts *doubts, struct diag *diag);
+
 /* The file with this key, or NULL. */
 struct file *coverage_find(const struct coverage *coverage, struct name key);
 
@@ -99,6 +107,10 @@ const struct name *file_intern(struct file *file, struct span text);
 
 /* The file's section for a test, which is added if need be. */
 struct section *file_section(struct file *file, struct span test);
+
+/* A copy of file->all that has every branch of the sections, for whoever drops records from them.
+ * section_free_records() ends it. */
+struct section file_records(const struct file *file);
 
 /* The totals of one of a finished file's sections. */
 struct totals file_section_totals(const struct file *file, const struct section *section,

@@ -7,18 +7,19 @@
 
 /* The figures that a doubt touches. */
 enum doubted {
-    DOUBTED_COUNTS = 1,   /* today's */
-    DOUBTED_DIFF = 2,     /* which lines have changed */
-    DOUBTED_PATCH = 4,    /* that, or the counts of those lines */
-    DOUBTED_BASELINE = 8, /* its counts */
-    DOUBTED_PAIRING = 16, /* which of its files is which of today's */
+    DOUBTED_COUNTS = 1,    /* today's */
+    DOUBTED_DIFF = 2,      /* which lines have changed */
+    DOUBTED_PATCH = 4,     /* that, or the counts of those lines */
+    DOUBTED_BASELINE = 8,  /* its counts */
+    DOUBTED_PAIRING = 16,  /* which of its files is which of today's */
+    DOUBTED_BRANCHES = 32, /* today's, and no other counts */
 };
 
 struct doubt {
     enum fault fault;
     unsigned figures;
-    char *text;                              /* a clause: the proof, and the cure */
-    VEC(const struct file_identity *) files; /* that it concerns; none stands for any */
+    char *text;          /* a clause: the proof, and the cure */
+    identity_list files; /* that it concerns; none stands for any */
 };
 
 /* All zeros is none. One thread at a time. */

@@ -34,9 +34,14 @@ enum branch_flag {
 
 enum { MAX_BRANCH_ID = 9999999 };
 
-/* Cobertura tells how many of a line's branches were taken, but not which. They are stored under
- * this block number, which no producer uses and every tracefile dialect can hold. */
-enum { ANONYMOUS_BLOCK = 2000000000 };
+/* Producers that number a line's branches each in their own way get block numbers of their own, so
+ * that even a plain tracefile holds them apart. No producer writes these, and every dialect can. */
+enum {
+    BLOCKS_OF_A_PRODUCER = 100000000,
+    FIRST_CLANG_BLOCK = 1000000000,                              /* of its .gcno files */
+    FIRST_LLVM_BLOCK = FIRST_CLANG_BLOCK + BLOCKS_OF_A_PRODUCER, /* of source-based coverage */
+    ANONYMOUS_BLOCK = 2000000000, /* "k of n taken", which does not tell which */
+};
 
 /* Key: line, block, and id or label. Packed, as lines are. */
 struct __attribute__((packed, aligned(4))) branch {
@@ -46,6 +51,26 @@ struct __attribute__((packed, aligned(4))) branch {
     uint64_t flags : 6, id : 24;
     int64_t block : 34; /* from -UINT32_MAX to UINT32_MAX */
 };
+
+/* Branches that are numbered in different ways cannot be paired. */
+enum numbering { BY_NUMBER, BY_TEXT, OF_CLANG, OF_LLVM, ANONYMOUS, NUMBERINGS };
+
+static inline enum numbering branch_numbering(const struct branch *branch)
+{
+    if (branch->block >= FIRST_CLANG_BLOCK &&
+        branch->block < FIRST_LLVM_BLOCK + BLOCKS_OF_A_PRODUCER)
+        return branch->block < FIRST_LLVM_BLOCK ? OF_CLANG : OF_LLVM;
+    return branch->block == ANONYMOUS_BLOCK ? ANONYMOUS : branch->label ? BY_TEXT : BY_NUMBER;
+}
+
+/* The number that its producer gave to its block. */
+static inline int64_t branch_plain_block(const struct branch *branch)
+{
+    enum numbering numbering = branch_numbering(branch);
+
+    return numbering == OF_CLANG || numbering == OF_LLVM ? branch->block % BLOCKS_OF_A_PRODUCER
+                                                         : branch->block;
+}
 
 /* One sense of one MC/DC condition. Key: line, group_size, index, sense (true first). */
 struct condition {
@@ -110,6 +135,8 @@ int condition_compare(const void *a, const void *b);
 void section_merge(struct section *into, const struct section *from);
 /* Orders the tables and combines records that share a key. */
 void section_finish(struct section *section);
+/* A finished copy, which shares the names. section_free_records() ends it. */
+struct section section_copy(const struct section *section);
 /* How many records it has. */
 size_t section_size(const struct section *section);
 bool section_is_empty(const struct section *section);

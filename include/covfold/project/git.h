@@ -14,6 +14,10 @@ bool git_run(const struct runtime *rt, const char *directory, const char *const 
 /* The first line that git prints, or NULL if it fails in any way. The caller frees it. */
 char *git_answer(const struct runtime *rt, const char *directory, const char *const words[]);
 
+/* The nearest directory, from an absolute one up, that has a .git; or NULL. git is not run. The
+ * caller frees it. */
+char *repository_around(struct span directory);
+
 /* The full id of the current commit; NULL without git, a repository or a commit. The caller frees
  * it. */
 char *git_head(const struct runtime *rt, const char *directory);

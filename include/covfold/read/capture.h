@@ -11,12 +11,17 @@ struct capture_options {
     struct strings gcov_tool;         /* the program, then its arguments */
     struct project *project;          /* that identifies the sources */
     struct resolver *resolver;        /* asked for a .gcno as a last resort; may be NULL */
-    const char *package;              /* an archive of counters, in place of `directories` */
+    const struct strings *project_directories; /* with `knows_project` */
+    const char *package; /* an archive of counters, in place of `directories` */
     const char *base_directory;
     const char *test_name;
-    bool initial;      /* zero counts, from the .gcno files */
-    bool all;          /* add the objects that never ran */
-    bool no_external;  /* only sources below `directories` and `base_directory` */
+    bool initial;        /* zero counts, from the .gcno files */
+    bool all;            /* add the objects that never ran */
+    bool needs_counters; /* even with `all`, a build in which nothing ran is empty */
+    bool no_external; /* only sources below `directories` and `base_directory`, or see the next */
+    /* covfold's own ways: `no_external` keeps the whole project, and objects that are not its code
+     * are left out; see read/capture/extent.h. Clang's blocks always get their own numbers. */
+    bool knows_project;
     bool may_be_empty; /* finding no counters is only a warning */
     bool via_gcov;     /* run gcov even for the formats that covfold reads itself */
     bool of_kernel;    /* whose counters have no end mark */

@@ -3,11 +3,20 @@
 
 #include "covfold/project/project.h"
 
-/* Appends to `inputs` the files that `operands` stand for: each is a file, "-", a directory to
- * search, or "@LIST". In directories, `pattern` (NULL for the usual names) picks the files.
- * Returns whether the run goes on. */
-MUST_CHECK bool inputs_find(struct diag *diag, const struct strings *operands, const char *pattern,
-                            struct strings *inputs);
+/* How directories are searched. */
+struct input_search {
+    const char *pattern;        /* picks the files; NULL for the usual names */
+    struct strings passed_over; /* files, and directories below the one that is searched */
+    bool finds_once;            /* a file that another operand names or leads to is left to that */
+};
+
+/* Appends the operands to `names`, with what an "@LIST" names in its place. Returns whether the run
+ * goes on, as does the next. */
+MUST_CHECK bool inputs_expand_lists(struct diag *diag, const struct strings *operands,
+                                    struct strings *names);
+/* Appends the files that `names` stand for: each is a file, "-", or a directory to search. */
+MUST_CHECK bool inputs_find(struct diag *diag, const struct strings *names,
+                            const struct input_search *how, struct strings *inputs);
 
 /* The bytes that the files take on disk. Anything else, such as a pipe, counts as `unknown`. */
 uint64_t inputs_size(const struct strings *inputs, uint64_t unknown);

@@ -19,8 +19,9 @@ struct site_options {
     bool show_tests;     /* --show-details */
     bool legend;
     bool no_sort;
-    bool no_source; /* --no-sourceview */
-    bool clean;     /* also remove the pages of sources that have gone */
+    bool no_source;         /* --no-sourceview */
+    bool clean;             /* also remove the pages of sources that have gone */
+    bool replaces_any_file; /* as genhtml does; otherwise only those that covfold wrote */
     bool dark;
     bool show_missed;     /* --missed */
     bool show_proportion; /* of each function's lines that ran */

@@ -59,7 +59,7 @@ void gendesc_convert(struct buffer *out, struct span text, const char *name, str
 static bool convert_file(struct diag *diag, const char *path, const char *output)
 {
     struct buffer text = { 0 }, records = { 0 };
-    const char *failure = read_text_file(path, &text);
+    const char *failure = read_text_file(path, SETTINGS_LIMIT, &text);
     bool ok;
 
     if (failure) {

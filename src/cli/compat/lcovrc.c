@@ -19,7 +19,7 @@ static bool read_file(struct lcovrc *rc, const char *path, enum lcovrc_origin or
                          MAX_FILES);
 
     struct buffer text = { 0 };
-    const char *failure = read_text_file(path, &text);
+    const char *failure = read_text_file(path, SETTINGS_LIMIT, &text);
     bool ok = failure ? diag_fail(job->diag, named_at, "cannot read the configuration file %s: %s",
                                   path, failure)
                       : lcovrc_parse(rc, buffer_span(&text), path, origin);

@@ -223,4 +223,6 @@ static void render(struct buffer *out, const struct output_subject *subject)
     add_cells(out, &layout, &coverage->totals);
 }
 
-const struct output_format list_output = { .is_console_text = true, .render = render };
+const struct output_format list_output = { .is_for_logs = true,
+                                           .is_console_text = true,
+                                           .render = render };

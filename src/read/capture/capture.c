@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include "covfold/base/parallel.h"
 #include "direct/direct.h"
 #include "discovery.h"
+#include "extent.h"
 #include "gcov/gcov.h"
 #include "package.h"
 #include "paths.h"
@@ -19,10 +21,13 @@ struct capture {
     struct coverage *coverage; /* NULL if each object has its own, which goes to `take` */
     object_fn *take;
     void *context;
-    struct objects objects; /* in the end, only those that are left to gcov */
+    struct objects objects; /* that are being read; in the end, only those that are left to gcov */
     struct record_rules rules;
     struct source_locator locator;
     char *test_name;
+
+    atomic_bool has_gcc;
+    atomic_bool lacks_sources; /* of an object that ran; or none did */
 
     bool via_gcov;
     struct direct_reader *readers; /* by worker */
@@ -56,14 +61,76 @@ static char *test_name_for(const struct capture_options *options)
     return name;
 }
 
-static void add_records(const struct capture *capture, const struct object *object,
-                        struct object_records *records, struct coverage *coverage)
+static void renumber_blocks(struct section *records, int64_t first)
 {
-    struct section_origin origin = { .test = span_of(capture->test_name),
-                                     .input = object_place(object).file };
+    for (size_t i = 0; i < records->branches.count; i++) {
+        struct branch *branch = &records->branches.items[i];
+
+        branch->block = first + branch->block % BLOCKS_OF_A_PRODUCER;
+    }
+    records->branches.table.sorted = 0;
+}
+
+/* A drop-in keeps lcov's numbers, unless that would mix two compilers' branches. */
+static void number_as_lcov(struct coverage *coverage)
+{
+    for (size_t i = 0; i < coverage->files.count; i++)
+        for (size_t k = 0; k < coverage->files.items[i]->sections.count; k++)
+            renumber_blocks(coverage->files.items[i]->sections.items[k], 0);
+}
+
+static void identify_sources(const struct capture *capture, const struct object *object,
+                             struct object_records *records)
+{
     struct starts starts = { 0 };
     struct buffer path = { 0 };
 
+    for (size_t i = 0; i < records->sources.count; i++) {
+        struct source_draft *source = &records->sources.items[i];
+
+        if (source_locator_place(&capture->locator, object, records, source->path, &starts, &path))
+            source->file = project_identify(capture->locator.options->project,
+                                            &(struct source_path){ .path = buffer_span(&path) });
+    }
+    starts_free(&starts);
+    buffer_free(&path);
+}
+
+/* One of its main sources, if none of them exists; or else NULL. */
+static const struct file_identity *missing_main_source(const struct object_records *records)
+{
+    const struct file_identity *missing = NULL;
+
+    for (size_t i = 0; i < records->sources.count; i++) {
+        const struct file_identity *file = records->sources.items[i].file;
+
+        if (is_main_source(file) && file->exists)
+            return NULL;
+        missing = is_main_source(file) ? file : missing;
+    }
+    return missing;
+}
+
+/* A build directory keeps the objects of deleted sources. They can be told only where the sources
+ * are, which the objects that ran have shown by then. */
+static bool is_left_over(struct capture *capture, const struct object *object,
+                         const struct object_records *records)
+{
+    const struct file_identity *missing = missing_main_source(records);
+
+    if (missing && object->counters)
+        capture->lacks_sources = true;
+    if (!missing || capture->lacks_sources)
+        return false;
+    diag_note(capture->diag, FAULT_SOURCE, object_place(object),
+              "this object never ran, and its source %s is gone, so it is left out",
+              missing->from_top);
+    return true;
+}
+
+static void report_counts(const struct capture *capture, const struct object *object,
+                          const struct object_records *records)
+{
     if (records->negative_counts)
         diag_warn(capture->diag, FAULT_NEGATIVE, object_place(object),
                   "negative counts are taken as 0; if the program has threads, compile it with "
@@ -74,23 +141,39 @@ static void add_records(const struct capture *capture, const struct object *obje
                   "loses count where exit(), longjmp() or an exception leaves a function, and in "
                   "threads without -fprofile-update=atomic",
                   SPAN_ARG(records->estimated));
+}
+
+static void add_records(struct capture *capture, const struct object *object,
+                        struct object_records *records, struct coverage *coverage)
+{
+    const struct capture_options *options = capture->locator.options;
+
+    report_counts(capture, object, records);
+    identify_sources(capture, object, records);
+    if (options->knows_project && is_left_over(capture, object, records))
+        return;
+    if (!object->by_clang)
+        capture->has_gcc = true;
     for (size_t i = 0; i < records->sources.count; i++) {
         struct source_draft *source = &records->sources.items[i];
 
-        if (source_locator_place(&capture->locator, object, records, source->path, &starts,
-                                 &path)) {
-            origin.file = project_identify(capture->locator.options->project,
-                                           &(struct source_path){ .path = buffer_span(&path) });
-            coverage_add(coverage, &source->draft, origin);
-        }
+        if (!source->file)
+            continue;
+        /* drop_external_sources() would do it, but these are most of a C++ build. */
+        if (options->knows_project && options->no_external &&
+            is_installed(source->file, &capture->locator.roots))
+            draft_clear(&source->draft);
+        if (object->by_clang && capture->coverage)
+            renumber_blocks(&source->draft.records, FIRST_CLANG_BLOCK);
+        coverage_add(coverage, &source->draft,
+                     (struct section_origin){ source->file, span_of(capture->test_name),
+                                              object_place(object).file });
     }
-    starts_free(&starts);
-    buffer_free(&path);
 }
 
 static void deliver(void *context, const struct object *object, struct object_records *records)
 {
-    const struct capture *capture = context;
+    struct capture *capture = context;
     struct coverage *own;
 
     if (capture->coverage) {
@@ -111,10 +194,11 @@ static void read_object(void *context, size_t index, unsigned worker)
     struct finding finding = direct_read(&capture->readers[worker], object, &capture->rules,
                                          capture->via_gcov ? NULL : &records);
 
+    object->version = finding.version;
+    object->by_clang = finding.by_clang;
     if (!capture->via_gcov && !finding.damage && !finding.unknown_format)
         deliver(context, object, &records);
     object_records_free(&records);
-    object->version = finding.version;
     finding.unterminated &= !capture->locator.options->of_kernel;
     capture->findings[index] = finding;
 }
@@ -164,25 +248,55 @@ static bool asks_for_gcov(const struct capture_options *options)
            !gcov_is_plain(&options->gcov_tool);
 }
 
+/* Takes those that ran, or those that did not, out of `found`. */
+static void read_some(struct capture *capture, const struct runtime *rt, struct objects *found,
+                      bool ran)
+{
+    size_t left = 0;
+
+    capture->objects = (struct objects){ 0 };
+    for (size_t i = 0; i < found->count; i++) {
+        struct object object = found->items[i];
+
+        if ((object.counters != NULL) == ran)
+            VEC_PUSH(capture->objects, object);
+        else
+            found->items[left++] = object;
+    }
+    found->count = left;
+    if (ran && capture->objects.count == 0)
+        capture->lacks_sources = true;
+    if (capture->objects.count > 0 && !diag_stopped(rt->diag))
+        read_directly(capture, rt);
+    if (capture->objects.count > 0 && !diag_stopped(rt->diag))
+        gcov_read(rt, &capture->locator.options->gcov_tool, &capture->rules, &capture->objects,
+                  deliver, capture);
+    objects_free(&capture->objects);
+}
+
 static bool read_objects(struct capture *capture, const struct runtime *rt,
                          const struct capture_options *options)
 {
-    if (objects_find(rt->diag, options, &capture->objects) && capture->objects.count > 0) {
+    struct coverage *coverage = capture->coverage;
+    struct objects found = { 0 };
+
+    if (objects_find(rt, options, &found) && found.count > 0) {
         capture->rules = rules_for(options, capture->merge);
-        capture->locator = source_locator_make(options, &capture->objects);
+        capture->locator = source_locator_make(options, &found);
         capture->test_name = test_name_for(options);
         capture->via_gcov = asks_for_gcov(options);
-        for (size_t i = 0; capture->coverage && i < capture->objects.count; i++)
-            capture->coverage->measured =
-                MIN(capture->coverage->measured, capture->objects.items[i].time);
-        read_directly(capture, rt);
-        if (capture->objects.count > 0 && !diag_stopped(rt->diag))
-            gcov_read(rt, &options->gcov_tool, &capture->rules, &capture->objects, deliver,
-                      capture);
+        for (size_t i = 0; coverage && i < found.count; i++)
+            coverage->measured = MIN(coverage->measured, found.items[i].time);
+        read_some(capture, rt, &found, true);
+        read_some(capture, rt, &found, false);
+        if (coverage && options->knows_project && options->no_external)
+            drop_external_sources(coverage, &capture->locator.roots, rt->diag);
+        if (coverage && !options->knows_project && !capture->has_gcc)
+            number_as_lcov(coverage);
         free(capture->test_name);
         source_locator_free(&capture->locator);
     }
-    objects_free(&capture->objects);
+    objects_free(&found);
     return !diag_stopped(rt->diag);
 }
 

@@ -5,6 +5,8 @@
 
 #include "covfold/base/files.h"
 #include "covfold/base/path.h"
+#include "covfold/base/staging.h"
+#include "extent.h"
 #include "paths.h"
 
 #define NOTES ".gcno"
@@ -181,17 +183,22 @@ static void add_counters(struct finder *finder, const char *operand, const char 
 static size_t add_operand(struct finder *finder, const char *operand, bool ran)
 {
     struct strings files = { 0 };
-    size_t count;
+    bool skips_probes = finder->options->knows_project && is_directory(operand);
+    size_t count = 0;
 
     list_files(finder->diag, finder->options, operand, ran ? COUNTERS : NOTES, &files);
     for (size_t i = 0; i < files.count; i++) {
+        struct span below = span_of(files.items[i]);
+
+        if (skips_probes && span_take_prefix(&below, span_of(operand)) && is_compiler_probe(below))
+            continue;
+        count++;
         if (ran)
             add_counters(finder, operand, files.items[i]);
         else if (!add_object(finder, files.items[i], NULL))
             diag_error(finder->diag, FAULT_GRAPH, (struct place){ .file = files.items[i] },
                        "the notes are not a regular file; compile the object again");
     }
-    count = files.count;
     strings_free(&files);
     return count;
 }
@@ -226,12 +233,14 @@ static int compare_objects(const void *left, const void *right)
     return a->size != b->size ? COMPARE(b->size, a->size) : compare_paths(a, b);
 }
 
-static void keep_distinct(struct finder *finder, struct objects *objects)
+static void keep_distinct(struct finder *finder, struct staging *staging, struct objects *objects)
 {
     VEC_SORT(finder->found, compare_candidates);
     for (size_t i = 0; i < finder->found.count; i++) {
         struct candidate *candidate = &finder->found.items[i];
 
+        staging_spare(staging, candidate->notes);
+        staging_spare(staging, candidate->counters);
         if (i > 0 && repeats(candidate, candidate - 1))
             object_free(&candidate->object);
         else
@@ -243,10 +252,16 @@ static void keep_distinct(struct finder *finder, struct objects *objects)
         objects->items[i].number = i;
 }
 
+/* Whether notes alone are a result. */
+static bool takes_notes(const struct capture_options *options)
+{
+    return options->initial || (options->all && !options->needs_counters);
+}
+
 static void report_empty(const struct finder *finder, const char *operand, bool fatal)
 {
     const struct place place = { .file = operand };
-    const char *text = finder->options->initial || finder->options->all
+    const char *text = takes_notes(finder->options)
                            ? "no " NOTES " files found; compile with --coverage"
                            : "no " COUNTERS " files found; compile and link with --coverage, "
                              "then run the program";
@@ -262,22 +277,24 @@ static void report_empty(const struct finder *finder, const char *operand, bool 
         diag_warn(finder->diag, FAULT_EMPTY, place, "%s", text);
 }
 
-bool objects_find(struct diag *diag, const struct capture_options *options, struct objects *objects)
+bool objects_find(const struct runtime *rt, const struct capture_options *options,
+                  struct objects *objects)
 {
+    struct diag *diag = rt->diag;
     struct finder finder = { .diag = diag, .options = options };
     struct strings empty = { 0 };
     bool wants_notes = options->initial || options->all;
     size_t total = 0;
 
-    if (wants_notes)
-        for (size_t i = 0; i < options->build_directories.count; i++)
-            total += add_operand(&finder, options->build_directories.items[i], false);
+    for (size_t i = 0; wants_notes && i < options->build_directories.count; i++)
+        total +=
+            add_operand(&finder, options->build_directories.items[i], false) * takes_notes(options);
     for (size_t i = 0; i < options->directories.count; i++) {
         const char *operand = options->directories.items[i];
         size_t count = options->initial ? 0 : add_operand(&finder, operand, true);
 
-        if (wants_notes && !diag_stopped(diag))
-            count += add_operand(&finder, operand, false);
+        if (wants_notes && !diag_stopped(diag) && (options->initial || access(operand, F_OK) == 0))
+            count += add_operand(&finder, operand, false) * takes_notes(options);
         if (count == 0 && access(operand, F_OK) == 0)
             strings_add(&empty, operand);
         total += count;
@@ -285,6 +302,6 @@ bool objects_find(struct diag *diag, const struct capture_options *options, stru
     for (size_t i = 0; i < empty.count && !diag_stopped(diag); i++)
         report_empty(&finder, empty.items[i], total == 0 && !options->may_be_empty);
     strings_free(&empty);
-    keep_distinct(&finder, objects);
+    keep_distinct(&finder, rt->staging, objects);
     return !diag_stopped(diag);
 }

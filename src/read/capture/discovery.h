@@ -5,8 +5,9 @@
 #include "object.h"
 
 /* Fills `objects`, largest first and each once, however many paths lead to it. Reports counters
- * without notes, and leaves them out. Returns whether the run goes on. */
-MUST_CHECK bool objects_find(struct diag *diag, const struct capture_options *options,
+ * without notes, and leaves them out. No output may replace their files. Returns whether the run
+ * goes on. */
+MUST_CHECK bool objects_find(const struct runtime *rt, const struct capture_options *options,
                              struct objects *objects);
 
 /* Appends the .gcda files of every operand. Returns whether the run goes on. */

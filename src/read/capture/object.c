@@ -30,15 +30,18 @@ void object_records_free(struct object_records *records)
     *records = (struct object_records){ 0 };
 }
 
-void draft_add_conditions(struct draft *draft, uint32_t line, uint32_t count,
+void draft_add_conditions(struct draft *draft, uint32_t line, uint32_t count, uint32_t earlier,
                           const uint64_t missed[static 2])
 {
     assert(count <= MAX_CONDITIONS);
     for (uint32_t index = 0; index < count; index++) {
         char digits[MAX_DIGITS]; /* There is no text, and lcov puts the index in its place. */
-        struct condition condition = { .line = line, .group_size = count, .index = index };
+        struct condition condition = { .line = line,
+                                       .group_size = count,
+                                       .index = earlier * count + index };
 
-        condition.text = draft_name(draft, span_between(digits, put_number(digits, index)));
+        condition.text =
+            draft_name(draft, span_between(digits, put_number(digits, condition.index)));
         for (int sense = 1; sense >= 0; sense--) {
             condition.sense = sense;
             condition.count = !(missed[sense] >> index & 1);

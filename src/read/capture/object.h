@@ -2,6 +2,7 @@
 #pragma once
 
 #include "covfold/model/draft.h"
+#include "covfold/model/identity.h"
 
 /* The GCC release whose file format is used. Clang claims 4.8 or 11.1. */
 struct format_version {
@@ -17,6 +18,7 @@ struct object {
     uint64_t counters_size;
     int64_t time;                  /* of the counters, or else of the notes; see file_time() */
     struct format_version version; /* known once the notes have been checked */
+    bool by_clang;                 /* likewise */
 };
 
 struct objects {
@@ -48,6 +50,7 @@ struct record_rules {
 struct source_draft {
     char *path; /* as the compiler saw it */
     struct draft draft;
+    const struct file_identity *file; /* once it is known; NULL if it is left out */
 };
 
 /* The records of one object. All zeros is an empty one. */
@@ -66,8 +69,9 @@ void object_records_free(struct object_records *records);
 enum { MAX_CONDITIONS = 64 }; /* in one expression: GCC's own limit */
 
 /* Adds the conditions of one expression. `missed` has, for each sense, a bit for each condition
- * that was not shown to matter; GCC tells no more. */
-void draft_add_conditions(struct draft *draft, uint32_t line, uint32_t count,
+ * that was not shown to matter; GCC tells no more. The indexes go on from those of the line's
+ * `earlier` expressions that have as many. */
+void draft_add_conditions(struct draft *draft, uint32_t line, uint32_t count, uint32_t earlier,
                           const uint64_t missed[static 2]);
 
 /* Whether a tracefile can hold `text` as a path or a name. */

@@ -123,7 +123,8 @@ static char *read_note(const char *scratch, const char *name)
 {
     char *path = xformat("%s/%s", scratch, name);
     struct buffer text = { 0 };
-    char *note = read_text_file(path, &text) ? NULL : xspandup(span_trim(buffer_span(&text)));
+    char *note =
+        read_text_file(path, DATA_LIMIT, &text) ? NULL : xspandup(span_trim(buffer_span(&text)));
 
     buffer_free(&text);
     free(path);
@@ -136,7 +137,7 @@ bool package_open(const struct runtime *rt, const struct capture_options *option
     const char *scratch = staging_scratch(rt->staging);
     struct buffer archive = { 0 };
     struct reply reply = { 0 };
-    const char *failure = read_text_file(options->package, &archive);
+    const char *failure = read_text_file(options->package, DATA_LIMIT, &archive);
 
     *unpacked = *options;
     unpacked->directories = unpacked->build_directories = (struct strings){ 0 };

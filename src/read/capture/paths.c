@@ -89,6 +89,8 @@ struct source_locator source_locator_make(const struct capture_options *options,
         locator.base = absolute_lexically(options->base_directory);
     if (!options->no_external)
         return locator;
+    if (options->knows_project)
+        strings_add_all(&locator.roots, options->project_directories);
     if (locator.base)
         add_root(&locator.roots, locator.base);
     for (size_t i = 0; i < options->directories.count; i++)
@@ -291,7 +293,8 @@ bool source_locator_place(const struct source_locator *locator, const struct obj
     if (real)
         path_normalise(path, span_of(real));
     free(real);
-    return !locator->options->no_external || is_internal(locator, buffer_string(path)) ||
+    return !locator->options->no_external || locator->options->knows_project ||
+           is_internal(locator, buffer_string(path)) ||
            is_internal_once_rewritten(locator, buffer_span(path));
 }
 

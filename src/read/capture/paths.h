@@ -29,8 +29,8 @@ struct starts {
 
 void starts_free(struct starts *starts);
 
-/* Replaces `path` by that of `source`, which is one of the records', and returns whether it belongs
- * in the capture. */
+/* Replaces `path` by that of `source`, which is one of the records', and returns false if it is
+ * external by lcov's rule. */
 bool source_locator_place(const struct source_locator *locator, const struct object *object,
                           struct object_records *records, char *source, struct starts *starts,
                           struct buffer *path);

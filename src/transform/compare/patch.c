@@ -196,7 +196,7 @@ static bool is_source_name(const void *review, struct span name)
 static void note_unmeasured(struct review *review, const struct file_identity *place)
 {
     if (project_would_keep(review->comparison->project, place))
-        strings_add(&review->changes->unmeasured, place->from_top);
+        VEC_PUSH(review->changes->unmeasured, place);
 }
 
 /* A new directory of which the diff gives only the name. */
@@ -244,7 +244,7 @@ static void review_unmeasured(struct review *review, const struct diff_file *cha
     } else if (change->kind != DIFF_SUBMODULE && is_source(review, path->path) &&
                may_add_code(review, change, path->place, check) &&
                project_would_keep(review->comparison->project, path->place)) {
-        strings_add(&review->changes->unmeasured, path->place->from_top);
+        VEC_PUSH(review->changes->unmeasured, path->place);
         if (path->placement == AMBIGUOUS)
             doubt(review, FAULT_PATH, NULL, candidate_clause(path));
         else if (!review->stray && !path->is_in_tree && has_measured_extension(review, path->path))
@@ -310,7 +310,7 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
                       diff->unexplained_line));
     if (comparison->doubts)
         extend_doubts(&review, comparison->doubts);
-    strings_sort(&changes->unmeasured);
+    VEC_SORT(changes->unmeasured, identity_compare);
     free(old_paths);
     name_set_free(&review.extensions);
     name_set_free(&review.edited);

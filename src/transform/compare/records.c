@@ -235,16 +235,81 @@ static void classify_lines(struct file_comparison *file, struct walk walk)
     section_finish(&file->reshaped);
 }
 
-static void classify_branches(struct file_comparison *file, struct walk walk)
+static void classify_branch(struct file_comparison *file, uint32_t line, const struct branch *now,
+                            enum state before)
 {
-    while (walk_on(&walk)) {
-        const struct branch *now = walk.now, *before = walk.before;
-        enum change change = classify(file, METRIC_BRANCHES, now ? branch_state(now) : ABSENT,
-                                      before ? branch_state(before) : ABSENT,
-                                      now && diff_adds_line(file->edits, now->line));
+    enum change change = classify(file, METRIC_BRANCHES, now ? branch_state(now) : ABSENT, before,
+                                  now && diff_adds_line(file->edits, line));
 
-        keep_news(file, (struct record_change){ now, (now ? now : before)->line, METRIC_BRANCHES,
-                                                change });
+    keep_news(file, (struct record_change){ now, line, METRIC_BRANCHES, change });
+}
+
+/* One line's branches. */
+struct arms {
+    struct branch *items;
+    size_t count, in_state[3];
+};
+
+static struct arms take_arms(const struct section *section, size_t *next, uint32_t line)
+{
+    struct arms arms = { 0 };
+
+    for (; *next < section->branches.count && section->branches.items[*next].line == line;
+         ++*next) {
+        if (arms.count++ == 0)
+            arms.items = &section->branches.items[*next];
+        arms.in_state[branch_state(&section->branches.items[*next])]++;
+    }
+    return arms;
+}
+
+static void pair_arms_by_key(struct file_comparison *file, uint32_t line, struct arms now,
+                             struct arms before)
+{
+    struct table ours = { now.items, .count = now.count },
+                 theirs = { before.items, .count = before.count };
+    struct walk walk = { &ours, &theirs, sizeof *now.items, .compare = branch_compare };
+
+    while (walk_on(&walk))
+        classify_branch(file, line, walk.now, walk.before ? branch_state(walk.before) : ABSENT);
+}
+
+/* Only how many were taken can be compared, so an arm is lost only if the share has fallen. */
+static void pair_arms_by_state(struct file_comparison *file, uint32_t line, struct arms now,
+                               struct arms before)
+{
+    size_t *left = before.in_state, taken = now.in_state[HIT];
+    bool has_fallen = taken * left[MISSED] < left[HIT] * now.in_state[MISSED];
+    size_t lost = has_fallen ? left[HIT] - MIN(taken, left[HIT]) : 0;
+
+    for (size_t i = 0; i < now.count; i++) {
+        enum state state = branch_state(&now.items[i]), earlier = ABSENT;
+
+        if (state == MISSED && lost > 0)
+            earlier = HIT, lost--;
+        else if (state != ABSENT)
+            earlier = state == HIT && left[HIT] > 0 ? HIT : left[MISSED] > 0 ? MISSED : ABSENT;
+        left[earlier] -= earlier != ABSENT;
+        classify_branch(file, line, &now.items[i], earlier);
+    }
+    for (enum state state = MISSED; state <= HIT; state++)
+        for (; left[state] > 0; left[state]--)
+            classify_branch(file, line, NULL, state);
+}
+
+static void classify_branches(struct file_comparison *file, const struct section *today,
+                              const struct section *moved)
+{
+    for (size_t i = 0, k = 0; i < today->branches.count || k < moved->branches.count;) {
+        uint32_t line = MIN(i < today->branches.count ? today->branches.items[i].line : UINT32_MAX,
+                            k < moved->branches.count ? moved->branches.items[k].line : UINT32_MAX);
+        struct arms now = take_arms(today, &i, line), before = take_arms(moved, &k, line);
+
+        if (now.items && before.items &&
+            branch_numbering(now.items) != branch_numbering(before.items))
+            pair_arms_by_state(file, line, now, before);
+        else
+            pair_arms_by_key(file, line, now, before);
     }
 }
 
@@ -357,7 +422,7 @@ void classify_records(struct file_comparison *file, const struct file *before, s
 
     classify_lines(file, WALK(today, moved, lines, line_compare));
     classify_functions(file, before, diag);
-    classify_branches(file, WALK(today, moved, branches, branch_compare));
+    classify_branches(file, today, moved);
     classify_conditions(file, WALK(today, moved, conditions, condition_compare));
     VEC_SORT(file->changes.records, record_change_compare);
     file->changes.counts.patch =

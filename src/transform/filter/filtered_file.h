@@ -11,7 +11,7 @@ struct filtered_file {
     struct diag *diag;
     const struct filter_options *options;
     struct file *file;
-    struct section kept;          /* at first a copy of file->all */
+    struct section kept;          /* at first file_records() */
     const struct outline *text;   /* NULL if it was not needed, or cannot be read */
     const struct structure *code; /* of `text`; NULL too if the file is not C or C++ */
     bool derive_end_lines;

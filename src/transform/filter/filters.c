@@ -177,13 +177,14 @@ static void filter_file(void *context, size_t task, unsigned worker)
         .diag = filtering->diag,
         .options = filtering->options,
         .file = file,
-        .kept = section_copy(file->all),
+        .kept = file_records(file),
         .derive_end_lines = derives_end_lines(filtering, name_span(&file->path), is_c),
     };
+    size_t records = section_size(&target.kept);
 
     read_source(filtering, &target, is_c, &filtering->scratch[worker]);
     run_filters(filtering, &target);
-    if (section_size(&target.kept) < section_size(file->all))
+    if (section_size(&target.kept) < records)
         for (size_t i = 0; i < file->sections.count; i++)
             section_keep_common(file->sections.items[i], &target.kept);
     section_free_records(&target.kept);

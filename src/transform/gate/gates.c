@@ -66,6 +66,8 @@ static bool may_be_owned(const struct group *owner, const struct judged *judged,
 static const struct doubt *doubt_about(const struct gate *gate, const struct judged *judged)
 {
     const struct group *owner = owner_of(gate, judged);
+    unsigned figures = (gate->scope == GATE_PATCH ? DOUBTED_PATCH : DOUBTED_COUNTS) |
+                       (gate->metric == METRIC_BRANCHES ? DOUBTED_BRANCHES : 0);
 
     for (size_t i = 0; i < judged->doubts->count; i++) {
         const struct doubt *doubt = &judged->doubts->items[i];
@@ -74,8 +76,7 @@ static const struct doubt *doubt_about(const struct gate *gate, const struct jud
         for (size_t k = 0; !is_of_gate && k < doubt->files.count; k++)
             is_of_gate = owner ? may_be_owned(owner, judged, doubt->files.items[k])
                                : is_in_gate(gate, judged, doubt->files.items[k]);
-        if (is_of_gate &&
-            doubt->figures & (gate->scope == GATE_PATCH ? DOUBTED_PATCH : DOUBTED_COUNTS))
+        if (is_of_gate && doubt->figures & figures)
             return doubt;
     }
     return NULL;
@@ -186,14 +187,14 @@ static struct verdict judge(const struct gate *gate, const struct judged *judged
                              gate->metric, ratio_rate(ratio),      gate->percent };
 }
 
-static struct verdict judge_unmeasured(const struct strings *files)
+static struct verdict judge_unmeasured(const identity_list *files)
 {
     struct buffer text = { 0 };
 
     if (files->count == 0) {
         buffer_add_string(&text, "all are");
     } else {
-        text_append(&text, span_of(files->items[0]), NULL);
+        text_append(&text, span_of(files->items[0]->from_top), NULL);
         if (files->count > 1)
             buffer_format(&text, " and %zu more", files->count - 1);
         buffer_add_string(&text, files->count > 1 ? " are not" : " is not");
@@ -238,7 +239,8 @@ struct verdicts gates_judge(const struct gate_options *gates, const struct judge
         const struct totals *bar = ratchet_bar(judged);
 
         add_verdict(&verdicts, judge_drop(gates->most_drop, judged, diag),
-                    bar ? doubts_find(doubts, DOUBTED_COUNTS | DOUBTED_BASELINE) : NULL);
+                    bar ? doubts_find(doubts, DOUBTED_COUNTS | DOUBTED_BRANCHES | DOUBTED_BASELINE)
+                        : NULL);
         if (!verdicts.items[verdicts.count - 1].passed && judged->history)
             history_keep_bar(judged->history, bar);
     }

@@ -11,13 +11,20 @@
 #include "covfold/base/outfile.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/path.h"
+#include "covfold/base/staging.h"
+#include "covfold/base/stream.h"
 #include "xml.h"
+
+/* In each document of a split report but the first. */
+#define PART_MARK "<?covfold-part?>"
+/* covfold 1.0 marked none. */
+#define UNMARKED_PART "version=\"covfold 1."
 
 enum {
     /* The Coverage plugin's time is quadratic in them: half a minute for 10,000. */
     MANY_METHODS = 3000,
     /* Upper bounds on a frame, less the names in it. */
-    DOCUMENT_MARKUP = 420,
+    DOCUMENT_MARKUP = 440,
     PACKAGE_MARKUP = 110,
 };
 
@@ -81,6 +88,8 @@ static void frame_document(struct document *document)
     xml_attribute(xml, "version", SPAN(PACKAGE_STRING));
     xml_number(xml, "timestamp", (uint64_t)document->report->subject->timestamp);
     xml_raw(xml, SPAN("\n"));
+    if (classes != document->report->classes.items)
+        xml_raw(xml, SPAN(PART_MARK "\n"));
 
     xml_start(xml, "sources");
     xml_start(xml, "source");
@@ -176,26 +185,55 @@ static char *numbered_path(const char *path, size_t number)
     return xformat("%.*s-%zu%s", SPAN_ARG(span_between(path, suffix)), number, suffix);
 }
 
-static bool write_split(struct report *report, const char *path)
+static bool has_in_head(const char *path, const char *mark)
+{
+    struct buffer start = { 0 };
+
+    read_file_start(path, DOCUMENT_MARKUP, &start);
+    bool has_mark = strstr(buffer_string(&start), mark);
+
+    buffer_free(&start);
+    return has_mark;
+}
+
+/* Returns the number of documents. The user has named only the first, so the others replace only
+ * earlier parts. */
+static size_t write_split(struct report *report, const char *path)
 {
     struct diag *diag = report->rt->diag;
-    size_t number = 1;
+    size_t number = 0;
 
     parallel_for(report->rt, "Measuring", report->classes.count, measure_class, report);
     for (size_t first = 0; first < report->classes.count && !diag_stopped(diag);) {
         size_t count = count_fitting(report, first);
-        char *part = numbered_path(path, number++);
+        char *part = numbered_path(path, ++number);
 
-        write_document(report, part, &report->classes.items[first], count);
+        if (number > 1 && access(part, F_OK) == 0 && !has_in_head(part, PART_MARK) &&
+            !has_in_head(part, UNMARKED_PART))
+            diag_fail(diag, (struct place){ .file = part },
+                      "a part of the split XML would replace this, which is no such part; "
+                      "give the output another name");
+        else
+            write_document(report, part, &report->classes.items[first], count);
         free(part);
         first += count;
     }
-    char *next = numbered_path(path, number);
-    if (access(next, F_OK) == 0)
-        diag_warn(diag, FAULT_UNUSED, (struct place){ .file = next },
+    return number;
+}
+
+/* Whoever collects the parts by a pattern would take those of an earlier, larger report too. */
+static void remove_further_parts(const struct report *report, const char *path, size_t count)
+{
+    char *next;
+
+    while (has_in_head(next = numbered_path(path, ++count), PART_MARK)) {
+        staging_remove(report->rt->staging, next);
+        free(next);
+    }
+    if (report->options->max_size > 0 && access(next, F_OK) == 0)
+        diag_warn(report->rt->diag, FAULT_UNUSED, (struct place){ .file = next },
                   "not a part of this report; remove it if an earlier run left it");
     free(next);
-    return !diag_stopped(diag);
 }
 
 static void warn_of_many_methods(const struct report *report)
@@ -262,15 +300,15 @@ static bool write_report(const struct runtime *rt, const char *path,
     if (going && !options->no_methods)
         warn_of_many_methods(&report);
     if (going && options->max_size > 0 && report.classes.count > 0)
-        going = write_split(&report, path);
-    else if (going)
-        going = write_document(&report, path, report.classes.items, report.classes.count);
+        remove_further_parts(&report, path, write_split(&report, path));
+    else if (going && write_document(&report, path, report.classes.items, report.classes.count))
+        remove_further_parts(&report, path, 1);
 
     free(report.classes.items);
     buffer_free(&report.source);
     buffer_free(&root);
     arena_free(&names);
-    return going;
+    return going && !diag_stopped(rt->diag);
 }
 
 static unsigned needs_with(const struct output_options *options)

@@ -7,11 +7,9 @@
 #include "covfold/base/stream.h"
 #include "embedded.h"
 
-#define GZIP_NOTICE "AddEncoding x-gzip ."
-
 static bool read_users_file(const struct site *site, const char *path, struct buffer *text)
 {
-    const char *failure = path ? read_text_file(path, text) : NULL;
+    const char *failure = path ? read_text_file(path, SETTINGS_LIMIT, text) : NULL;
 
     return !failure ||
            diag_fail(site->rt->diag, (struct place){ path, 0 }, "cannot read: %s", failure);
@@ -37,7 +35,8 @@ bool assets_load(struct site *site)
     };
     const char *directory = site->options->template_directory;
 
-    site->template_files = (struct template_files){ site->rt->diag, .directory = directory };
+    site->template_files =
+        (struct template_files){ site->rt->diag, site->rt->staging, .directory = directory };
     if (directory && !is_directory(directory))
         return diag_fail(site->rt->diag, (struct place){ directory, 0 },
                          "--template-dir needs a directory");
@@ -56,28 +55,12 @@ bool assets_load(struct site *site)
 }
 
 /* The name carries a hash, so that no cache pairs a new page with an old asset. */
-static void add_asset_stem(struct buffer *out, struct span text)
-{
-    buffer_format(out, ASSET_PREFIX "%08" PRIx32 ".", (uint32_t)XXH3_64bits(text.data, text.size));
-}
-
-bool is_name_of_asset(struct span name, struct span text)
-{
-    struct buffer stem = { 0 };
-
-    add_asset_stem(&stem, text);
-    bool has_stem = span_take_prefix(&name, buffer_span(&stem));
-
-    buffer_free(&stem);
-    return has_stem && !span_find(name, SPAN("."));
-}
-
 static bool save_asset(struct site *site, enum value_id id, const char *extension, struct span text)
 {
     struct buffer *name = &site->constants[id];
 
-    add_asset_stem(name, text);
-    buffer_add_string(name, extension);
+    buffer_format(name, ASSET_PREFIX "%0*" PRIx32 ".%s", ASSET_HASH_DIGITS,
+                  (uint32_t)XXH3_64bits(text.data, text.size), extension);
     return site_save(site, buffer_string(name), text);
 }
 
@@ -139,18 +122,11 @@ static bool write_users_stylesheet(struct site *site, struct buffer *text)
            save_asset(site, V_user_stylesheet, "css", buffer_span(text));
 }
 
-bool is_gzip_notice(const struct site *site, struct span text)
-{
-    return span_take_prefix(&text, SPAN(GZIP_NOTICE)) &&
-           span_take_prefix(&text, span_of(site->options->extension)) &&
-           span_equal(text, SPAN("\n"));
-}
-
 static bool write_gzip_notice(const struct site *site, struct buffer *text)
 {
     text->size = 0;
-    buffer_format(text, GZIP_NOTICE "%s\n", site->options->extension);
-    return site_save(site, GZIP_NOTICE_NAME, buffer_span(text));
+    buffer_format(text, "AddEncoding x-gzip .%s\n", site->options->extension);
+    return site_save(site, ".htaccess", buffer_span(text));
 }
 
 bool assets_write(struct site *site)

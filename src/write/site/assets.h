@@ -8,10 +8,10 @@ MUST_CHECK bool assets_load(struct site *site);
 /* Writes the style sheets, the script and the icon, and sets the constants that name them. */
 MUST_CHECK bool assets_write(struct site *site);
 
-#define GZIP_NOTICE_NAME ".htaccess"
+/* Takes a path from the top of the site. */
+static inline bool is_asset(const char *path)
+{
+    return span_starts_with(span_of(path), SPAN(ASSET_PREFIX)) && !strchr(path, '/');
+}
 
-enum { LARGEST_ASSET = 64 << 20 };
-
-/* Whether covfold would give a file with this text that name, and write this text as the notice. */
-bool is_name_of_asset(struct span name, struct span text);
-bool is_gzip_notice(const struct site *site, struct span text);
+enum { ASSET_HASH_DIGITS = 8 }; /* in a name, after ASSET_PREFIX */

@@ -29,6 +29,7 @@ struct site {
     struct strings notices; /* the doubts, and the gates that failed */
     struct tree tree;
     int directory; /* a descriptor of where the files go */
+    struct manifest *manifest;
 
     enum metric metrics[METRICS]; /* those that are shown */
     size_t metric_count;
@@ -50,5 +51,5 @@ bool site_append(const struct site *site, const char *path, int descriptor, stru
 bool site_close(const struct site *site, const char *path, int descriptor);
 /* All three. */
 bool site_save(const struct site *site, const char *path, struct span bytes);
-/* Sets `directory`, and makes the tree's directories in it. */
+/* Sets `directory` and `manifest`, and makes the tree's directories. */
 MUST_CHECK bool site_make_directories(struct site *site);

@@ -10,6 +10,7 @@
 #include "covfold/base/parallel.h"
 #include "covfold/base/stream.h"
 #include "listing/source_page.h"
+#include "manifest.h"
 #include "pages/about_page.h"
 #include "pages/changes_page.h"
 #include "pages/function_pages.h"
@@ -18,7 +19,6 @@
 #include "pages/test_only_pages.h"
 #include "pages/test_pages.h"
 #include "search_index.h"
-#include "stale.h"
 
 enum { LONGEST_EXTENSION = 32, LONGEST_RUN = 256, RUNS_PER_WORKER = 32 };
 
@@ -123,7 +123,7 @@ static bool load_tests(struct tests *tests, const struct site *site)
 {
     const char *path = site->options->description_file;
     struct buffer text = { 0 };
-    const char *failure = path ? read_text_file(path, &text) : NULL;
+    const char *failure = path ? read_text_file(path, SETTINGS_LIMIT, &text) : NULL;
 
     if (path || site->options->show_tests)
         tests_collect(tests, site->subject->coverage);
@@ -233,7 +233,8 @@ static void write_pages(struct site *site, const struct tests *tests)
         changes_page_write(site);
     group_pages_write(site);
     about_page_write(site);
-    stale_files_remove(site);
+    if (!diag_stopped(site->rt->diag))
+        manifest_save(site);
 }
 
 static void free_site(struct site *site)
@@ -251,6 +252,7 @@ static void free_site(struct site *site)
     buffer_free(&site->prolog);
     buffer_free(&site->epilog);
     strings_free(&site->notices);
+    manifest_free(site->manifest);
     tree_free(&site->tree);
 }
 

@@ -48,7 +48,7 @@ static bool is_reserved(struct span name, const char *extension)
     return span_equal(name, SPAN(".htaccess")) ||
            (span_starts_with(name, SPAN(ASSET_PREFIX)) &&
             (span_ends_with(name, SPAN(".js")) || span_ends_with(name, SPAN(".css")) ||
-             span_ends_with(name, SPAN(".svg"))));
+             span_ends_with(name, SPAN(".svg")) || span_ends_with(name, SPAN(".txt"))));
 }
 
 static void add_hashed_name(struct buffer *out, struct span name, struct span identity)

@@ -127,6 +127,7 @@ struct finding direct_read_bytes(struct direct_reader *reader, const struct obje
         return bad_graph(graphs, object);
     return (struct finding){ .unknown_format = !known,
                              .unterminated = counters == COUNTERS_UNTERMINATED,
+                             .by_clang = notes->by_clang,
                              .version = notes->header.version };
 }
 

@@ -15,6 +15,7 @@ struct direct_reader {
 struct finding {
     bool unknown_format; /* nothing was read, and little could be checked */
     bool unterminated;   /* the counters have no end mark */
+    bool by_clang;
     struct format_version version;
     char *damage;  /* NULL, or a message with the cure, which the caller frees */
     bool in_notes; /* the damage is; otherwise it is in the counters */

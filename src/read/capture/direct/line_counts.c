@@ -13,6 +13,7 @@ struct tally {
     uint32_t source, line;
     uint64_t total, mentioned, flowed;
     uint32_t branches;
+    uint32_t last_expression;         /* in `placed`, plus 1 */
     uint32_t first_claim, last_claim; /* of the current function */
     bool touched, has_blocks, has_unexecuted_block;
 };
@@ -25,6 +26,12 @@ struct claim {
 
 struct expression {
     uint32_t conditions, index;
+};
+
+/* An expression that has been added to a line. */
+struct placed_expression {
+    uint32_t conditions, ordinal; /* among the line's that have as many */
+    uint32_t previous;            /* as last_expression */
 };
 
 /* Whether it was evaluated depends on the final count of its line. */
@@ -41,6 +48,7 @@ void line_counts_free(struct line_counts *counts)
     free(counts->touched.items);
     free(counts->claims.items);
     free(counts->expressions.items);
+    free(counts->placed.items);
     free(counts->shared_branches.items);
     free(counts->own_branches.items);
     line_flow_free(&counts->flow);
@@ -76,7 +84,7 @@ void line_counts_start(struct line_counts *counts, const struct record_rules *ru
     counts->rules = rules;
     counts->notes = notes;
     counts->records = records;
-    counts->tallies.count = counts->shared_branches.count = 0;
+    counts->tallies.count = counts->placed.count = counts->shared_branches.count = 0;
     resize_slots(counts, FEWEST_SLOTS);
 }
 
@@ -224,7 +232,23 @@ static bool add_branches(struct line_counts *counts, uint32_t index, const struc
     return true;
 }
 
-static void add_conditions(const struct line_counts *counts, const struct tally *tally,
+/* Returns its ordinal. */
+static uint32_t place_expression(struct line_counts *counts, struct tally *tally,
+                                 uint32_t conditions)
+{
+    uint32_t like = tally->last_expression;
+
+    while (like > 0 && counts->placed.items[like - 1].conditions != conditions)
+        like = counts->placed.items[like - 1].previous;
+    uint32_t ordinal = like > 0 ? counts->placed.items[like - 1].ordinal + 1 : 0;
+
+    VEC_PUSH(counts->placed,
+             (struct placed_expression){ conditions, ordinal, tally->last_expression });
+    tally->last_expression = (uint32_t)counts->placed.count;
+    return ordinal;
+}
+
+static void add_conditions(struct line_counts *counts, struct tally *tally,
                            const struct noted_function *function, struct expression expression)
 {
     const struct counter_run *run = &function->condition_counters;
@@ -234,7 +258,7 @@ static void add_conditions(const struct line_counts *counts, const struct tally 
     };
 
     draft_add_conditions(draft_for(counts, tally->source), tally->line, expression.conditions,
-                         missed);
+                         place_expression(counts, tally, expression.conditions), missed);
 }
 
 /* Adds what follows from the blocks of the current function that belong to a line. */
@@ -254,7 +278,8 @@ static bool add_claims(struct line_counts *counts, uint32_t index,
         if (claim->has_branches && block->real_arcs > 1 &&
             !add_branches(counts, index, graph, block))
             return false;
-        if (counts->expressions.count > 0 && counts->rules->conditions)
+        if (counts->expressions.count > 0 && counts->rules->conditions &&
+            counts->expressions.items[claim->block].conditions > 0)
             add_conditions(counts, tally, function, counts->expressions.items[claim->block]);
     }
     tally->has_blocks |= tally->first_claim != NONE;

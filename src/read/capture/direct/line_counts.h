@@ -22,6 +22,7 @@ struct line_counts {
     VEC(uint32_t) touched; /* the tallies that the current function has added to */
     VEC(struct claim) claims;
     VEC(struct expression) expressions; /* by block, or empty */
+    VEC(struct placed_expression) placed;
     struct waiting_branches {
         struct waiting_branch *items;
         size_t count, capacity;

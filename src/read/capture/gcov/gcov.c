@@ -133,7 +133,7 @@ static void read_text_files(struct batch *batch)
         size_t index =
             batch->count == 1 ? 0 : find_named_object(batch->objects, batch->count, name);
 
-        outcome->fault = index < batch->count ? read_text_file(files.items[i], &text)
+        outcome->fault = index < batch->count ? read_text_file(files.items[i], DATA_LIMIT, &text)
                                               : "a file belongs to no object";
         if (!outcome->fault)
             outcome->fault = gcov_text_parse(buffer_span(&text), gcov->tool.format, gcov->rules,

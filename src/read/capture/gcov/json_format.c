@@ -17,6 +17,7 @@ struct parser {
     const struct record_rules *rules;
     struct object_records *records;
     struct draft *draft;
+    uint32_t expressions[MAX_CONDITIONS + 1]; /* of the line so far, by their conditions */
 };
 
 #define IS(name) span_equal(key, SPAN(name))
@@ -115,7 +116,7 @@ static void take_condition_group(struct parser *p)
         else if (IS("not_covered_false"))
             missed[false] = take_index_set(p);
     }
-    draft_add_conditions(p->draft, 0, size, missed);
+    draft_add_conditions(p->draft, 0, size, p->expressions[size]++, missed);
 }
 
 static void number_branches(struct parser *p, size_t first, uint32_t line, bool evaluated)
@@ -155,6 +156,7 @@ static void take_line(struct parser *p)
         } else if (IS("branches")) {
             take_array(p, take_branch);
         } else if (IS("conditions") && p->rules->conditions) {
+            memset(p->expressions, 0, sizeof p->expressions);
             take_array(p, take_condition_group);
         }
     }

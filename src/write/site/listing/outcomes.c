@@ -28,9 +28,11 @@ static void add_branch(struct buffer *out, const struct branch *branch, bool nam
         at = put_span(at, SPAN("<b>exception</b> "));
     at = put_span(at, SPAN("branch "));
     if (name_block) {
-        if (branch->block < 0)
+        int64_t number = branch_plain_block(branch);
+
+        if (number < 0)
             *at++ = '-';
-        at = put_number(at, branch->block < 0 ? -(uint64_t)branch->block : (uint64_t)branch->block);
+        at = put_number(at, number < 0 ? -(uint64_t)number : (uint64_t)number);
         *at++ = '.';
     }
     if (branch->label) {
@@ -71,7 +73,7 @@ static void add_branches(struct buffer *out, const struct annotation *a,
     bool has_blocks = first_block != a->branches[a->of_branches.records - 1].block;
     bool line_ran = a->of_branches.hit > 0 || (a->line && a->line->count > 0);
 
-    if (first_block == ANONYMOUS_BLOCK && !has_blocks) {
+    if (first_block == ANONYMOUS_BLOCK) {
         add_anonymous_branches(out, a->of_branches);
         return;
     }

@@ -4,6 +4,7 @@
 
 #include "../embedded.h"
 #include "blocks.h"
+#include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
 
 enum { MAX_NESTING = 32, MAX_STEPS = 100000, MAX_TEXT = 64 << 20, DRAIN_SIZE = 1 << 18 };
@@ -30,7 +31,7 @@ static bool read_replacement(struct template_files *files, const char *path, str
 {
     struct buffer content = { 0 };
     struct buffer lines = { 0 };
-    const char *failure = read_text_file(path, &content);
+    const char *failure = read_text_file(path, SETTINGS_LIMIT, &content);
     struct span rest = buffer_span(&content);
 
     for (struct span line; span_take_line(&rest, &line);) {
@@ -39,6 +40,7 @@ static bool read_replacement(struct template_files *files, const char *path, str
     }
     *text = (struct span){ arena_copy(&files->arena, buffer_span(&lines)), lines.size };
     files->replaced++;
+    staging_spare_path(files->staging, path);
     buffer_free(&content);
     buffer_free(&lines);
     return !failure ||

@@ -34,9 +34,10 @@ struct value {
 /* Where template files come from: the user's directory first, then the program. */
 struct template_files {
     struct diag *diag;
-    const char *directory; /* may be NULL */
-    unsigned replaced;     /* how many were read from it */
-    struct arena arena;    /* holds their text */
+    struct staging *staging; /* needed with `directory` */
+    const char *directory;   /* may be NULL */
+    unsigned replaced;       /* how many were read from it */
+    struct arena arena;      /* holds their text */
 };
 
 bool template_file_is_replaced(const struct template_files *files, struct span name);
