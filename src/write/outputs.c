@@ -1,5 +1,6 @@
 #include "covfold/write/outputs.h"
 
+#include "covfold/base/destination.h"
 #include "covfold/base/outfile.h"
 #include "covfold/base/text.h"
 
@@ -17,7 +18,7 @@ bool output_write(const struct runtime *rt, const struct output *output,
     if (output->format->write)
         return output->format->write(rt, output->path, subject);
     output->format->render(&text, subject);
-    if (output->format->is_for_logs)
+    if (output->format->is_for_logs && destination_of(output->path) != DESTINATION_FILE)
         text_disarm(&text, 0);
     bool saved = !diag_stopped(rt->diag) && outfile_save(rt, output->path, buffer_span(&text));
 

@@ -32,7 +32,7 @@ def project(isolated, monkeypatch):
 def run_recipe(heading, status=0, **variables):
     recipe = RECIPES.split(f"## {heading}")[1].split("\n## ")[0]
     commands = re.findall(r"^ *(?:sh '|- run: |- )((?:covfold|git|cat) .*?)'?$", recipe, re.M)
-    assert any("--confine-sources" in command for command in commands)
+    assert any("covfold report" in command for command in commands)
     log = run("sh", "-ec", "\n".join(commands), status=status, env=os.environ | variables).stdout
     assert Path("site/index.html").exists()
     return log

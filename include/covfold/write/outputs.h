@@ -75,8 +75,8 @@ struct output_format {
     unsigned needs;
     unsigned (*needs_with)(const struct output_options *options); /* more of them; may be NULL */
     const char *input_format; /* the name of the input that it also is, and so may replace */
-    bool is_for_logs;     /* what it renders is read by people, so it goes through text_disarm() */
-    bool is_console_text; /* remarks may go with it on standard output */
+    bool is_for_logs;         /* it is plain text, and gets text_disarm() unless it is saved */
+    bool is_console_text;     /* remarks may go with it on standard output */
 
     /* One of these two: the first appends the whole text; the second, for what is large or in
      * several files, does its own writing and returns whether the run goes on. */

@@ -119,8 +119,10 @@ static void list_callers(struct buffer *out, const struct output_subject *subjec
 
 const struct output_format useful_inputs_output = {
     .needs = NEEDS_TEST_NAMES | NEEDS_INPUT_FOOTPRINTS,
+    .is_for_logs = true,
     .render = list_useful_inputs,
 };
 
 const struct output_format callers_output = { .needs = NEEDS_INPUT_FOOTPRINTS,
+                                              .is_for_logs = true,
                                               .render = list_callers };
