@@ -21,7 +21,6 @@ libcovfold_a_SOURCES = \
 	src/base/staging.c \
 	src/base/stream.c \
 	src/base/text.c \
-	src/model/branch_numbering.c src/model/branch_numbering.h \
 	src/model/changes.c \
 	src/model/checksum.c \
 	src/model/checksum_records.c src/model/checksum_records.h \
@@ -37,6 +36,7 @@ libcovfold_a_SOURCES = \
 	src/model/history.c \
 	src/model/records.c \
 	src/model/rival_branches.c src/model/rival_branches.h \
+	src/model/running_blocks.c src/model/running_blocks.h \
 	src/model/table.h \
 	src/model/totals.c \
 	src/source/function_ends.c \
@@ -89,6 +89,7 @@ libcovfold_a_SOURCES = \
 	src/read/capture/gcov/text_formats.c \
 	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
 	src/read/capture/kernel.c \
+	src/read/capture/leftovers.c src/read/capture/leftovers.h \
 	src/read/capture/object.c src/read/capture/object.h \
 	src/read/capture/package.c src/read/capture/package.h \
 	src/read/capture/paths.c src/read/capture/paths.h \

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -280,20 +281,30 @@ static bool open_to_lock(struct staging *staging, struct lock *lock)
     free(directory);
     lock->is_made = access(lock->path, F_OK) != 0;
     lock->descriptor = has_directory ? open(lock->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (lock->descriptor < 0 && !lock->is_made) /* It can still be replaced. */
+        lock->descriptor = open(lock->path, O_RDONLY | O_CLOEXEC);
     return lock->descriptor >= 0;
 }
 
-/* Not flock(), which would wait for a flock(1) that runs covfold. */
+/* flock() would wait for a flock(1) that runs covfold, so it is only for what cannot be written. */
 static bool wait_for_lock(int descriptor)
 {
-    while (fcntl(descriptor, F_OFD_SETLKW, &(struct flock){ .l_type = F_WRLCK }) != 0)
-        if (errno != EINTR)
-            return false;
-    return true;
+    return fcntl(descriptor, F_OFD_SETLKW, &(struct flock){ .l_type = F_WRLCK }) == 0 ||
+           (errno == EBADF && flock(descriptor, LOCK_EX) == 0);
+}
+
+static const struct lock *lock_on(const struct staging *staging, const char *target)
+{
+    for (size_t i = 0; i < staging->locks.count; i++)
+        if (is_same_file(staging->locks.items[i].path, target))
+            return &staging->locks.items[i];
+    return NULL;
 }
 
 bool staging_lock(struct staging *staging, const char *path, bool is_synced)
 {
+    if (lock_on(staging, path))
+        return true;
     struct lock lock = { destination_resolve(path), .is_synced = is_synced };
 
     /* Whoever held it has renamed another file to its name, and that one is next. */
@@ -388,17 +399,11 @@ static bool targets_differ(const struct staging *staging)
     return differ;
 }
 
-static bool is_synced(const struct staging *staging, const char *target)
-{
-    for (size_t i = 0; i < staging->locks.count; i++)
-        if (strcmp(staging->locks.items[i].path, target) == 0)
-            return staging->locks.items[i].is_synced;
-    return false;
-}
-
 static bool publish(const struct staging *staging, const struct staged *item)
 {
-    if (!is_synced(staging, item->target))
+    const struct lock *lock = lock_on(staging, item->target);
+
+    if (!lock || !lock->is_synced)
         return move_into_place(staging->diag, item->temporary, item->target);
     if (!sync_file(item->temporary))
         return diag_fail(staging->diag, (struct place){ .file = item->target }, "cannot write: %s",

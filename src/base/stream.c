@@ -273,11 +273,12 @@ const char *read_text_file(const char *path, enum size_limit limit, struct buffe
     return failure ? failure : text_encoding_fault(buffer_span(text));
 }
 
-void read_file_start(const char *path, size_t size, struct buffer *text)
+bool file_has_text(const char *path, size_t size, const char *wanted)
 {
     struct stat status;
     struct stream *stream = is_regular_file(path, &status) ? stream_open(path) : NULL;
+    bool is_there = stream && span_find(stream_peek(stream, size), span_of(wanted));
 
-    buffer_set(text, stream ? stream_peek(stream, size) : SPAN(""));
     stream_close(stream);
+    return is_there;
 }

@@ -69,14 +69,19 @@ bool destinations_lose_nothing(const struct job *job, const struct strings *inpu
 void destinations_lock_inputs(const struct job *job, struct staging *staging,
                               const struct strings *inputs)
 {
+    struct strings files = { 0 };
+
     for (size_t i = 0; i < job->outputs.count; i++) {
         const char *path = job->outputs.items[i].path;
 
-        /* One that cannot be locked, being read-only perhaps, can still be replaced. */
         if (destination_of(path) == DESTINATION_FILE && access(path, F_OK) == 0 &&
             job->outputs.items[i].format->input_format && is_among(path, inputs))
-            staging_lock(staging, path, false);
+            VEC_PUSH(files, destination_resolve(path));
     }
+    strings_sort(&files); /* so that no two runs wait for each other */
+    for (size_t i = 0; i < files.count; i++)
+        staging_lock(staging, files.items[i], false); /* A file system may have no locks. */
+    strings_free(&files);
 }
 
 static bool is_measured(const char *path, const struct coverage *coverage)

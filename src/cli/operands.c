@@ -23,7 +23,7 @@ static bool names_standard_input_once(const struct run *run)
                      "standard input can be read only once, and is named more than once");
 }
 
-/* A file has one part in a run. Only a baseline, or the like, is meant to be an earlier output. */
+/* A file is today's or the baseline, never both; and only a baseline may be an earlier output. */
 static struct input_search search_for(const struct job *job, enum part part,
                                       const struct strings names[static PARTS])
 {
@@ -31,9 +31,9 @@ static struct input_search search_for(const struct job *job, enum part part,
 
     if (job->front_end != FRONT_END_OWN)
         return how;
-    for (enum part other = 0; other < PARTS; other++)
-        if ((part == PART_INPUTS) != (other == PART_INPUTS))
-            strings_add_all(&how.passed_over, &names[other]);
+    if (part == PART_INPUTS || part == PART_BASELINES)
+        strings_add_all(&how.passed_over,
+                        &names[part == PART_INPUTS ? PART_BASELINES : PART_INPUTS]);
     for (size_t i = 0; part == PART_INPUTS && i < job->outputs.count; i++) {
         const char *path = job->outputs.items[i].path;
 

@@ -53,7 +53,7 @@ static bool load(struct run *run, const struct strings *inputs, enum doubted fig
         !run->job->paths.as_written && !job_captures(run->job))
         project_warn_unstageable(run->project, coverage, tracefile->path);
     project_doubt_namesakes(run->project, coverage, figures, &run->doubts);
-    coverage_doubt_branch_numbers(coverage, figures == DOUBTED_COUNTS ? DOUBTED_BRANCHES : figures,
+    coverage_doubt_running_blocks(coverage, figures == DOUBTED_COUNTS ? DOUBTED_BRANCHES : figures,
                                   &run->doubts, run->rt.diag);
     return !diag_stopped(run->rt.diag);
 }

@@ -1,10 +1,10 @@
 #include "file.h"
 
-#include "branch_numbering.h"
 #include "checksum_records.h"
 #include "covfold/base/path.h"
 #include "covfold/model/footprints.h"
 #include "rival_branches.h"
+#include "running_blocks.h"
 
 struct file *file_new(const struct file_identity *identity)
 {
@@ -140,7 +140,7 @@ void file_add(struct file *file, struct draft *draft, const struct section_origi
         footprints_add(file->footprints, test, &draft->records,
                        merge->tests_are_inputs ? section : NULL);
     }
-    file_note_branch_numbering(file, &draft->records);
+    file_note_blocks(file, &draft->records);
     section_merge(section, &draft->records);
     file_merge_checksums(file, draft, origin->input);
     pthread_mutex_unlock(&file->lock);

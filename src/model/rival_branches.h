@@ -1,7 +1,7 @@
 /* rival_branches.h - lines whose branches are numbered in more than one way.
  * gcc's first arm is often clang's second, and Cobertura names no arm at all, so such records
  * cannot be paired. All are kept, for the merge laws; those of the numbering that took the larger
- * share count. That is never more than the truth, nor less than one input showed. */
+ * share count. On that line, this is never more than the truth, nor less than one input showed. */
 #pragma once
 
 #include "covfold/model/totals.h"

@@ -11,18 +11,20 @@ static bool is_in_git(struct span path)
     return false;
 }
 
-/* The headers of C++'s library have no extension. */
-static bool is_of_a_language(struct span path, struct span text)
-{
-    return language_of(path_base_name(path)) || span_starts_with(text, SPAN("#!")) ||
-           span_find(path, SPAN("/include/"));
-}
-
 /* A bare repository, "name.git", is as good as hidden. */
 static bool has_hidden_name(struct span path)
 {
     return span_starts_with(path, SPAN(".")) || span_find(path, SPAN("/.")) ||
            span_find(path, SPAN(".git/"));
+}
+
+static bool is_of_a_language(struct span path, struct span text)
+{
+    const char *include = span_find_last(path, SPAN("/include/"));
+
+    /* The headers of C++'s library have no extension. */
+    return language_of(path_base_name(path)) || span_starts_with(text, SPAN("#!")) ||
+           (include && !has_hidden_name(span_between(include, span_end(path))));
 }
 
 const char *why_withheld(struct span path, const struct strings *project, struct span text)

@@ -287,4 +287,6 @@ static void render(struct buffer *out, const struct output_subject *subject)
     add_worst_files(out, coverage);
 }
 
-const struct output_format markdown_output = { .needs = NEEDS_FROM_TOP, .render = render };
+const struct output_format markdown_output = { .needs = NEEDS_FROM_TOP,
+                                               .is_for_logs = true,
+                                               .render = render };

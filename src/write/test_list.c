@@ -7,8 +7,10 @@
 
 static void render_names(struct buffer *out, const struct output_subject *subject)
 {
+    static const struct escapes keep_tabs = { .ascii = { ['\t'] = "\t" } };
+
     for (size_t i = 0; i < subject->tests->count; i++) {
-        text_append(out, span_of(subject->tests->items[i].name), NULL);
+        text_append(out, span_of(subject->tests->items[i].name), &keep_tabs);
         buffer_add_char(out, '\n');
     }
 }

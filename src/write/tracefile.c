@@ -19,6 +19,7 @@ enum loss {
     LOSS_FLAGS,
     LOSS_UNREACHABLE,
     LOSS_LABELS,
+    LOSS_RIVALS,
     LOSS_CONDITIONS,
     LOSS_VERSIONS,
     LOSS_KINDS
@@ -30,6 +31,7 @@ static const char *const loss_texts[LOSS_KINDS] = {
     [LOSS_FLAGS] = "flags of branches are left out",
     [LOSS_UNREACHABLE] = "branches that are marked unreachable are left out",
     [LOSS_LABELS] = "branch ids that are text become numbers",
+    [LOSS_RIVALS] = "of two producers' branches on a line, only those that count are kept",
     [LOSS_CONDITIONS] = "MC/DC conditions are left out",
     [LOSS_VERSIONS] = "VER records are left out",
 };
@@ -149,7 +151,17 @@ static char *put_block(struct writer *writer, char *at, const struct branch *bra
     return put_field(at, (uint64_t)-branch->block);
 }
 
-static void write_branches(struct writer *writer, struct buffer *out, const struct section *section)
+/* Whether another producer's blocks count on its line. lcov would add the two up. */
+static bool is_outranked(const struct file *file, const struct branch *branch)
+{
+    const struct branch *counted =
+        &file->all->branches.items[SEEK_LINE(file->all->branches, line, branch->line)];
+
+    return MAX(branch_numbering(branch), BY_TEXT) != MAX(branch_numbering(counted), BY_TEXT);
+}
+
+static void write_branches(struct writer *writer, struct buffer *out, const struct file *file,
+                           const struct section *section)
 {
     uint64_t id = 0;
 
@@ -158,6 +170,11 @@ static void write_branches(struct writer *writer, struct buffer *out, const stru
         const struct name *label = branch->label;
 
         id = branch_plain_id(section, i, id);
+        if (file->has_rival_branches && writer->dialect != DIALECT_OWN &&
+            is_outranked(file, branch)) {
+            writer->lost[LOSS_RIVALS] = true;
+            continue;
+        }
         if (label && writer->dialect == DIALECT_1_16) {
             label = NULL;
             writer->lost[LOSS_LABELS] = true;
@@ -229,7 +246,7 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
     if (!writer->coverage->merge.drop[METRIC_FUNCTIONS])
         write_totals(out, SPAN("FNF:"), SPAN("FNH:"), totals.of[METRIC_FUNCTIONS]);
 
-    write_branches(writer, out, section);
+    write_branches(writer, out, file, section);
     if (section->branches.count > 0)
         write_totals(out, SPAN("BRF:"), SPAN("BRH:"), totals.of[METRIC_BRANCHES]);
 

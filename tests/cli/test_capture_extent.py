@@ -1,10 +1,11 @@
 """What a capture takes for the project: objects that never ran, probes and external sources."""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
-from capture_support import build, capture, capture_as_lcov
+from capture_support import LINES, PROGRAM, build, capture, capture_as_lcov, parse
 from support import covfold, run, write
 
 INLINE = "static inline int {0}(void)\n{{\n    return 0;\n}}\n"
@@ -27,7 +28,7 @@ def names(*arguments, **options):
 
 def test_a_build_in_which_nothing_ran_is_an_error_unless_all_is_given():
     build(runs=0)
-    build("conftest")
+    build("conftest", "meson-private")
     assert "no .gcda files" in covfold("capture", ".", status=1).stderr
     assert names(".", "--all") == ["p.c"]
 
@@ -46,15 +47,36 @@ def test_a_build_in_which_nothing_ran_is_an_error_unless_all_is_given():
 def test_probes_are_left_out_but_by_the_drop_ins(directory, name, runs):
     build("real", "b/CMakeFiles/real.dir")
     build(name, f"b/{directory}", runs=runs)
+    write("b/config.log", "")
     assert names("b") == names("b", "--initial") == names("b", "--external") == ["real.c"]
     assert len(capture_as_lcov("b", "--all")) == 2
+
+
+def test_code_that_is_only_named_like_a_probe_counts():
+    for name in ("conftest", "conf_check_main", "flag_check"):
+        build(name)
+    write("config.log", "")
+    assert len(names(".")) == 3
+
+
+def test_an_earlier_compilation_of_an_edited_source_is_left_out():
+    build("p", "old", "../p.c", runs=0, text="\n" * 20 + PROGRAM)
+    build("p", "new", "../p.c")
+    os.utime("old/p.gcno", (1, 1))
+    result = covfold("capture", ".", "--strict")
+    assert "has changed since" in result.stderr and parse(result.stdout)["p.c"].lines == LINES
+    build("idle", runs=0)
+    os.utime("idle.gcno", (1, 1))
+    assert "idle.c" in covfold("capture", ".").stdout
 
 
 def test_an_object_whose_source_was_deleted_is_left_out_if_the_other_sources_are_there():
     build("ran")
     build("old", runs=0)
+    build("generated")
+    Path("generated.c").unlink()
     Path("old.c").unlink()
-    result = covfold("capture", ".", "--strict")
+    result = covfold("capture", ".", "--strict", "--no-markers")
     assert "old.c is gone" in result.stderr and "old.c" not in result.stdout
     Path("ran.c").unlink()
     assert "old.c" in covfold("capture", ".").stdout

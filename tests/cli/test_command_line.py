@@ -125,7 +125,8 @@ def test_an_option_that_is_called_idle_changes_no_output(monkeypatch):
 
     def written(names, *words):
         result = covfold("report", "t.info", *(f"{name}={name[2:]}" for name in names), *words)
-        Path("html/about.html").unlink(missing_ok=True)  # which lists the warnings
+        for name in ("about.html", "covfold-manifest.txt"):  # the warnings, and that page's size
+            Path("html", name).unlink(missing_ok=True)
         files = [path for name in names for path in (Path(name[2:]), *Path(name[2:]).rglob("*"))]
         return result.stdout, {path: path.read_bytes() for path in files if path.is_file()}
 

@@ -187,3 +187,11 @@ def test_an_output_replaces_nothing_that_the_run_has_looked_up(victim):
     options = ["--exclude=excluded.go", "--html=site", "--template-dir=templates"]
     result = covfold("report", "cover.out", *options, "--json", victim, status=1)
     assert "would replace it" in result.stderr and Path(victim).read_text() == before
+
+
+def test_runs_never_wait_for_each_other_or_for_themselves():
+    write("t.info", section("a.c", "DA:1,1"))
+    covfold("report", "t.info", "--cobertura=t.xml")
+    outputs = ["--lcov=t.info", "--cobertura=t.xml"]
+    at_once(["report", "t.info", "t.xml", *outputs[::way]] for way in [1, -1] * 8)
+    covfold("report", "t.info", "--html=s", "--history=s/covfold-manifest.txt", status=1)

@@ -40,6 +40,7 @@ def is_published(path, *options):
         ("../../outside/lib.c", True),
         ("../../outside/include/c++/vector", True),
         (".env", False),
+        ("include/.env", False),
         ("../.aws/credentials", False),
         ("mirror.git/config", False),
         ("../../notes.txt", False),
@@ -104,3 +105,13 @@ def test_no_name_becomes_a_command_in_a_log(command, name):
 def test_a_message_of_several_lines_starts_none_with_a_command():
     message = covfold("summary", "x\n::error::y", status=1).stderr
     assert "::error::y" in message and not re.search(r"(?m)^\s*::", message)
+
+
+def test_no_page_stays_of_a_link_that_is_excluded_or_of_what_may_be_no_source():
+    write("../private/k.c", TEXT)
+    Path("vendor").symlink_to("../private")
+    paths = ["a.c", "vendor/k.c", "settings"]
+    for count, options in ((3, []), (2, ["--exclude=vendor"])):
+        trace = write("t.info", "".join(section(path, "DA:1,1") for path in paths[:count]))
+        covfold("report", trace, "--html=s", "--paths-as-written", *options)
+    assert [page.name for page in Path("s").rglob("*.gcov.html")] == ["a.c.gcov.html"]

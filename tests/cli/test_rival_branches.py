@@ -93,8 +93,10 @@ def test_gcc_with_either_kind_of_clangs_coverage():
         covfold("capture", "clang", *options, "-o", "clang.info")
         assert totals("gcc.info", "clang.info")["branches"] == (1, 2)
 
-    covfold("geninfo", "gcc", "clang", "--branch-coverage", "-o", "both.info")
-    assert totals("both.info")["branches"] == (1, 2)
+    covfold("geninfo", "clang", "--branch-coverage", "-o", "clang.info")
+    assert totals("gcc.info", "clang.info")["branches"] == (1, 2)
+    for_lcov = covfold("merge", "gcc.info", "clang.info", "--dialect=2.0")
+    assert len(records(for_lcov.stdout, "BRDA")) == 2 and "two producers" in for_lcov.stderr
 
     run("clang", "-fprofile-instr-generate", "-fcoverage-mapping", "p.c")
     run("./a.out")

@@ -125,3 +125,24 @@ def test_runs_at_the_same_time_leave_one_whole_site():
     listed = Path("site/covfold-manifest.txt").read_text().splitlines()[1:]
     assert {line.split(" ", 1)[1] for line in listed} == {*page_names()} - {"covfold-manifest.txt"}
     check_site()
+
+
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        ("genhtml -o site --html-extension htm --html-gzip", "genhtml -o {} --html-extension htm"),
+        ("report --html site --layout flat", "report --html {}"),
+        ("report --html site --template-dir bare", "report --html {}"),
+    ],
+)
+def test_a_site_without_a_list_is_known_by_its_looks(first, second):
+    write("bare/header.html", "<!DOCTYPE html>")
+    count = 2001 if "flat" in first else 2
+    write("t.info", "".join(section(f"d/{n}.c", "DA:1,1") for n in range(count)))
+    covfold(*first.split(), "t.info")
+    Path("site/covfold-manifest.txt").unlink()
+    write("t.info", section("d/0.c", "DA:1,1"))
+    for site in ("site", "fresh"):
+        no_source = "--no-source" if "report" in second else "--no-sourceview"
+        covfold(*second.format(site).split(), "t.info", no_source)
+    assert page_names() == page_names("fresh")

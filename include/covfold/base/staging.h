@@ -32,7 +32,8 @@ const char *staging_scratch(struct staging *staging);
 
 /* For a file that the run reads and then replaces: waits until no other run is doing so, and makes
  * them wait until staging_free(). One that is missing is made, empty, for that time. With
- * `is_synced`, what replaces it is on the disk once it is published. Returns false with errno. */
+ * `is_synced`, what replaces it is on the disk once it is published. Only on the main thread.
+ * Returns false with errno. */
 bool staging_lock(struct staging *staging, const char *path, bool is_synced);
 /* Notes a file that the run reads, and that no output may replace. */
 void staging_spare(struct staging *staging, struct file_id file);

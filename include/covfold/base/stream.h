@@ -41,8 +41,8 @@ enum size_limit {
 /* These replace `text` by a whole file. They return NULL, or why it failed. */
 const char *stream_read_all(struct stream *stream, enum size_limit limit, struct buffer *text);
 const char *read_text_file(const char *path, enum size_limit limit, struct buffer *text);
-/* Replaces `text` by the first `size` bytes or more of a regular file, or else by nothing. */
-void read_file_start(const char *path, size_t size, struct buffer *text);
+/* Whether it is a regular file, with `wanted` in about its first `size` bytes. */
+bool file_has_text(const char *path, size_t size, const char *wanted);
 /* Says why bytes that begin so cannot be read as text, or returns NULL. */
 const char *text_encoding_fault(struct span start);
 

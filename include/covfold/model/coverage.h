@@ -42,7 +42,7 @@ struct file {
     uint64_t line_print; /* of its first section */
     struct arena arena;
     const char **demangled;
-    enum { NUMBERING_UNSEEN, NUMBERING_THROUGH_FILE, NUMBERING_OTHER } numbering; /* of blocks */
+    enum { BLOCKS_UNSEEN, BLOCKS_RUN_THROUGH_FILE, BLOCKS_OTHER } blocks;
 };
 
 typedef VEC(const struct file *) file_list;
@@ -96,7 +96,7 @@ MUST_CHECK bool coverage_finish(struct coverage *coverage, const struct runtime 
 
 /* Adds a doubt about `figures` for each file of a finished coverage whose inputs have given its
  * branches numbers that cannot be paired. */
-void coverage_doubt_branch_numbers(const struct coverage *coverage, unsigned figures,
+void coverage_doubt_running_blocks(const struct coverage *coverage, unsigned figures,
                                    struct doubts *doubts, struct diag *diag);
 
 /* The file with this key, or NULL. */

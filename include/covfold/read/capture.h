@@ -20,7 +20,7 @@ struct capture_options {
     bool needs_counters; /* even with `all`, a build in which nothing ran is empty */
     bool no_external; /* only sources below `directories` and `base_directory`, or see the next */
     /* covfold's own ways: `no_external` keeps the whole project, and objects that are not its code
-     * are left out; see read/capture/extent.h. Clang's blocks always get their own numbers. */
+     * are left out; see read/capture/extent.h. */
     bool knows_project;
     bool may_be_empty; /* finding no counters is only a warning */
     bool via_gcov;     /* run gcov even for the formats that covfold reads itself */

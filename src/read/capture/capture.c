@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include "discovery.h"
 #include "extent.h"
 #include "gcov/gcov.h"
+#include "leftovers.h"
 #include "package.h"
 #include "paths.h"
 
@@ -25,9 +25,7 @@ struct capture {
     struct record_rules rules;
     struct source_locator locator;
     char *test_name;
-
-    atomic_bool has_gcc;
-    atomic_bool lacks_sources; /* of an object that ran; or none did */
+    struct leftovers leftovers;
 
     bool via_gcov;
     struct direct_reader *readers; /* by worker */
@@ -61,22 +59,14 @@ static char *test_name_for(const struct capture_options *options)
     return name;
 }
 
-static void renumber_blocks(struct section *records, int64_t first)
+static void number_as_clangs(struct section *records)
 {
     for (size_t i = 0; i < records->branches.count; i++) {
         struct branch *branch = &records->branches.items[i];
 
-        branch->block = first + branch->block % BLOCKS_OF_A_PRODUCER;
+        branch->block = FIRST_CLANG_BLOCK + branch->block % BLOCKS_OF_A_PRODUCER;
     }
     records->branches.table.sorted = 0;
-}
-
-/* A drop-in keeps lcov's numbers, unless that would mix two compilers' branches. */
-static void number_as_lcov(struct coverage *coverage)
-{
-    for (size_t i = 0; i < coverage->files.count; i++)
-        for (size_t k = 0; k < coverage->files.items[i]->sections.count; k++)
-            renumber_blocks(coverage->files.items[i]->sections.items[k], 0);
 }
 
 static void identify_sources(const struct capture *capture, const struct object *object,
@@ -94,38 +84,6 @@ static void identify_sources(const struct capture *capture, const struct object 
     }
     starts_free(&starts);
     buffer_free(&path);
-}
-
-/* One of its main sources, if none of them exists; or else NULL. */
-static const struct file_identity *missing_main_source(const struct object_records *records)
-{
-    const struct file_identity *missing = NULL;
-
-    for (size_t i = 0; i < records->sources.count; i++) {
-        const struct file_identity *file = records->sources.items[i].file;
-
-        if (is_main_source(file) && file->exists)
-            return NULL;
-        missing = is_main_source(file) ? file : missing;
-    }
-    return missing;
-}
-
-/* A build directory keeps the objects of deleted sources. They can be told only where the sources
- * are, which the objects that ran have shown by then. */
-static bool is_left_over(struct capture *capture, const struct object *object,
-                         const struct object_records *records)
-{
-    const struct file_identity *missing = missing_main_source(records);
-
-    if (missing && object->counters)
-        capture->lacks_sources = true;
-    if (!missing || capture->lacks_sources)
-        return false;
-    diag_note(capture->diag, FAULT_SOURCE, object_place(object),
-              "this object never ran, and its source %s is gone, so it is left out",
-              missing->from_top);
-    return true;
 }
 
 static void report_counts(const struct capture *capture, const struct object *object,
@@ -150,10 +108,11 @@ static void add_records(struct capture *capture, const struct object *object,
 
     report_counts(capture, object, records);
     identify_sources(capture, object, records);
-    if (options->knows_project && is_left_over(capture, object, records))
+    if (options->knows_project && object->counters)
+        leftovers_note_run(&capture->leftovers, records);
+    else if (options->knows_project &&
+             is_left_over(&capture->leftovers, object, records, capture->diag))
         return;
-    if (!object->by_clang)
-        capture->has_gcc = true;
     for (size_t i = 0; i < records->sources.count; i++) {
         struct source_draft *source = &records->sources.items[i];
 
@@ -163,8 +122,9 @@ static void add_records(struct capture *capture, const struct object *object,
         if (options->knows_project && options->no_external &&
             is_installed(source->file, &capture->locator.roots))
             draft_clear(&source->draft);
-        if (object->by_clang && capture->coverage)
-            renumber_blocks(&source->draft.records, FIRST_CLANG_BLOCK);
+        /* A drop-in that runs gcov gives just the records that lcov does. */
+        if (object->by_clang && (options->knows_project || !capture->via_gcov))
+            number_as_clangs(&source->draft.records);
         coverage_add(coverage, &source->draft,
                      (struct section_origin){ source->file, span_of(capture->test_name),
                                               object_place(object).file });
@@ -264,8 +224,6 @@ static void read_some(struct capture *capture, const struct runtime *rt, struct 
             found->items[left++] = object;
     }
     found->count = left;
-    if (ran && capture->objects.count == 0)
-        capture->lacks_sources = true;
     if (capture->objects.count > 0 && !diag_stopped(rt->diag))
         read_directly(capture, rt);
     if (capture->objects.count > 0 && !diag_stopped(rt->diag))
@@ -283,6 +241,7 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
     if (objects_find(rt, options, &found) && found.count > 0) {
         capture->rules = rules_for(options, capture->merge);
         capture->locator = source_locator_make(options, &found);
+        pthread_mutex_init(&capture->leftovers.lock, NULL);
         capture->test_name = test_name_for(options);
         capture->via_gcov = asks_for_gcov(options);
         for (size_t i = 0; coverage && i < found.count; i++)
@@ -291,8 +250,7 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
         read_some(capture, rt, &found, false);
         if (coverage && options->knows_project && options->no_external)
             drop_external_sources(coverage, &capture->locator.roots, rt->diag);
-        if (coverage && !options->knows_project && !capture->has_gcc)
-            number_as_lcov(coverage);
+        leftovers_free(&capture->leftovers);
         free(capture->test_name);
         source_locator_free(&capture->locator);
     }

@@ -188,9 +188,7 @@ static size_t add_operand(struct finder *finder, const char *operand, bool ran)
 
     list_files(finder->diag, finder->options, operand, ran ? COUNTERS : NOTES, &files);
     for (size_t i = 0; i < files.count; i++) {
-        struct span below = span_of(files.items[i]);
-
-        if (skips_probes && span_take_prefix(&below, span_of(operand)) && is_compiler_probe(below))
+        if (skips_probes && is_compiler_probe(files.items[i], strlen(operand)))
             continue;
         count++;
         if (ran)
@@ -258,6 +256,14 @@ static bool takes_notes(const struct capture_options *options)
     return options->initial || (options->all && !options->needs_counters);
 }
 
+/* Returns the number of files found, if they keep the capture from being empty; or else 0. */
+static size_t add_notes(struct finder *finder, const char *operand)
+{
+    size_t count = add_operand(finder, operand, false);
+
+    return takes_notes(finder->options) ? count : 0;
+}
+
 static void report_empty(const struct finder *finder, const char *operand, bool fatal)
 {
     const struct place place = { .file = operand };
@@ -287,14 +293,13 @@ bool objects_find(const struct runtime *rt, const struct capture_options *option
     size_t total = 0;
 
     for (size_t i = 0; wants_notes && i < options->build_directories.count; i++)
-        total +=
-            add_operand(&finder, options->build_directories.items[i], false) * takes_notes(options);
+        total += add_notes(&finder, options->build_directories.items[i]);
     for (size_t i = 0; i < options->directories.count; i++) {
         const char *operand = options->directories.items[i];
         size_t count = options->initial ? 0 : add_operand(&finder, operand, true);
 
         if (wants_notes && !diag_stopped(diag) && (options->initial || access(operand, F_OK) == 0))
-            count += add_operand(&finder, operand, false) * takes_notes(options);
+            count += add_notes(&finder, operand);
         if (count == 0 && access(operand, F_OK) == 0)
             strings_add(&empty, operand);
         total += count;

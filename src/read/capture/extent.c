@@ -6,19 +6,38 @@
 #include "covfold/project/git.h"
 #include "covfold/source/languages.h"
 
-bool is_compiler_probe(struct span path)
+static bool has_entry(struct span directory, const char *name)
 {
-    /* Of Meson, SCons, Waf, Autoconf and Cargo's cc; and of a compiler that was given no file. */
-    static const char *const probes[] = {
-        "meson-private",    ".sconf_temp", "*conf_check_*", "conftest.gc??", "*-conftest.gc??",
-        "*flag_check.gc??", "-.gc??",      "a--.gc??",      "a-null.gc??",   NULL
-    };
+    char *path = xformat("%.*s/%s", SPAN_ARG(directory), name);
+    bool is_there = access(path, F_OK) == 0;
 
-    for (struct span name, parent = SPAN(""); span_take_field(&path, '/', &name); parent = name)
+    free(path);
+    return is_there;
+}
+
+/* configure works beside its log, and removes the objects but not what --coverage adds. */
+static bool is_of_autoconf(struct span path)
+{
+    static const char *const names[] = { "conftest.gc??", "a-conftest.gc??",
+                                         "conftest-conftest.gc??", NULL };
+
+    return name_fits_any(path_base_name(path), names) &&
+           has_entry(path_directory(path), "config.log") &&
+           !has_entry(path_directory(path), "conftest.o");
+}
+
+bool is_compiler_probe(const char *path, size_t searched)
+{
+    /* The directories of Meson, SCons and Waf; and the notes of a compiler that read a pipe. */
+    static const char *const probes[] = { "meson-private", ".sconf_temp", ".conf_check_*",
+                                          "-.gc??",        "a--.gc??",    NULL };
+    struct span below = span_after(span_of(path), searched);
+
+    for (struct span name, parent = SPAN(""); span_take_field(&below, '/', &name); parent = name)
         if (name_fits_any(name, probes) ||
             (span_equal(parent, SPAN("CMakeFiles")) && !span_ends_with(name, SPAN(".dir"))))
             return true;
-    return false;
+    return is_of_autoconf(span_of(path));
 }
 
 bool is_main_source(const struct file_identity *file)
@@ -93,16 +112,8 @@ bool is_installed(const struct file_identity *file, const struct strings *roots)
 
 static bool has_build_file(struct span directory)
 {
-    static const char *const names[] = { "CMakeLists.txt", "meson.build", "configure" };
-    bool has_one = false;
-
-    for (size_t i = 0; !has_one && i < COUNT_OF(names); i++) {
-        char *path = xformat("%.*s/%s", SPAN_ARG(directory), names[i]);
-
-        has_one = access(path, F_OK) == 0;
-        free(path);
-    }
-    return has_one;
+    return has_entry(directory, "CMakeLists.txt") || has_entry(directory, "meson.build") ||
+           has_entry(directory, "configure") || has_entry(directory, "Makefile");
 }
 
 /* The tree that a source belongs to: its repository, or the outermost directory with a build file,

@@ -4,8 +4,8 @@
 #include "covfold/model/coverage.h"
 
 /* Whether a .gcno or .gcda is of a program that a build system compiled to try the compiler.
- * `path` starts at the directory that is searched. */
-bool is_compiler_probe(struct span path);
+ * The first `searched` bytes of `path` are the directory that the user named. */
+bool is_compiler_probe(const char *path, size_t searched);
 
 /* Whether a compiler is given such a file, and does not merely include it. */
 bool is_main_source(const struct file_identity *file);

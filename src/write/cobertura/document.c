@@ -187,13 +187,7 @@ static char *numbered_path(const char *path, size_t number)
 
 static bool has_in_head(const char *path, const char *mark)
 {
-    struct buffer start = { 0 };
-
-    read_file_start(path, DOCUMENT_MARKUP, &start);
-    bool has_mark = strstr(buffer_string(&start), mark);
-
-    buffer_free(&start);
-    return has_mark;
+    return file_has_text(path, DOCUMENT_MARKUP, mark);
 }
 
 /* Returns the number of documents. The user has named only the first, so the others replace only

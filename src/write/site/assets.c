@@ -125,7 +125,7 @@ static bool write_users_stylesheet(struct site *site, struct buffer *text)
 static bool write_gzip_notice(const struct site *site, struct buffer *text)
 {
     text->size = 0;
-    buffer_format(text, "AddEncoding x-gzip .%s\n", site->options->extension);
+    buffer_format(text, GZIP_NOTICE "%s\n", site->options->extension);
     return site_save(site, ".htaccess", buffer_span(text));
 }
 

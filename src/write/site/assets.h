@@ -14,4 +14,6 @@ static inline bool is_asset(const char *path)
     return span_starts_with(span_of(path), SPAN(ASSET_PREFIX)) && !strchr(path, '/');
 }
 
+#define GZIP_NOTICE "AddEncoding x-gzip ." /* with the extension, all of .htaccess */
+
 enum { ASSET_HASH_DIGITS = 8 }; /* in a name, after ASSET_PREFIX */

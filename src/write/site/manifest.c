@@ -9,6 +9,7 @@
 #include "covfold/base/path.h"
 #include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
+#include "covfold/source/languages.h"
 #include "markup/page.h"
 #include "unlisted.h"
 
@@ -60,7 +61,7 @@ static void adopt(void *context, const char *path, uint64_t size)
     list_add(manifest, &manifest->earlier, span_of(path), size);
 }
 
-static bool read_list(struct manifest *manifest, struct diag *diag)
+static bool read_list(struct manifest *manifest, const struct site *site)
 {
     struct buffer text = { 0 };
     const char *failure = read_text_file(manifest->path, DATA_LIMIT, &text);
@@ -68,14 +69,14 @@ static bool read_list(struct manifest *manifest, struct diag *diag)
     uint64_t size;
 
     if (!span_take_line(&rest, &line))
-        unlisted_files_find(manifest->top, adopt, manifest);
+        unlisted_files_find(manifest->top, site->options->extension, adopt, manifest);
     else if (!span_equal(line, SPAN(HEADING)))
         failure = "covfold did not write it";
     while (!failure && span_take_line(&rest, &line))
         if (span_take_u64(&line, &size) && span_take_char(&line, ' '))
             list_add(manifest, &manifest->earlier, line, size);
     buffer_free(&text);
-    return !failure || diag_fail(diag, (struct place){ .file = manifest->path },
+    return !failure || diag_fail(site->rt->diag, (struct place){ .file = manifest->path },
                                  "cannot read the list of the site's files: %s", failure);
 }
 
@@ -89,7 +90,7 @@ struct manifest *manifest_open(const struct site *site)
                                    .lock = PTHREAD_MUTEX_INITIALIZER };
     /* Without a lock, a second run at the same time may only leave some pages unlisted. */
     staging_lock(site->rt->staging, manifest->path, false);
-    if (!is_regular_file(manifest->path, &status) || read_list(manifest, site->rt->diag))
+    if (!is_regular_file(manifest->path, &status) || read_list(manifest, site))
         return manifest;
     manifest_free(manifest);
     return NULL;
@@ -176,6 +177,15 @@ static void remove_file(struct staging *staging, char *file, size_t top_size)
     }
 }
 
+static void add_tails(struct name_set *stems, struct arena *arena, const char *path)
+{
+    struct span tail = span_of(path), name;
+
+    do
+        name_set_claim(stems, arena, tail);
+    while (span_take_field(&tail, '/', &name));
+}
+
 /* The stems whose earlier pages must go: today's, and any that a source which is now left out may
  * have had. */
 static void list_stems(const struct site *site, struct name_set *stems, struct arena *arena)
@@ -184,19 +194,22 @@ static void list_stems(const struct site *site, struct name_set *stems, struct a
 
     for (size_t i = 0; i < site->tree.files.count; i++)
         name_set_claim(stems, arena, site->tree.files.items[i]->stem);
-    for (size_t i = 0; i < left_out->count; i++)
-        for (struct span end = span_of(left_out->items[i]->location), name;
-             span_take_field(&end, '/', &name);)
-            name_set_claim(stems, arena, end);
+    for (size_t i = 0; i < left_out->count; i++) {
+        add_tails(stems, arena, left_out->items[i]->written);
+        add_tails(stems, arena, left_out->items[i]->location);
+    }
 }
 
+/* A page may stay without its source only if its name shows that it could be published anywhere. */
 static bool stays(const struct site *site, const struct name_set *stems, const char *path)
 {
     struct span stem = stem_of(path);
 
     if (site->options->clean || site->options->no_source)
         return false;
-    return stem.size > 0 ? !name_set_get(stems, stem) : is_asset(path);
+    if (stem.size == 0)
+        return is_asset(path);
+    return !name_set_get(stems, stem) && language_of(stem) && !strstr(path, ".git/");
 }
 
 static void sweep(const struct site *site, struct manifest *manifest)

@@ -9,6 +9,6 @@ bool looks_like_page(const char *file, const char *path);
 
 /* Visits, by their paths from `top`, the files of such a site that can be no one's copy: those with
  * covfold's looks and one of its fixed names. */
-void unlisted_files_find(const char *top,
+void unlisted_files_find(const char *top, const char *extension,
                          void (*visit)(void *context, const char *path, uint64_t size),
                          void *context);

@@ -1,4 +1,4 @@
-#include "branch_numbering.h"
+#include "running_blocks.h"
 
 #include <inttypes.h>
 
@@ -54,12 +54,12 @@ static bool runs_through_file(const struct section *section)
            (clashes.first && clashes.first->block > 0 && looks_like_v8(section));
 }
 
-void file_note_branch_numbering(struct file *file, const struct section *added)
+void file_note_blocks(struct file *file, const struct section *added)
 {
     const struct branch *branches = added->branches.items;
     size_t count = added->branches.count, next = 1;
 
-    if (file->numbering == NUMBERING_OTHER || count == 0 || branches->block == ANONYMOUS_BLOCK)
+    if (file->blocks == BLOCKS_OTHER || count == 0 || branches->block == ANONYMOUS_BLOCK)
         return;
     while (next < count && branches[next].line == branches->line)
         next++;
@@ -67,7 +67,7 @@ void file_note_branch_numbering(struct file *file, const struct section *added)
         return;
     bool runs_through = branches[next].block != branches->block && runs_through_file(added);
 
-    file->numbering = runs_through ? NUMBERING_THROUGH_FILE : NUMBERING_OTHER;
+    file->blocks = runs_through ? BLOCKS_RUN_THROUGH_FILE : BLOCKS_OTHER;
 }
 
 /* The doubt's text, or NULL. */
@@ -88,12 +88,12 @@ static char *describe_clash(const struct file *file)
                          : "measure every shard from the same source, with the same tools");
 }
 
-void coverage_doubt_branch_numbers(const struct coverage *coverage, unsigned figures,
+void coverage_doubt_running_blocks(const struct coverage *coverage, unsigned figures,
                                    struct doubts *doubts, struct diag *diag)
 {
     for (size_t i = 0; i < coverage->files.count; i++) {
         const struct file *file = coverage->files.items[i];
-        char *text = file->numbering == NUMBERING_THROUGH_FILE ? describe_clash(file) : NULL;
+        char *text = file->blocks == BLOCKS_RUN_THROUGH_FILE ? describe_clash(file) : NULL;
 
         if (text)
             doubt_file(doubts, diag, FAULT_BRANCH, figures, file->identity, text);

@@ -1,4 +1,4 @@
-/* branch_numbering.h - notices inputs that give a file's branches different numbers.
+/* running_blocks.h - notices inputs that give a file's branches different numbers.
  * Some producers number blocks through a whole file, and V8 numbers only those that the run met.
  * Such branches cannot be paired, but a block that ends up on two lines shows it. */
 #pragma once
@@ -6,4 +6,4 @@
 #include "covfold/model/coverage.h"
 
 /* For each section that is added. */
-void file_note_branch_numbering(struct file *file, const struct section *added);
+void file_note_blocks(struct file *file, const struct section *added);
