@@ -133,15 +133,18 @@ const char *sources_read_manifest(const struct sources *sources, const char *pat
     return sources_read(sources, path, text);
 }
 
-const char *sources_read_to_publish(const struct sources *sources, const char *path, bool as_bytes,
-                                    struct buffer *text)
+const char *sources_read_to_publish(const struct sources *sources, const struct file_identity *file,
+                                    bool as_bytes, struct buffer *text)
 {
-    char *real = realpath(path, NULL);
-    const char *failure = read_if_allowed(sources, real ? real : path, as_bytes, text);
+    /* The location of a file that the project has found has no links. */
+    char *real = file->exists ? NULL : realpath(file->location, NULL);
+    const char *path = real ? real : file->location;
+    const char *failure = read_if_allowed(sources, path, as_bytes, text);
 
     if (!failure)
-        failure = real ? why_withheld(span_of(real), &sources->project, buffer_span(text))
-                       : "it is not known where its path leads";
+        failure = real || file->exists
+                      ? why_withheld(span_of(path), &sources->project, buffer_span(text))
+                      : "it is not known where its path leads";
     if (failure)
         text->size = 0;
     free(real);

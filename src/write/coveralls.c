@@ -120,7 +120,7 @@ static void add_digest(struct buffer *out, const struct report *report, const st
 {
     struct buffer bytes = { 0 };
     const char *failure =
-        sources_read_to_publish(report->subject->sources, file->identity->location, true, &bytes);
+        sources_read_to_publish(report->subject->sources, file->identity, true, &bytes);
     struct span source = buffer_span(&bytes);
     char digest[MD5_DIGEST_STRING_LENGTH];
 

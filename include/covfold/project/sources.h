@@ -3,6 +3,7 @@
 
 #include "covfold/base/buffer.h"
 #include "covfold/base/runtime.h"
+#include "covfold/model/identity.h"
 
 struct source_options {
     struct strings roots; /* where relative paths are looked up, before the working directory */
@@ -33,7 +34,7 @@ const char *sources_read_manifest(const struct sources *sources, const char *pat
                                   struct buffer *text);
 /* The same for text that an output is to quote. It refuses what may be no source, since a tracefile
  * can name any file. With `as_bytes`, the bytes are as they are on disk. */
-const char *sources_read_to_publish(const struct sources *sources, const char *path, bool as_bytes,
-                                    struct buffer *text);
+const char *sources_read_to_publish(const struct sources *sources, const struct file_identity *file,
+                                    bool as_bytes, struct buffer *text);
 /* Returns false, with a count of 0, if the source cannot be read. */
 bool sources_count_lines(const struct sources *sources, const char *path, uint64_t *count);

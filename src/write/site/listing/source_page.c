@@ -25,8 +25,8 @@ static struct place place_of(const struct page *page, uint64_t line)
 void source_scratch_read(struct source_scratch *scratch, const struct site *site,
                          const struct file *file)
 {
-    scratch->failure = sources_read_to_publish(site->subject->sources, file->identity->location,
-                                               false, &scratch->raw);
+    scratch->failure =
+        sources_read_to_publish(site->subject->sources, file->identity, false, &scratch->raw);
     if (!scratch->failure)
         scratch->failure = text_encoding_fault(buffer_span(&scratch->raw));
     if (scratch->failure)
