@@ -33,9 +33,11 @@ static const struct file_identity *deleted_source(const struct leftovers *leftov
     for (size_t i = 0; i < records->sources.count; i++) {
         const struct file_identity *file = records->sources.items[i].file;
 
-        if (is_main_source(file) && file->exists)
+        if (!is_main_source(file))
+            continue;
+        if (file->exists)
             return NULL;
-        missing = is_main_source(file) ? file : missing;
+        missing = file;
     }
     return leftovers->present > 0 && leftovers->present >= leftovers->missing ? missing : NULL;
 }
