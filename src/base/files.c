@@ -147,6 +147,15 @@ bool is_directory(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool directory_has(struct span directory, const char *name)
+{
+    char *path = xformat("%.*s/%s", SPAN_ARG(directory), name);
+    bool is_there = access(path, F_OK) == 0;
+
+    free(path);
+    return is_there;
+}
+
 bool is_regular_file(const char *path, struct stat *status)
 {
     return stat(path, status) == 0 && S_ISREG(status->st_mode);

@@ -197,6 +197,14 @@ void strings_add(struct strings *list, const char *text)
     strings_add_span(list, span_of(text));
 }
 
+void strings_add_once(struct strings *list, struct span text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (span_equal(span_of(list->items[i]), text))
+            return;
+    strings_add_span(list, text);
+}
+
 void strings_add_all(struct strings *list, const struct strings *from)
 {
     for (size_t i = 0; i < from->count; i++)

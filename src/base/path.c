@@ -1,8 +1,7 @@
 #include "covfold/base/path.h"
 
-#include <fnmatch.h>
-
 #include <ctype.h>
+#include <fnmatch.h>
 #include <strings.h>
 
 #include "covfold/base/memory.h"

@@ -363,13 +363,8 @@ static bool is_staged_within(const struct staged *directory, const char *path)
 {
     struct span rest;
 
-    if (!path_is_below(span_of(path), span_of(directory->target), &rest))
-        return false;
-    char *staged = xformat("%s/%s", directory->temporary, rest.data);
-    bool is_there = access(staged, F_OK) == 0;
-
-    free(staged);
-    return is_there;
+    return path_is_below(span_of(path), span_of(directory->target), &rest) &&
+           directory_has(span_of(directory->temporary), rest.data);
 }
 
 /* Writers make up names too: a site's pages, and the parts of a split document. */

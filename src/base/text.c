@@ -80,24 +80,44 @@ static bool names_a_service(struct span rest)
            span_starts_with(rest, SPAN("teamcity["));
 }
 
+/* Moves `size` bytes from the start of `rest`. */
+static void pass_on(struct buffer *out, struct span *rest, size_t size)
+{
+    buffer_add(out, (struct span){ rest->data, size });
+    *rest = span_after(*rest, size);
+}
+
+static void add_disarmed_line(struct buffer *out, struct span line)
+{
+    while (line.size > 0) {
+        ucs4_t character;
+        size_t size = (size_t)u8_mbtouc(&character, (const uint8_t *)line.data, line.size);
+
+        if (!uc_is_property_white_space(character))
+            break;
+        pass_on(out, &line, size);
+    }
+    if (span_starts_with(line, SPAN("::")))
+        buffer_add(out, SPAN("./"));
+    for (const char *hash; (hash = span_find(line, SPAN("##")));) {
+        pass_on(out, &line, (size_t)(hash + 1 - line.data));
+        if (names_a_service(span_after(line, 1)))
+            buffer_add_char(out, ' ');
+    }
+    buffer_add(out, line);
+}
+
 void text_disarm(struct buffer *text, size_t from)
 {
     struct span rest = span_after(buffer_span(text), from);
     struct buffer safe = { 0 };
 
-    if (!span_find(rest, SPAN("::")) && !span_find(rest, SPAN("##")))
-        return;
-    for (bool starts_line = true; rest.size > 0;) {
-        ucs4_t character;
-        size_t size = (size_t)u8_mbtouc(&character, (const uint8_t *)rest.data, rest.size);
+    while (rest.size > 0) {
+        const char *newline = memchr(rest.data, '\n', rest.size);
+        struct span line = span_between(rest.data, newline ? newline + 1 : span_end(rest));
 
-        if (starts_line && span_starts_with(rest, SPAN("::")))
-            buffer_add(&safe, SPAN("./"));
-        buffer_add(&safe, (struct span){ rest.data, size });
-        if (span_starts_with(rest, SPAN("##")) && names_a_service(span_after(rest, 2)))
-            buffer_add_char(&safe, ' ');
-        starts_line = character == '\n' || (starts_line && uc_is_property_white_space(character));
-        rest = span_after(rest, size);
+        add_disarmed_line(&safe, line);
+        rest = span_after(rest, line.size);
     }
     text->size = from;
     buffer_add(text, buffer_span(&safe));

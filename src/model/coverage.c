@@ -98,7 +98,10 @@ void coverage_add(struct coverage *coverage, struct draft *draft, struct section
     if (!origin.file->is_excluded && !section_is_empty(&draft->records)) {
         struct span name = merge->forget_test_names ? SPAN("") : span_trim(origin.test);
 
-        (merge->lcov_test_names ? clean_test_name : buffer_set)(&draft->test, name);
+        if (merge->lcov_test_names)
+            clean_test_name(&draft->test, name);
+        else
+            buffer_set(&draft->test, name);
         file_add(file, draft, &origin, merge, test);
     }
     draft_clear(draft);

@@ -184,19 +184,17 @@ static struct section merge_sections(const struct file *file)
 
 static void derive_all(struct file *file)
 {
-    bool is_one = file->sections.count == 1;
-
     section_free_records(&file->merged);
-    if (!is_one)
-        file->merged = merge_sections(file);
-    file->all = is_one ? file->sections.items[0] : &file->merged;
-    file->has_rival_branches = section_has_rival_branches(file->all);
-    if (!file->has_rival_branches)
+    if (file->sections.count == 1 && !section_has_rival_branches(file->sections.items[0])) {
+        file->all = file->sections.items[0];
+        file->has_rival_branches = false;
         return;
-    if (is_one)
-        file->merged = merge_sections(file);
-    section_drop_outranked_branches(&file->merged);
+    }
+    file->merged = merge_sections(file);
     file->all = &file->merged;
+    file->has_rival_branches = section_has_rival_branches(file->all);
+    if (file->has_rival_branches)
+        section_drop_outranked_branches(&file->merged);
 }
 
 struct section file_records(const struct file *file)
@@ -209,7 +207,7 @@ struct totals file_section_totals(const struct file *file, const struct section 
 {
     struct section counted = *section, ranked = { 0 };
 
-    if (file->has_rival_branches) {
+    if (file->has_rival_branches && section != file->all) {
         ranked = section_copy(section);
         section_drop_outranked_branches(&ranked);
         counted.branches.table = ranked.branches.table;

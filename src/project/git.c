@@ -1,7 +1,6 @@
 #include "covfold/project/git.h"
 
-#include <unistd.h>
-
+#include "covfold/base/files.h"
 #include "covfold/base/path.h"
 #include "covfold/project/callback.h"
 
@@ -29,14 +28,10 @@ char *git_answer(const struct runtime *rt, const char *directory, const char *co
 
 char *repository_around(struct span directory)
 {
-    for (;; directory = path_directory(directory)) {
-        char *mark = xformat("%.*s/.git", SPAN_ARG(directory));
-        bool is_there = access(mark, F_OK) == 0;
-
-        free(mark);
-        if (is_there || directory.size <= 1)
-            return is_there ? xspandup(directory) : NULL;
-    }
+    for (; !directory_has(directory, ".git"); directory = path_directory(directory))
+        if (directory.size <= 1)
+            return NULL;
+    return xspandup(directory);
 }
 
 char *git_head(const struct runtime *rt, const char *directory)

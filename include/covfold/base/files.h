@@ -43,6 +43,8 @@ bool find_files(struct diag *diag, const char *directory, const struct search *s
                 struct strings *found);
 
 bool is_directory(const char *path);
+/* Whether there is anything of that name, or path, in it. */
+bool directory_has(struct span directory, const char *name);
 /* Fills `status` too. */
 bool is_regular_file(const char *path, struct stat *status);
 

@@ -40,16 +40,29 @@ static char *with_suffix(const char *path, const char *suffix)
     return xformat("%.*s%s", (int)(strlen(path) - strlen(suffix)), path, suffix);
 }
 
+/* The suffixes of the files to list: one, or two. */
+struct kinds {
+    const char *suffixes[2];
+};
+
+static bool is_of_kinds(const void *context, struct span name)
+{
+    const char *const *suffixes = ((const struct kinds *)context)->suffixes;
+
+    return span_ends_with(name, span_of(suffixes[0])) ||
+           (suffixes[1] && span_ends_with(name, span_of(suffixes[1])));
+}
+
 /* A file as an operand stands for its object, whichever of the two it is. */
 static bool list_files(struct diag *diag, const struct capture_options *options,
-                       const char *operand, const char *suffix, struct strings *files)
+                       const char *operand, struct kinds kinds, struct strings *files)
 {
-    const struct search search = { .suffix = suffix,
+    const struct search search = { .wanted = is_of_kinds,
+                                   .context = &kinds,
                                    .shallow = options->no_recursion,
                                    .follow_links = options->follow_links };
     const struct place place = { .file = operand };
     struct stat status;
-    char *path;
 
     if (stat(operand, &status) != 0)
         return diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
@@ -60,10 +73,13 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
     if (!has_suffix(operand, NOTES) && !has_suffix(operand, COUNTERS))
         return diag_error(diag, FAULT_USAGE, place,
                           "expected a build directory, a " COUNTERS " file or a " NOTES " file");
-    path = with_suffix(operand, suffix);
-    if (access(path, F_OK) == 0)
-        strings_add(files, path);
-    free(path);
+    for (size_t i = 0; i < COUNT_OF(kinds.suffixes) && kinds.suffixes[i]; i++) {
+        char *path = with_suffix(operand, kinds.suffixes[i]);
+
+        if (access(path, F_OK) == 0)
+            strings_add(files, path);
+        free(path);
+    }
     return true;
 }
 
@@ -76,7 +92,7 @@ bool counter_files_find(struct diag *diag, const struct capture_options *options
         if (access(operand, F_OK) != 0 && errno == ENOENT)
             diag_warn(diag, FAULT_MISSING, (struct place){ .file = operand },
                       "there is no such directory, so it has no counters");
-        else if (!list_files(diag, options, operand, COUNTERS, files))
+        else if (!list_files(diag, options, operand, (struct kinds){ { COUNTERS } }, files))
             return false;
     }
     return !diag_stopped(diag);
@@ -179,18 +195,26 @@ static void add_counters(struct finder *finder, const char *operand, const char 
                    "--build-directory, or delete them if the object is gone");
 }
 
-/* Returns the number of files found. */
-static size_t add_operand(struct finder *finder, const char *operand, bool ran)
+/* Whether notes alone are a result. */
+static bool takes_notes(const struct capture_options *options)
+{
+    return options->initial || (options->all && !options->needs_counters);
+}
+
+/* Returns the number of files found that keep the capture from being empty. */
+static size_t add_operand(struct finder *finder, const char *operand, struct kinds kinds)
 {
     struct strings files = { 0 };
     bool skips_probes = finder->options->knows_project && is_directory(operand);
     size_t count = 0;
 
-    list_files(finder->diag, finder->options, operand, ran ? COUNTERS : NOTES, &files);
+    list_files(finder->diag, finder->options, operand, kinds, &files);
     for (size_t i = 0; i < files.count; i++) {
+        bool ran = has_suffix(files.items[i], COUNTERS);
+
         if (skips_probes && is_compiler_probe(files.items[i], strlen(operand)))
             continue;
-        count++;
+        count += ran || takes_notes(finder->options);
         if (ran)
             add_counters(finder, operand, files.items[i]);
         else if (!add_object(finder, files.items[i], NULL))
@@ -250,20 +274,6 @@ static void keep_distinct(struct finder *finder, struct staging *staging, struct
         objects->items[i].number = i;
 }
 
-/* Whether notes alone are a result. */
-static bool takes_notes(const struct capture_options *options)
-{
-    return options->initial || (options->all && !options->needs_counters);
-}
-
-/* Returns the number of files found, if they keep the capture from being empty; or else 0. */
-static size_t add_notes(struct finder *finder, const char *operand)
-{
-    size_t count = add_operand(finder, operand, false);
-
-    return takes_notes(finder->options) ? count : 0;
-}
-
 static void report_empty(const struct finder *finder, const char *operand, bool fatal)
 {
     const struct place place = { .file = operand };
@@ -274,7 +284,9 @@ static void report_empty(const struct finder *finder, const char *operand, bool 
     struct strings profiles = { 0 };
 
     if (is_directory(operand) &&
-        list_files(finder->diag, finder->options, operand, PROFILE, &profiles) && profiles.count)
+        list_files(finder->diag, finder->options, operand, (struct kinds){ { PROFILE } },
+                   &profiles) &&
+        profiles.count)
         text = "no " COUNTERS " files found; " PROFILE_ADVICE;
     strings_free(&profiles);
     if (fatal)
@@ -290,16 +302,16 @@ bool objects_find(const struct runtime *rt, const struct capture_options *option
     struct finder finder = { .diag = diag, .options = options };
     struct strings empty = { 0 };
     bool wants_notes = options->initial || options->all;
+    const struct kinds notes = { { NOTES } },
+                       of_a_run = { { COUNTERS, options->all ? NOTES : NULL } };
     size_t total = 0;
 
     for (size_t i = 0; wants_notes && i < options->build_directories.count; i++)
-        total += add_notes(&finder, options->build_directories.items[i]);
+        total += add_operand(&finder, options->build_directories.items[i], notes);
     for (size_t i = 0; i < options->directories.count; i++) {
         const char *operand = options->directories.items[i];
-        size_t count = options->initial ? 0 : add_operand(&finder, operand, true);
+        size_t count = add_operand(&finder, operand, options->initial ? notes : of_a_run);
 
-        if (wants_notes && !diag_stopped(diag) && (options->initial || access(operand, F_OK) == 0))
-            count += add_notes(&finder, operand);
         if (count == 0 && access(operand, F_OK) == 0)
             strings_add(&empty, operand);
         total += count;

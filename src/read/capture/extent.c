@@ -1,19 +1,9 @@
 #include "extent.h"
 
-#include <unistd.h>
-
+#include "covfold/base/files.h"
 #include "covfold/base/path.h"
 #include "covfold/project/git.h"
 #include "covfold/source/languages.h"
-
-static bool has_entry(struct span directory, const char *name)
-{
-    char *path = xformat("%.*s/%s", SPAN_ARG(directory), name);
-    bool is_there = access(path, F_OK) == 0;
-
-    free(path);
-    return is_there;
-}
 
 /* configure works beside its log, and removes the objects but not what --coverage adds. */
 static bool is_of_autoconf(struct span path)
@@ -22,8 +12,8 @@ static bool is_of_autoconf(struct span path)
                                          "conftest-conftest.gc??", NULL };
 
     return name_fits_any(path_base_name(path), names) &&
-           has_entry(path_directory(path), "config.log") &&
-           !has_entry(path_directory(path), "conftest.o");
+           directory_has(path_directory(path), "config.log") &&
+           !directory_has(path_directory(path), "conftest.o");
 }
 
 bool is_compiler_probe(const char *path, size_t searched)
@@ -112,8 +102,8 @@ bool is_installed(const struct file_identity *file, const struct strings *roots)
 
 static bool has_build_file(struct span directory)
 {
-    return has_entry(directory, "CMakeLists.txt") || has_entry(directory, "meson.build") ||
-           has_entry(directory, "configure") || has_entry(directory, "Makefile");
+    return directory_has(directory, "CMakeLists.txt") || directory_has(directory, "meson.build") ||
+           directory_has(directory, "configure") || directory_has(directory, "Makefile");
 }
 
 /* The tree that a source belongs to: its repository, or the outermost directory with a build file,
@@ -149,7 +139,7 @@ static void note_external(struct diag *diag, identity_list *files, const struct 
 static void add_homes(const struct coverage *coverage, const struct strings *roots,
                       struct strings *project)
 {
-    struct name_set directories = { 0 }, homes = { 0 };
+    struct name_set directories = { 0 };
     struct arena arena = { 0 };
 
     for (size_t i = 0; i < coverage->files.count; i++) {
@@ -160,12 +150,10 @@ static void add_homes(const struct coverage *coverage, const struct strings *roo
             continue;
         char *home = home_of(file->location);
 
-        if (name_set_claim(&homes, &arena, span_of(home)))
-            strings_add(project, home);
+        strings_add_once(project, span_of(home));
         free(home);
     }
     name_set_free(&directories);
-    name_set_free(&homes);
     arena_free(&arena);
 }
 

@@ -30,24 +30,16 @@ char *absolute_file(const char *path)
     return xformat("%s/%s", directory, path);
 }
 
-static void add_once(struct strings *directories, struct span directory)
-{
-    for (size_t i = 0; i < directories->count; i++)
-        if (span_equal(span_of(directories->items[i]), directory))
-            return;
-    strings_add_span(directories, directory);
-}
-
 static void add_root(struct strings *roots, const char *operand)
 {
     char *path = absolute_lexically(operand), *real;
 
     if (!is_directory(path) && access(path, F_OK) == 0)
         path[path_directory(span_of(path)).size] = '\0';
-    add_once(roots, span_of(path));
+    strings_add_once(roots, span_of(path));
     real = realpath(path, NULL);
     if (real)
-        add_once(roots, span_of(real));
+        strings_add_once(roots, span_of(real));
     free(real);
     free(path);
 }
@@ -73,7 +65,7 @@ static void add_followed_roots(struct strings *roots, const struct object *objec
         *slash = '\0';
         real = is_below_root(roots, path) ? realpath(path, NULL) : NULL;
         if (real && !is_below_root(roots, real))
-            add_once(roots, span_of(real));
+            strings_add_once(roots, span_of(real));
         free(real);
         *slash = '/';
     }
@@ -181,7 +173,7 @@ static void add_notes_directory(const struct capture_options *options, const str
     struct span directory = path_directory(buffer_span(&notes));
     bool is_libtools = !options->no_libtool && span_equal(path_base_name(directory), SPAN(".libs"));
 
-    add_once(directories, is_libtools ? path_directory(directory) : directory);
+    strings_add_once(directories, is_libtools ? path_directory(directory) : directory);
     buffer_free(&notes);
 }
 
@@ -189,7 +181,7 @@ static void add_ancestors(struct strings *directories, size_t first)
 {
     for (size_t i = first, count = directories->count; i < count; i++)
         for (struct span at = span_of(directories->items[i]); at.size > 1;)
-            add_once(directories, at = path_directory(at));
+            strings_add_once(directories, at = path_directory(at));
 }
 
 /* The base directory gives way to the compiler's, if that finds more. A compiler that did not
@@ -231,7 +223,7 @@ static void list_other_starts(const struct source_locator *locator, const struct
         const char *source = records->sources.items[i].path;
 
         if (!strstr(source, "/include/") && find_from(&path, span_of(starts->base), source))
-            add_once(&starts->others, path_directory(buffer_span(&path)));
+            strings_add_once(&starts->others, path_directory(buffer_span(&path)));
     }
     add_ancestors(&starts->others, 0);
     buffer_free(&path);

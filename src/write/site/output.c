@@ -45,8 +45,11 @@ bool site_save(const struct site *site, const char *path, struct span bytes)
 {
     int descriptor = site_create(site, path);
 
-    manifest_add(site->manifest, path, bytes.size);
-    return descriptor >= 0 && (write_and_close(descriptor, bytes) || fail_to_write(site, path));
+    if (descriptor < 0)
+        return false;
+    bool is_written = site_append(site, path, descriptor, bytes);
+
+    return site_close(site, path, descriptor) && is_written;
 }
 
 /* Publishing would stop there, half done. */

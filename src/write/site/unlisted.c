@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "assets.h"
 #include "covfold/base/files.h"
@@ -90,13 +89,12 @@ void unlisted_files_find(const char *top, const char *extension,
                          void (*visit)(void *context, const char *path, uint64_t size),
                          void *context)
 {
-    char *index = xformat("%s/" SEARCH_INDEX_NAME, top);
     struct diag *unheard = diag_new(&(struct diag_policy){ .keep_going = true });
     struct strings files = { 0 };
     bool has_looks = false; /* A template may have taken them from every page. */
 
     /* Without an earlier report, the directory may be a whole project that need not be searched. */
-    if (access(index, F_OK) == 0)
+    if (directory_has(span_of(top), SEARCH_INDEX_NAME))
         find_files(unheard, top, &(struct search){ .suffix = "" }, &files);
     for (size_t i = 0; !has_looks && i < files.count; i++)
         has_looks = looks_like_page(files.items[i], files.items[i] + strlen(top) + 1);
@@ -111,5 +109,4 @@ void unlisted_files_find(const char *top, const char *extension,
     }
     strings_free(&files);
     diag_free(unheard);
-    free(index);
 }
