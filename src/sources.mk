@@ -29,11 +29,13 @@ libcovfold_a_SOURCES = \
 	src/model/doubts.c \
 	src/model/draft.c \
 	src/model/file.c src/model/file.h \
+	src/model/fingerprint.c \
 	src/model/footprints.c \
 	src/model/function_names.c \
 	src/model/functions.c \
 	src/model/grouping.c \
 	src/model/history.c \
+	src/model/line_set.c \
 	src/model/records.c \
 	src/model/rival_branches.c src/model/rival_branches.h \
 	src/model/running_blocks.c src/model/running_blocks.h \
@@ -134,7 +136,6 @@ libcovfold_a_SOURCES = \
 	src/transform/filter/settings.c \
 	src/transform/gate/gates.c \
 	src/transform/gate/ratchet.c src/transform/gate/ratchet.h \
-	src/transform/line_set.c src/transform/line_set.h \
 	src/transform/prune.c src/transform/prune.h \
 	src/transform/script/line_selection.c \
 	src/transform/script/naming.c \

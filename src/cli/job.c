@@ -93,6 +93,13 @@ void job_default_output(struct job *job, const struct output_format *format, con
         job_add_output(job, format, path);
 }
 
+enum dialect job_dialect(const struct job *job)
+{
+    const struct output *tracefile = job_output(job, &lcov_output);
+
+    return tracefile ? tracefile_dialect(&job->tracefile, tracefile->path) : DIALECT_OWN;
+}
+
 struct strings job_side_inputs(const struct job *job)
 {
     const char *named[] = { job->comparison.diff,  job->site.template_directory,

@@ -5,11 +5,12 @@
 
 static bool option_dialect(struct job *job, const char *name)
 {
-    for (job->tracefile.dialect = DIALECT_1_16; job->tracefile.dialect <= DIALECT_2_5;
+    for (job->tracefile.dialect = DIALECT_COVFOLD; job->tracefile.dialect < DIALECTS;
          job->tracefile.dialect++)
         if (strcmp(name, dialect_name(job->tracefile.dialect)) == 0)
             return true;
-    return diag_fail(job->diag, NOWHERE, "--dialect needs 1.16, 2.0 or 2.5, not '%s'", name);
+    return diag_fail(job->diag, NOWHERE, "--dialect needs 1.16, 2.0, 2.5 or covfold, not '%s'",
+                     name);
 }
 
 static bool option_rank_by(struct job *job, const char *value)
@@ -87,7 +88,8 @@ static const struct option_spec merge_options[] = {
 };
 
 static const struct option_spec tracefile_options[] = {
-    { "dialect", 0, CALL(option_dialect, "1.16|2.0|2.5"), .help = "write what that lcov reads" },
+    { "dialect", 0, CALL(option_dialect, "1.16|2.0|2.5|covfold"),
+      .help = "write what that lcov reads, or a .covfold file" },
     { 0 },
 };
 
@@ -149,7 +151,11 @@ bool options_agree(const struct job *job)
 {
     const struct comparison_options *options = &job->comparison;
     const struct output *xml = job_output(job, &cobertura_output);
+    enum dialect dialect = job->tracefile.dialect;
 
+    if (dialect_is_of_lcov(dialect) && job_dialect(job) == DIALECT_COVFOLD)
+        return diag_fail(job->diag, NOWHERE, "--dialect %s does not go with a .covfold file",
+                         dialect_name(dialect));
     if (has_dash(&job->operands) + has_dash(&options->baselines) + is_dash(options->diff) > 1)
         return diag_fail(job->diag, NOWHERE,
                          "only one of the inputs, --baseline and --diff can be standard input");

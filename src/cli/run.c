@@ -36,8 +36,7 @@ static struct merge_options merge_options_of(const struct run *run)
     merge.tests_are_inputs = run->needs & NEEDS_INPUT_FOOTPRINTS;
     merge.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);
     merge.lcov_test_names =
-        run->job->front_end != FRONT_END_OWN ||
-        (run->job->tracefile.dialect != DIALECT_OWN && job_output(run->job, &lcov_output));
+        run->job->front_end != FRONT_END_OWN || dialect_is_of_lcov(job_dialect(run->job));
     return merge;
 }
 

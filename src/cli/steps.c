@@ -63,9 +63,11 @@ bool run_transform(struct run *run)
         !convert_if_asked(run) ||
         !filters_apply(&run->rt, &run->filters, run->sources, run->coverage) || !check_result(run))
         return false;
-    /* With --checksum, the filters have made that an error. */
-    if (!job->filters.checksums)
-        doubt_edited_sources(&run->rt, run->sources, run->coverage, &run->doubts);
+    /* With --checksum, the filters have made a checksum that differs an error. */
+    doubt_edited_sources(&run->rt, run->sources, run->coverage, !job->filters.checksums,
+                         &run->doubts);
+    if (job_dialect(job) == DIALECT_COVFOLD)
+        fingerprint_sources(&run->rt, run->sources, &run->doubts, run->coverage);
     return !blame_is_wanted(&job->blame) ||
            blame_files(&run->rt, &job->blame, run->sources, run->timestamp, run->coverage);
 }

@@ -64,23 +64,37 @@ void file_merge_checksums(struct file *file, struct draft *draft, const char *in
 {
     merge(file, &file->checksums.table, &draft->checksums.table, input);
     merge(file, &file->versions.table, &draft->versions.table, input);
+    merge(file, &file->fingerprints.table, &draft->fingerprints.table, input);
 }
 
-static void report_conflict(const struct file *file, enum fault fault,
+/* What a table holds. */
+struct claim {
+    const char *name;
+    enum fault fault; /* of a conflict */
+    bool is_of_line;
+};
+
+static void report_conflict(const struct file *file, struct claim claim,
                             const struct checksum_record *kept, const struct checksum_record *other,
                             struct diag *diag)
 {
-    char *what = fault == FAULT_VERSION ? xstrdup("the version")
-                                        : xformat("the checksum of line %" PRIu32, kept->line);
+    struct buffer what = { 0 }, where = { 0 };
 
-    diag_error(diag, fault, (struct place){ other->input->text, other->input_line },
-               "%s of %s is %s here but %s in %s:%" PRIu64 ", so the two measured different text",
-               what, file->path.text, other->value->text, kept->value->text, kept->input->text,
-               kept->input_line);
-    free(what);
+    buffer_add_string(&what, claim.name);
+    if (claim.is_of_line)
+        buffer_format(&what, " of line %" PRIu32, kept->line);
+    buffer_add(&where, name_span(kept->input));
+    if (kept->input_line > 0)
+        buffer_format(&where, ":%" PRIu64, kept->input_line);
+    diag_error(diag, claim.fault, (struct place){ other->input->text, other->input_line },
+               "the %s of %s is %s here but %s in %s, so the two measured different text",
+               buffer_string(&what), file->path.text, other->value->text, kept->value->text,
+               buffer_string(&where));
+    buffer_free(&what);
+    buffer_free(&where);
 }
 
-static void finish(const struct file *file, struct table *table, enum fault fault,
+static void finish(const struct file *file, struct table *table, struct claim claim,
                    struct diag *diag)
 {
     size_t kept = 0;
@@ -92,7 +106,7 @@ static void finish(const struct file *file, struct table *table, enum fault faul
         if (kept == 0 || records[kept - 1].line != records[i].line) {
             records[kept++] = records[i];
         } else if (!reported) { /* One edit moves every line after it. */
-            report_conflict(file, fault, &records[kept - 1], &records[i], diag);
+            report_conflict(file, claim, &records[kept - 1], &records[i], diag);
             reported = true;
         }
     }
@@ -101,9 +115,12 @@ static void finish(const struct file *file, struct table *table, enum fault faul
 
 void file_finish_checksums(struct file *file, bool keeps_versions, struct diag *diag)
 {
-    finish(file, &file->checksums.table, FAULT_MISMATCH, diag);
+    finish(file, &file->checksums.table, (struct claim){ "checksum", FAULT_MISMATCH, true }, diag);
+    finish(file, &file->fingerprints.table, (struct claim){ "fingerprint", FAULT_MISMATCH, false },
+           diag);
     if (keeps_versions)
         table_settle(&file->versions.table, CHECKSUMS);
     else
-        finish(file, &file->versions.table, FAULT_VERSION, diag);
+        finish(file, &file->versions.table, (struct claim){ "version", FAULT_VERSION, false },
+               diag);
 }

@@ -3,7 +3,7 @@
 
 #include "covfold/model/coverage.h"
 
-/* Adds the draft's checksums and versions. The caller holds the file's lock. */
+/* Adds the draft's checksums, versions and fingerprints. The caller holds the file's lock. */
 void file_merge_checksums(struct file *file, struct draft *draft, const char *input);
 /* Reports each conflict, and keeps the smaller value. Versions stay apart if that is asked. */
 void file_finish_checksums(struct file *file, bool keeps_versions, struct diag *diag);

@@ -57,6 +57,9 @@ void draft_clear(struct draft *draft)
     empty(&draft->records.conditions.table);
     empty(&draft->checksums.table);
     empty(&draft->versions.table);
+    empty(&draft->fingerprints.table);
+    draft->excluded.ranges.count = 0;
+    draft->is_sealed = false;
     draft->compacted_size = draft->name_bytes = 0;
     name_set_free(&draft->shared_names);
     arena_clear(&draft->names);
@@ -67,6 +70,8 @@ void draft_free(struct draft *draft)
     section_free_records(&draft->records);
     free(draft->checksums.items);
     free(draft->versions.items);
+    free(draft->fingerprints.items);
+    line_set_free(&draft->excluded);
     arena_free(&draft->names);
     name_set_free(&draft->shared_names);
     buffer_free(&draft->test);

@@ -25,6 +25,8 @@ void file_free(struct file *file)
     free(file->sections.items);
     free(file->checksums.items);
     free(file->versions.items);
+    free(file->fingerprints.items);
+    line_set_free(&file->excluded);
     footprints_free(file->footprints);
     free(file->commits.items);
     free(file->after_deleted.items);
@@ -143,6 +145,8 @@ void file_add(struct file *file, struct draft *draft, const struct section_origi
     file_note_blocks(file, &draft->records);
     section_merge(section, &draft->records);
     file_merge_checksums(file, draft, origin->input);
+    line_set_join(&file->excluded, &draft->excluded);
+    file->is_sealed |= draft->is_sealed;
     pthread_mutex_unlock(&file->lock);
 }
 

@@ -5,6 +5,7 @@
 #include "covfold/base/files.h"
 #include "covfold/base/parallel.h"
 #include "covfold/model/checksum.h"
+#include "covfold/model/fingerprint.h"
 #include "covfold/source/outline.h"
 
 /* Returns the first line that is not what was measured, or 0. A line that is gone is one. */
@@ -61,16 +62,29 @@ static uint32_t first_stray_count(const struct file *file, struct span source)
     return stray;
 }
 
+struct source_edit source_edit_proven(const struct file *file, struct span source)
+{
+    const char *fingerprint = file_fingerprint(file);
+    uint32_t line = first_changed_line(file, source);
+
+    if (line == 0 && fingerprint && strcmp(fingerprint, fingerprint_of(source).text) != 0)
+        return (struct source_edit){ EDIT_FINGERPRINT, 0 };
+    return (struct source_edit){ line > 0 ? EDIT_CHECKSUM : EDIT_NONE, line };
+}
+
 struct source_edit source_edit_of(const struct file *file, struct span source, int64_t measured)
 {
-    uint32_t line = first_changed_line(file, source);
+    struct source_edit proven = source_edit_proven(file, source);
+    uint32_t line = 0;
     struct stat status;
 
-    if (line > 0)
-        return (struct source_edit){ EDIT_CHECKSUM, line };
+    if (proven.sign != EDIT_NONE || file_fingerprint(file))
+        return proven;
     if (section_last_line(file->all) > span_count_lines(source))
         return (struct source_edit){ EDIT_SHORTER, section_last_line(file->all) };
-    if (stat(file->identity->location, &status) == 0 && file_time(&status) > measured)
+    /* A .covfold file is newer than its counts, and lacks the fingerprint for a reason. */
+    if (file->is_sealed ||
+        (stat(file->identity->location, &status) == 0 && file_time(&status) > measured))
         line = first_stray_count(file, source);
     return (struct source_edit){ line > 0 ? EDIT_NO_CODE : EDIT_NONE, line };
 }
@@ -83,6 +97,8 @@ char *source_edit_clause(struct source_edit edit)
         [EDIT_NO_CODE] = "has a count but no code",
     };
 
+    if (edit.sign == EDIT_FINGERPRINT)
+        return xstrdup("has changed since it was measured: its fingerprint differs");
     return xformat("%s changed since it was measured: line %" PRIu32 " %s",
                    edit.sign == EDIT_CHECKSUM ? "has" : "may have", edit.line, signs[edit.sign]);
 }
@@ -103,8 +119,9 @@ void source_edit_report(const struct file *file, struct source_edit edit, struct
 
 struct checking {
     const struct sources *sources;
-    file_list files;
-    uint32_t *changed_lines;
+    VEC(struct file *) files;
+    struct source_edit *edits; /* for each of them */
+    int64_t measured;
 };
 
 static void check_file(void *context, size_t index, unsigned worker)
@@ -115,25 +132,70 @@ static void check_file(void *context, size_t index, unsigned worker)
 
     (void)worker;
     if (!sources_read(work->sources, file->identity->location, &text))
-        work->changed_lines[index] = first_changed_line(file, buffer_span(&text));
+        work->edits[index] = source_edit_proven(file, buffer_span(&text));
     buffer_free(&text);
 }
 
+/* Runs `check` for each of the files, reports the edits that it finds, and ends the work. */
+static void check_files(const struct runtime *rt, struct checking *work, task_fn *check,
+                        struct doubts *doubts)
+{
+    work->edits = xcalloc(work->files.count + 1, sizeof *work->edits);
+    parallel_for(rt, "Checking", work->files.count, check, work);
+    for (size_t i = 0; i < work->files.count; i++)
+        source_edit_report(work->files.items[i], work->edits[i], rt->diag, doubts, DOUBTED_COUNTS);
+    free(work->edits);
+    free(work->files.items);
+}
+
 void doubt_edited_sources(const struct runtime *rt, const struct sources *sources,
-                          const struct coverage *coverage, struct doubts *doubts)
+                          const struct coverage *coverage, bool by_checksums, struct doubts *doubts)
 {
     struct checking work = { .sources = sources };
 
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        struct file *file = coverage->files.items[i];
+
+        if ((by_checksums && file->checksums.count > 0) || file_fingerprint(file))
+            VEC_PUSH(work.files, file);
+    }
+    check_files(rt, &work, check_file, doubts);
+}
+
+/* A fingerprint tells of the text, so a file that may not be shown gets none. */
+static void fingerprint_file(void *context, size_t index, unsigned worker)
+{
+    const struct checking *work = context;
+    struct file *file = work->files.items[index];
+    struct buffer text = { 0 };
+
+    (void)worker;
+    if (!sources_read_to_publish(work->sources, file->identity, false, &text)) {
+        struct fingerprint fingerprint = fingerprint_of(buffer_span(&text));
+
+        work->edits[index] = source_edit_of(file, buffer_span(&text), work->measured);
+        if (work->edits[index].sign == EDIT_NONE)
+            VEC_PUSH(file->fingerprints,
+                     (struct checksum_record){ file_intern(file, span_of(fingerprint.text)),
+                                               .input = &file->path });
+    }
+    buffer_free(&text);
+}
+
+void fingerprint_sources(const struct runtime *rt, const struct sources *sources,
+                         const struct doubts *doubts, struct coverage *coverage)
+{
+    struct checking work = { .sources = sources, .measured = coverage->measured };
+
+    for (const struct doubt *it = doubts->items; it && it < doubts->items + doubts->count; it++)
+        for (size_t i = 0; it->figures & DOUBTED_COUNTS && i < it->files.count; i++) {
+            struct file *file = coverage_find(coverage, it->files.items[i]->key);
+
+            if (file)
+                file->is_sealed = true;
+        }
     for (size_t i = 0; i < coverage->files.count; i++)
-        if (coverage->files.items[i]->checksums.count > 0)
+        if (!coverage->files.items[i]->is_sealed)
             VEC_PUSH(work.files, coverage->files.items[i]);
-    work.changed_lines = xcalloc(work.files.count + 1, sizeof *work.changed_lines);
-    parallel_for(rt, "Checking", work.files.count, check_file, &work);
-    for (size_t i = 0; i < work.files.count; i++)
-        if (work.changed_lines[i] > 0)
-            source_edit_report(work.files.items[i],
-                               (struct source_edit){ EDIT_CHECKSUM, work.changed_lines[i] },
-                               rt->diag, doubts, DOUBTED_COUNTS);
-    free(work.changed_lines);
-    free(work.files.items);
+    check_files(rt, &work, fingerprint_file, NULL);
 }

@@ -39,7 +39,7 @@ static bool fits_any(const char *const *patterns, struct span name)
 /* A NUL follows `name`. */
 static bool is_tracefile_name(const char *pattern, struct span name)
 {
-    static const char *const usual[] = { "*.info", "*.lcov", "coverage.dat", NULL };
+    static const char *const usual[] = { "*.info", "*.lcov", "*.covfold", "coverage.dat", NULL };
 
     if (!pattern)
         return fits_any(usual, name);
@@ -131,7 +131,7 @@ static void search_directory(struct finder *finder, const char *path)
     if (goes_on && tracefiles.count == 0)
         diag_error(finder->diag, FAULT_EMPTY, (struct place){ .file = path },
                    "no file in this directory is called %s, with or without .gz%s",
-                   pattern ? pattern : "*.info, *.lcov or coverage.dat",
+                   pattern ? pattern : "*.info, *.lcov, *.covfold or coverage.dat",
                    pattern ? "" : "; if it is a build, give it to --capture");
     strings_free(&found);
     strings_free(&tracefiles);

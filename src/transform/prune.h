@@ -1,8 +1,8 @@
 /* prune.h - removes records from finished sections, which stay finished. */
 #pragma once
 
+#include "covfold/model/line_set.h"
 #include "covfold/model/totals.h"
-#include "line_set.h"
 
 /* Removes each `record` of a table for which `condition` holds. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declarator reads better without them */

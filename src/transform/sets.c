@@ -30,6 +30,21 @@ static void add_common(struct file *file, const struct section *from, const stru
     section_free_records(&part);
 }
 
+/* Notes which of the file's lines go: those that `other` has too, or those that it lacks. */
+static void exclude_lines(struct file *file, const struct file *other, bool are_common)
+{
+    struct line_set gone = { 0 };
+
+    for (size_t i = 0; i < file->all->lines.count; i++) {
+        uint32_t number = file->all->lines.items[i].number;
+
+        if ((other && section_find_line(other->all, number)) == are_common)
+            line_set_add(&gone, number, number);
+    }
+    line_set_join(&file->excluded, &gone);
+    line_set_free(&gone);
+}
+
 static void intersect_file(void *context, size_t task, unsigned worker)
 {
     const struct operands *operands = context;
@@ -38,6 +53,7 @@ static void intersect_file(void *context, size_t task, unsigned worker)
     struct section common = { 0 };
 
     (void)worker;
+    exclude_lines(file, other, false);
     if (other) {
         struct section theirs = file_records(other);
 
@@ -60,6 +76,7 @@ static void subtract_file(void *context, size_t task, unsigned worker)
     struct section theirs = other ? file_records(other) : (struct section){ 0 };
 
     (void)worker;
+    exclude_lines(file, other, true);
     for (size_t i = 0; other && i < file->sections.count; i++)
         section_drop_common(file->sections.items[i], &theirs);
     section_free_records(&theirs);

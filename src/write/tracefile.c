@@ -1,11 +1,13 @@
 /* A section is written in lcov's order:
- *   TN SF VER, functions FNF FNH, BRDA BRF BRH, MCDC MCF MCH, DA LF LH, end_of_record
+ *   TN SF VER #BLOB #EXCL, functions FNF FNH, BRDA #ARMS BRF BRH, MCDC MCF MCH, DA LF LH,
+ *   end_of_record
  * src/read/tracefile/parser.c has the grammar. */
 #include "covfold/write/tracefile.h"
 
 #include <stdatomic.h>
 
 #include "covfold/base/outfile.h"
+#include "covfold/model/fingerprint.h"
 #include "covfold/write/outputs.h"
 #include "line_branches.h"
 
@@ -44,9 +46,17 @@ struct writer {
 
 const char *dialect_name(enum dialect dialect)
 {
-    static const char *const names[] = { NULL, "1.16", "2.0", "2.5" };
+    static const char *const names[] = { NULL, "covfold", "1.16", "2.0", "2.5" };
 
     return names[dialect];
+}
+
+enum dialect tracefile_dialect(const struct tracefile_options *options, const char *path)
+{
+    bool is_named = span_ends_with(span_of(path), SPAN(".covfold")) ||
+                    span_ends_with(span_of(path), SPAN(".covfold.gz"));
+
+    return is_named ? DIALECT_COVFOLD : options->dialect;
 }
 
 static bool is_before_2_5(const struct writer *writer)
@@ -145,7 +155,7 @@ static char *put_block(struct writer *writer, char *at, const struct branch *bra
         *at++ = 'U';
     if (branch->block >= 0)
         return put_field(at, (uint64_t)branch->block);
-    if (writer->dialect != DIALECT_OWN) /* lcov reads no sign, and writes -1 in this way */
+    if (dialect_is_of_lcov(writer->dialect)) /* lcov reads no sign, and writes -1 in this way */
         return put_field(at, (uint32_t)branch->block);
     *at++ = '-';
     return put_field(at, (uint64_t)-branch->block);
@@ -170,7 +180,7 @@ static void write_branches(struct writer *writer, struct buffer *out, const stru
         const struct name *label = branch->label;
 
         id = branch_plain_id(section, i, id);
-        if (file->has_rival_branches && writer->dialect != DIALECT_OWN &&
+        if (file->has_rival_branches && dialect_is_of_lcov(writer->dialect) &&
             is_outranked(file, branch)) {
             writer->lost[LOSS_RIVALS] = true;
             continue;
@@ -225,6 +235,34 @@ static void write_lines(struct buffer *out, const struct file *file, const struc
     }
 }
 
+static void write_source_facts(struct buffer *out, const struct file *file,
+                               const struct section *section)
+{
+    const char *fingerprint = file_fingerprint(file);
+
+    write_text(out, SPAN("#BLOB:"), span_of(fingerprint ? fingerprint : "-"));
+    for (size_t i = 0; section == file->sections.items[0] && i < file->excluded.ranges.count; i++) {
+        struct line_range range = file->excluded.ranges.items[i];
+
+        end(out, put_number(put_field(begin(out, SPAN("#EXCL:"), 0), range.first), range.last));
+    }
+}
+
+static void write_own_flags(struct buffer *out, const struct section *section)
+{
+    char *at = begin(out, SPAN("#ARMS:"), section->branches.count);
+    unsigned seen = 0;
+
+    for (size_t i = 0; i < section->branches.count; i++) {
+        unsigned flags = section->branches.items[i].flags / BRANCH_FIRST_OWN_FLAG;
+
+        *at++ = BRANCH_LETTERS[flags];
+        seen |= flags;
+    }
+    if (seen)
+        end(out, at);
+}
+
 static void write_section(struct writer *writer, struct buffer *out, const struct file *file,
                           const struct section *section)
 {
@@ -238,6 +276,8 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
         writer->lost[LOSS_VERSIONS] = true;
     else if (file->versions.count > 0)
         write_text(out, SPAN("VER:"), name_span(file->versions.items[0].value));
+    if (writer->dialect == DIALECT_COVFOLD)
+        write_source_facts(out, file, section);
 
     if (writer->dialect == DIALECT_2_5)
         write_indexed_functions(writer, out, section);
@@ -247,6 +287,8 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
         write_totals(out, SPAN("FNF:"), SPAN("FNH:"), totals.of[METRIC_FUNCTIONS]);
 
     write_branches(writer, out, file, section);
+    if (writer->dialect == DIALECT_COVFOLD)
+        write_own_flags(out, section);
     if (section->branches.count > 0)
         write_totals(out, SPAN("BRF:"), SPAN("BRH:"), totals.of[METRIC_BRANCHES]);
 
@@ -285,10 +327,13 @@ static void write_file(void *context, size_t index, unsigned worker, struct buff
     }
 }
 
-static void write_comments(struct outfile *out, const struct strings *comments)
+static void write_comments(struct outfile *out, enum dialect dialect,
+                           const struct strings *comments)
 {
     struct buffer text = { 0 };
 
+    if (dialect == DIALECT_COVFOLD)
+        buffer_format(&text, COVFOLD_HEADER "%d\n", COVFOLD_VERSION);
     for (size_t i = 0; i < comments->count; i++)
         for (struct span rest = span_of(comments->items[i]), line; span_take_line(&rest, &line);)
             write_text(&text, SPAN("#"), line);
@@ -302,14 +347,14 @@ static bool write_tracefile(const struct runtime *rt, const char *path,
 {
     const struct tracefile_options *options = subject->options.tracefile;
     const struct coverage *coverage = subject->coverage;
-    enum dialect dialect = options->dialect;
+    enum dialect dialect = tracefile_dialect(options, path);
     struct writer writer = { .coverage = coverage, .dialect = dialect };
     struct outfile *out = outfile_open(rt, path);
 
     if (!out)
         return false;
     if (dialect != DIALECT_2_0) /* It takes a comment for a broken record. */
-        write_comments(out, &options->comments);
+        write_comments(out, dialect, &options->comments);
     outfile_write_parts(out, coverage->files.count, write_file, &writer);
     if (options->of_capture)
         writer.lost[LOSS_END_LINES] = writer.lost[LOSS_FLAGS] = false;

@@ -123,6 +123,9 @@ struct output *job_output(const struct job *job, const struct output_format *for
 /* Asks for an output of that format, unless there is one. */
 void job_default_output(struct job *job, const struct output_format *format, const char *path);
 
+/* That of its tracefile, if it writes one; otherwise DIALECT_OWN. */
+enum dialect job_dialect(const struct job *job);
+
 /* The files that the job reads besides coverage and its history: configuration, @LISTs, a diff and
  * so on. The caller frees them. */
 struct strings job_side_inputs(const struct job *job);

@@ -22,14 +22,18 @@ struct file {
     const struct section *all;          /* the sections merged, with the branches that count */
     struct totals totals;               /* of `all` */
     struct counted_functions functions; /* of `all`, as they are counted */
-    TABLE(struct checksum_record) checksums; /* by line, one for a line at most */
-    TABLE(struct checksum_record) versions;  /* one at most */
-    struct footprints *footprints;           /* if the merge options keep them; may be NULL */
+    TABLE(struct checksum_record) checksums;    /* by line, one for a line at most */
+    TABLE(struct checksum_record) versions;     /* one at most */
+    TABLE(struct checksum_record) fingerprints; /* of the measured text; one at most */
+    struct line_set excluded;           /* the lines that filters and markers have taken out */
+    struct footprints *footprints;      /* if the merge options keep them; may be NULL */
     VEC(const struct commit *) commits; /* by line, if authors were asked for; see authorship.h */
 
     bool lines_differ;       /* its inputs do not all measure the same lines */
     bool has_rival_branches; /* `all` lacks some of the sections' branches; see rival_branches.h */
     bool is_captured;
+    bool is_sealed; /* it may no longer be fingerprinted, as when its counts are from a .covfold
+                       file */
     /* In a baseline that is moved to today's lines: the count of the deleted line that was before
      * each of these. */
     VEC(struct line) after_deleted;
@@ -101,6 +105,12 @@ void coverage_doubt_running_blocks(const struct coverage *coverage, unsigned fig
 
 /* The file with this key, or NULL. */
 struct file *coverage_find(const struct coverage *coverage, struct name key);
+
+/* The fingerprint of the text that was measured, or NULL. */
+static inline const char *file_fingerprint(const struct file *file)
+{
+    return file->fingerprints.count > 0 ? file->fingerprints.items->value->text : NULL;
+}
 
 /* The file's own copy of `text`: within a file, equal names are the same pointer. */
 const struct name *file_intern(struct file *file, struct span text);

@@ -4,11 +4,13 @@
 
 #include "covfold/base/buffer.h"
 #include "covfold/base/diag.h"
-#include "covfold/model/records.h"
+#include "covfold/model/line_set.h"
 
 struct draft {
     struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
-    TABLE(struct checksum_record) checksums, versions;
+    TABLE(struct checksum_record) checksums, versions, fingerprints;
+    struct line_set excluded; /* as in struct file, but its ranges may be in any order */
+    bool is_sealed;           /* likewise */
     struct arena names;
     size_t name_bytes;            /* asked of draft_name() */
     struct name_set shared_names; /* once that is much, equal names are stored once */

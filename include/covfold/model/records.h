@@ -29,8 +29,12 @@ enum branch_flag {
     /* A fall-through that a capture saw. Only lcov 2.5's dialect writes it, as older readers fail
        on it. */
     BRANCH_CAPTURED_FALLTHROUGH = 16,
-    BRANCH_AFTER_THROW = 32, /* only an exception leads to it; no tracefile can say so */
+    BRANCH_AFTER_THROW = 32, /* only an exception leads to it; only a .covfold file can say so */
 };
+
+/* How a .covfold file writes the last two flags: the letter at `flags / BRANCH_FIRST_OWN_FLAG`. */
+#define BRANCH_LETTERS ".ftb"
+#define BRANCH_FIRST_OWN_FLAG BRANCH_CAPTURED_FALLTHROUGH
 
 enum { MAX_BRANCH_ID = 9999999 };
 
@@ -81,7 +85,8 @@ struct condition {
     bool unreachable; /* kept, but not counted */
 };
 
-/* A claim about a source's text: a line's checksum, or the version of the file (line 0). */
+/* A claim about a source's text: a line's checksum, or with line 0 the file's version or
+ * fingerprint. */
 struct checksum_record {
     const struct name *value;
     const struct name *input; /* the first, by name, that made the claim */
@@ -151,8 +156,18 @@ static inline uint32_t section_last_line(const struct section *section)
 /* In a finished section, the index of the first line with at least this number. */
 size_t section_seek_line(const struct section *section, uint32_t number);
 
-/* The same for any `count` ascending line numbers that lie `stride` bytes apart. It has no
- * conditional jump to mispredict. */
+/* NULL if it has no such line. */
+static inline const struct line *section_find_line(const struct section *section, uint32_t number)
+{
+    size_t at = section_seek_line(section, number);
+
+    return at < section->lines.count && section->lines.items[at].number == number
+               ? &section->lines.items[at]
+               : NULL;
+}
+
+/* As section_seek_line(), for any `count` ascending line numbers that lie `stride` bytes apart. It
+ * has no conditional jump to mispredict. */
 static inline size_t seek_line(const uint32_t *first, size_t stride, size_t count, uint64_t line)
 {
     size_t low = 0;

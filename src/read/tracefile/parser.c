@@ -6,10 +6,17 @@
  * BRDA:LINE,[e|f][U]BLOCK,ID,COUNT     ID may be text with commas, and COUNT may be "-"
  * BA:LINE,0|1|2                        older Bazel: not reached, reached, or taken
  * MCDC:LINE,[U]SIZE,t|f,COUNT,INDEX,TEXT
- * LF LH FNF FNH BRF BRH MCF MCH        totals, which are never trusted */
+ * LF LH FNF FNH BRF BRH MCF MCH        totals, which are never trusted
+ *
+ * A .covfold file adds these, which lcov takes for comments:
+ * #covfold VERSION                     before the first section
+ * #BLOB:FINGERPRINT|-                  the text that was measured, or "-" if that was not known
+ * #ARMS:LETTERS                        the own flags of each BRDA so far; see BRANCH_LETTERS
+ * #EXCL:FIRST,LAST                     lines that filters have taken out */
 #include "parser.h"
 
 #include "../input.h"
+#include "covfold/model/fingerprint.h"
 #include "functions.h"
 
 enum { LONGEST_QUOTE = 80, INDEX_STEP = 2048 };
@@ -283,6 +290,44 @@ static bool read_version(struct parser *parser, struct span rest)
     return true;
 }
 
+static bool read_fingerprint(struct parser *parser, struct span rest)
+{
+    bool is_known = is_fingerprint(rest);
+
+    if (is_known)
+        VEC_PUSH(parser->draft.fingerprints,
+                 (struct checksum_record){ .value = draft_name(&parser->draft, rest) });
+    parser->draft.is_sealed = true;
+    return is_known || span_equal(rest, SPAN("-"));
+}
+
+static bool read_arms(struct parser *parser, struct span rest)
+{
+    static const char letters[] = BRANCH_LETTERS;
+
+    if (rest.size != parser->draft.records.branches.count)
+        return false;
+    for (size_t i = 0; i < rest.size; i++) {
+        const char *letter = memchr(letters, rest.data[i], sizeof letters - 1);
+
+        if (!letter)
+            return false;
+        parser->draft.records.branches.items[i].flags |=
+            (unsigned)(letter - letters) * BRANCH_FIRST_OWN_FLAG;
+    }
+    return true;
+}
+
+static bool read_exclusion(struct parser *parser, struct span rest)
+{
+    struct line_range range;
+
+    if (!take_number(&rest, &range.first) || !take_number(&rest, &range.last) || rest.size > 0)
+        return false;
+    VEC_PUSH(parser->draft.excluded.ranges, range);
+    return true;
+}
+
 static bool read_test(struct parser *parser, struct span rest)
 {
     buffer_set(&parser->test, rest);
@@ -356,6 +401,9 @@ static const struct record_type {
     { TAG("MCH"), read_total, "COUNT", .stands_alone = true },
     { TAG("BA"), read_bazel_branch, .form = "LINE,0|1|2" },
     { TAG("VER"), read_version, .form = "TEXT" },
+    { TAG("#BLOB"), read_fingerprint, .form = "a blob id of 40 hex digits, or -" },
+    { TAG("#ARMS"), read_arms, .form = "one of '" BRANCH_LETTERS "' for each BRDA before it" },
+    { TAG("#EXCL"), read_exclusion, .form = "FIRST,LAST" },
     { TAG("KF"), read_path, "PATH, of at most 4096 bytes", .stands_alone = true },
 };
 
@@ -374,7 +422,19 @@ static struct span pass_section_ends(struct parser *parser, struct span line)
     for (line = skip_to_record(line); span_take_prefix(&line, END_OF_RECORD);
          line = skip_to_record(line))
         close_section(parser);
-    return span_starts_with(line, SPAN("#")) ? SPAN("") : line;
+    return line;
+}
+
+/* Any line that starts with '#' is one, but for covfold's own records within a section. */
+static void read_comment(struct parser *parser, struct span comment)
+{
+    uint32_t version;
+
+    if (span_take_prefix(&comment, SPAN(COVFOLD_HEADER)) && span_take_u32(&comment, &version) &&
+        comment.size == 0 && version > COVFOLD_VERSION)
+        diag_error(parser->diag, FAULT_UNSUPPORTED, parser->place,
+                   "a newer covfold wrote this file, and it may hold what this one would lose; "
+                   "upgrade covfold");
 }
 
 static void read_record(struct parser *parser, struct span record)
@@ -390,7 +450,9 @@ static void read_record(struct parser *parser, struct span record)
         type = type_of(record);
     }
     struct span quote = { record.data, MIN(record.size, LONGEST_QUOTE) };
-    if (!type) {
+    if ((!type || !parser->in_section) && span_starts_with(record, SPAN("#"))) {
+        read_comment(parser, record);
+    } else if (!type) {
         if (span_take_field(&quote, ':', &quote))
             diag_warn(parser->diag, FAULT_FORMAT, parser->place,
                       "a record of unknown type '%.*s' is skipped", SPAN_ARG(quote));
@@ -523,7 +585,8 @@ static void read_next(struct parser *parser, struct span *rest)
 /* A last line without its LF may have lost digits too, so only end_of_record is believed there. */
 static void end_input(struct parser *parser, const struct chunk *chunk)
 {
-    bool has_stub = pass_section_ends(parser, chunk->stub).size > 0;
+    struct span stub = pass_section_ends(parser, chunk->stub);
+    bool has_stub = stub.size > 0 && stub.data[0] != '#';
 
     parser->place.line -= chunk->stub.size == 0;
     if (chunk->failure)

@@ -107,14 +107,24 @@ static const struct layout {
     int count_field; /* from 0 */
     bool count_is_last;
 } layouts[] = {
-    { "DA:", 1, true },          { "BRDA:", LAST_FIELD, true },
-    { "FN:", NO_COUNT, false },  { "FNDA:", 0, false },
-    { "FNL:", NO_COUNT, false }, { "FNA:", 1, false },
-    { "MCDC:", 3, false },       { "LF:", 0, true },
-    { "LH:", 0, true },          { "FNF:", 0, true },
-    { "FNH:", 0, true },         { "BRF:", 0, true },
-    { "BRH:", 0, true },         { "MCF:", 0, true },
+    { "DA:", 1, true },
+    { "BRDA:", LAST_FIELD, true },
+    { "FN:", NO_COUNT, false },
+    { "FNDA:", 0, false },
+    { "FNL:", NO_COUNT, false },
+    { "FNA:", 1, false },
+    { "MCDC:", 3, false },
+    { "LF:", 0, true },
+    { "LH:", 0, true },
+    { "FNF:", 0, true },
+    { "FNH:", 0, true },
+    { "BRF:", 0, true },
+    { "BRH:", 0, true },
+    { "MCF:", 0, true },
     { "MCH:", 0, true },
+    { "#BLOB:", NO_COUNT, false },
+    { "#ARMS:", NO_COUNT, false },
+    { "#EXCL:", NO_COUNT, false },
 };
 
 /* Returns false for a record that is not plain. A record without a count gives an empty one. */

@@ -142,8 +142,8 @@ static void review_source(struct review *review, const struct diff_path *path, u
     struct source_edit edit =
         source_edit_of(file, buffer_span(&review->text), comparison->today->measured);
 
-    /* The checksums of a source that is where it was measured are checked in every run. */
-    if (edit.sign != EDIT_CHECKSUM || !file->identity->exists)
+    /* A source that is where it was measured is checked for proof in every run. */
+    if (edit.sign > EDIT_CHECKSUM || !file->identity->exists)
         source_edit_report(file, edit, review->diag, comparison->doubts,
                            DOUBTED_COUNTS | DOUBTED_PATCH);
 }

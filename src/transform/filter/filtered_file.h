@@ -17,6 +17,15 @@ struct filtered_file {
     bool derive_end_lines;
 };
 
+/* Drops records, and notes in the file that the lines are not meant to count. */
+static inline void filter_exclude(struct filtered_file *target, const struct line_set *lines,
+                                  enum reach reach)
+{
+    section_drop(&target->kept, lines, reach);
+    if (reach >= DROP_LINES)
+        line_set_join(&target->file->excluded, lines);
+}
+
 /* branches.c */
 void filter_exceptions(struct filtered_file *target, const struct line_set *only_on /* or NULL */);
 void filter_orphans(struct filtered_file *target);

@@ -89,7 +89,7 @@ void filter_erased_functions(struct filtered_file *target, const struct patterns
                       definition->aliases->name->text);
         }
     }
-    section_drop(&target->kept, &bodies, DROP_FUNCTIONS);
+    filter_exclude(target, &bodies, DROP_FUNCTIONS);
     TABLE_DROP_IF(target->kept.functions, function, line_set_has(&endless, function->line));
     line_set_free(&bodies);
     line_set_free(&endless);
@@ -109,7 +109,7 @@ void filter_trivial_functions(struct filtered_file *target)
             c_is_trivial_function(target->text, lines))
             line_set_add(&bodies, lines.first, lines.last);
     }
-    section_drop(&target->kept, &bodies, DROP_FUNCTIONS);
+    filter_exclude(target, &bodies, DROP_FUNCTIONS);
     line_set_free(&bodies);
     free(definitions.list.items);
 }

@@ -144,7 +144,7 @@ static void drop_excluded(struct filtered_file *target, struct exclusion *exclus
                   exclusion->stem);
     struct line_set lines = line_set_of(exclusion->ranges.items, exclusion->ranges.count);
 
-    section_drop(&target->kept, &lines, exclusion->reach);
+    filter_exclude(target, &lines, exclusion->reach);
     line_set_free(&lines);
     free(exclusion->open.items);
 }

@@ -34,13 +34,13 @@ static void filter_unreachable(struct filtered_file *target, const struct line_s
         if (from <= range.last)
             line_set_add(&unreached, (uint32_t)from, range.last);
     }
-    section_drop(&target->kept, &unreached, DROP_FUNCTIONS);
+    filter_exclude(target, &unreached, DROP_FUNCTIONS);
     line_set_free(&unreached);
 }
 
 void filter_marked(struct filtered_file *target, const struct line_set marked[MARKERS])
 {
-    section_drop(&target->kept, &marked[MARKER_ALL], DROP_FUNCTIONS);
+    filter_exclude(target, &marked[MARKER_ALL], DROP_FUNCTIONS);
     section_drop(&target->kept, &marked[MARKER_BRANCHES], DROP_BRANCHES);
     if (marked[MARKER_EXCEPTIONS].ranges.count > 0)
         filter_exceptions(target, &marked[MARKER_EXCEPTIONS]);
@@ -54,7 +54,7 @@ void filter_omitted_lines(struct filtered_file *target, const struct patterns *p
     for (uint32_t number = 1; outline_has_line(target->text, number); number++)
         if (patterns_match(patterns, line_text(target->text, number)))
             line_set_add(&omitted, number, number);
-    section_drop(&target->kept, &omitted, DROP_LINES);
+    filter_exclude(target, &omitted, DROP_LINES);
     line_set_free(&omitted);
 }
 

@@ -1,8 +1,8 @@
 /* markers.h - finds the lines that LCOV_EXCL_LINE and its kin mark. */
 #pragma once
 
-#include "../line_set.h"
 #include "covfold/base/regex.h"
+#include "covfold/model/line_set.h"
 #include "covfold/transform/filters.h"
 
 /* Safe on any thread. */

@@ -1,7 +1,7 @@
 /* changed.c - finds the tests that ran the functions which a diff touches. */
 #include "../compare/patch.h"
-#include "../line_set.h"
 #include "covfold/base/path.h"
+#include "covfold/model/line_set.h"
 #include "covfold/source/function_ends.h"
 #include "covfold/transform/test_choice.h"
 

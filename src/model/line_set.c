@@ -1,4 +1,4 @@
-#include "line_set.h"
+#include "covfold/model/line_set.h"
 
 void line_set_add(struct line_set *set, uint32_t first, uint32_t last)
 {
@@ -28,6 +28,15 @@ struct line_set line_set_of(struct line_range *ranges, size_t count)
         line_set_add(&set, ranges[i].first, ranges[i].last);
     free(ranges);
     return set;
+}
+
+void line_set_join(struct line_set *set, const struct line_set *other)
+{
+    if (other->ranges.count == 0)
+        return;
+    for (size_t i = 0; i < other->ranges.count; i++)
+        VEC_PUSH(set->ranges, other->ranges.items[i]);
+    *set = line_set_of(set->ranges.items, set->ranges.count);
 }
 
 static int compare_with_range(const void *key, const void *item)
