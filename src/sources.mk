@@ -43,11 +43,16 @@ libcovfold_a_SOURCES = \
 	src/model/totals.c \
 	src/source/function_ends.c \
 	src/source/function_groups.c \
+	src/source/generated.c \
 	src/source/languages.c \
 	src/source/lexer.c \
 	src/source/outline.c \
+	src/source/roles.c \
+	src/source/shape.c src/source/shape.h \
 	src/source/structure.c \
 	src/source/token_rule.h \
+	src/source/waivers.c \
+	src/source/words.h \
 	src/project/answers.c \
 	src/project/blame.c \
 	src/project/blame_git.c \
@@ -71,6 +76,7 @@ libcovfold_a_SOURCES = \
 	src/project/selection.c src/project/selection.h \
 	src/project/shown_lines.c \
 	src/project/source_edits.c \
+	src/project/source_search.c \
 	src/project/sources.c \
 	src/project/state.h \
 	src/project/withholding.c src/project/withholding.h \
@@ -99,6 +105,7 @@ libcovfold_a_SOURCES = \
 	src/read/diff.c \
 	src/read/diff_lines.c \
 	src/read/formats.c src/read/formats.h \
+	src/read/git_diff.c \
 	src/read/go_profile.c \
 	src/read/history.c \
 	src/read/input.c src/read/input.h \
@@ -118,7 +125,10 @@ libcovfold_a_SOURCES = \
 	src/read/tracefile/scanner_avx2.c \
 	src/read/xml_input.c src/read/xml_input.h \
 	src/transform/authors.c \
+	src/transform/carry_forward.c \
+	src/transform/compare/account.c src/transform/compare/account.h \
 	src/transform/compare/compare.c \
+	src/transform/compare/line_up.c src/transform/compare/line_up.h \
 	src/transform/compare/patch.c src/transform/compare/patch.h \
 	src/transform/compare/records.c src/transform/compare/records.h \
 	src/transform/conversion.c \
@@ -135,6 +145,7 @@ libcovfold_a_SOURCES = \
 	src/transform/filter/rewrite.c src/transform/filter/rewrite.h \
 	src/transform/filter/settings.c \
 	src/transform/gate/gates.c \
+	src/transform/gate/losses.c \
 	src/transform/gate/ratchet.c src/transform/gate/ratchet.h \
 	src/transform/prune.c src/transform/prune.h \
 	src/transform/script/line_selection.c \
@@ -143,6 +154,7 @@ libcovfold_a_SOURCES = \
 	src/transform/sets.c \
 	src/transform/tests/changed.c \
 	src/transform/tests/choice.c \
+	src/transform/unloaded.c \
 	src/write/annotations.c \
 	src/write/badge.c \
 	src/write/cobertura/class.c src/write/cobertura/class.h \

@@ -101,7 +101,7 @@ class TableView {
 }
 
 function enhanceTable() {
-  const table = /** @type {HTMLTableElement | null} */ (find("main .list:not(.builds .list)"));
+  const table = /** @type {HTMLTableElement | null} */ (find("main .list:not(details .list)"));
   const tools = find(".tools");
   if (table && tools) new TableView(table, tools).update();
 }

@@ -37,6 +37,8 @@ void job_free(struct job *job)
         &job->paths.substitutions,
         &job->sources.roots,
         &job->paths.root_of,
+        &job->carry_forward,
+        &job->unloaded,
         &job->intersect,
         &job->subtract,
         &job->tracefile.comments,
@@ -60,6 +62,7 @@ void job_free(struct job *job)
     filter_options_free(&job->filters);
     free(job->ages.limits.items);
     free(job->gates.narrow.items);
+    free(job->gates.ignored_losses.items);
     free(job->outputs.items);
     diag_free(job->diag);
     arena_free(&job->arena);
@@ -108,7 +111,7 @@ struct strings job_side_inputs(const struct job *job)
                             job->owners.path,      job->tests.changed_by,
                             job->conversion.diff,  job->capture.package };
     const struct strings *operands[] = { &job->operands, &job->comparison.baselines,
-                                         &job->intersect, &job->subtract };
+                                         &job->carry_forward, &job->intersect, &job->subtract };
     struct strings files = { 0 };
 
     for (size_t i = 0; i < COUNT_OF(named); i++)
@@ -178,6 +181,8 @@ void job_describe(const struct job *job, struct strings *lines)
     describe(lines, "--root-of", &job->paths.root_of);
     describe(lines, "--include", &job->paths.include);
     describe(lines, "--exclude", &job->paths.exclude);
+    describe_sorted(lines, "--carry-forward", &job->carry_forward);
+    describe(lines, "--sources", &job->unloaded);
     describe_sorted(lines, "--intersect", &job->intersect);
     describe_sorted(lines, "--subtract", &job->subtract);
     filters_describe(&job->filters, lines);
@@ -188,4 +193,6 @@ void job_describe(const struct job *job, struct strings *lines)
     describe_sorted(lines, "--baseline", &job->comparison.baselines);
     if (job->comparison.diff)
         VEC_PUSH(*lines, xformat("--diff %s", job->comparison.diff));
+    if (job->comparison.since)
+        VEC_PUSH(*lines, xformat("--since %s", job->comparison.since));
 }

@@ -3,15 +3,15 @@
 #include "covfold/base/stream.h"
 #include "covfold/read/inputs.h"
 
-enum part { PART_INPUTS, PART_BASELINES, PART_INTERSECT, PART_SUBTRACT, PARTS };
+enum part { PART_INPUTS, PART_BASELINES, PART_CARRIED, PART_INTERSECT, PART_SUBTRACT, PARTS };
 
 /* A second reader would find it empty, and a gate passes on an empty diff. */
 static bool names_standard_input_once(const struct run *run)
 {
     const struct output *history = job_output(run->job, &history_output);
     struct strings side_inputs = job_side_inputs(run->job);
-    const struct strings *lists[] = { &side_inputs, &run->inputs, &run->baselines, &run->intersect,
-                                      &run->subtract };
+    const struct strings *lists[] = { &side_inputs,  &run->inputs,    &run->baselines,
+                                      &run->carried, &run->intersect, &run->subtract };
     size_t readers = history && is_standard_input(history->path);
 
     for (size_t k = 0; k < COUNT_OF(lists); k++)
@@ -23,7 +23,7 @@ static bool names_standard_input_once(const struct run *run)
                      "standard input can be read only once, and is named more than once");
 }
 
-/* A file is today's or the baseline, never both; and only a baseline may be an earlier output. */
+/* A file is today's or an earlier run's, never both; and only the latter may be an output too. */
 static struct input_search search_for(const struct job *job, enum part part,
                                       const struct strings names[static PARTS])
 {
@@ -31,9 +31,12 @@ static struct input_search search_for(const struct job *job, enum part part,
 
     if (job->front_end != FRONT_END_OWN)
         return how;
-    if (part == PART_INPUTS || part == PART_BASELINES)
-        strings_add_all(&how.passed_over,
-                        &names[part == PART_INPUTS ? PART_BASELINES : PART_INPUTS]);
+    if (part == PART_INPUTS) {
+        strings_add_all(&how.passed_over, &names[PART_BASELINES]);
+        strings_add_all(&how.passed_over, &names[PART_CARRIED]);
+    } else if (part == PART_BASELINES || part == PART_CARRIED) {
+        strings_add_all(&how.passed_over, &names[PART_INPUTS]);
+    }
     for (size_t i = 0; part == PART_INPUTS && i < job->outputs.count; i++) {
         const char *path = job->outputs.items[i].path;
 
@@ -47,8 +50,9 @@ bool run_find_inputs(struct run *run)
 {
     const struct job *job = run->job;
     const struct strings *operands[PARTS] = { &job->operands, &job->comparison.baselines,
-                                              &job->intersect, &job->subtract };
-    struct strings *files[PARTS] = { &run->inputs, &run->baselines, &run->intersect,
+                                              &job->carry_forward, &job->intersect,
+                                              &job->subtract };
+    struct strings *files[PARTS] = { &run->inputs, &run->baselines, &run->carried, &run->intersect,
                                      &run->subtract };
     struct strings names[PARTS] = { 0 };
     /* Standard input may be an @LIST, or be named in one, so it is checked before and after. */

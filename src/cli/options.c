@@ -33,24 +33,33 @@ static bool refuse(const struct option_spec *option, struct job *job, const char
     return diag_fail(job->diag, NOWHERE, "--%s needs %s, not '%s'", option->name, expected, value);
 }
 
-/* `value` is "PERCENT" or "PATTERN=PERCENT". */
+const char *option_pattern(struct job *job, struct span text)
+{
+    struct buffer pattern = { 0 };
+
+    path_normalise(&pattern, text);
+    const char *copy = arena_copy(&job->arena, buffer_span(&pattern));
+
+    buffer_free(&pattern);
+    return copy;
+}
+
+/* `value` is "N" or "PATTERN=N". */
 static bool add_gate(const struct option_spec *option, struct job *job, const char *value)
 {
-    const char *equals = strrchr(value, '=');
+    const char *equals = strrchr(value, '='), *number = equals ? equals + 1 : value;
     struct gate gate = option->gate;
 
-    if (equals == value || !parse_percent(equals ? equals + 1 : value, &gate.percent))
+    if (gate.scope == GATE_MISSED &&
+        (equals == value || !parse_number(number, UINT64_MAX, &gate.most_missed)))
+        return refuse(option, job, "a whole number, or PATTERN=NUMBER", value);
+    if (gate.scope != GATE_MISSED && (equals == value || !parse_percent(number, &gate.percent)))
         return diag_fail(job->diag, NOWHERE,
                          "--%s takes a percentage from 0 to 100, or PATTERN=PERCENT, "
                          "not '%s'",
                          option->name, value);
-    if (equals) {
-        struct buffer pattern = { 0 };
-
-        path_normalise(&pattern, span_between(value, equals));
-        gate.pattern = arena_copy(&job->arena, buffer_span(&pattern));
-        buffer_free(&pattern);
-    }
+    if (equals)
+        gate.pattern = option_pattern(job, span_between(value, equals));
     if (gate.pattern || gate.scope != GATE_TOGETHER)
         VEC_PUSH(job->gates.narrow, gate);
     else

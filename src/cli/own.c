@@ -97,7 +97,7 @@ static struct option_rule rule_of(const struct option_group *group,
                                   const struct option_spec *option)
 {
     if (option->format && option->format->needs & NEEDS_DIFF)
-        return (struct option_rule){ "--diff", .is_usage = true };
+        return (struct option_rule){ "--diff or --since", .is_usage = true };
     return option->rule.others ? option->rule : group->rule;
 }
 
@@ -140,7 +140,7 @@ static bool complete(struct job *job, const struct command *command)
         job_default_output(job, command->output, "-");
     if (command->complete && !command->complete(job))
         return false;
-    return job->operands.count > 0 || job_captures(job) ||
+    return job->operands.count > 0 || job->carry_forward.count > 0 || job_captures(job) ||
            diag_fail(job->diag, NOWHERE,
                      "no input: name tracefiles, directories of them, @LIST, - for standard input, "
                      "or --capture DIR");
@@ -170,7 +170,7 @@ static enum request read_command(struct job *job, const struct command *command,
     }
     if (!complete(job, command) || !check_rules(job->diag, command, &arguments->given))
         return REQUEST_WRONG;
-    job->tracefile.of_capture = job->operands.count == 0;
+    job->tracefile.of_capture = job->operands.count + job->carry_forward.count == 0;
     return options_agree(job) && destinations_differ(job) ? REQUEST_JOB : REQUEST_WRONG;
 }
 

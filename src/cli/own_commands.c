@@ -78,6 +78,16 @@ static const struct option_spec gate_options[] = {
       .help = "the same for MC/DC conditions" },
     { "fail-under-each-file", 0, GATE(METRIC_LINES, GATE_EACH_FILE),
       .help = "fail if under N% of any one file's lines are covered" },
+    { "max-missed-lines", 0, GATE(METRIC_LINES, GATE_MISSED),
+      .help = "fail if more than N lines are missed" },
+    { 0 },
+};
+
+static const struct option_spec gap_options[] = {
+    { "carry-forward", 0, LIST(carry_forward, "INPUT"),
+      .help = "take unchanged files that no input measures from INPUT" },
+    { "sources", 0, LIST(unloaded, "PATTERN"),
+      .help = "count the files that match as missed, if no input measures them" },
     { 0 },
 };
 
@@ -122,6 +132,8 @@ static const struct option_spec functions_options[] = {
 static const struct option_spec tests_options[] = {
     { "changed-by", 0, TEXT(tests.changed_by, "DIFF"),
       .help = "print the tests that ran a function that DIFF touches" },
+    { "since", 0, TEXT(tests.since, "REV"), EXCLUDES("--changed-by"),
+      .help = "the same for what has changed since HEAD left REV" },
     { "minimal", 0, FLAG(tests.minimal),
       .help = "print a small set of tests that keeps all the coverage" },
     { "json", 0, OUTPUT(test_json_output, NULL), .help = "print JSON" },
@@ -181,7 +193,7 @@ static bool complete_summary(struct job *job)
 
 static bool complete_tests(struct job *job)
 {
-    bool chooses = job->tests.changed_by || job->tests.minimal;
+    bool chooses = choice_is_by_change(&job->tests) || job->tests.minimal;
 
     if (job->merge.forget_test_names)
         return diag_fail(job->diag, NOWHERE, "--forget-test-names would leave no tests to list");
@@ -210,12 +222,13 @@ static bool complete_bazel_merger(struct job *job)
 #define GROUP(title, table) { .heading = (title), .options = (table) }
 #define THRESHOLDS GROUP("Thresholds", gate_options)
 #define BUILDS GROUP("Capture", capture_input_table), { "", capture_option_table, NEEDS("--capture") }
+#define GAPS GROUP("Unmeasured files", gap_options)
 #define CHANGES GROUP("Changes", comparison_option_table), GROUP("People and time", team_option_table)
 #define COMMON GROUP("Filters", filter_option_table), GROUP("Shared options", shared_options)
 
 const struct command own_commands[] = {
     { "merge", "INPUT...", "merge into one tracefile",
-      { GROUP("Output", merge_options), GROUP("", tracefile_options), BUILDS, THRESHOLDS, COMMON },
+      { GROUP("Output", merge_options), GROUP("", tracefile_options), BUILDS, GAPS, THRESHOLDS, COMMON },
       .output = &lcov_output },
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
       { GROUP("Outputs", output_option_table),
@@ -223,14 +236,14 @@ const struct command own_commands[] = {
         { "Cobertura", cobertura_option_table, NEEDS("--cobertura") },
         { "Tracefile", tracefile_options, IDLE_WITHOUT("--lcov") },
         { "JSON", listing_option_table, IDLE_WITHOUT("--json") },
-        BUILDS, CHANGES, THRESHOLDS, COMMON },
+        BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
       .complete = complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
       { GROUP("Output", summary_options), GROUP("", listing_option_table),
-        BUILDS, CHANGES, THRESHOLDS, COMMON },
+        BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
       .complete = complete_summary },
     { "functions", "INPUT...", "rank functions by their calls or their risk",
-      { GROUP("Listing", functions_options), BUILDS, THRESHOLDS, COMMON },
+      { GROUP("Listing", functions_options), BUILDS, GAPS, THRESHOLDS, COMMON },
       .output = &function_list_output },
     { "tests", "INPUT...", "list the tests, or choose those to run",
       { GROUP("Listing", tests_options), COMMON },
@@ -239,6 +252,7 @@ const struct command own_commands[] = {
       { { "Output", merge_options, IDLE_WITH("--zero-counters") },
         { "", tracefile_options, IDLE_WITH("--zero-counters") },
         GROUP("Capture", capture_option_table), GROUP("", zeroing_options),
+        { "Unmeasured files", gap_options, IDLE_WITH("--zero-counters") },
         { "Thresholds", gate_options, IDLE_WITH("--zero-counters") }, COMMON },
       .complete = complete_capture, .output = &lcov_output },
     { "bazel-merger", "", "merge as Bazel's --coverage_report_generator",

@@ -4,6 +4,7 @@
 
 #include "console.h"
 #include "context.h"
+#include "covfold/base/destination.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/progress.h"
 #include "covfold/base/staging.h"
@@ -147,6 +148,23 @@ struct output_subject run_subject(const struct run *run)
     };
 }
 
+/* If it did, a retry would pass. */
+static bool would_replace_failed_baseline(const struct run *run, const char *path)
+{
+    bool has_failed = false, is_baseline = false;
+
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        has_failed |= run->verdicts.items[i].is_of_ratchet && !run->verdicts.items[i].passed;
+    for (size_t i = 0; has_failed && !is_baseline && i < run->baselines.count; i++)
+        is_baseline =
+            destination_of(path) == DESTINATION_FILE && is_same_file(path, run->baselines.items[i]);
+    if (is_baseline)
+        diag_note(run->rt.diag, FAULT_UNUSED, (struct place){ .file = path },
+                  "this baseline is left as it is, since the run has failed its ratchet; "
+                  "--accept-drop replaces it");
+    return is_baseline;
+}
+
 static bool write_outputs(const struct run *run, const struct output *outputs, size_t count)
 {
     const struct output_subject subject = run_subject(run);
@@ -159,7 +177,8 @@ static bool write_outputs(const struct run *run, const struct output *outputs, s
             !callback_is_set(simplify) || names_simplify_by(&run->rt, simplify, run->coverage);
     }
     for (size_t i = 0; written && i < count; i++)
-        written = output_write(&run->rt, &outputs[i], &subject);
+        written = would_replace_failed_baseline(run, outputs[i].path) ||
+                  output_write(&run->rt, &outputs[i], &subject);
     return written && !diag_stopped(run->rt.diag);
 }
 
@@ -286,6 +305,7 @@ static void end(struct run *run)
     changes_free(run->changes);
     strings_free(&run->inputs);
     strings_free(&run->baselines);
+    strings_free(&run->carried);
     strings_free(&run->intersect);
     strings_free(&run->subtract);
     project_free(run->project);

@@ -4,6 +4,7 @@
 #include "covfold/project/source_edits.h"
 #include "covfold/read/history.h"
 #include "covfold/transform/compare.h"
+#include "covfold/transform/gaps.h"
 #include "covfold/transform/sets.h"
 
 static bool apply_set_operation(struct run *run, enum set_operation operation,
@@ -15,6 +16,23 @@ static bool apply_set_operation(struct run *run, enum set_operation operation,
     bool applied = other && set_operation_apply(&run->rt, operation, run->coverage, other);
     coverage_free(other);
     return applied;
+}
+
+/* What can be carried forward is, before the rest counts as missed. */
+static bool fill_gaps(struct run *run)
+{
+    const struct job *job = run->job;
+    const struct gaps gaps = { &run->rt, run->project, run->sources, run->coverage, &run->doubts };
+
+    if (job->carry_forward.count > 0) {
+        struct coverage *earlier = run_load(run, &run->carried, DOUBTED_COUNTS);
+        bool is_carried = earlier && gaps_carry_forward(&gaps, earlier);
+
+        coverage_free(earlier);
+        if (!is_carried)
+            return false;
+    }
+    return job->unloaded.count == 0 || gaps_count_as_missed(&gaps, &job->unloaded);
 }
 
 static bool check_versions(const struct run *run)
@@ -57,15 +75,17 @@ bool run_transform(struct run *run)
 {
     const struct job *job = run->job;
 
-    if (!check_versions(run) ||
+    if (!fill_gaps(run) || !check_versions(run) ||
         !apply_set_operation(run, SET_INTERSECT, &job->intersect, &run->intersect) ||
         !apply_set_operation(run, SET_SUBTRACT, &job->subtract, &run->subtract) ||
         !convert_if_asked(run) ||
         !filters_apply(&run->rt, &run->filters, run->sources, run->coverage) || !check_result(run))
         return false;
-    /* With --checksum, the filters have made a checksum that differs an error. */
-    doubt_edited_sources(&run->rt, run->sources, run->coverage, !job->filters.checksums,
-                         &run->doubts);
+    /* With --checksum, the filters have made a checksum that differs an error. A choice of tests
+     * expects its sources to have changed. */
+    if (!choice_is_by_change(&job->tests))
+        doubt_edited_sources(&run->rt, run->sources, run->coverage, !job->filters.checksums,
+                             &run->doubts);
     if (job_dialect(job) == DIALECT_COVFOLD)
         fingerprint_sources(&run->rt, run->sources, &run->doubts, run->coverage);
     return !blame_is_wanted(&job->blame) ||
@@ -130,24 +150,50 @@ static bool select_if_asked(struct run *run, struct comparison *comparison)
     return compare_if_asked(run, comparison);
 }
 
+/* From a file or from git. Returns NULL if neither is given, or the run has stopped. */
+static const struct diff *load_diff(const struct run *run, const char *path, const char *since,
+                                    struct diff *diff)
+{
+    bool is_read = since ? diff_since(&run->rt, sources_repository(run->sources), since, diff)
+                         : path && diff_read(run->rt.diag, path, diff);
+
+    return is_read ? diff : NULL;
+}
+
+static bool choose_tests(struct run *run)
+{
+    const struct test_choice *choice = &run->job->tests;
+    struct diff diff = { 0 };
+    const struct measured_change change = {
+        &run->rt, load_diff(run, choice->changed_by, choice->since, &diff), run->project,
+        run->sources, run->coverage
+    };
+
+    run->tests = tests_choose(choice, &change);
+    diff_free(&diff);
+    return !diag_stopped(run->rt.diag);
+}
+
 /* As in genhtml, the gates are for all lines, and so come before the selection. */
 static bool compare_judge_and_select(struct run *run)
 {
     const struct comparison_options *options = &run->job->comparison;
     struct diff diff = { 0 };
-    bool going = !options->diff || diff_read(run->rt.diag, options->diff, &diff);
+    const struct diff *patch = load_diff(run, options->diff, options->since, &diff);
+    bool going = !diag_stopped(run->rt.diag);
     struct coverage *baseline = going && options->baselines.count > 0
                                     ? run_load(run, &run->baselines, DOUBTED_BASELINE)
                                     : NULL;
     struct comparison comparison = {
         .today = run->coverage,
         .baseline = baseline,
-        .diff = options->diff ? &diff : NULL,
+        .diff = patch,
         .filters = &run->filters,
         .sources = run->sources,
         .project = run->project,
         .doubts = &run->doubts,
         .new_file_as_baseline = options->new_file_as_baseline,
+        .by_numbers = run->job->front_end != FRONT_END_OWN,
         .match_base_names = options->elide_path_mismatch,
     };
 
@@ -165,13 +211,11 @@ bool run_judge(struct run *run)
 {
     const struct job *job = run->job;
 
-    if (!compare_judge_and_select(run))
+    if ((run->needs & NEEDS_TESTS && !choose_tests(run)) || !compare_judge_and_select(run))
         return false;
     if (blame_is_wanted(&job->blame))
         group_by_commits(run->coverage, &job->ages, run->timestamp, &run->groupings[BY_AUTHOR],
                          &run->groupings[BY_AGE]);
-    if (run->needs & NEEDS_TESTS)
-        run->tests = tests_choose(job->diag, &job->tests, run->project, run->coverage);
     job_describe(job, &run->settings);
     for (size_t i = 0; i < run->verdicts.count; i++)
         strings_add(&run->settings, run->verdicts.items[i].demand);

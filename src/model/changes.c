@@ -32,6 +32,100 @@ const char *change_key(enum change change)
     return names[change].key;
 }
 
+const char *gist_words(enum change gist)
+{
+    return gist == CHANGE_NEW_MISSED ? "new and missed" : change_key(gist);
+}
+
+/* A module that no test loads any more is missing from some tools' reports, and a whole kind of
+ * data goes with one option. */
+enum change gist_of(const struct file_changes *file, enum metric metric, enum change change)
+{
+    if (change == CHANGE_NEW_MISSED || change == CHANGE_INCLUDED_MISSED)
+        return CHANGE_NEW_MISSED;
+    if (change == CHANGE_LOST || (change == CHANGE_EXCLUDED_HIT && file->has_dropped[metric]))
+        return CHANGE_LOST;
+    return change == CHANGE_GAINED ? change : CHANGE_KINDS;
+}
+
+uint64_t gist_count(const struct file_changes *file, enum metric metric, enum change gist)
+{
+    uint64_t count = 0;
+
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        count += gist_of(file, metric, change) == gist ? file->counts.of[metric][change] : 0;
+    return count;
+}
+
+uint64_t gist_total(const struct changes *changes, enum metric metric, enum change gist)
+{
+    uint64_t count = 0;
+
+    for (size_t i = 0; i < changes->files.count; i++)
+        count += gist_count(&changes->files.items[i], metric, gist);
+    return count;
+}
+
+static void add_place(place_list *places, uint32_t line, enum metric metric)
+{
+    struct change_place *last = places->count > 0 ? &places->items[places->count - 1] : NULL;
+
+    if (last && last->metric == metric && line - last->lines.last <= (metric == METRIC_LINES))
+        last->lines.last = line;
+    else
+        VEC_PUSH(*places, (struct change_place){ { line, line }, metric });
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const struct change_place *x = a, *y = b;
+
+    return x->lines.first != y->lines.first ? COMPARE(x->lines.first, y->lines.first)
+                                            : COMPARE(x->metric, y->metric);
+}
+
+place_list gist_places(const struct file_changes *file, enum change gist)
+{
+    place_list places = { 0 };
+
+    for (size_t i = 0; i < file->lines.count; i++)
+        if (gist_of(file, METRIC_LINES, file->lines.items[i].change) == gist)
+            add_place(&places, file->lines.items[i].number, METRIC_LINES);
+    for (size_t i = 0; i < file->records.count; i++) {
+        struct record_change record = file->records.items[i];
+
+        if (gist_of(file, record.metric, record.change) == gist &&
+            gist_of(file, METRIC_LINES, change_of_line(file, record.line)) != gist)
+            add_place(&places, record.line, record.metric);
+    }
+    VEC_SORT(places, compare_places);
+    if (!file->file && places.count > 0) {
+        places.items[0] = (struct change_place){ 0 };
+        places.count = 1;
+    }
+    return places;
+}
+
+void change_place_append(struct buffer *out, struct change_place place)
+{
+    if (place.lines.last == 0)
+        buffer_add_string(out, "(no longer measured)");
+    else
+        line_range_append(out, place.lines);
+    if (place.metric != METRIC_LINES)
+        buffer_format(out, " (%s)", metric_singular(place.metric));
+}
+
+void place_append(struct buffer *out, const char *path, const struct escapes *escapes,
+                  const struct change_place *place)
+{
+    text_append(out, span_of(path), escapes);
+    if (!place)
+        return;
+    buffer_add_char(out, place->lines.last == 0 ? ' ' : ':');
+    change_place_append(out, *place);
+}
+
 const char *changes_why_no_patch(const struct changes *changes)
 {
     if (changes->counts.patch.found > 0)
@@ -134,6 +228,8 @@ void changes_free(struct changes *changes)
         free(changes->files.items[i].records.items);
     }
     free(changes->files.items);
+    for (size_t i = 0; i < changes->unmeasured.count; i++)
+        line_set_free(&changes->unmeasured.items[i].lines);
     free(changes->unmeasured.items);
     arena_free(&changes->paths);
     free(changes);

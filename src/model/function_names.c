@@ -55,6 +55,12 @@ static bool is_local_in_jvm(struct span name)
                        span_find(span_between(dollar, span_end(name)), SPAN("."))));
 }
 
+bool name_is_anonymous(struct span name)
+{
+    return span_starts_with(name, SPAN("(anonymous_")) ||
+           span_starts_with(name, SPAN("anonymous_")) || span_equal(name, SPAN("<anonymous>"));
+}
+
 bool name_is_local(struct span name)
 {
     struct span bare = symbol_without_unit(name);

@@ -2,25 +2,6 @@
 
 #include "covfold/base/text.h"
 
-const struct totals *history_bar(const struct history *history)
-{
-    for (size_t i = history->lines.count; i-- > 0;) {
-        const struct build *build = &history->lines.items[i].build;
-
-        if (history->lines.items[i].is_known)
-            return build->has_dropped ? &build->must_reach : &build->totals;
-    }
-    return NULL;
-}
-
-void history_keep_bar(struct history *history, const struct totals *otherwise)
-{
-    const struct totals *bar = history_bar(history);
-
-    history->today.has_dropped = true;
-    history->today.must_reach = bar ? *bar : *otherwise;
-}
-
 void build_add_name(struct buffer *out, const struct build *build)
 {
     if (*build->label)

@@ -4,7 +4,8 @@ void line_set_add(struct line_set *set, uint32_t first, uint32_t last)
 {
     if (first > last)
         return;
-    while (set->ranges.count > 0 && set->ranges.items[set->ranges.count - 1].last >= first) {
+    while (set->ranges.count > 0 &&
+           set->ranges.items[set->ranges.count - 1].last + UINT64_C(1) >= first) {
         struct line_range overlapped = set->ranges.items[--set->ranges.count];
 
         first = MIN(first, overlapped.first);

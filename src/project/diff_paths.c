@@ -53,8 +53,10 @@ static struct disk_node *find_home(struct placer *placer)
     struct disk_node *repository = project->repository;
     struct strings homes = { 0 };
 
-    if (repository == project->top)
+    if (repository == project->top || placer->count == 0)
         return project->top;
+    if (placer->paths->start != START_UNKNOWN)
+        return placer->paths->start == START_AT_TOP ? project->top : repository;
     strings_add(&homes, project->top->path);
     strings_add(&homes, repository->path);
     bool is_repository = prefix_choose(&homes, SIZE_MAX, fit_at, placer) == homes.items[1];

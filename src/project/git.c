@@ -1,16 +1,20 @@
 #include "covfold/project/git.h"
 
 #include "covfold/base/files.h"
+#include "covfold/base/name.h"
 #include "covfold/base/path.h"
+#include "covfold/model/fingerprint.h"
 #include "covfold/project/callback.h"
 
 bool git_run(const struct runtime *rt, const char *directory, const char *const words[],
              struct reply *reply)
 {
-    /* A hook is given the last three, which would lead git astray in any other directory. */
+    /* A hook is given GIT_DIR and the next two, which would lead git astray in any other directory.
+     */
     static const char *const settings[] = {
         "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=0",
-        "GIT_DIR",  "GIT_WORK_TREE",           "GIT_INDEX_FILE",       NULL,
+        "GIT_DIR",  "GIT_WORK_TREE",           "GIT_INDEX_FILE",       "GIT_DIFF_OPTS",
+        NULL,
     };
 
     return process_run(rt, &(struct launch){ (char *const *)words, directory, settings }, SPAN(""),
@@ -37,4 +41,82 @@ char *repository_around(struct span directory)
 char *git_head(const struct runtime *rt, const char *directory)
 {
     return git_answer(rt, directory, GIT("rev-parse", "--verify", "--quiet", "HEAD"));
+}
+
+static bool read_blob(const struct runtime *rt, const char *repository, const char *name,
+                      const char *fingerprint, struct buffer *text)
+{
+    struct reply reply = { 0 };
+    bool is_read = git_run(rt, repository, GIT("cat-file", "blob", name), &reply);
+    struct span blob = buffer_span(&reply.output);
+
+    span_take_prefix(&blob, BYTE_ORDER_MARK);
+    buffer_set(text, blob);
+    reply_free(&reply);
+    return is_read && strcmp(fingerprint_of(buffer_span(text)).text, fingerprint) == 0;
+}
+
+/* A blob has another id if it has CR LF or a byte-order mark, or in a repository of SHA-256. */
+static bool search_versions(const struct runtime *rt, const char *repository, const char *path,
+                            const char *fingerprint, struct buffer *text)
+{
+    struct reply commits = { 0 };
+    bool is_found = false;
+
+    git_run(rt, repository, GIT("rev-list", "--all", "--full-history", "-100", "--", path),
+            &commits);
+    for (struct span rest = buffer_span(&commits.output), id;
+         !is_found && span_take_line(&rest, &id);) {
+        char *name = xformat("%.*s:%s", SPAN_ARG(id), path);
+
+        is_found = read_blob(rt, repository, name, fingerprint, text);
+        free(name);
+    }
+    reply_free(&commits);
+    return is_found;
+}
+
+bool git_find_text(const struct runtime *rt, const char *location, const char *fingerprint,
+                   struct buffer *text)
+{
+    char *repository = repository_around(path_directory(span_of(location)));
+    struct span path;
+    bool is_found = repository && path_is_below(span_of(location), span_of(repository), &path) &&
+                    (read_blob(rt, repository, fingerprint, fingerprint, text) ||
+                     search_versions(rt, repository, path.data, fingerprint, text));
+
+    free(repository);
+    return is_found;
+}
+
+void git_drop_ignored(const struct runtime *rt, const char *repository, struct strings *paths)
+{
+    struct reply reply = { 0 };
+    struct name_set ignored = { 0 };
+    struct arena arena = { 0 };
+    size_t kept = 0;
+
+    git_run(rt, repository,
+            GIT("ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"),
+            &reply);
+    for (struct span rest = buffer_span(&reply.output), name;
+         span_take_field(&rest, '\0', &name);) {
+        name.size -= span_ends_with(name, SPAN("/"));
+        name_set_claim(&ignored, &arena, name);
+    }
+    for (size_t i = 0; i < paths->count; i++) {
+        struct span below = SPAN("");
+
+        path_is_below(span_of(paths->items[i]), span_of(repository), &below);
+        while (below.size > 0 && !name_set_get(&ignored, below))
+            below = path_directory(below);
+        if (below.size > 0)
+            free(paths->items[i]);
+        else
+            paths->items[kept++] = paths->items[i];
+    }
+    paths->count = kept;
+    name_set_free(&ignored);
+    arena_free(&arena);
+    reply_free(&reply);
 }

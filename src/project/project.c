@@ -186,6 +186,11 @@ bool project_would_keep(struct project *project, const struct file_identity *fil
     return selection_would_keep(project->selection, file);
 }
 
+bool project_excludes(struct project *project, const struct file_identity *file)
+{
+    return selection_excludes(project->selection, file);
+}
+
 void project_warn_unused(const struct project *project)
 {
     selection_warn_unused(project->selection);

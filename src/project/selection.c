@@ -160,17 +160,11 @@ bool selection_keeps(struct selection *selection, const char *written, const cha
 
 /* How an input would spell the file is not known. So that none is dropped by accident, a relative
  * pattern does not exclude it by the top's own name, and an absolute one always includes it. */
-bool selection_would_keep(struct selection *selection, const struct file_identity *file)
+bool selection_excludes(struct selection *selection, const struct file_identity *file)
 {
     char *rooted = xformat("/%s", file->from_top);
-    bool included = selection->include.count == 0, excluded = false;
+    bool excluded = false;
 
-    for (size_t i = 0; i < selection->include.count; i++) {
-        const struct rule *rule = &selection->include.items[i];
-        included |= path_is_absolute(buffer_span(&rule->pattern)) ||
-                    rule_matches(selection, rule, span_of(file->location)) ||
-                    rule_matches(selection, rule, span_of(file->from_top));
-    }
     for (size_t i = 0; i < selection->exclude.count; i++) {
         struct rule *rule = &selection->exclude.items[i];
         bool is_absolute = path_is_absolute(buffer_span(&rule->pattern));
@@ -179,7 +173,20 @@ bool selection_would_keep(struct selection *selection, const struct file_identit
             rule->used = excluded = true;
     }
     free(rooted);
-    return included && !excluded;
+    return excluded;
+}
+
+bool selection_would_keep(struct selection *selection, const struct file_identity *file)
+{
+    bool included = selection->include.count == 0;
+
+    for (size_t i = 0; i < selection->include.count; i++) {
+        const struct rule *rule = &selection->include.items[i];
+        included |= path_is_absolute(buffer_span(&rule->pattern)) ||
+                    rule_matches(selection, rule, span_of(file->location)) ||
+                    rule_matches(selection, rule, span_of(file->from_top));
+    }
+    return !selection_excludes(selection, file) && included;
 }
 
 static void warn_unused(struct diag *diag, const struct rules *rules, const char *kind)

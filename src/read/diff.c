@@ -277,6 +277,16 @@ static void add_edited_line(struct parser *parser, bool is_old)
         last->new_end = ++parser->new_line;
 }
 
+/* `whole` is the diff's line with its mark and its end. */
+static void keep_deleted_line(struct parser *parser, struct span whole)
+{
+    struct span rest = span_after(whole, 1), text = SPAN("");
+
+    span_take_prefix(&rest, BYTE_ORDER_MARK);
+    span_take_line(&rest, &text);
+    buffer_add_line(&parser->file.deleted, text);
+}
+
 /* Whether added lines follow a hunk that, by its counts, has ended. */
 static bool hunk_goes_on(const struct parser *parser)
 {
@@ -307,6 +317,8 @@ static bool read_hunk_lines(struct parser *parser, const struct edit *hunk)
         int mark = line.size > 0 ? line.data[0] : ' ';
         struct span text = span_after(line, line.size > 0);
 
+        if (mark == '-')
+            keep_deleted_line(parser, span_between(line.data, parser->rest.data));
         if (mark == ' ' || mark == '-')
             shown_lines_add(&parser->file.lines[DIFF_OLD], parser->old_line, text);
         if (mark == ' ' || mark == '+')
@@ -530,6 +542,11 @@ bool diff_read(struct diag *diag, const char *path, struct diff *diff)
                                      "cannot read the diff: %s", failure)
                          : diff_parse(diag, buffer_span(&text), input_name(path), diff);
 
+    if (going && diff->files.count == 0)
+        diag_note(
+            diag, FAULT_EMPTY, (struct place){ .file = input_name(path) },
+            "the diff is empty, which counts as no change; --since REV makes the diff itself, "
+            "and fails if git does");
     buffer_free(&text);
     return going;
 }
@@ -538,6 +555,7 @@ void diff_free(struct diff *diff)
 {
     for (size_t i = 0; i < diff->files.count; i++) {
         free(diff->files.items[i].edits.items);
+        buffer_free(&diff->files.items[i].deleted);
         free(diff->files.items[i].lines[DIFF_OLD].items);
         free(diff->files.items[i].lines[DIFF_NEW].items);
     }

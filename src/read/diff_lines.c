@@ -28,3 +28,23 @@ bool diff_adds_line(const struct diff_file *file, uint32_t line)
     size_t passed = EDITS_BEFORE(file, new_end, line);
     return passed < file->edits.count && file->edits.items[passed].new_start <= line;
 }
+
+void diff_undo(const struct diff_file *file, struct span text, struct buffer *old)
+{
+    struct span deleted = file ? buffer_span(&file->deleted) : SPAN(""), line;
+    size_t count = file ? file->edits.count : 0;
+    uint32_t number = 1;
+
+    old->size = 0;
+    for (size_t i = 0; i <= count; i++) {
+        struct edit edit =
+            i < count ? file->edits.items[i] : (struct edit){ 0, 0, UINT32_MAX, UINT32_MAX };
+
+        for (; number < edit.new_end && span_take_line(&text, &line); number++)
+            if (number < edit.new_start)
+                buffer_add_line(old, line);
+        for (; edit.old_start < edit.old_end && span_take_field(&deleted, '\n', &line);
+             edit.old_start++)
+            buffer_add_line(old, line);
+    }
+}

@@ -59,7 +59,7 @@ static uint64_t take_schema(struct json_scanner *json)
 
 static void take_build(struct json_scanner *json, struct arena *arena, struct build *build)
 {
-    bool has_totals = false;
+    bool has_totals = false, has_mark = false;
     struct span key;
 
     *build = (struct build){ .commit = "", .label = "" };
@@ -75,10 +75,13 @@ static void take_build(struct json_scanner *json, struct arena *arena, struct bu
         } else if (span_equal(key, SPAN("totals"))) {
             take_totals(json, &build->totals);
             has_totals = true;
-        } else if (span_equal(key, SPAN("must_reach"))) {
-            take_totals(json, &build->must_reach);
-            build->has_dropped = true;
+        } else if (span_equal(key, SPAN("must_reach")) || span_equal(key, SPAN("mark"))) {
+            build->has_dropped = span_equal(key, SPAN("must_reach"));
+            take_totals(json, &build->mark);
+            has_mark = true;
         }
+    if (!has_mark)
+        build->mark = build->totals;
     if (!has_totals)
         json_fail(json, "it has no totals");
 }

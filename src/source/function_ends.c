@@ -48,14 +48,6 @@ static void end_by_source(struct function *functions, size_t count, const struct
     outline_free(&outline);
 }
 
-static bool is_anonymous(const struct function *function)
-{
-    struct span name = name_span(function->name);
-
-    return span_starts_with(name, SPAN("(anonymous_")) ||
-           span_starts_with(name, SPAN("anonymous_")) || span_equal(name, SPAN("<anonymous>"));
-}
-
 /* `outer` is the last function before it that is not nested. */
 static bool seems_nested(const struct function *function, const struct function *outer,
                          const struct section *section)
@@ -70,7 +62,8 @@ static bool seems_nested(const struct function *function, const struct function 
         return true;
     /* Methods may be anonymous too, but a callback starts within a statement. */
     size_t at = section_seek_line(section, function->line);
-    return is_anonymous(function) && !is_anonymous(outer) &&
+    return name_is_anonymous(name_span(function->name)) &&
+           !name_is_anonymous(name_span(outer->name)) &&
            (outer->calls > 0 || function->calls == 0) && at < section->lines.count &&
            section->lines.items[at].number == function->line;
 }

@@ -1,6 +1,8 @@
 /* Three passes: brackets are matched, then statements are found forwards and ends backwards. */
 #include "covfold/source/structure.h"
 
+#include "words.h"
+
 /* Brackets are known by their index, and the first stands for the whole file. */
 struct bracket {
     uint32_t outer;
@@ -19,7 +21,7 @@ struct position {
 
 struct line_notes {
     struct position start;
-    uint32_t closer, block_end; /* of the outermost bracket, and block, that the line leaves open */
+    uint32_t closer; /* of the outermost bracket that the line leaves open */
     uint32_t next_code;
     uint32_t first_bracket; /* of an #if's arm: the first that it may have opened */
 };
@@ -34,22 +36,6 @@ struct builder {
     size_t semicolons;
 };
 
-static bool is_any(char c, const char *symbols)
-{
-    return c && strchr(symbols, c);
-}
-
-static char last_of(struct span code)
-{
-    return (char)(code.size > 0 ? code.data[code.size - 1] : 0);
-}
-
-static bool ends_with_word(struct span code, struct span word)
-{
-    return span_ends_with(code, word) &&
-           (code.size == word.size || !is_word_char(code.data[code.size - word.size - 1]));
-}
-
 /* Brackets. */
 
 /* `before` is the code that leads up to it. */
@@ -57,7 +43,8 @@ static void open_bracket(struct builder *b, char symbol, struct span before, uin
 {
     const struct language *language = b->outline->language;
     char last = last_of(before);
-    bool is_value = is_any(last, "=(,[?") || ends_with_word(before, SPAN("return")) ||
+    bool is_value = is_any(last, "=(,[?") ||
+                    word_is_among(last_word(before), " return const let var import export ") ||
                     (last == ':' && !b->brackets.items[b->at.bracket].is_block);
     bool is_block = symbol == '{' && !language_has(language, LANGUAGE_INDENTED) &&
                     (!is_value || language_has(language, LANGUAGE_SEMICOLONS));
@@ -140,15 +127,15 @@ static void note_closers(struct builder *b)
 {
     for (size_t i = b->brackets.count; i-- > 1;) {
         struct bracket *bracket = &b->brackets.items[i];
-        struct line_notes *notes = &b->notes[bracket->lines.first];
 
         if (bracket->stand_in) {
             bracket->lines.last = b->brackets.items[bracket->stand_in].lines.last;
             bracket->is_block = b->brackets.items[bracket->stand_in].is_block;
         }
         if (bracket->lines.last > bracket->lines.first) {
-            notes->closer = bracket->lines.last;
-            notes->block_end = bracket->is_block ? bracket->lines.last : notes->block_end;
+            b->notes[bracket->lines.first].closer = bracket->lines.last;
+            if (bracket->is_block)
+                b->lines[bracket->lines.first].block_end = bracket->lines.last;
         }
     }
 }
@@ -169,8 +156,10 @@ static bool goes_on(const struct language *language, struct span before, struct 
     if (is_any(first, ".,?|={") || span_starts_with(code, SPAN("->")) ||
         (is_any(first, "+-*/%&^:<>") && is_space(code.data[1 + (code.data[1] == first)])))
         return true;
+    if (last == ')' && word_is_among(first_word(code), " const noexcept override requires throws "))
+        return language_has(language, LANGUAGE_SEMICOLONS);
     return language_has(language, LANGUAGE_SEMICOLONS) && !is_any(last, "}):]") &&
-           !ends_with_word(before, SPAN("else")) && !ends_with_word(before, SPAN("do"));
+           !word_is_among(last_word(before), " else do ");
 }
 
 /* An earlier line of the same statement, or else `number`. */
@@ -234,8 +223,8 @@ static void find_ends(struct builder *b)
         next_code = head;
     }
     for (uint32_t head = 1; head <= count; head++)
-        if (b->notes[head].block_end)
-            b->lines[head].end = b->notes[head].block_end;
+        if (b->lines[head].block_end)
+            b->lines[head].end = b->lines[head].block_end;
 }
 
 void structure_build(struct structure *structure, const struct outline *outline)
@@ -249,7 +238,7 @@ void structure_build(struct structure *structure, const struct outline *outline)
     for (uint32_t number = 1; number <= count; number++) {
         const struct outline_line *line = &outline->lines.items[number - 1];
 
-        b.lines[number] = (struct line_structure){ number, 0, b.guard };
+        b.lines[number] = (struct line_structure){ number, .guard = b.guard };
         b.notes[number].start = b.at;
         if (line->kind == LINE_CODE)
             match_brackets(&b, number);

@@ -39,11 +39,7 @@ static void list_place(struct buffer *list, const char *path, const struct line_
     if (span_ends_with(buffer_span(list), SPAN("%0A...")))
         return;
     buffer_add_string(list, "%0A");
-    text_append(list, span_of(path), &in_message);
-    if (range) {
-        buffer_add_char(list, ':');
-        line_range_append(list, *range);
-    }
+    place_append(list, path, &in_message, range ? &(struct change_place){ .lines = *range } : NULL);
     if (list->size > LONGEST_MESSAGE - SENTENCE_ROOM) {
         list->size = before;
         buffer_add_string(list, "%0A...");
@@ -63,11 +59,15 @@ static void add_notices(struct buffer *out, const struct output_subject *subject
         text_append(out, span_of(notices.items[i]), &in_message);
         buffer_add_char(out, '\n');
     }
-    for (size_t i = 0; i < changes->unmeasured.count; i++)
-        list_place(&files, changes->unmeasured.items[i]->from_repository, NULL);
+    for (size_t i = 0; i < changes->unmeasured.count; i++) {
+        const struct unmeasured *file = &changes->unmeasured.items[i];
+
+        for (size_t k = 0; k < MAX(file->lines.ranges.count, 1); k++)
+            list_place(&files, file->identity->from_repository,
+                       k < file->lines.ranges.count ? &file->lines.ranges.items[k] : NULL);
+    }
     if (files.size > 0)
-        buffer_format(out,
-                      "::notice title=Not measured::No input measures these changed sources:%s\n",
+        buffer_format(out, "::notice title=Not measured::" UNMEASURED_HEADING ":%s\n",
                       buffer_string(&files));
     strings_free(&notices);
     buffer_free(&files);

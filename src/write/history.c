@@ -82,8 +82,8 @@ static void add_today(struct buffer *out, const struct output_subject *subject)
     json_put_text(out, "commit", span_of(today->commit));
     json_put_text(out, "label", span_of(today->label));
     add_totals(out, "totals", &today->totals);
-    if (today->has_dropped)
-        add_totals(out, "must_reach", &today->must_reach);
+    if (today->has_dropped || memcmp(&today->mark, &today->totals, sizeof today->mark) != 0)
+        add_totals(out, today->has_dropped ? "must_reach" : "mark", &today->mark);
     json_put_start(out, "owners", '{');
     for (size_t i = 0; owners && i < owners->groups.count; i++) {
         json_put_key(out, name_span(&owners->groups.items[i]->name));

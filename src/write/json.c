@@ -47,6 +47,29 @@ static void add_ranges(struct buffer *out, const char *key, const struct file_ch
     buffer_add_char(out, ']');
 }
 
+static void add_unmeasured(struct buffer *out, const struct changes *changes)
+{
+    const struct unmeasured *files = changes->unmeasured.items;
+    size_t count = changes->unmeasured.count, whole = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        if (files[i].is_whole && whole++ == 0)
+            json_put_start(out, "unmeasured", '[');
+        if (files[i].is_whole)
+            json_put_text(out, NULL, span_of(files[i].identity->from_top));
+    }
+    buffer_repeat(out, ']', whole > 0);
+    json_put_start(out, "unmeasured_lines", '[');
+    for (size_t i = 0; i < count; i++) {
+        start_file(out, files[i].identity->from_top);
+        json_put_start(out, "lines", '[');
+        for (size_t k = 0; k < files[i].lines.ranges.count; k++)
+            add_range(out, files[i].lines.ranges.items[k]);
+        buffer_add_string(out, "]}");
+    }
+    buffer_add_char(out, ']');
+}
+
 static void add_patch(struct buffer *out, const struct changes *changes,
                       const struct doubts *doubts)
 {
@@ -54,12 +77,8 @@ static void add_patch(struct buffer *out, const struct changes *changes,
     json_put_hits(out, changes->counts.patch);
     json_put_number(out, "diff_files", changes->diff_files);
     json_put_number(out, "diff_files_found", changes->diff_files_found);
-    if (changes->unmeasured.count > 0) {
-        json_put_start(out, "unmeasured", '[');
-        for (size_t i = 0; i < changes->unmeasured.count; i++)
-            json_put_text(out, NULL, span_of(changes->unmeasured.items[i]->from_top));
-        buffer_add_char(out, ']');
-    }
+    if (changes->unmeasured.count > 0)
+        add_unmeasured(out, changes);
     if (changes->is_patch_in_doubt) {
         json_put_start(out, "doubts", '[');
         for (size_t i = 0; i < doubts->count; i++)
@@ -95,6 +114,24 @@ static void add_categories(struct buffer *out, const struct change_counts *count
     }
 }
 
+/* The line of each, for each kind that has any. */
+static void add_lost_records(struct buffer *out, const struct file_changes *file)
+{
+    for (enum metric metric = METRIC_FUNCTIONS; metric < METRICS; metric++) {
+        if (file->counts.of[metric][CHANGE_LOST] == 0)
+            continue;
+        char *key = xformat("lost_%s", metric_name(metric));
+
+        json_put_start(out, key, '[');
+        for (size_t i = 0; i < file->records.count; i++)
+            if (file->records.items[i].metric == metric &&
+                file->records.items[i].change == CHANGE_LOST)
+                json_put_number(out, NULL, file->records.items[i].line);
+        buffer_add_char(out, ']');
+        free(key);
+    }
+}
+
 static void add_changes(struct buffer *out, const struct changes *changes)
 {
     start_member(out, "changes", '{');
@@ -108,6 +145,7 @@ static void add_changes(struct buffer *out, const struct changes *changes)
         add_categories(out, &file->counts);
         add_ranges(out, "gained", file, CHANGE_GAINED);
         add_ranges(out, "lost", file, CHANGE_LOST);
+        add_lost_records(out, file);
         buffer_add_char(out, '}');
     }
     buffer_add_string(out, "]}");

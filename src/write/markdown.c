@@ -115,51 +115,81 @@ static void add_totals(struct buffer *out, const struct coverage *coverage,
     }
 }
 
-static void add_ranges(struct buffer *out, const struct file_changes *file, enum change change)
-{
-    struct line_range range;
+/* A row for each file, under a heading that comes with the first. */
+struct place_table {
+    struct buffer *out;
+    const char *heading;
+    size_t rows;
+};
 
-    for (size_t cursor = 0, count = 0; next_changed_range(file, change, &cursor, &range); count++) {
-        if (count == MAX_RANGES_A_FILE) {
-            buffer_add_string(out, ", ...");
-            return;
+/* Frees the places. */
+static void add_place_row(struct place_table *table, const struct file_identity *file,
+                          place_list places)
+{
+    struct buffer *out = table->out;
+
+    if (table->rows == 0)
+        buffer_format(out, "\n| File | %s |\n|:--|:--|\n", table->heading);
+    if (table->rows++ < MAX_LISTED_FILES) {
+        start_row(out, file->from_repository);
+        buffer_add_string(out, " | ");
+        for (size_t i = 0; i < MIN(places.count, MAX_RANGES_A_FILE); i++) {
+            buffer_add_string(out, i > 0 ? ", " : "");
+            change_place_append(out, places.items[i]);
         }
-        buffer_add_string(out, count > 0 ? ", " : "");
-        line_range_append(out, range);
+        buffer_add_string(out, places.count > MAX_RANGES_A_FILE ? ", ... |\n" : " |\n");
     }
+    free(places.items);
 }
 
-static void add_places(struct buffer *out, const struct changes *changes, enum change change,
-                       const char *heading)
+static void end_place_table(const struct place_table *table)
 {
-    size_t files = 0;
+    if (table->rows > MAX_LISTED_FILES)
+        buffer_format(table->out, "| and %zu more | |\n", table->rows - MAX_LISTED_FILES);
+}
 
-    if (changes->counts.of[METRIC_LINES][change] == 0)
-        return;
-    buffer_format(out, "\n| File | %s |\n|:--|:--|\n", heading);
+static void add_missed(struct buffer *out, const struct changes *changes)
+{
+    struct place_table table = { out, .heading = "Changed lines that are not covered" };
+
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
-        if (file->counts.of[METRIC_LINES][change] == 0 || ++files > MAX_LISTED_FILES)
-            continue;
-        start_row(out, file->identity->from_repository);
-        buffer_add_string(out, " | ");
-        add_ranges(out, file, change);
-        buffer_add_string(out, " |\n");
+        struct change_place place = { 0 };
+        place_list places = { 0 };
+
+        for (size_t cursor = 0; next_changed_range(file, CHANGE_NEW_MISSED, &cursor, &place.lines);)
+            VEC_PUSH(places, place);
+        if (places.count > 0)
+            add_place_row(&table, file->identity, places);
     }
-    if (files > MAX_LISTED_FILES)
-        buffer_format(out, "| and %zu more | |\n", files - MAX_LISTED_FILES);
+    end_place_table(&table);
 }
 
-static void add_unmeasured(struct buffer *out, const identity_list *files)
+static void add_unmeasured(struct buffer *out, const struct changes *changes)
 {
-    if (files->count > 0)
-        buffer_add_string(out, "\n| Changed sources that no input measures |\n|:--|\n");
-    for (size_t i = 0; i < MIN(files->count, MAX_LISTED_FILES); i++) {
-        start_row(out, files->items[i]->from_repository);
-        buffer_add_string(out, " |\n");
+    struct place_table table = { out, .heading = UNMEASURED_HEADING };
+
+    for (size_t i = 0; i < changes->unmeasured.count; i++) {
+        const struct unmeasured *file = &changes->unmeasured.items[i];
+        place_list places = { 0 };
+
+        for (size_t k = 0; k < file->lines.ranges.count; k++)
+            VEC_PUSH(places, (struct change_place){ .lines = file->lines.ranges.items[k] });
+        add_place_row(&table, file->identity, places);
     }
-    if (files->count > MAX_LISTED_FILES)
-        buffer_format(out, "| and %zu more |\n", files->count - MAX_LISTED_FILES);
+    end_place_table(&table);
+}
+
+static void add_gist_places(struct place_table table, const struct changes *changes,
+                            enum change gist)
+{
+    for (size_t i = 0; i < changes->files.count; i++) {
+        place_list places = gist_places(&changes->files.items[i], gist);
+
+        if (places.count > 0)
+            add_place_row(&table, changes->files.items[i].identity, places);
+    }
+    end_place_table(&table);
 }
 
 static void add_patch(struct buffer *out, const struct changes *changes)
@@ -172,26 +202,32 @@ static void add_patch(struct buffer *out, const struct changes *changes)
     else
         buffer_format(out, "**%s** of the changed lines are covered (%s).\n",
                       rate_phrase(patch).text, fraction_phrase(patch).text);
-    add_places(out, changes, CHANGE_NEW_MISSED, "Changed lines that are not covered");
-    add_unmeasured(out, &changes->unmeasured);
+    add_missed(out, changes);
+    add_unmeasured(out, changes);
 }
 
-static void add_categories(struct buffer *out, const struct changes *changes)
+static void add_gists(struct buffer *out, const struct changes *changes)
 {
-    bool any = false;
-
     buffer_add_string(out, "\n### Since the baseline\n\n");
-    for (enum change change = 0; change < CHANGE_KINDS; change++) {
-        uint64_t count = changes->counts.of[METRIC_LINES][change];
-        if (count == 0 || change_is_still(change))
-            continue;
-        buffer_format(out, "- %" PRIu64 " line%s %s\n", count, count == 1 ? "" : "s",
-                      change_words(change));
-        any = true;
+    for (size_t i = 0; i < GISTS; i++) {
+        const char *joint = "";
+
+        buffer_format(out, "- %s: ", gist_words(gists[i]));
+        for (enum metric metric = 0; metric < METRICS; metric++) {
+            uint64_t count = gist_total(changes, metric, gists[i]);
+
+            if (count == 0)
+                continue;
+            buffer_format(out, "%s%" PRIu64 " %s", joint, count,
+                          count == 1 ? metric_singular(metric) : metric_name(metric));
+            joint = ", ";
+        }
+        buffer_add_string(out, *joint ? "\n" : "nothing\n");
     }
-    if (!any)
-        buffer_add_string(out, "No line has gained or lost coverage.\n");
-    add_places(out, changes, CHANGE_LOST, "Lines that are no longer covered");
+    if (patch_lacks_new_misses(changes))
+        add_gist_places((struct place_table){ out, .heading = "New and missed" }, changes,
+                        CHANGE_NEW_MISSED);
+    add_gist_places((struct place_table){ out, .heading = "Lost" }, changes, CHANGE_LOST);
 }
 
 static uint64_t missed_lines(const struct file *file)
@@ -281,7 +317,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
     if (changes && changes->has_diff)
         add_patch(out, changes);
     if (has_baseline)
-        add_categories(out, changes);
+        add_gists(out, changes);
     if (subject->groupings[BY_OWNER])
         add_owners(out, subject->groupings[BY_OWNER]);
     add_worst_files(out, coverage);

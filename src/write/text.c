@@ -11,9 +11,9 @@
 enum {
     MAX_NAME_WIDTH = 100, /* a longer path pushes its own row out, not the whole table */
     RATE_WIDTH = sizeof "100.0%" - 1,
-    CATEGORY_WIDTH = 36,
+    CATEGORY_WIDTH = 28,
     COUNT_WIDTH = 11,
-    FEW_FILES = 20,
+    FEW_PLACES = 20,
 };
 
 struct columns {
@@ -182,48 +182,79 @@ static void add_totals(struct buffer *out, const struct coverage *coverage)
     }
 }
 
-/* One "path:line" a row, which terminals and editors can follow. */
-static void add_places(struct buffer *out, const struct changes *changes, enum change change,
-                       const char *heading)
+/* Rows of "path:line", under a heading that comes with the first. */
+struct listing {
+    struct buffer *out;
+    const char *heading;
+    size_t most, count;
+};
+
+/* `place` may be NULL. */
+static void list_place(struct listing *list, const struct file_identity *file,
+                       const struct change_place *place)
 {
-    if (changes->counts.of[METRIC_LINES][change] == 0)
+    if (list->count == 0)
+        buffer_format(list->out, "\n%s:\n", list->heading);
+    if (list->count++ >= list->most)
         return;
-    buffer_format(out, "\n%s:\n", heading);
+    buffer_add_string(list->out, "  ");
+    place_append(list->out, file->from_top, NULL, place);
+    buffer_add_char(list->out, '\n');
+}
+
+static void end_listing(const struct listing *list)
+{
+    if (list->count > list->most)
+        buffer_format(list->out, "  and %zu more\n", list->count - list->most);
+}
+
+static void list_gist(struct listing list, const struct changes *changes, enum change gist)
+{
+    for (size_t i = 0; i < changes->files.count; i++) {
+        place_list places = gist_places(&changes->files.items[i], gist);
+
+        for (size_t k = 0; k < places.count; k++)
+            list_place(&list, changes->files.items[i].identity, &places.items[k]);
+        free(places.items);
+    }
+    end_listing(&list);
+}
+
+static void list_missed(struct listing list, const struct changes *changes)
+{
     for (size_t i = 0; i < changes->files.count; i++) {
         const struct file_changes *file = &changes->files.items[i];
-        struct line_range range;
+        struct change_place place = { 0 };
 
-        for (size_t cursor = 0; next_changed_range(file, change, &cursor, &range);) {
-            buffer_add_string(out, "  ");
-            add_name(out, file->identity->from_top);
-            buffer_add_char(out, ':');
-            line_range_append(out, range);
-            buffer_add_char(out, '\n');
-        }
+        for (size_t cursor = 0; next_changed_range(file, CHANGE_NEW_MISSED, &cursor, &place.lines);)
+            list_place(&list, file->identity, &place);
     }
+    end_listing(&list);
 }
 
-static void add_unmeasured(struct buffer *out, const identity_list *files, size_t most)
+static void list_unmeasured(struct listing list, const struct changes *changes)
 {
-    if (files->count > 0)
-        buffer_add_string(out, "\nChanged sources that no input measures:\n");
-    for (size_t i = 0; i < MIN(files->count, most); i++) {
-        buffer_add_string(out, "  ");
-        add_name(out, files->items[i]->from_top);
-        buffer_add_char(out, '\n');
+    for (size_t i = 0; i < changes->unmeasured.count; i++) {
+        const struct unmeasured *file = &changes->unmeasured.items[i];
+
+        if (file->lines.ranges.count == 0)
+            list_place(&list, file->identity, NULL);
+        for (size_t k = 0; k < file->lines.ranges.count; k++)
+            list_place(&list, file->identity,
+                       &(struct change_place){ .lines = file->lines.ranges.items[k] });
     }
-    if (files->count > most)
-        buffer_format(out, "  and %zu more\n", files->count - most);
+    end_listing(&list);
 }
 
-static void add_categories(struct buffer *out, const struct coverage *coverage,
-                           const struct change_counts *counts)
+static void add_gists(struct buffer *out, const struct coverage *coverage,
+                      const struct changes *changes)
 {
+    const struct totals *baseline = &changes->counts.baseline;
     enum metric metrics[METRICS];
     size_t shown = 0;
 
     for (enum metric metric = 0; metric < METRICS; metric++)
-        if (metric_is_compared(coverage, &counts->baseline, metric))
+        if (metric_is_compared(coverage, baseline, metric))
             metrics[shown++] = metric;
 
     buffer_format(out, "\n%-*s", 2 + CATEGORY_WIDTH, "Since the baseline");
@@ -231,70 +262,43 @@ static void add_categories(struct buffer *out, const struct coverage *coverage,
         buffer_format(out, "%*s", COUNT_WIDTH, metric_heading(metrics[i]).text);
     buffer_format(out, "\n  %-*s", CATEGORY_WIDTH, "rate, in percentage points");
     for (size_t i = 0; i < shown; i++)
-        buffer_format(
-            out, "%*s", COUNT_WIDTH,
-            trend_phrase(counts->baseline.of[metrics[i]], coverage->totals.of[metrics[i]]).text);
-    buffer_add_char(out, '\n');
-
-    for (enum change change = 0; change < CHANGE_KINDS; change++) {
-        if (!change_occurs(counts, change))
-            continue;
-        buffer_format(out, "  %-*s", CATEGORY_WIDTH, change_words(change));
+        buffer_format(out, "%*s", COUNT_WIDTH,
+                      trend_phrase(baseline->of[metrics[i]], coverage->totals.of[metrics[i]]).text);
+    for (size_t k = 0; k < GISTS; k++) {
+        buffer_format(out, "\n  %-*s", CATEGORY_WIDTH, gist_words(gists[k]));
         for (size_t i = 0; i < shown; i++)
-            buffer_format(out, "%*" PRIu64, COUNT_WIDTH, counts->of[metrics[i]][change]);
-        buffer_add_char(out, '\n');
+            buffer_format(out, "%*" PRIu64, COUNT_WIDTH, gist_total(changes, metrics[i], gists[k]));
     }
+    buffer_add_char(out, '\n');
 }
 
-/* Such as "  a.c: 2 no longer covered; 1 new, covered". */
-static void add_changed_files(struct buffer *out, const struct changes *changes)
-{
-    const char *heading = "\nLines by file:\n";
-
-    for (size_t i = 0; i < changes->files.count; i++) {
-        const struct file_changes *file = &changes->files.items[i];
-        bool named = false;
-
-        for (enum change change = 0; change < CHANGE_KINDS; change++) {
-            uint64_t count = file->counts.of[METRIC_LINES][change];
-            if (count == 0 || change_is_still(change))
-                continue;
-            if (!named) {
-                buffer_format(out, "%s  ", heading);
-                add_name(out, file->identity->from_top);
-            }
-            buffer_format(out, "%s %" PRIu64 " %s", named ? ";" : ":", count, change_words(change));
-            named = true;
-            heading = "";
-        }
-        if (named)
-            buffer_add_char(out, '\n');
-    }
-}
-
+/* Unless it is `whole`, only the first few of the places that may fail a gate are listed. */
 static void add_changes(struct buffer *out, const struct coverage *coverage,
-                        const struct changes *changes, bool places)
+                        const struct changes *changes, bool whole)
 {
-    if (changes->has_baseline) {
-        add_categories(out, coverage, &changes->counts);
-        if (places) {
-            add_changed_files(out, changes);
-            add_places(out, changes, CHANGE_GAINED, "Newly covered");
-            add_places(out, changes, CHANGE_LOST, "No longer covered");
-        }
-    }
-    if (changes->has_diff) {
-        struct ratio patch = changes->counts.patch;
+    size_t most = whole ? SIZE_MAX : FEW_PLACES;
+    struct ratio patch = changes->counts.patch;
 
-        if (patch.found == 0)
-            buffer_format(out, "\nPatch coverage: none, as %s\n", changes_why_no_patch(changes));
-        else
-            buffer_format(out, "\nPatch coverage: %s (%s changed lines)\n", rate_phrase(patch).text,
-                          fraction_phrase(patch).text);
-        if (places)
-            add_places(out, changes, CHANGE_NEW_MISSED, "Changed lines that are not covered");
-        add_unmeasured(out, &changes->unmeasured, places ? SIZE_MAX : FEW_FILES);
+    if (changes->has_baseline) {
+        add_gists(out, coverage, changes);
+        if (whole && patch_lacks_new_misses(changes))
+            list_gist((struct listing){ out, "New and missed", .most = most }, changes,
+                      CHANGE_NEW_MISSED);
+        list_gist((struct listing){ out, "Lost", .most = most }, changes, CHANGE_LOST);
+        if (whole)
+            list_gist((struct listing){ out, "Gained", .most = most }, changes, CHANGE_GAINED);
     }
+    if (!changes->has_diff)
+        return;
+    if (patch.found == 0)
+        buffer_format(out, "\nPatch coverage: none, as %s\n", changes_why_no_patch(changes));
+    else
+        buffer_format(out, "\nPatch coverage: %s (%s changed lines)\n", rate_phrase(patch).text,
+                      fraction_phrase(patch).text);
+    if (whole)
+        list_missed((struct listing){ out, "Changed lines that are not covered", .most = most },
+                    changes);
+    list_unmeasured((struct listing){ out, UNMEASURED_HEADING, .most = most }, changes);
 }
 
 static void add_findings(struct buffer *out, const struct output_subject *subject, bool places)

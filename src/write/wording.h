@@ -16,6 +16,14 @@ static inline bool metric_is_compared(const struct coverage *coverage,
     return metric_is_shown(coverage, metric) || baseline->of[metric].found > 0;
 }
 
+#define UNMEASURED_HEADING "Changed code that nothing measures"
+
+/* Whether some of what is new and missed since the baseline is not among the patch's lines. */
+static inline bool patch_lacks_new_misses(const struct changes *changes)
+{
+    return !changes->has_diff || changes->counts.of[METRIC_LINES][CHANGE_INCLUDED_MISSED] > 0;
+}
+
 /* The sentences that a reader needs before any figure: the first few doubts, and the like. The
  * caller frees them. */
 struct strings list_notices(const struct output_subject *subject);

@@ -47,6 +47,13 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
     buffer_add(buffer, (struct span){ &c, 1 });
 }
 
+/* Appends `text` and an LF. */
+static inline void buffer_add_line(struct buffer *buffer, struct span text)
+{
+    buffer_add(buffer, text);
+    buffer_add_char(buffer, '\n');
+}
+
 /* The put_*() functions write into room that is there already, and return their end. */
 static ALWAYS_INLINE char *put_span(char *at, struct span text)
 {

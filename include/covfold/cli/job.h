@@ -47,6 +47,7 @@ enum task {
 struct comparison_options {
     struct strings baselines; /* operands, as a job's are */
     const char *diff;
+    const char *since; /* a revision, in its place */
     bool new_file_as_baseline;
     bool elide_path_mismatch;
 };
@@ -84,7 +85,8 @@ struct job {
     struct callback resolve_script;
 
     /* Transform. */
-    struct strings intersect, subtract; /* operands */
+    struct strings carry_forward, intersect, subtract; /* operands */
+    struct strings unloaded; /* patterns for sources that count even if no input measures them */
     struct filter_options filters;
     bool result_may_be_empty; /* which is then only a warning */
     struct comparison_options comparison;

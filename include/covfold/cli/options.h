@@ -68,6 +68,8 @@ void options_print_help(FILE *out, const struct option_spec *table);
 
 /* Reads a percentage, with or without '%'. */
 bool parse_percent(const char *text, double *percent);
+/* A normalised copy of a pattern for paths, which lasts as long as the job. */
+const char *option_pattern(struct job *job, struct span text);
 /* Calls that more than one front end has. */
 bool option_ignore_errors(struct job *job, const char *classes);
 bool option_filter(struct job *job, const char *kinds);

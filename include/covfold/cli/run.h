@@ -12,8 +12,9 @@ struct run {
     struct resolver *resolver;
     struct filter_options filters; /* borrows the job's; a capture adds the markers */
     struct output_options options;
-    unsigned needs;                                        /* of all the outputs */
-    struct strings inputs, baselines, intersect, subtract; /* the files that operands stand for */
+    unsigned needs; /* of all the outputs */
+    struct strings inputs, baselines, carried, intersect,
+        subtract; /* the files that operands stand for */
     struct coverage *coverage;
     struct changes *changes; /* NULL without a diff or baseline */
     struct grouping groupings[GROUPINGS];

@@ -1,6 +1,7 @@
 /* changes.h - how coverage relates to a diff, a baseline, or both. */
 #pragma once
 
+#include "covfold/base/text.h"
 #include "covfold/model/coverage.h"
 
 /* lcov's differential categories, whose codes follow each. */
@@ -40,9 +41,16 @@ static inline bool change_is_news(enum change change, bool has_baseline)
     return included ? has_baseline : !change_is_still(change);
 }
 
+/* Summaries tell of three categories, into which some others go. Their order is this. */
+enum { GISTS = 3 };
+static const enum change gists[GISTS] = { CHANGE_NEW_MISSED, CHANGE_LOST, CHANGE_GAINED };
+/* Such as "new and missed". */
+const char *gist_words(enum change gist);
+
 struct change_counts {
     uint64_t of[METRICS][CHANGE_KINDS];
     struct ratio patch;     /* the lines that the diff adds or changes */
+    struct ratio comments;  /* changed lines that have a count but no code, and so no category */
     struct totals baseline; /* zeros without one */
 };
 
@@ -65,11 +73,19 @@ struct record_change {
 struct file_changes {
     const char *path;
     const struct file_identity *identity;
-    const struct file *file;           /* NULL if only the baseline has it */
-    bool is_dropped_out;               /* only the baseline has it, though its source is there */
+    const struct file *file; /* NULL if only the baseline has it */
+    /* All of its records of this kind have gone from the data, though its source is there. */
+    bool has_dropped[METRICS];
     VEC(struct line_change) lines;     /* by number: all that are or were code, but deleted ones */
     VEC(struct record_change) records; /* by line: those that are news, but deleted ones */
     struct change_counts counts;
+};
+
+/* Changed code that nothing measures. */
+struct unmeasured {
+    const struct file_identity *identity;
+    struct line_set lines; /* empty if the diff does not give them */
+    bool is_whole;         /* no input names the file */
 };
 
 /* Without a baseline, the lines that the diff leaves alone are CHANGE_INCLUDED_*. */
@@ -79,7 +95,7 @@ struct changes {
     struct change_counts counts;    /* as in genhtml, `of` sums today's files only */
     struct arena paths;
     size_t diff_files, diff_files_found; /* that the diff leaves, and of those the measured ones */
-    identity_list unmeasured;            /* changed sources that no input names, in order */
+    VEC(struct unmeasured) unmeasured;   /* by the names from the top */
     bool is_patch_in_doubt;
 };
 
@@ -93,6 +109,30 @@ bool next_changed_range(const struct file_changes *file, enum change change, siz
                         struct line_range *range);
 /* Appends "12" or "12-15". */
 void line_range_append(struct buffer *out, struct line_range range);
+
+/* Which of `gists` the file's records of a category go into, or CHANGE_KINDS for none. Gists are
+ * for changes that have a baseline. */
+enum change gist_of(const struct file_changes *file, enum metric metric, enum change change);
+uint64_t gist_count(const struct file_changes *file, enum metric metric, enum change gist);
+/* Of all files. */
+uint64_t gist_total(const struct changes *changes, enum metric metric, enum change gist);
+
+/* Some lines, or records of one kind on a line that is not among those. */
+struct change_place {
+    struct line_range lines; /* zeros for a file that has dropped out of the data */
+    enum metric metric;
+};
+
+typedef VEC(struct change_place) place_list;
+
+/* By line. The caller frees the items. */
+place_list gist_places(const struct file_changes *file, enum change gist);
+/* Appends such as "12-15", "9 (branch)" or "(no longer measured)". */
+void change_place_append(struct buffer *out, struct change_place place);
+/* The same after a path, as in "a.c:12-15", which terminals and editors can follow. `escapes` is as
+ * for text_append(), and both it and `place` may be NULL. */
+void place_append(struct buffer *out, const char *path, const struct escapes *escapes,
+                  const struct change_place *place);
 
 /* CHANGE_KINDS if it neither is nor was code. */
 enum change change_of_line(const struct file_changes *file, uint32_t number);

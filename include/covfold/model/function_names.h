@@ -13,6 +13,9 @@ bool symbol_is_mangled(struct span symbol);
 /* Whether the name, mangled or not, says that it is defined within a function, as a lambda is. */
 bool name_is_local(struct span name);
 
+/* Whether a tool has made it up, with a number that any edit above may change. */
+bool name_is_anonymous(struct span name);
+
 /* Appends a demangled name with an ellipsis for template arguments, and no clone's suffix. */
 void name_add_label(struct buffer *out, struct span name);
 

@@ -10,9 +10,8 @@ struct build {
     int64_t time;
     const char *commit, *label; /* either may be empty */
     struct totals totals;
-    /* If it failed --fail-on-drop: the totals of the last build that passed. */
-    bool has_dropped;
-    struct totals must_reach;
+    struct totals mark; /* the ratchet's, once this build has run */
+    bool has_dropped;   /* it failed --fail-on-drop */
 };
 
 struct history_line {
@@ -39,13 +38,6 @@ struct history {
     struct buffer text;
     struct arena arena;
 };
-
-/* What the ratchet compares with; NULL if there is no build. */
-const struct totals *history_bar(const struct history *history);
-
-/* Has today's build, which failed the ratchet, pass the bar on; or `otherwise`, if there is none.
- */
-void history_keep_bar(struct history *history, const struct totals *otherwise);
 
 /* Its label, or else the start of its commit, or else its day. */
 void build_add_name(struct buffer *out, const struct build *build);

@@ -4,7 +4,7 @@
 #include "covfold/model/records.h"
 
 struct line_set {
-    VEC(struct line_range) ranges; /* ascending and disjoint */
+    VEC(struct line_range) ranges; /* ascending, with a gap after each */
 };
 
 /* Ranges must come in the order of their first lines, or of their last. An empty one is skipped. */

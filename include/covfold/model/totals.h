@@ -21,6 +21,11 @@ static inline void ratio_add(struct ratio *sum, struct ratio part)
     sum->found += part.found;
 }
 
+static inline uint64_t ratio_missed(struct ratio ratio)
+{
+    return ratio.found - ratio.hit;
+}
+
 /* In percent; 0 for 0 of 0. One division, so that a rate which equals a threshold on paper does so
  * as a double. */
 static inline double ratio_rate(struct ratio ratio)
@@ -34,7 +39,7 @@ struct totals {
 
 static inline uint64_t missed_lines_of(const struct totals *totals)
 {
-    return totals->of[METRIC_LINES].found - totals->of[METRIC_LINES].hit;
+    return ratio_missed(totals->of[METRIC_LINES]);
 }
 
 /* With `fold_aliases`, the functions that start on one line count as one, hit if any is. */

@@ -9,6 +9,7 @@ struct verdict {
     char *finding; /* such as "is 70.0% (7/10)"; reads on after "but" */
     enum metric metric;
     double rate, threshold; /* percent */
+    bool is_of_ratchet;
 };
 
 /* All zeros is a run without gates. */

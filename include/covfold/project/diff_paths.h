@@ -16,6 +16,7 @@ struct diff_path {
     const char *path;     /* normalised; NULL to pass this one over */
     bool may_have_prefix; /* its first directory may only name a tree */
     bool may_be_directory;
+    enum { START_UNKNOWN, START_AT_TOP, START_AT_REPOSITORY } start; /* alike for all of a list */
     struct shown_lines lines;
 
     /* Found. */

@@ -21,3 +21,11 @@ char *repository_around(struct span directory);
 /* The full id of the current commit; NULL without git, a repository or a commit. The caller frees
  * it. */
 char *git_head(const struct runtime *rt, const char *directory);
+
+/* Replaces `text` by the version of the file at `location` that has this fingerprint. Returns
+ * whether the repository around it has one. The file need not exist any more. */
+bool git_find_text(const struct runtime *rt, const char *location, const char *fingerprint,
+                   struct buffer *text);
+
+/* Removes the absolute paths that the repository ignores; none if it is no repository. */
+void git_drop_ignored(const struct runtime *rt, const char *repository, struct strings *paths);

@@ -54,6 +54,8 @@ const struct file_identity *project_identify(struct project *project,
 const struct file_identity *project_file_at(struct project *project, struct span path);
 /* Whether the patterns would keep such a file, were it measured. */
 bool project_would_keep(struct project *project, const struct file_identity *file);
+/* Whether --exclude names it, whatever --include says. */
+bool project_excludes(struct project *project, const struct file_identity *file);
 
 /* The rest are for one thread, while no other asks. */
 

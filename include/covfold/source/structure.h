@@ -13,6 +13,7 @@ struct line_structure {
     /* The last line of what starts here: the '}' of a block that the line opens, or else the last
      * of the lines that its brackets hold or that are indented below it. 0 if it is not code. */
     uint32_t end;
+    uint32_t block_end; /* that '}', or 0 if the line leaves no block of statements open */
     /* The #if, #elif or #else whose arm holds this line, or 0. Those lie outside their arms. */
     uint32_t guard;
 };

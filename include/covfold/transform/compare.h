@@ -14,6 +14,7 @@ struct comparison {
     struct project *project;
     struct doubts *doubts;     /* so far; may be NULL */
     bool new_file_as_baseline; /* an old file that the baseline lacks has not changed */
+    bool by_numbers;           /* as in genhtml, no source is asked what a changed line is */
     bool is_excerpt;           /* today's lines were selected, so no other is gone */
     bool match_base_names;     /* a last resort for the diff's paths */
 };

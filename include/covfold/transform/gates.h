@@ -10,6 +10,7 @@ enum gate_scope {
     GATE_TOGETHER,
     GATE_PATCH, /* the records on changed lines */
     GATE_EACH_FILE,
+    GATE_MISSED, /* goes by `most_missed`, and not by `percent` */
 };
 
 /* A threshold for the files that match a pattern, or that "@owner" owns. */
@@ -18,6 +19,13 @@ struct gate {
     enum gate_scope scope;
     const char *pattern; /* NULL for all files */
     double percent;
+    uint64_t most_missed;
+};
+
+/* One --ignore-lost. */
+struct ignored_loss {
+    const char *pattern;
+    struct line_range lines;
 };
 
 struct gate_options {
@@ -25,6 +33,8 @@ struct gate_options {
     VEC(struct gate) narrow;
     bool fail_on_unmeasured, fail_on_lost, fail_on_drop;
     double most_drop; /* percentage points */
+    bool accepts_drop;
+    VEC(struct ignored_loss) ignored_losses;
 };
 
 /* What gates look at. All but the first two may be NULL. */
@@ -33,7 +43,7 @@ struct judged {
     const struct doubts *doubts;
     const struct changes *changes;
     const struct grouping *owners;
-    struct history *history; /* whose `today` learns of a drop */
+    struct history *history; /* whose `today` is given the ratchet's mark */
     bool any_case;           /* of patterns */
 };
 

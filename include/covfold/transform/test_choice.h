@@ -8,13 +8,27 @@
 
 struct test_choice {
     const char *changed_by; /* a diff from the measured sources: only tests that it concerns */
+    const char *since;      /* a revision, in its place */
     bool minimal;           /* only so many of them that they hit all that they hit together */
 };
 
-/* By name. The rows borrow from the coverage, and the caller frees their array. */
-struct test_rows tests_choose(struct diag *diag, const struct test_choice *choice,
-                              struct project *project, const struct coverage *coverage);
+static inline bool choice_is_by_change(const struct test_choice *choice)
+{
+    return choice->changed_by || choice->since;
+}
 
-/* Sets the flag of each test that ran what the diff touches, and names what it cannot judge. */
-void tests_mark_changed(struct diag *diag, const struct diff *diff, struct project *project,
-                        const struct coverage *coverage, bool *is_chosen);
+struct measured_change {
+    const struct runtime *rt;
+    const struct diff *diff; /* NULL if the choice is by no change */
+    struct project *project;
+    const struct sources *sources;
+    const struct coverage *coverage;
+};
+
+/* By name. The rows borrow from the coverage, and the caller frees their array. */
+struct test_rows tests_choose(const struct test_choice *choice,
+                              const struct measured_change *change);
+
+/* Sets the flag of each test that ran what the diff touches. Where it cannot judge that, it warns,
+ * sets them all, and returns false. */
+bool tests_mark_changed(const struct measured_change *change, bool *is_chosen);

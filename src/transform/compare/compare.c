@@ -7,8 +7,9 @@
 #include "covfold/base/parallel.h"
 #include "covfold/base/path.h"
 #include "covfold/project/project.h"
+#include "covfold/source/generated.h"
+#include "line_up.h"
 #include "patch.h"
-#include "records.h"
 
 #define NO_FILE SIZE_MAX
 
@@ -27,6 +28,7 @@ struct work {
     struct old_file *old_files;
     const struct file **same_files; /* in the baseline, for each of today's */
     size_t *old_file_of_change;
+    struct diff lined_up;
     struct coverage *moved;
 };
 
@@ -63,14 +65,16 @@ static void pair_with_diff(struct work *work)
     struct diff_path *paths = place_diff(comparison->project, comparison->today, diff, DIFF_NEW,
                                          comparison->match_base_names);
 
+    review_diff(work->rt->diag, work->comparison, paths, work->changes);
     for (size_t i = 0; i < diff->files.count; i++) {
         size_t index = index_of(work->comparison->today, paths[i].file);
         const struct diff_file *change = &diff->files.items[i];
 
-        if (index != NO_FILE && (!work->pairs[index].edits || change->edits.count > 0))
-            work->pairs[index].edits = change;
+        if (index != NO_FILE && (!work->pairs[index].edits || change->edits.count > 0)) {
+            work->pairs[index].edits = work->pairs[index].moves = change;
+            work->pairs[index].source = paths[i].source;
+        }
     }
-    review_diff(work->rt->diag, work->comparison, paths, work->changes);
     free(paths);
 }
 
@@ -126,6 +130,19 @@ static void doubt_other_directory(const struct work *work)
                            work->pairs[today_count].changes.path, unpaired));
 }
 
+/* The filter would drop its lines once they are moved, but not those that were deleted. */
+static bool is_filtered_out(const struct work *work, const struct file *old)
+{
+    struct buffer text = { 0 };
+    bool is_out =
+        work->comparison->filters->on[FILTER_GENERATED] &&
+        !sources_read(work->comparison->sources, old->identity->location, &text) &&
+        source_is_generated(language_of(name_span(&old->path)), buffer_span(&text), work->rt->diag);
+
+    buffer_free(&text);
+    return is_out;
+}
+
 static void pair_with_baseline(struct work *work)
 {
     const struct coverage *baseline = work->comparison->baseline, *today = work->comparison->today;
@@ -145,15 +162,15 @@ static void pair_with_baseline(struct work *work)
         const struct file *old = baseline->files.items[i];
 
         /* Where another file has taken its path, there is no place to list it. */
-        if (work->old_files[i].paired || coverage_find(today, old->key))
+        if (work->old_files[i].paired || coverage_find(today, old->key) ||
+            is_filtered_out(work, old))
             continue;
         struct file_comparison *pair = add_pair(work, old);
         pair->changes.path = arena_copy(&work->changes->paths, name_span(&old->path));
-        pair->changes.is_dropped_out =
-            old->identity->exists && !path_is_absolute(span_of(old->identity->from_top));
         pair->old = old;
-        pair->edits = work->old_files[i].edits;
+        pair->edits = pair->moves = work->old_files[i].edits;
     }
+    line_up(work->rt, work->comparison, work->pairs, work->pair_count, &work->lined_up);
     doubt_other_directory(work);
 }
 
@@ -227,6 +244,32 @@ static bool move_baseline(struct work *work)
     return coverage_finish(work->moved, work->rt) && filter_silently(work);
 }
 
+/* Without a diff, what has changed is what the baseline's text lacks. */
+static void account_for_lines(const struct work *work, struct file_comparison *pair)
+{
+    const struct file *today = pair->changes.file;
+    bool has_diff = work->changes->has_diff;
+    const struct diff_file *edits = has_diff ? pair->edits : pair->moves;
+    const char *source = has_diff ? pair->source : pair->changes.identity->location;
+    struct buffer text = { 0 };
+
+    if (today && edits && edits->edits.count > 0 && source && !work->comparison->by_numbers &&
+        !sources_read(work->comparison->sources, source, &text))
+        pair->account = account_of_measured(today, edits, buffer_span(&text));
+    else
+        pair->account = account_by_numbers(edits);
+    buffer_free(&text);
+}
+
+static void note_dropped_data(const struct work *work, struct file_changes *file)
+{
+    bool is_here = file->identity->exists && !path_is_absolute(span_of(file->identity->from_top));
+
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        file->has_dropped[metric] =
+            file->file ? work->comparison->today->totals.of[metric].found == 0 : is_here;
+}
+
 static void classify_file(void *context, size_t index, unsigned worker)
 {
     const struct work *work = context;
@@ -240,6 +283,8 @@ static void classify_file(void *context, size_t index, unsigned worker)
         totals_add(&pair->changes.counts.baseline, &before->totals);
     else if (work->moved && !pair->old && work->comparison->new_file_as_baseline)
         before = today;
+    account_for_lines(work, pair);
+    note_dropped_data(work, &pair->changes);
     classify_records(pair, before, work->rt->diag);
 }
 
@@ -248,8 +293,8 @@ static void add_to_sum(struct change_counts *sum, const struct file_changes *fil
     totals_add(&sum->baseline, &file->counts.baseline);
     if (!file->file)
         return;
-    sum->patch.hit += file->counts.patch.hit;
-    sum->patch.found += file->counts.patch.found;
+    ratio_add(&sum->patch, file->counts.patch);
+    ratio_add(&sum->comments, file->counts.comments);
     for (enum metric metric = 0; metric < METRICS; metric++)
         for (enum change change = 0; change < CHANGE_KINDS; change++)
             sum->of[metric][change] += file->counts.of[metric][change];
@@ -261,12 +306,20 @@ static void collect_files(const struct work *work)
 
     for (size_t i = 0; i < work->pair_count; i++) {
         const struct file_changes *file = &work->pairs[i].changes;
+        struct account *account = &work->pairs[i].account;
 
         if (file->file || file_has_changes(file))
             VEC_PUSH(changes->files, *file);
         add_to_sum(&changes->counts, file);
+        if (changes->has_diff && account->unmeasured.ranges.count > 0) {
+            VEC_PUSH(changes->unmeasured,
+                     (struct unmeasured){ file->identity, account->unmeasured, false });
+            account->unmeasured = (struct line_set){ 0 };
+        }
+        account_free(account);
         section_free_records(&work->pairs[i].reshaped);
     }
+    VEC_SORT(changes->unmeasured, identity_compare); /* which is their first member */
     VEC_SORT(changes->files, file_changes_compare);
 }
 
@@ -293,6 +346,7 @@ struct changes *compare(const struct runtime *rt, const struct comparison *compa
     collect_files(&work);
 
     coverage_free(work.moved);
+    diff_free(&work.lined_up);
     free(work.old_files);
     free(work.same_files);
     free(work.old_file_of_change);

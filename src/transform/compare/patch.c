@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
+#include "account.h"
 #include "covfold/base/files.h"
 #include "covfold/base/path.h"
 #include "covfold/project/source_edits.h"
-#include "covfold/source/outline.h"
+#include "covfold/source/generated.h"
 
 struct review {
     struct diag *diag;
@@ -16,7 +17,6 @@ struct review {
     struct name_set changed;    /* the locations of all that it changes */
     struct arena arena;
     struct buffer text;
-    struct outline outline;
     const char *undone; /* a source that still has the name or the lines that the diff takes away */
     bool is_forward;    /* some file is as the diff leaves it, and not as it finds it */
     const char *stray;  /* a changed source that is neither measured nor known to be in the tree */
@@ -34,11 +34,23 @@ struct diff_path *place_diff(struct project *project, const struct coverage *cov
             .path = file->kind == DIFF_LINK ? NULL : file->path[side],
             .may_have_prefix = file->may_have_prefix,
             .may_be_directory = file->kind == DIFF_UNLISTED || file->kind == DIFF_SUBMODULE,
+            .start = diff->is_of_tree ? START_AT_REPOSITORY : START_UNKNOWN,
             .lines = file->lines[DIFF_NEW],
         };
     }
     project_place_diff(project, coverage, paths, diff->files.count, by_base_name);
     return paths;
+}
+
+/* A diff does not always tell whether the last line had its end. */
+bool starts_at_measured(const struct file *file, const struct diff_file *edits, struct span source,
+                        struct buffer *old)
+{
+    diff_undo(edits, source, old);
+    if (source_edit_proven(file, buffer_span(old)).sign == EDIT_NONE)
+        return true;
+    old->size -= old->size > 0;
+    return source_edit_proven(file, buffer_span(old)).sign == EDIT_NONE;
 }
 
 /* The end of the name from its last dot, or all of it, in lower case. */
@@ -110,7 +122,11 @@ static struct text_check check_text(struct review *review, const struct diff_fil
     const struct shown_lines *lines = change->lines;
     bool is_gone = !new->source && old->path && (!new->path || strcmp(old->path, new->path) != 0);
 
-    if (change->kind != DIFF_TEXT || !read_text(review, is_gone ? old : new))
+    /* An untracked build directory may hold gigabytes. */
+    bool is_needless = review->comparison->diff->is_of_tree &&
+                       (!new->path || (!new->file && !is_source(review, new->path)));
+
+    if (change->kind != DIFF_TEXT || is_needless || !read_text(review, is_gone ? old : new))
         return (struct text_check){ 0 };
     struct span text = buffer_span(&review->text);
     size_t before = shown_lines_with_text(lines[DIFF_OLD]);
@@ -170,45 +186,46 @@ static void review_measured(struct review *review, const struct diff_file *chang
         review_source(review, path, check.misfit);
 }
 
-/* Only a source that is here, and is the diff's new side, can show that it has gained no code. */
-static bool may_add_code(struct review *review, const struct diff_file *change,
-                         const struct file_identity *place, struct text_check check)
-{
-    if (!check.is_known || check.misfit > 0 || change->edits.count == 0)
-        return check.misfit > 0 || may_add_lines(change);
-    outline_build(&review->outline, language_of(span_of(place->written)),
-                  buffer_span(&review->text));
-    for (size_t i = 0; i < change->edits.count; i++) {
-        struct edit edit = change->edits.items[i];
-
-        for (uint32_t line = edit.new_start; line < edit.new_end; line++)
-            if (line_kind(&review->outline, line) >= LINE_DIRECTIVE)
-                return true;
-    }
-    return false;
-}
-
 static bool is_source_name(const void *review, struct span name)
 {
     return is_source(review, name.data);
 }
 
-static void note_unmeasured(struct review *review, const struct file_identity *place)
+/* Only a source that is here, and is the diff's new side, can show that it has gained no code.
+ * Returns whether it may have. */
+static bool note_unmeasured(struct review *review, const struct diff_file *change,
+                            const struct file_identity *place, struct text_check check)
 {
-    if (project_would_keep(review->comparison->project, place))
-        VEC_PUSH(review->changes->unmeasured, place);
+    struct unmeasured file = { place, .is_whole = true };
+    struct span text = buffer_span(&review->text);
+    bool is_shown = check.is_known && check.misfit == 0 && change->edits.count > 0;
+
+    if (!project_would_keep(review->comparison->project, place) ||
+        (check.is_known && review->comparison->filters->on[FILTER_GENERATED] &&
+         source_is_generated(language_of(span_of(place->written)), text, review->diag)))
+        return false;
+    if (is_shown)
+        file.lines = unmeasured_lines_of(place, change, text);
+    else if (!review->comparison->diff->is_of_tree)
+        file.lines = account_by_numbers(change).changed;
+    if (file.lines.ranges.count == 0 && (is_shown || (check.misfit == 0 && !may_add_lines(change))))
+        return false;
+    VEC_PUSH(review->changes->unmeasured, file);
+    return true;
 }
 
 /* A new directory of which the diff gives only the name. */
-static void review_directory(struct review *review, const struct diff_path *path)
+static void review_directory(struct review *review, const struct diff_file *change,
+                             const struct diff_path *path)
 {
     struct search search = { .wanted = is_source_name, .context = review };
     struct strings files = { 0 };
 
     find_files(review->diag, path->place->location, &search, &files);
     for (size_t i = 0; i < files.count; i++)
-        note_unmeasured(review,
-                        project_file_at(review->comparison->project, span_of(files.items[i])));
+        note_unmeasured(review, change,
+                        project_file_at(review->comparison->project, span_of(files.items[i])),
+                        (struct text_check){ 0 });
     strings_free(&files);
 }
 
@@ -235,16 +252,14 @@ static void review_unmeasured(struct review *review, const struct diff_file *cha
     if (path->holds_files && change->kind == DIFF_UNLISTED) {
         doubt(review, FAULT_UNSUPPORTED, NULL, unlisted_clause(change));
     } else if (path->holds_files && change->kind == DIFF_SUBMODULE) {
-        diag_warn(review->diag, FAULT_UNSUPPORTED, NOWHERE,
-                  "the changed lines of the submodule %s are not counted; make the diff with "
-                  "--submodule=diff",
-                  path->path);
+        doubt(review, FAULT_UNSUPPORTED, NULL,
+              xformat("the changed lines of the submodule %s are not counted; make the diff with "
+                      "--submodule=diff, once the submodule has both commits",
+                      path->path));
     } else if (change->kind == DIFF_UNLISTED && is_directory(path->place->location)) {
-        review_directory(review, path);
+        review_directory(review, change, path);
     } else if (change->kind != DIFF_SUBMODULE && is_source(review, path->path) &&
-               may_add_code(review, change, path->place, check) &&
-               project_would_keep(review->comparison->project, path->place)) {
-        VEC_PUSH(review->changes->unmeasured, path->place);
+               note_unmeasured(review, change, path->place, check)) {
         if (path->placement == AMBIGUOUS)
             doubt(review, FAULT_PATH, NULL, candidate_clause(path));
         else if (!review->stray && !path->is_in_tree && has_measured_extension(review, path->path))
@@ -263,8 +278,8 @@ static void extend_doubts(const struct review *review, struct doubts *doubts)
     }
 }
 
-void review_diff(struct diag *diag, const struct comparison *comparison,
-                 const struct diff_path *paths, struct changes *changes)
+void review_diff(struct diag *diag, const struct comparison *comparison, struct diff_path *paths,
+                 struct changes *changes)
 {
     const struct coverage *today = comparison->today;
     const struct diff *diff = comparison->diff;
@@ -277,7 +292,7 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
                        extension_of(today->files.items[i]->path.text, &review.text));
     for (size_t i = 0; i < diff->files.count; i++) {
         const struct diff_file *change = &diff->files.items[i];
-        const struct diff_path *path = &paths[i];
+        struct diff_path *path = &paths[i];
         struct text_check check = check_text(&review, change, &old_paths[i], path);
 
         changes->diff_files += change->path[DIFF_NEW] && change->kind != DIFF_UNLISTED;
@@ -292,6 +307,8 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
             review_measured(&review, change, path, check);
         else
             review_unmeasured(&review, change, path, check);
+        if (check.misfit > 0)
+            path->source = NULL;
     }
     if (review.undone && !review.is_forward)
         doubt(&review, FAULT_MISMATCH, NULL,
@@ -310,12 +327,10 @@ void review_diff(struct diag *diag, const struct comparison *comparison,
                       diff->unexplained_line));
     if (comparison->doubts)
         extend_doubts(&review, comparison->doubts);
-    VEC_SORT(changes->unmeasured, identity_compare);
     free(old_paths);
     name_set_free(&review.extensions);
     name_set_free(&review.edited);
     name_set_free(&review.changed);
     arena_free(&review.arena);
     buffer_free(&review.text);
-    outline_free(&review.outline);
 }

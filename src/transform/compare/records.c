@@ -1,5 +1,7 @@
 #include "records.h"
 
+#include <inttypes.h>
+
 #include "covfold/model/function_names.h"
 #include "covfold/source/function_ends.h"
 
@@ -77,7 +79,7 @@ static void move_lines(struct file_comparison *file, struct draft *moved, struct
         struct line line = old->lines.items[i];
         uint32_t number = line.number;
 
-        if (diff_move_line(file->edits, &number)) {
+        if (diff_move_line(file->moves, &number)) {
             VEC_PUSH(moved->records.lines, (struct line){ line.count, number });
             if (deleted->lines.count > 0 && deleted->lines.items[deleted->lines.count - 1].number ==
                                                 old->lines.items[i - 1].number)
@@ -103,7 +105,7 @@ static void move_functions(struct file_comparison *file, struct draft *moved,
         const struct function *function = &counted.functions.items[i];
         uint32_t start = function->line;
 
-        if (!diff_move_line(file->edits, &start))
+        if (!diff_move_line(file->moves, &start))
             count_deleted(file, METRIC_FUNCTIONS, state_of(function->calls));
         else if (has_line_within(deleted, function))
             VEC_PUSH(file->reshaped.lines, (struct line){ .number = start });
@@ -113,13 +115,38 @@ static void move_functions(struct file_comparison *file, struct draft *moved,
     for (size_t i = 0; i < old->count; i++) {
         struct function function = old->items[i];
 
-        if (!diff_move_line(file->edits, &function.line))
+        if (!diff_move_line(file->moves, &function.line))
             continue;
-        if (!diff_move_line(file->edits, &function.end_line))
+        if (!diff_move_line(file->moves, &function.end_line))
             function.end_line = 0;
         function.name = draft_name(moved, name_span(function.name));
         VEC_PUSH(moved->records.functions, function);
     }
+}
+
+#define JUMP "jump to line "
+
+/* coverage.py names a branch by where it leads. */
+static bool label_target(const struct branch *branch, uint32_t *target)
+{
+    struct span rest = branch->label ? name_span(branch->label) : SPAN("");
+
+    return span_take_prefix(&rest, SPAN(JUMP)) && span_take_u32(&rest, target) && rest.size == 0;
+}
+
+/* Such a label keeps its distance from the branch, which has moved from `old_line`. */
+static const struct name *move_label(struct draft *moved, const struct branch *branch,
+                                     uint32_t old_line)
+{
+    uint32_t target;
+
+    if (!label_target(branch, &target))
+        return draft_name(moved, name_span(branch->label));
+    char *label = xformat(JUMP "%" PRId64, (int64_t)target + branch->line - old_line);
+    const struct name *name = draft_name(moved, span_of(label));
+
+    free(label);
+    return name;
 }
 
 static void move_branches_and_conditions(struct file_comparison *file, struct draft *moved)
@@ -129,18 +156,18 @@ static void move_branches_and_conditions(struct file_comparison *file, struct dr
     for (size_t i = 0; i < old->branches.count; i++) {
         struct branch branch = old->branches.items[i];
 
-        if (!diff_move_line(file->edits, &branch.line)) {
+        if (!diff_move_line(file->moves, &branch.line)) {
             count_deleted(file, METRIC_BRANCHES, branch_state(&branch));
             continue;
         }
         if (branch.label)
-            branch.label = draft_name(moved, name_span(branch.label));
+            branch.label = move_label(moved, &branch, old->branches.items[i].line);
         VEC_PUSH(moved->records.branches, branch);
     }
     for (size_t i = 0; i < old->conditions.count; i++) {
         struct condition condition = old->conditions.items[i];
 
-        if (!diff_move_line(file->edits, &condition.line)) {
+        if (!diff_move_line(file->moves, &condition.line)) {
             count_deleted(file, METRIC_CONDITIONS, condition_state(&condition));
             continue;
         }
@@ -157,6 +184,11 @@ void move_records(struct file_comparison *file, struct draft *moved)
     move_functions(file, moved, &deleted);
     move_branches_and_conditions(file, moved);
     section_free_records(&deleted);
+}
+
+static bool has_changed(const struct file_comparison *file, uint32_t line)
+{
+    return line_set_has(&file->account.changed, line);
 }
 
 /* Counts one record. Returns CHANGE_KINDS if neither side has it. */
@@ -224,9 +256,14 @@ static void classify_lines(struct file_comparison *file, struct walk walk)
     while (walk_on(&walk)) {
         const struct line *now = walk.now, *before = walk.before;
         uint32_t number = (now ? now : before)->number;
-        enum change change = classify(file, METRIC_LINES, now ? state_of(now->count) : ABSENT,
-                                      before ? state_of(before->count) : ABSENT,
-                                      diff_adds_line(file->edits, number));
+
+        if (now && line_set_has(&file->account.comments, number)) {
+            ratio_add(&file->changes.counts.comments, (struct ratio){ now->count > 0, 1 });
+            continue;
+        }
+        enum change change =
+            classify(file, METRIC_LINES, now ? state_of(now->count) : ABSENT,
+                     before ? state_of(before->count) : ABSENT, has_changed(file, number));
 
         VEC_PUSH(file->changes.lines, (struct line_change){ number, change });
         if (file->old && (!now || !before))
@@ -235,11 +272,40 @@ static void classify_lines(struct file_comparison *file, struct walk walk)
     section_finish(&file->reshaped);
 }
 
+static int compare_line_changes(const void *a, const void *b)
+{
+    return COMPARE(((const struct line_change *)a)->number,
+                   ((const struct line_change *)b)->number);
+}
+
+/* The baseline may have such a line as one that is no longer code, which then gives way. */
+static void add_unemitted_lines(struct file_comparison *file)
+{
+    struct file_changes *changes = &file->changes;
+    const struct line_set *lines = &file->account.unemitted;
+    size_t kept = 0;
+
+    if (lines->ranges.count == 0)
+        return;
+    for (size_t i = 0; i < changes->lines.count; i++)
+        if (line_set_has(lines, changes->lines.items[i].number))
+            changes->counts.of[METRIC_LINES][changes->lines.items[i].change]--;
+        else
+            changes->lines.items[kept++] = changes->lines.items[i];
+    changes->lines.count = kept;
+    for (size_t i = 0; i < lines->ranges.count; i++)
+        for (uint32_t line = lines->ranges.items[i].first; line <= lines->ranges.items[i].last;
+             line++)
+            VEC_PUSH(changes->lines, (struct line_change){ line, classify(file, METRIC_LINES,
+                                                                          MISSED, ABSENT, true) });
+    VEC_SORT(changes->lines, compare_line_changes);
+}
+
 static void classify_branch(struct file_comparison *file, uint32_t line, const struct branch *now,
                             enum state before)
 {
     enum change change = classify(file, METRIC_BRANCHES, now ? branch_state(now) : ABSENT, before,
-                                  now && diff_adds_line(file->edits, line));
+                                  now && has_changed(file, line));
 
     keep_news(file, (struct record_change){ now, line, METRIC_BRANCHES, change });
 }
@@ -263,15 +329,45 @@ static struct arms take_arms(const struct section *section, size_t *next, uint32
     return arms;
 }
 
-static void pair_arms_by_key(struct file_comparison *file, uint32_t line, struct arms now,
-                             struct arms before)
+/* Where an id such as "jump to line 9" leads, if that is further down; otherwise past all lines. */
+static uint64_t forward_target(const struct branch *branch)
 {
-    struct table ours = { now.items, .count = now.count },
-                 theirs = { before.items, .count = before.count };
-    struct walk walk = { &ours, &theirs, sizeof *now.items, .compare = branch_compare };
+    uint32_t target;
 
-    while (walk_on(&walk))
-        classify_branch(file, line, walk.now, walk.before ? branch_state(walk.before) : ABSENT);
+    return label_target(branch, &target) && target > branch->line ? target : UINT64_MAX;
+}
+
+static int compare_arms(const void *a, const void *b)
+{
+    const struct branch *one = *(const struct branch *const *)a;
+    const struct branch *other = *(const struct branch *const *)b;
+
+    return forward_target(one) != forward_target(other)
+               ? COMPARE(forward_target(one), forward_target(other))
+               : COMPARE(one, other);
+}
+
+static const struct branch **arms_in_order(struct arms arms)
+{
+    const struct branch **order = xcalloc(arms.count, sizeof *order);
+
+    for (size_t i = 0; i < arms.count; i++)
+        order[i] = &arms.items[i];
+    if (arms.items->label)
+        qsort(order, arms.count, sizeof *order, compare_arms);
+    return order;
+}
+
+/* Ids shift with any edit above, but their order stays. */
+static void pair_arms_in_order(struct file_comparison *file, uint32_t line, struct arms now,
+                               struct arms before)
+{
+    const struct branch **ours = arms_in_order(now), **theirs = arms_in_order(before);
+
+    for (size_t i = 0; i < now.count; i++)
+        classify_branch(file, line, ours[i], branch_state(theirs[i]));
+    free(ours);
+    free(theirs);
 }
 
 /* Only how many were taken can be compared, so an arm is lost only if the share has fallen. */
@@ -305,11 +401,11 @@ static void classify_branches(struct file_comparison *file, const struct section
                             k < moved->branches.count ? moved->branches.items[k].line : UINT32_MAX);
         struct arms now = take_arms(today, &i, line), before = take_arms(moved, &k, line);
 
-        if (now.items && before.items &&
-            branch_numbering(now.items) != branch_numbering(before.items))
-            pair_arms_by_state(file, line, now, before);
+        if (now.items && before.items && now.count == before.count &&
+            branch_numbering(now.items) == branch_numbering(before.items))
+            pair_arms_in_order(file, line, now, before);
         else
-            pair_arms_by_key(file, line, now, before);
+            pair_arms_by_state(file, line, now, before);
     }
 }
 
@@ -319,7 +415,7 @@ static void classify_conditions(struct file_comparison *file, struct walk walk)
         const struct condition *now = walk.now, *before = walk.before;
         enum change change = classify(file, METRIC_CONDITIONS, now ? condition_state(now) : ABSENT,
                                       before ? condition_state(before) : ABSENT,
-                                      now && diff_adds_line(file->edits, now->line));
+                                      now && has_changed(file, now->line));
 
         keep_news(file, (struct record_change){ now, (now ? now : before)->line, METRIC_CONDITIONS,
                                                 change });
@@ -336,7 +432,7 @@ static bool is_new_function(const struct file_comparison *file, const struct fun
                             const struct function *before)
 {
     if (!before)
-        return diff_adds_line(file->edits, now->line);
+        return has_changed(file, now->line);
     return (now->calls > 0 || before->calls == 0) && has_line_within(&file->reshaped, now);
 }
 
@@ -379,6 +475,42 @@ static void pair_names_with_symbols(struct section *theirs, const struct section
     free(before.items);
 }
 
+static int compare_numbered(const void *a, const void *b)
+{
+    const struct function *one = *(struct function *const *)a,
+                          *other = *(struct function *const *)b;
+
+    return one->line == other->line && one->name->size != other->name->size
+               ? COMPARE(one->name->size, other->name->size)
+               : function_compare(one, other);
+}
+
+/* Those of one line pair in the order of their numbers. */
+static void pair_anonymous(struct section *theirs, struct section *ours)
+{
+    struct section *sides[] = { ours, theirs };
+    VEC(struct function *) found[2] = { 0 };
+
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        for (size_t i = 0; i < sides[side]->functions.count; i++)
+            if (name_is_anonymous(name_span(sides[side]->functions.items[i].name)))
+                VEC_PUSH(found[side], &sides[side]->functions.items[i]);
+        VEC_SORT(found[side], compare_numbered);
+    }
+    for (size_t i = 0, k = 0; i < found[0].count && k < found[1].count;) {
+        struct function *own = found[0].items[i], *old = found[1].items[k];
+
+        if (own->line == old->line)
+            old->name = own->name;
+        i += own->line <= old->line;
+        k += own->line >= old->line;
+    }
+    if (found[1].count > 0)
+        VEC_SORT(theirs->functions, function_compare);
+    free(found[0].items);
+    free(found[1].items);
+}
+
 static void classify_functions(struct file_comparison *file, const struct file *moved,
                                struct diag *diag)
 {
@@ -390,6 +522,7 @@ static void classify_functions(struct file_comparison *file, const struct file *
 
         with_lines.lines.table = today->all->lines.table;
         functions_align(&theirs, &with_lines, today->identity, diag);
+        pair_anonymous(&theirs, &ours);
         pair_names_with_symbols(&theirs, &ours);
         functions_estimate_ends(ours.functions.items, ours.functions.count, today, SPAN(""));
     }
@@ -421,6 +554,7 @@ void classify_records(struct file_comparison *file, const struct file *before, s
     const uint64_t *lines = file->changes.counts.of[METRIC_LINES];
 
     classify_lines(file, WALK(today, moved, lines, line_compare));
+    add_unemitted_lines(file);
     classify_functions(file, before, diag);
     classify_branches(file, today, moved);
     classify_conditions(file, WALK(today, moved, conditions, condition_compare));

@@ -3,6 +3,7 @@
 
 #include "checks.h"
 #include "covfold/base/parallel.h"
+#include "covfold/source/generated.h"
 #include "markers.h"
 #include "rewrite.h"
 
@@ -52,7 +53,8 @@ static bool wants_lines(const struct filter_options *options)
 
 bool filters_read_sources(const struct filter_options *options)
 {
-    return wants_code(options) || wants_lines(options) || wants_markers(options);
+    return wants_code(options) || wants_lines(options) || wants_markers(options) ||
+           options->on[FILTER_GENERATED];
 }
 
 static bool drops_records(const struct filter_options *options)
@@ -89,14 +91,17 @@ static void read_source(const struct filtering *filtering, struct filtered_file 
     bool needs_markers =
         wants_markers(options) && (target->file->is_captured || !options->markers_only_if_captured);
 
-    if (!needs_lines && !needs_markers && !options->on[FILTER_MISSING])
+    if (!needs_lines && !needs_markers && !options->on[FILTER_MISSING] &&
+        !options->on[FILTER_GENERATED])
         return;
 
     const char *failure =
         sources_read(filtering->sources, target->file->identity->location, &scratch->source);
     struct span source = buffer_span(&scratch->source);
 
-    if (failure && options->on[FILTER_MISSING]) {
+    if (failure ? options->on[FILTER_MISSING]
+                : options->on[FILTER_GENERATED] &&
+                      source_is_generated(language_of(span_of(path)), source, target->diag)) {
         section_free_records(&target->kept);
         target->kept = (struct section){ 0 };
         return;

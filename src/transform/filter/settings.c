@@ -2,13 +2,21 @@
 #include "covfold/transform/filters.h"
 
 static const char *const filter_names[FILTER_KINDS] = {
-    [FILTER_BLANK] = "blank",         [FILTER_BRACE] = "brace",
-    [FILTER_BRANCH] = "branch",       [FILTER_BRANCH_REGION] = "branch_region",
-    [FILTER_DIRECTIVE] = "directive", [FILTER_EXCEPTION] = "exception",
-    [FILTER_FUNCTION] = "function",   [FILTER_INITIALIZER] = "initializer",
-    [FILTER_MCDC] = "mcdc",           [FILTER_MISSING] = "missing",
-    [FILTER_ORPHAN] = "orphan",       [FILTER_RANGE] = "range",
-    [FILTER_REGION] = "region",       [FILTER_TRIVIAL] = "trivial",
+    [FILTER_BLANK] = "blank",
+    [FILTER_BRACE] = "brace",
+    [FILTER_BRANCH] = "branch",
+    [FILTER_BRANCH_REGION] = "branch_region",
+    [FILTER_DIRECTIVE] = "directive",
+    [FILTER_EXCEPTION] = "exception",
+    [FILTER_FUNCTION] = "function",
+    [FILTER_GENERATED] = "generated",
+    [FILTER_INITIALIZER] = "initializer",
+    [FILTER_MCDC] = "mcdc",
+    [FILTER_MISSING] = "missing",
+    [FILTER_ORPHAN] = "orphan",
+    [FILTER_RANGE] = "range",
+    [FILTER_REGION] = "region",
+    [FILTER_TRIVIAL] = "trivial",
 };
 
 static bool refuse_filter(struct span name, struct diag *diag)

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "covfold/base/path.h"
-#include "covfold/base/text.h"
 #include "ratchet.h"
 
 /* Counts the overall thresholds first, then the narrow ones. */
@@ -17,7 +15,9 @@ static struct gate gate_at(const struct gate_options *gates, size_t index)
 
 static void add_demand(struct buffer *out, const struct gate *gate)
 {
-    if (gate->scope == GATE_PATCH)
+    if (gate->scope == GATE_MISSED)
+        buffer_add_string(out, "the number of missed lines");
+    else if (gate->scope == GATE_PATCH)
         buffer_add_string(out, gate->metric == METRIC_LINES ? "patch coverage"
                                                             : "patch branch coverage");
     else
@@ -28,7 +28,10 @@ static void add_demand(struct buffer *out, const struct gate *gate)
         buffer_add_string(out, " of ");
         text_append(out, span_of(gate->pattern), NULL);
     }
-    buffer_format(out, " must be at least %.10g%%", gate->percent);
+    if (gate->scope == GATE_MISSED)
+        buffer_format(out, " must be at most %" PRIu64, gate->most_missed);
+    else
+        buffer_format(out, " must be at least %.10g%%", gate->percent);
 }
 
 /* NULL unless the gate's pattern is an owner. */
@@ -40,14 +43,10 @@ static const struct group *owner_of(const struct gate *gate, const struct judged
     return NULL;
 }
 
-/* As for --include, the pattern may match the input's spelling or the name from the top. */
 static bool is_in_gate(const struct gate *gate, const struct judged *judged,
                        const struct file_identity *file)
 {
-    unsigned flags = PATTERN_ANYWHERE | (judged->any_case ? PATTERN_ANY_CASE : 0);
-
-    return !gate->pattern || path_matches(span_of(gate->pattern), span_of(file->written), flags) ||
-           path_matches(span_of(gate->pattern), span_of(file->from_top), flags);
+    return !gate->pattern || pattern_fits(gate->pattern, judged, file);
 }
 
 /* Whose a file is, is known only if it is measured. */
@@ -172,7 +171,11 @@ static struct verdict judge(const struct gate *gate, const struct judged *judged
     struct buffer demand = { 0 }, text = { 0 };
 
     add_demand(&demand, gate);
-    if (ratio.found > 0)
+    if (gate->scope == GATE_MISSED)
+        is_met = ratio.found > 0 && ratio_missed(ratio) <= gate->most_missed;
+    if (ratio.found > 0 && gate->scope == GATE_MISSED)
+        buffer_format(&text, "is %" PRIu64, ratio_missed(ratio));
+    else if (ratio.found > 0)
         buffer_format(&text, "is %s%% (%" PRIu64 "/%" PRIu64 ")",
                       percent_beside(ratio, gate->percent).text, ratio.hit, ratio.found);
     else
@@ -184,22 +187,29 @@ static struct verdict judge(const struct gate *gate, const struct judged *judged
     if (is_of_worst && measure.files_under > 1)
         buffer_format(&text, ", the worst of %zu files that are under it", measure.files_under);
     return (struct verdict){ is_met,       buffer_string(&demand), buffer_string(&text),
-                             gate->metric, ratio_rate(ratio),      gate->percent };
+                             gate->metric, ratio_rate(ratio),      .threshold = gate->percent };
 }
 
-static struct verdict judge_unmeasured(const identity_list *files)
+static struct verdict judge_unmeasured(const struct changes *changes)
 {
+    const struct unmeasured *first = changes->unmeasured.items;
     struct buffer text = { 0 };
+    size_t places = 0;
 
-    if (files->count == 0) {
-        buffer_add_string(&text, "all are");
+    for (size_t i = 0; i < changes->unmeasured.count; i++)
+        places += MAX(first[i].lines.ranges.count, 1);
+    if (places == 0) {
+        buffer_add_string(&text, "it is");
     } else {
-        text_append(&text, span_of(files->items[0]->from_top), NULL);
-        if (files->count > 1)
-            buffer_format(&text, " and %zu more", files->count - 1);
-        buffer_add_string(&text, files->count > 1 ? " are not" : " is not");
+        place_append(&text, first->identity->from_top, NULL,
+                     first->lines.ranges.count > 0
+                         ? &(struct change_place){ .lines = first->lines.ranges.items[0] }
+                         : NULL);
+        if (places > 1)
+            buffer_format(&text, " and %zu more", places - 1);
+        buffer_add_string(&text, places > 1 ? " are not" : " is not");
     }
-    return (struct verdict){ files->count == 0, xstrdup("every changed source must be measured"),
+    return (struct verdict){ places == 0, xstrdup("all changed code must be measured"),
                              .finding = buffer_string(&text) };
 }
 
@@ -224,27 +234,27 @@ struct verdicts gates_judge(const struct gate_options *gates, const struct judge
                             struct diag *diag)
 {
     const struct doubts *doubts = judged->doubts;
+    const unsigned todays = DOUBTED_COUNTS | DOUBTED_BRANCHES;
     struct verdicts verdicts = { 0 };
 
     for (size_t i = 0; i < METRICS + gates->narrow.count; i++) {
         struct gate gate = gate_at(gates, i);
 
-        if (gate.percent > 0)
+        if (gate.percent > 0 || gate.scope == GATE_MISSED)
             add_verdict(&verdicts, judge(&gate, judged), doubt_about(&gate, judged));
     }
     if (gates->fail_on_unmeasured)
-        add_verdict(&verdicts, judge_unmeasured(&judged->changes->unmeasured),
+        add_verdict(&verdicts, judge_unmeasured(judged->changes),
                     doubts_find(doubts, DOUBTED_DIFF));
-    if (gates->fail_on_drop) {
-        const struct totals *bar = ratchet_bar(judged);
-
-        add_verdict(&verdicts, judge_drop(gates->most_drop, judged, diag),
-                    bar ? doubts_find(doubts, DOUBTED_COUNTS | DOUBTED_BRANCHES | DOUBTED_BASELINE)
-                        : NULL);
-        if (!verdicts.items[verdicts.count - 1].passed && judged->history)
-            history_keep_bar(judged->history, bar);
+    if (gates->fail_on_drop)
+        add_verdict(&verdicts, judge_drop(gates, judged, diag),
+                    ratchet_mark(judged) ? doubts_find(doubts, todays | DOUBTED_BASELINE) : NULL);
+    if (judged->history) {
+        judged->history->today.has_dropped =
+            gates->fail_on_drop && !verdicts.items[verdicts.count - 1].passed;
+        ratchet_move_mark(gates, judged, doubts_find(doubts, todays));
     }
     if (gates->fail_on_lost)
-        add_verdict(&verdicts, judge_losses(judged, diag), doubts_find(doubts, ~0U));
+        add_verdict(&verdicts, judge_losses(gates, judged, diag), doubts_find(doubts, ~0U));
     return verdicts;
 }

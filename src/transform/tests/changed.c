@@ -2,16 +2,16 @@
 #include "../compare/patch.h"
 #include "covfold/base/path.h"
 #include "covfold/model/line_set.h"
+#include "covfold/project/git.h"
+#include "covfold/project/source_edits.h"
 #include "covfold/source/function_ends.h"
+#include "covfold/source/roles.h"
 #include "covfold/transform/test_choice.h"
-
-#define CANNOT_JUDGE "cannot tell which tests this change concerns: "
 
 /* What a diff touches in one file. */
 struct reach {
     VEC(struct line_range) lines;  /* a test that hit one of them is concerned */
     VEC(struct line_range) starts; /* as is one that called a function which starts there */
-    uint32_t stray;                /* the first touched line that no function holds, or 0 */
 };
 
 static void touch_function(struct reach *reach, const struct function *function)
@@ -40,39 +40,18 @@ static bool touch_holders(struct reach *reach, const struct function *functions,
     return start > 0;
 }
 
-static void touch_edit(struct reach *reach, const struct file *file,
-                       const struct function *functions, struct edit edit)
+/* Returns the first of its lines that no function holds, or 0. */
+static uint32_t touch_edit(struct reach *reach, const struct function *functions, size_t count,
+                           struct edit edit)
 {
-    size_t count = file->functions.count;
-    uint32_t last_line = section_last_line(file->all);
-    uint32_t stray = 0;
+    struct line_range around = { edit.old_start - 1, edit.old_start };
 
-    if (edit.old_start == edit.old_end) {
-        struct line_range before = { edit.old_start - 1, edit.old_start - 1 };
-        struct line_range around = { before.first, edit.old_start };
-
-        if (touch_holders(reach, functions, count, around))
-            return;
-        /* Without a closing brace, what follows a function's last line may be more of it. */
-        if (!file->identity->is_c)
-            touch_holders(reach, functions, count, before);
-        if (count == 0)
-            VEC_PUSH(reach->lines, around);
-        stray = MAX(edit.old_start, 1);
-    }
-    for (size_t i = 0; i < count; i++)
-        last_line = MAX(last_line, functions[i].end_line);
-    for (uint32_t line = edit.old_start; line < edit.old_end; line++) {
-        struct line_range one = { line, line };
-
-        if (touch_holders(reach, functions, count, one))
-            continue;
-        VEC_PUSH(reach->lines, one);
-        stray = stray ? stray : line;
-        if (line > last_line)
-            break;
-    }
-    reach->stray = reach->stray ? reach->stray : stray;
+    if (edit.old_start == edit.old_end)
+        return touch_holders(reach, functions, count, around) ? 0 : edit.old_start;
+    for (uint32_t line = edit.old_start; line < edit.old_end; line++)
+        if (!touch_holders(reach, functions, count, (struct line_range){ line, line }))
+            return line;
+    return 0;
 }
 
 /* Frees the ranges. */
@@ -95,51 +74,169 @@ static void mark_tests(const struct footprints *footprints, struct reach *reach,
     line_set_free(&starts);
 }
 
-static void judge_file(struct diag *diag, const struct diff_file *change, const struct file *file,
-                       bool *is_chosen)
+/* Returns false. */
+static bool cannot_judge(const struct measured_change *work, struct place place, const char *reason)
 {
-    struct function *functions = xcalloc(file->functions.count + 1, sizeof *functions);
+    diag_warn(work->rt->diag, FAULT_UNMAPPED, place,
+              "cannot tell which tests this change concerns, so all are listed: %s", reason);
+    return false;
+}
+
+/* A file before and after its change. Either is empty if it is not known. */
+struct texts {
+    struct buffer of[DIFF_SIDES];
+};
+
+static bool fits(const struct diff_file *change, enum diff_side side, const struct buffer *text)
+{
+    return shown_lines_first_misfit(change->lines[side], buffer_span(text), MATCH_LOOSE) == 0;
+}
+
+/* Returns false if there is proof that the diff does not start at the measured text. The tree may
+ * be as the diff leaves it, or as it finds it, or neither. */
+static bool find_texts(const struct measured_change *work, const struct diff_file *change,
+                       const struct file *file, const char *source, struct texts *texts)
+{
+    struct buffer *old = &texts->of[DIFF_OLD], *new = &texts->of[DIFF_NEW];
+    bool is_here = source && !sources_read(work->sources, source, new);
+    bool is_applied = is_here && fits(change, DIFF_NEW, new);
+
+    if (is_applied && starts_at_measured(file, change, buffer_span(new), old))
+        return true;
+    is_applied &= shown_lines_with_text(change->lines[DIFF_NEW]) > 0;
+    bool is_measured = is_here && starts_at_measured(file, NULL, buffer_span(new), old);
+
+    new->size = 0;
+    if (!is_measured && file_fingerprint(file))
+        is_measured = !is_applied && git_find_text(work->rt, file->identity->location,
+                                                   file_fingerprint(file), old);
+    else if (!is_here)
+        return true;
+    return is_measured && fits(change, DIFF_OLD, old);
+}
+
+static bool has_code(const struct roles *roles, uint32_t first, uint32_t end)
+{
+    for (uint32_t line = first; line < end; line++)
+        if (!outline_has_line(&roles->outline, line) || roles->lines[line].role != ROLE_NONE)
+            return true;
+    return false;
+}
+
+/* Returns the first changed line of code that no function holds, or 0. */
+static uint32_t touch_edits(struct reach *reach, const struct diff_file *change,
+                            const struct file *file, const struct texts *texts)
+{
+    const struct language *language = language_of(name_span(&file->path));
+    struct roles old = roles_of(language, buffer_span(&texts->of[DIFF_OLD]));
+    struct roles new = roles_of(language, buffer_span(&texts->of[DIFF_NEW]));
+    size_t count = file->functions.count;
+    struct function *functions = xcalloc(count + 1, sizeof *functions);
+    uint32_t stray = 0;
+
+    for (size_t i = 0; i < count; i++)
+        functions[i] = file->functions.items[i];
+    functions_estimate_ends(functions, count, file, buffer_span(&texts->of[DIFF_OLD]));
+    for (size_t i = 0; stray == 0 && i < change->edits.count; i++) {
+        struct edit edit = change->edits.items[i];
+
+        stray = touch_edit(reach, functions, count, edit);
+        if (!has_code(&old, edit.old_start, edit.old_end) &&
+            !has_code(&new, edit.new_start, edit.new_end))
+            stray = 0;
+    }
+    free(functions);
+    roles_free(&old);
+    roles_free(&new);
+    return stray;
+}
+
+/* Returns whether it could. */
+static bool judge_file(const struct measured_change *work, const struct diff_file *change,
+                       const struct file *file, const char *source, bool *is_chosen)
+{
+    struct texts texts = { 0 };
     struct reach reach = { 0 };
+    struct place place = { .file = file->path.text };
     bool is_moved = !change->path[DIFF_NEW] ||
                     strcmp(path_base_name(span_of(change->path[DIFF_OLD])).data,
                            path_base_name(span_of(change->path[DIFF_NEW])).data) != 0;
+    bool is_judged = true;
 
-    for (size_t i = 0; i < file->functions.count; i++)
-        functions[i] = file->functions.items[i];
-    functions_estimate_ends(functions, file->functions.count, file, SPAN(""));
     if (is_moved || change->edits.count == 0)
         VEC_PUSH(reach.lines, (struct line_range){ 0, UINT32_MAX });
-    for (size_t i = 0; !is_moved && i < change->edits.count; i++)
-        touch_edit(&reach, file, functions, change->edits.items[i]);
-    if (reach.stray)
-        diag_warn(diag, FAULT_UNMAPPED, (struct place){ file->path.text, reach.stray },
-                  CANNOT_JUDGE "%s; only those that ran the changed lines are listed",
-                  file->functions.count > 0 ? "it is outside every function"
-                                            : "the data has no functions for this file");
+    else if (!find_texts(work, change, file, source, &texts))
+        is_judged = cannot_judge(work, place,
+                                 "the diff does not start at the text that was measured; make it "
+                                 "from the commit that was");
+    else if ((place.line = touch_edits(&reach, change, file, &texts)))
+        is_judged =
+            cannot_judge(work, place,
+                         file->functions.count > 0 ? "it is outside every function"
+                                                   : "the data has no functions for this file");
     mark_tests(file->footprints, &reach, is_chosen);
-    free(functions);
+    buffer_free(&texts.of[DIFF_OLD]);
+    buffer_free(&texts.of[DIFF_NEW]);
+    return is_judged;
 }
 
-void tests_mark_changed(struct diag *diag, const struct diff *diff, struct project *project,
-                        const struct coverage *coverage, bool *is_chosen)
+/* A file that the diff leaves alone must still be as it was measured. */
+static bool check_other_files(const struct measured_change *work, const struct name_set *changed)
 {
-    struct diff_path *paths = place_diff(project, coverage, diff, DIFF_OLD, false);
+    struct buffer text = { 0 };
+    bool are_same = true;
+
+    for (size_t i = 0; i < work->coverage->files.count; i++) {
+        const struct file *file = work->coverage->files.items[i];
+
+        if ((file_fingerprint(file) || file->checksums.count > 0) &&
+            !name_set_find(changed, &file->key) &&
+            !sources_read(work->sources, file->identity->location, &text) &&
+            source_edit_proven(file, buffer_span(&text)).sign != EDIT_NONE)
+            are_same = cannot_judge(work, (struct place){ .file = file->path.text },
+                                    "the file has changed since it was measured, but not in the "
+                                    "diff; make that from the commit that was measured");
+    }
+    buffer_free(&text);
+    return are_same;
+}
+
+bool tests_mark_changed(const struct measured_change *work, bool *is_chosen)
+{
+    const struct diff *diff = work->diff;
+    struct diff_path *old = place_diff(work->project, work->coverage, diff, DIFF_OLD, false);
+    struct diff_path *new = place_diff(work->project, work->coverage, diff, DIFF_NEW, false);
+    struct name_set changed = { 0 };
+    struct arena arena = { 0 };
+    bool is_judged = !diff->unexplained_line ||
+                     cannot_judge(work, NOWHERE, "the diff has a remark that is not understood");
 
     for (size_t i = 0; i < diff->files.count; i++) {
         const struct diff_file *change = &diff->files.items[i];
-        const struct file *file = old_file_at(&paths[i]);
+        const struct file *file = old_file_at(&old[i]);
+        const char *path = change->path[change->path[DIFF_OLD] ? DIFF_OLD : DIFF_NEW];
+        const struct file_identity *place = old[i].place ? old[i].place : new[i].place;
 
-        if (file)
-            judge_file(diag, change, file, is_chosen);
-        else
-            diag_warn(diag, FAULT_UNMAPPED,
-                      (struct place){
-                          .file = change->path[change->path[DIFF_OLD] ? DIFF_OLD : DIFF_NEW] },
-                      CANNOT_JUDGE "%s",
-                      change->path[DIFF_OLD] ? "no input measures the file" : "the file is new");
+        if (file) {
+            name_set_claim(&changed, &arena, name_span(&file->key));
+            is_judged &= judge_file(work, change, file,
+                                    new[i].source ? new[i].source : old[i].source, is_chosen);
+        } else if (!project_excludes(work->project,
+                                     place ? place
+                                           : project_file_at(work->project, span_of(path)))) {
+            is_judged = cannot_judge(
+                work, (struct place){ .file = path },
+                change->path[DIFF_OLD]
+                    ? "no input measures the file; --exclude it if no test depends on it"
+                    : "the file is new; --exclude it if no test depends on it");
+        }
     }
-    if (diff->unexplained_line)
-        diag_warn(diag, FAULT_UNMAPPED, NOWHERE,
-                  CANNOT_JUDGE "the diff has a remark that is not understood");
-    free(paths);
+    is_judged &= check_other_files(work, &changed);
+    for (size_t i = 0; !is_judged && i < work->coverage->tests.count; i++)
+        is_chosen[i] = true;
+    name_set_free(&changed);
+    arena_free(&arena);
+    free(old);
+    free(new);
+    return is_judged;
 }

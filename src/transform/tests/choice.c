@@ -192,29 +192,29 @@ static int compare_rows(const void *a, const void *b)
     return strcmp(((const struct test_row *)a)->name, ((const struct test_row *)b)->name);
 }
 
-struct test_rows tests_choose(struct diag *diag, const struct test_choice *choice,
-                              struct project *project, const struct coverage *coverage)
+struct test_rows tests_choose(const struct test_choice *choice,
+                              const struct measured_change *change)
 {
+    const struct coverage *coverage = change->coverage;
     size_t count = coverage->tests.count;
     struct choosing work = { coverage, xcalloc(count + 1, sizeof *work.tests),
                              .is_chosen = xcalloc(count + 1, sizeof(bool)) };
     struct test_rows rows = { 0 };
-    struct diff diff = { 0 };
 
     for (uint32_t i = 0; i < count; i++) {
         work.tests[i].row = (struct test_row){ coverage->tests.items[i]->text, .test = i };
-        work.is_chosen[i] = !choice->changed_by;
+        work.is_chosen[i] = !change->diff;
     }
     for (size_t i = 0; i < coverage->files.count; i++)
         if (coverage->files.items[i]->footprints)
             score_file(&work, coverage->files.items[i], choice->minimal);
-    if (count == 1 && (choice->changed_by || choice->minimal))
-        diag_warn(diag, FAULT_UNMAPPED, NOWHERE,
+    if (count == 1 && (change->diff || choice->minimal))
+        diag_warn(change->rt->diag, FAULT_UNMAPPED, NOWHERE,
                   "the data has one test, so there is no choice; give each test its own input, or "
                   "capture it with --test-name");
-    if (choice->changed_by && diff_read(diag, choice->changed_by, &diff))
-        tests_mark_changed(diag, &diff, project, coverage, work.is_chosen);
-    if (choice->minimal)
+    bool is_judged = !change->diff || tests_mark_changed(change, work.is_chosen);
+
+    if (choice->minimal && is_judged)
         keep_minimal(&work);
     for (size_t i = 0; i < count; i++) {
         if (work.is_chosen[i])
@@ -222,7 +222,6 @@ struct test_rows tests_choose(struct diag *diag, const struct test_choice *choic
         free(work.tests[i].marks.items);
     }
     VEC_SORT(rows, compare_rows);
-    diff_free(&diff);
     free(work.tests);
     free(work.is_chosen);
     arena_free(&work.arena);

@@ -22,7 +22,7 @@
     /* Changes and About. */ \
     X(patch) X(comparisons) X(categories) X(baseline_title) X(baseline_date) X(simple_colors) \
     X(first_change) X(change_count) X(change_labels) X(change_lists) X(places) X(start_href) \
-    X(inputs) X(settings) X(prefixes) X(warnings) \
+    X(unmeasured) X(inputs) X(settings) X(prefixes) X(warnings) \
     /* Trends, groups and risk. */ \
     X(trend) X(builds) X(build_count) X(first_build) X(last_build) X(previous_build) X(points) \
     X(top_rate) X(bottom_rate) X(ages) X(hit_ranges) X(risk) X(complexity) X(has_branches) \

@@ -15,11 +15,30 @@ struct report {
     enum change categories[CHANGE_KINDS]; /* the rows of the summary */
     enum change columns[CHANGE_KINDS];    /* of the table of files */
     size_t category_count, column_count;
+    bool by_gist; /* the table of files; genhtml's has every category */
 };
 
 static bool is_news(const struct changes *changes, enum change change)
 {
     return change_is_news(change, changes->has_baseline);
+}
+
+/* What the table of files tells of a category as; CHANGE_KINDS if it does not. */
+static enum change shown_as(const struct changed_file *file, enum metric metric, enum change change)
+{
+    if (!is_news(file->report->changes, change))
+        return CHANGE_KINDS;
+    return file->report->by_gist ? gist_of(file->changes, metric, change) : change;
+}
+
+static uint64_t count_shown(const struct changed_file *file, enum metric metric, enum change shown)
+{
+    uint64_t count = 0;
+
+    for (enum change change = 0; change < CHANGE_KINDS; change++)
+        if (shown_as(file, metric, change) == shown)
+            count += file->changes->counts.of[metric][change];
+    return count;
 }
 
 static bool is_setback(const struct changes *changes, enum change change)
@@ -83,10 +102,10 @@ static void choose_categories(struct report *report, bool keep_zeros)
     for (enum change change = 0; change < CHANGE_KINDS; change++) {
         bool news = is_news(report->changes, change);
         bool occurs = keep_zeros || change_occurs(counts, change);
-        bool has_lines = keep_zeros;
+        bool has_lines = keep_zeros && !report->by_gist;
 
         for (size_t i = 0; i < report->files.count; i++)
-            has_lines |= report->files.items[i].changes->counts.of[METRIC_LINES][change] > 0;
+            has_lines |= count_shown(&report->files.items[i], METRIC_LINES, change) > 0;
         if (occurs && (news || report->changes->has_baseline))
             report->categories[report->category_count++] = change;
         if (news && has_lines)
@@ -98,6 +117,13 @@ static void set_category(struct page *page, enum change change)
 {
     set_text(page, V_kind, span_of(change_code(change)));
     set_text(page, V_label, span_of(change_words(change)));
+}
+
+static void set_shown(struct page *page, const struct report *report, enum change shown)
+{
+    set_category(page, shown);
+    if (report->by_gist)
+        set_text(page, V_label, span_of(gist_words(shown)));
 }
 
 static void fill_category_cell(struct page *page, const void *items, size_t index)
@@ -119,7 +145,9 @@ static void fill_category(struct page *page, const void *items, size_t index)
 
 static void fill_column(struct page *page, const void *items, size_t index)
 {
-    set_category(page, ((const enum change *)items)[index]);
+    const struct report *report = items;
+
+    set_shown(page, report, report->columns[index]);
 }
 
 static void fill_file_cell(struct page *page, const void *items, size_t index)
@@ -127,11 +155,11 @@ static void fill_file_cell(struct page *page, const void *items, size_t index)
     const struct changed_file *file = items;
     enum change change = file->report->columns[index];
 
-    set_category(page, change);
-    set_nonzero(page, V_count, file->changes->counts.of[METRIC_LINES][change]);
+    set_shown(page, file->report, change);
+    set_nonzero(page, V_count, count_shown(file, METRIC_LINES, change));
 }
 
-/* Appends the runs of lines whose change is one of those from `first` to `last`. */
+/* Appends the runs of lines that are shown as one of those from `first` to `last`. */
 static void add_line_links(struct page *page, struct buffer *out, const struct changed_file *file,
                            enum change first, enum change last)
 {
@@ -139,7 +167,8 @@ static void add_line_links(struct page *page, struct buffer *out, const struct c
     size_t count = file->changes->lines.count;
 
     for (size_t start = 0, end = 0; start < count; start = ++end) {
-        while (end < count && lines[end].change >= first && lines[end].change <= last)
+        while (end < count && shown_as(file, METRIC_LINES, lines[end].change) >= first &&
+               shown_as(file, METRIC_LINES, lines[end].change) <= last)
             end++;
         if (end > start)
             add_range_link(page, out, file->node,
@@ -155,7 +184,8 @@ static void add_record_links(struct page *page, struct buffer *out, const struct
     for (size_t i = 0; i < file->changes->records.count; i++) {
         struct record_change record = file->changes->records.items[i];
 
-        if (record.metric == metric && record.change == change && record.line != last) {
+        if (record.metric == metric && shown_as(file, metric, record.change) == change &&
+            record.line != last) {
             add_range_link(page, out, file->node, (struct line_range){ record.line, record.line });
             last = record.line;
         }
@@ -165,10 +195,7 @@ static void add_record_links(struct page *page, struct buffer *out, const struct
 /* A file has a list for each kind of news and each metric. They are numbered in that order. */
 static bool has_list(const struct changed_file *file, size_t list)
 {
-    enum change change = (enum change)(list / METRICS);
-
-    return file->changes->counts.of[list % METRICS][change] > 0 &&
-           is_news(file->report->changes, change);
+    return count_shown(file, (enum metric)(list % METRICS), (enum change)(list / METRICS)) > 0;
 }
 
 static size_t count_lists(const struct changed_file *file)
@@ -191,8 +218,8 @@ static void fill_list(struct page *page, const void *items, size_t index)
     enum change change = (enum change)(list / METRICS);
     enum metric metric = (enum metric)(list % METRICS);
 
-    set_category(page, change);
-    add_count_of(set_html(page, V_text), file->changes->counts.of[metric][change], metric);
+    set_shown(page, file->report, change);
+    add_count_of(set_html(page, V_text), count_shown(file, metric, change), metric);
     if (file->node && metric == METRIC_LINES)
         add_line_links(page, places, file, change, change);
     else if (file->node)
@@ -215,6 +242,26 @@ static void fill_file(struct page *page, const void *items, size_t index)
     else
         set_html(page, V_href);
     set_list(page, V_cells, file, file->report->column_count, fill_file_cell);
+}
+
+static void fill_unmeasured(struct page *page, const void *items, size_t index)
+{
+    const struct unmeasured *file = (const struct unmeasured *)items + index;
+    const struct tree *tree = &page->site->tree;
+    const struct tree_node *node = NULL;
+    struct buffer *places = set_html(page, V_places);
+
+    for (size_t i = 0; !file->is_whole && !node && i < tree->files.count; i++)
+        node = tree->files.items[i]->file->identity == file->identity ? tree->files.items[i] : NULL;
+    for (size_t i = 0; i < file->lines.ranges.count; i++) {
+        if (node) {
+            add_range_link(page, places, node, file->lines.ranges.items[i]);
+        } else {
+            line_range_append(places, file->lines.ranges.items[i]);
+            buffer_add_char(places, ' ');
+        }
+    }
+    set_path(page, node ? node->path : span_of(file->identity->from_top));
 }
 
 static void fill_patch(struct page *page, const void *items, size_t index)
@@ -250,7 +297,7 @@ void changes_page_write(const struct site *site)
 {
     const struct site_options *options = site->options;
     const struct changes *changes = site->subject->changes;
-    struct report report = { .changes = changes };
+    struct report report = { .changes = changes, .by_gist = !options->genhtml_titles };
     struct page *page = page_begin(site, 0, site->tree.top, "Changes");
 
     collect_files(&report, &site->tree);
@@ -265,8 +312,11 @@ void changes_page_write(const struct site *site)
     set_list(page, V_patch, changes, changes->has_diff, fill_patch);
     set_list(page, V_comparisons, &changes->counts.baseline,
              changes->has_baseline ? site->metric_count : 0, fill_comparison);
+    set_list(page, V_unmeasured, changes->unmeasured.items, changes->unmeasured.count,
+             fill_unmeasured);
+    set_flag(page, V_detailed, !report.by_gist);
     set_list(page, V_categories, &report, report.category_count, fill_category);
-    set_list(page, V_columns, report.columns, report.column_count, fill_column);
+    set_list(page, V_columns, &report, report.column_count, fill_column);
     set_list(page, V_rows, report.files.items, report.files.count, fill_file);
     page_save_in_pieces(page, TEMPLATE_CHANGES, "changes");
     free(report.files.items);

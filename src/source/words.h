@@ -1,0 +1,43 @@
+/* words.h - looks at the words and symbols of an outline's code. */
+#pragma once
+
+#include "covfold/base/span.h"
+
+static inline bool is_any(char c, const char *symbols)
+{
+    return c && strchr(symbols, c);
+}
+
+/* NUL if it is empty. */
+static inline char last_of(struct span code)
+{
+    return (char)(code.size > 0 ? code.data[code.size - 1] : 0);
+}
+
+/* These two are empty if the code starts or ends with a symbol. */
+static inline struct span first_word(struct span code)
+{
+    size_t size = 0;
+
+    while (size < code.size && is_word_char(code.data[size]))
+        size++;
+    return (struct span){ code.data, size };
+}
+
+static inline struct span last_word(struct span code)
+{
+    size_t start = code.size;
+
+    while (start > 0 && is_word_char(code.data[start - 1]))
+        start--;
+    return span_after(code, start);
+}
+
+/* `words` are each between spaces. */
+static inline bool word_is_among(struct span word, const char *words)
+{
+    for (const char *at = words; word.size > 0 && (at = span_find(span_of(at), word)); at++)
+        if (at[-1] == ' ' && at[word.size] == ' ')
+            return true;
+    return false;
+}

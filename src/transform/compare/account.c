@@ -1,0 +1,219 @@
+#include "account.h"
+
+#include "covfold/source/roles.h"
+
+struct ledger {
+    const struct file *file; /* NULL if no input names the source */
+    struct roles roles;
+    struct line_set waived;
+    struct line_note {
+        enum { NO_COUNT, COUNTED, UNEMITTED } count;
+        uint32_t counted_line; /* the nearest of its statement, or 0 */
+        uint32_t next_counted; /* from this line on, or 0 */
+        bool is_compiled;      /* of an arm of an #if: it holds a count */
+    } * notes;                 /* by number */
+};
+
+static uint32_t line_count(const struct ledger *ledger)
+{
+    return (uint32_t)ledger->roles.outline.lines.count;
+}
+
+static struct ledger ledger_of(const struct file *file, const struct file_identity *identity,
+                               struct span source)
+{
+    struct ledger ledger = { file,
+                             .roles = roles_of(language_of(span_of(identity->written)), source) };
+
+    ledger.waived = roles_waived_lines(&ledger.roles);
+    if (file)
+        line_set_join(&ledger.waived, &file->excluded);
+    ledger.notes = xcalloc(line_count(&ledger) + 2UL, sizeof *ledger.notes);
+    return ledger;
+}
+
+static void ledger_free(struct ledger *ledger)
+{
+    roles_free(&ledger->roles);
+    line_set_free(&ledger->waived);
+    free(ledger->notes);
+}
+
+static bool is_waived(const struct ledger *ledger, uint32_t number)
+{
+    return line_set_has(&ledger->waived, number) ||
+           line_set_has(&ledger->waived, ledger->roles.lines[number].first);
+}
+
+static void note_counts(struct ledger *ledger)
+{
+    const struct line_structure *lines = ledger->roles.structure.lines;
+    const struct section *all = ledger->file->all;
+
+    ledger->notes[0].is_compiled = true;
+    for (size_t i = 0; i < all->lines.count; i++) {
+        uint32_t number = all->lines.items[i].number;
+
+        if (!outline_has_line(&ledger->roles.outline, number) ||
+            ledger->roles.lines[number].role == ROLE_NONE)
+            continue;
+        ledger->notes[number].count = COUNTED;
+        for (uint32_t arm = lines[number].guard; !ledger->notes[arm].is_compiled;
+             arm = lines[arm].guard)
+            ledger->notes[arm].is_compiled = true;
+    }
+}
+
+static bool is_emitted(const struct file *file, struct line_range lines)
+{
+    const struct section *all = file->all;
+
+    return section_seek_line(all, lines.first) < section_seek_line(all, lines.last + 1) ||
+           SEEK_LINE(all->functions, line, lines.first) <
+               SEEK_LINE(all->functions, line, lines.last + 1);
+}
+
+/* A compiler of C or C++ emits nothing for a template or an inline function that nothing uses. */
+static void note_unemitted(struct ledger *ledger)
+{
+    const struct roles *roles = &ledger->roles;
+
+    for (uint32_t number = 1; number <= line_count(ledger); number++) {
+        struct line_role line = roles->lines[number];
+
+        if (line.role < ROLE_HEAD || line.first != number || !line.function ||
+            ledger->notes[number].count == COUNTED)
+            continue;
+        struct function_text function = roles->functions.items[line.function - 1];
+
+        if (!function.is_constexpr && !is_emitted(ledger->file, function.lines) &&
+            ledger->notes[roles->structure.lines[number].guard].is_compiled &&
+            !is_waived(ledger, number))
+            ledger->notes[number].count = UNEMITTED;
+    }
+}
+
+/* A line goes by the last count of its statement before it, or else by the first after it. */
+static void find_counted_lines(struct ledger *ledger)
+{
+    struct line_note *notes = ledger->notes;
+    const struct line_role *lines = ledger->roles.lines;
+    uint32_t count = line_count(ledger);
+    uint32_t *of_statement = xcalloc(count + 1UL, sizeof *of_statement);
+
+    for (uint32_t number = count; number > 0; number--) {
+        if (notes[number].count != NO_COUNT)
+            of_statement[lines[number].first] = number;
+        notes[number].next_counted =
+            notes[number].count != NO_COUNT ? number : notes[number + 1].next_counted;
+    }
+    for (uint32_t number = 1; number <= count; number++) {
+        if (notes[number].count != NO_COUNT)
+            of_statement[lines[number].first] = number;
+        notes[number].counted_line = of_statement[lines[number].first];
+    }
+    free(of_statement);
+}
+
+/* The line whose count tells whether this one ran, or 0. */
+static uint32_t line_that_counts(const struct ledger *ledger, uint32_t number)
+{
+    struct line_role line = ledger->roles.lines[number];
+    struct line_note note = ledger->notes[number];
+
+    if (note.count != NO_COUNT)
+        return number;
+    if (line.role <= ROLE_FILLER || is_waived(ledger, number))
+        return 0;
+    if (note.counted_line || line.role != ROLE_HEAD)
+        return note.counted_line;
+    return note.next_counted <= line.reach ? note.next_counted : 0;
+}
+
+/* `*open` is where the last run of them ended, while only fillers and comments have followed. */
+static void note_unmeasured(struct line_set *lines, uint32_t *open, uint32_t number, enum role role,
+                            bool is_unmeasured)
+{
+    if (is_unmeasured)
+        line_set_add(lines, *open ? *open : number, number);
+    *open = is_unmeasured ? number : role <= ROLE_FILLER ? *open : 0;
+}
+
+struct account account_by_numbers(const struct diff_file *edits)
+{
+    struct account account = { 0 };
+
+    for (size_t i = 0; edits && i < edits->edits.count; i++)
+        line_set_add(&account.changed, edits->edits.items[i].new_start,
+                     edits->edits.items[i].new_end - 1);
+    return account;
+}
+
+struct account account_of_measured(const struct file *file, const struct diff_file *edits,
+                                   struct span source)
+{
+    struct ledger ledger = ledger_of(file, file->identity, source);
+    const struct language *language = ledger.roles.outline.language;
+    struct account account = account_by_numbers(edits);
+    VEC(struct line_range) stand_ins = { 0 };
+
+    note_counts(&ledger);
+    if (language_has(language, LANGUAGE_C_FAMILY))
+        note_unemitted(&ledger);
+    find_counted_lines(&ledger);
+    for (uint32_t number = 1, open = 0; number <= line_count(&ledger); number++) {
+        enum role role = ledger.roles.lines[number].role;
+        uint32_t counted = line_that_counts(&ledger, number);
+
+        if (!diff_adds_line(edits, number)) {
+            open = 0;
+            continue;
+        }
+        if (role == ROLE_NONE)
+            line_set_add(&account.comments, number, number);
+        if (counted)
+            VEC_PUSH(stand_ins, (struct line_range){ counted, counted });
+        /* In an unknown language, it may be a comment. */
+        note_unmeasured(&account.unmeasured, &open, number, counted ? ROLE_STATEMENT : role,
+                        language && !counted && role >= ROLE_HEAD && !is_waived(&ledger, number));
+    }
+    struct line_set counted = line_set_of(stand_ins.items, stand_ins.count);
+
+    for (uint32_t number = 1; number <= line_count(&ledger); number++)
+        if (ledger.notes[number].count == UNEMITTED && line_set_has(&counted, number))
+            line_set_add(&account.unemitted, number, number);
+    line_set_join(&account.changed, &counted);
+    line_set_free(&counted);
+    ledger_free(&ledger);
+    return account;
+}
+
+/* A header that only declares things can never be measured. */
+struct line_set unmeasured_lines_of(const struct file_identity *file, const struct diff_file *edits,
+                                    struct span source)
+{
+    struct ledger ledger = ledger_of(NULL, file, source);
+    bool is_header = language_has(ledger.roles.outline.language, LANGUAGE_HEADER);
+    struct line_set lines = { 0 };
+
+    for (uint32_t number = 1, open = 0; number <= line_count(&ledger); number++) {
+        enum role role = ledger.roles.lines[number].role;
+
+        if (diff_adds_line(edits, number))
+            note_unmeasured(&lines, &open, number, role,
+                            role >= (is_header ? ROLE_HEAD : ROLE_FILLER) &&
+                                !is_waived(&ledger, number));
+        else
+            open = 0;
+    }
+    ledger_free(&ledger);
+    return lines;
+}
+
+void account_free(struct account *account)
+{
+    line_set_free(&account->changed);
+    line_set_free(&account->comments);
+    line_set_free(&account->unemitted);
+    line_set_free(&account->unmeasured);
+}
