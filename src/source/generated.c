@@ -9,6 +9,8 @@ enum { HEADER_SIZE = 16 << 10 };
 /* A sentence about the file itself, and not one that only mentions generated things. */
 static const char confession[] =
     "(?mix) (?:^|\\s)@generated\\b | <auto-?generated | made\\ by\\ GNU\\ Bison"
+    "| changes\\ made\\ in\\ this\\ file\\ will\\ be\\ lost"
+    "| ^\\W*auto(?:matically)?[-\\ ]?generated\\ (?:by|from)\\b"
     "| (?:^\\W*|[.!:-]\\s+) (?:"
     "    (?: this\\ (?:\\w+\\ ){0,2}(?:file|code|source|module|header|class)"
     "          \\ (?:is|was|has\\ been)\\ (?:an?\\ )?"
@@ -37,7 +39,7 @@ bool source_is_generated(const struct language *language, struct span source, st
 {
     source.size = MIN(source.size, HEADER_SIZE);
     if (!span_find(source, SPAN("enerated")) && !span_find(source, SPAN("ENERATED")) &&
-        !span_find(source, SPAN("Bison")))
+        !span_find(source, SPAN("Bison")) && !span_find(source, SPAN("will be lost")))
         return false;
     struct roles roles = roles_of(language ? language : &likely_language, source);
     struct regex *regex = regex_compile(diag, "--filter generated", span_of(confession));

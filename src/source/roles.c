@@ -56,9 +56,16 @@ static bool only_declares(struct span code, struct shape shape, const struct lan
         span_between(keyword.size > 0 ? span_end(keyword) : code.data, span_end(code));
     char next = *span_trim(rest).data;
 
+    /* A decorator, or a stub. */
+    if (language_has(language, LANGUAGE_INDENTED) &&
+        (*code.data == '@' || span_ends_with(code, SPAN(": ..."))))
+        return true;
     if (word_is_among(keyword, " static_assert _Static_assert ") ||
         (word_is_among(keyword, DECLARERS) && is_space(*rest.data) &&
          (is_word_char(next) || is_any(next, "{*.(\"")) && !(shape.has_call && shape.has_braces)))
+        return true;
+    /* A field's first value is set by constructors, which have their own counts. */
+    if (scope.kind == TYPE_SCOPE && !shape.has_call && !shape.has_lambda && !shape.is_static)
         return true;
     if (!language_has(language, LANGUAGE_BRACES) || shape.has_value || shape.has_lambda)
         return false;
@@ -140,7 +147,7 @@ static struct scope inner_scope(struct builder *b, struct line_range head, struc
             add_function(b, (struct line_range){ is_bare ? b->previous : head.first, inner.end },
                          shape.is_constexpr, outer);
     else if (shape.is_type || (outer.kind != CODE_SCOPE && !shape.has_value))
-        inner.kind = TYPE_SCOPE;
+        inner.kind = shape.is_namespace ? FILE_SCOPE : TYPE_SCOPE;
     return inner;
 }
 
@@ -154,7 +161,7 @@ static struct line_role take_statement(struct builder *b, uint32_t first, struct
     struct line_role role = { ROLE_STATEMENT, first, MAX(lines[first].end, lines[head.last].end),
                               outer.function };
 
-    role.reach = MAX(role.reach, head.last);
+    role.reach = last_of(code) == ';' ? head.last : MAX(role.reach, head.last);
     if (line_kind(&b->roles->outline, first) == LINE_DIRECTIVE)
         return (struct line_role){ role_of_directive(code), first, .reach = head.last };
     if (language_has(language, LANGUAGE_INDENTED) &&
@@ -172,7 +179,7 @@ static struct line_role take_statement(struct builder *b, uint32_t first, struct
         role.function = inner.function;
     if (outer.kind == CODE_SCOPE && last_of(code) == ':')
         role.reach = outer.end;
-    if (opens_block ? inner.kind == TYPE_SCOPE
+    if (opens_block ? inner.kind != CODE_SCOPE
                     : only_declares(code, shape, language, outer) ||
                           (*code.data == '}' && span_equal(shape.keyword, SPAN("while"))))
         role.role = ROLE_DECLARATION;
@@ -220,6 +227,21 @@ static void assign_roles(struct roles *roles)
     buffer_free(&b.code);
 }
 
+/* Such as "if TYPE_CHECKING:" above imports, or a protocol's class and methods. */
+static void demote_empty_heads(struct roles *roles)
+{
+    uint32_t next_to_run = UINT32_MAX;
+
+    for (uint32_t number = (uint32_t)roles->outline.lines.count; number > 0; number--) {
+        struct line_role *line = &roles->lines[number];
+
+        if (line->role == ROLE_HEAD && next_to_run > line->reach)
+            line->role = ROLE_DECLARATION;
+        if (line->role >= ROLE_HEAD && line->first == number)
+            next_to_run = number;
+    }
+}
+
 struct roles roles_of(const struct language *language, struct span source)
 {
     struct roles roles = { 0 };
@@ -229,6 +251,8 @@ struct roles roles_of(const struct language *language, struct span source)
     roles.lines = xcalloc(roles.outline.lines.count + 1, sizeof *roles.lines);
     if (language)
         assign_roles(&roles);
+    if (language_has(language, LANGUAGE_INDENTED))
+        demote_empty_heads(&roles);
     for (uint32_t number = 1; !language && number <= roles.outline.lines.count; number++)
         if (line_kind(&roles.outline, number) == LINE_CODE)
             roles.lines[number] = (struct line_role){ ROLE_STATEMENT, number, .reach = number };

@@ -70,6 +70,8 @@ static const char *take_word(struct scan *scan, struct span word)
         next += strspn(next, "+-*/%^&|~!=<>,[] ");
     shape->is_constexpr |= word_is_among(word, " constexpr consteval ") ||
                            span_find(word, SPAN("CONSTEXPR")) || span_find(word, SPAN("CONSTEVAL"));
+    shape->is_static |= span_equal(word, SPAN("static"));
+    shape->is_namespace |= word_is_among(word, " namespace extern mod ");
     shape->keyword = shape->names == 0 ? word : shape->keyword;
     shape->names += !scan->joins;
     scan->joins = false;
@@ -97,7 +99,9 @@ static const char *take_braces(struct scan *scan, const char *at)
     shape->is_type = scan->has_type_word && !shape->has_call && !shape->has_value;
     if (shape->is_type && !span_equal(shape->keyword, SPAN("enum"))) {
         /* What follows on the line is a member. */
-        *scan = (struct scan){ .shape = { .keyword = shape->keyword, .is_type = true } };
+        *scan = (struct scan){ .shape = { .keyword = shape->keyword,
+                                          .is_type = true,
+                                          .is_namespace = shape->is_namespace } };
         return at + 1;
     }
     shape->has_braces |= !is_empty || (shape->has_call && scan->has_colon);

@@ -11,7 +11,8 @@ struct shape {
     bool has_value;      /* it assigns, or has another operator that no declaration has */
     bool has_braces;     /* that are not an empty body */
     bool has_lambda;     /* at any depth */
-    bool is_constexpr;
+    bool is_namespace;   /* or an `extern "C"` */
+    bool is_constexpr, is_static;
 };
 
 /* `code` is as an outline has it, with a NUL after it. */

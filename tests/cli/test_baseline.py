@@ -55,14 +55,13 @@ def test_every_category():
 def test_console_without_a_diff():
     prepare("DA:1,1 DA:2,1 DA:3,0 DA:4,1 FN:1,f FNDA:1,f", "DA:1,0 DA:2,0 DA:3,1 DA:4,1 FN:1,f")
     assert summary().stdout.endswith(
-        "\nSince the baseline                          Lines  Functions\n"
-        "  rate, in percentage points               -25.00    -100.00\n"
-        "  no longer covered                             2          1\n"
-        "  newly covered                                 1          0\n"
-        "  still covered                                 1          0\n"
-        "\nLines by file:\n  a.c: 2 no longer covered; 1 newly covered\n"
-        "\nNewly covered:\n  a.c:3\n"
-        "\nNo longer covered:\n  a.c:1-2\n"
+        "\nSince the baseline                  Lines  Functions\n"
+        "  rate, in percentage points       -25.00    -100.00\n"
+        "  new and missed                        0          0\n"
+        "  lost                                  2          1\n"
+        "  gained                                1          0\n"
+        "\nLost:\n  a.c:1-2\n"
+        "\nGained:\n  a.c:3\n"
     )
 
 

@@ -26,7 +26,7 @@ TRACE = section("a.c", "DA:1,1")
         ("merge a -o", "needs a value"),
         ("merge a --strict=1", "takes no value"),
         ("merge a -j many", "whole number"),
-        ("merge a --dialect 3", "1.16, 2.0 or 2.5"),
+        ("merge a --dialect 3", "1.16, 2.0, 2.5 or covfold"),
         ("merge a --ignore-errors all", "unknown class 'all'"),
         ("functions a --top -1", "whole number"),
         ("merge a --all", "--all needs --capture"),

@@ -63,7 +63,7 @@ def test_the_history_replaces_no_other_file_and_no_other_output_replaces_it():
 
 @pytest.mark.parametrize("labels", ["abcde", "abbbb", "aaaaa"])
 def test_a_retry_does_not_pass_the_ratchet(labels):
-    steps = [(8, 0), (6, 1), (6, 1), (7, 0), (6, 0)]
+    steps = [(8, 0), (6, 1), (6, 1), (7, 0), (6, 1)]
     for label, (hit, status) in zip(labels, steps):
         result = build(hit, "--fail-on-drop", "10", "--build-label", label, status=status)
         assert ("nothing to compare with" in result.stderr) == (hit == 8)
@@ -81,14 +81,14 @@ def test_a_baseline_comes_before_the_history_and_a_kind_of_data_may_not_vanish()
 @pytest.mark.parametrize(
     "before, now, finding",
     [
-        (["DA:1,1", "DA:2,0"], ["DA:1,0", "DA:2,1"], "lost on 1 line, first in a.c:1"),
+        (["DA:1,1", "DA:2,0"], ["DA:1,0", "DA:2,1"], "lost on 1 line: a.c:1;"),
         (
             ["DA:2,1", "BRDA:2,0,0,1"],
             ["DA:2,1", "BRDA:2,0,0,0"],
-            "lost on 1 branch, first in a.c:2",
+            "lost on 1 branch: a.c:2 (branch)",
         ),
-        (["DA:1,1"], [], "a.c, which is no longer measured"),
-        (["DA:1,1", "BRDA:1,0,0,1"], ["DA:1,1"], "1 branch, first in a.c, where they are no"),
+        (["DA:1,1"], [], "a.c (no longer measured)"),
+        (["DA:1,1", "BRDA:1,0,0,1"], ["DA:1,1"], "1 branch: a.c:1 (branch)"),
         (["DA:1,0"], ["DA:1,0", "DA:2,0"], None),
     ],
 )

@@ -179,7 +179,8 @@ def test_a_change_with_nothing_to_cover_passes(diff):
     write("a.c", "")
     measure("lib/a.c")
     result = summary(diff, "--fail-under-patch=100")
-    assert "Patch coverage: none" in result.stdout and result.stderr == ""
+    assert "Patch coverage: none" in result.stdout
+    assert result.stderr == "" if diff else "note: d: the diff is empty" in result.stderr
 
 
 @pytest.mark.parametrize(

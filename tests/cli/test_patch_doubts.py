@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from repository import commit, git
+from site_support import page, words
 from support import covfold, run, section, write
 
 
@@ -157,9 +158,9 @@ def test_a_measured_file_without_its_lines(header):
     assert "--text" in gate(f"{header}Binary files a/a.c and b/a.c differ\n", status=1).stderr
 
 
-def test_a_submodule_is_pointed_out():
+def test_a_submodule_without_its_lines_is_a_doubt():
     measure("vendor/lib/a.c")
-    assert "--submodule=diff" in gate(change("vendor/lib", mode="160000"), status=0).stderr
+    assert "--submodule=diff" in gate(change("vendor/lib", mode="160000"), status=1).stderr
 
 
 @pytest.mark.parametrize("end", ["--- a/b.c\n", "+++ b/b.c\n"])
@@ -267,13 +268,14 @@ def test_unmeasured_sources_are_named_everywhere():
     write("a.info", section("src/a.js", "DA:1,1") + section("src/empty.js"))
     outputs = ("--json=out.json", "--markdown=out.md", "--html=site")
     result = covfold("report", "a.info", "--diff=-", *outputs, input=change(*changed))
-    assert result.stdout.endswith("no input measures:\n  lib/new.ts\n  src/<b>`new`.js\n")
+    assert result.stdout.endswith("nothing measures:\n  lib/new.ts:1\n  src/<b>`new`.js:1\n")
     assert json.loads(Path("out.json").read_text())["patch"]["unmeasured"] == new
-    assert "| `lib/new.ts` |\n| `` src/<b>`new`.js `` |\n" in Path("out.md").read_text()
+    assert "| `lib/new.ts` | 1 |\n| `` src/<b>`new`.js `` | 1 |\n" in Path("out.md").read_text()
+    assert words(page("changes.html").select_one(".unmeasured")) == "lib/new.ts: 1 src/<b>`new`.js: 1"
 
     gate(change(*changed), status=0)
     assert gate(change(*changed), "--fail-on-unmeasured", status=1).stderr == (
-        "covfold: every changed source must be measured, but lib/new.ts and 1 more are not\n"
+        "covfold: all changed code must be measured, but lib/new.ts:1 and 1 more are not\n"
     )
     options = ("--fail-on-unmeasured", "--exclude=*/lib/*", "--exclude=src/<*", "--strict")
     gate(change(*changed), *options, status=0)
@@ -306,7 +308,7 @@ def test_the_markdown_gives_each_gates_result():
     text = covfold(*arguments, input=change("app/src/a.c"), status=1).stdout
     assert (
         "| **failed** | patch coverage of `app/src/*` must be at least 50% | is 0.0% (0/1) |\n"
-        "| passed | every changed source must be measured | all are |\n"
+        "| passed | all changed code must be measured | it is |\n"
     ) in text
     assert "| `app/src/a.c` | 1 |" in text
 
@@ -338,8 +340,11 @@ def test_a_deleted_file_of_a_package_is_found_in_its_baseline():
     measure("src/a.c", tracefile="app/a.info")
     measure("src/a.c", "src/gone.c", tracefile="main.info")
     diff = "--- a/app/src/gone.c\n+++ /dev/null\n@@ -1 +0,0 @@\n-x;\n"
-    text = covfold("summary", "app", "--baseline=main.info", "--diff=-", input=diff).stdout
-    assert "src/gone.c: 1 deleted, was covered" in text
+    text = covfold(
+        "summary", "app", "--baseline=main.info", "--diff=-", "--json", input=diff
+    ).stdout
+    (gone,) = json.loads(text)["changes"]["files"]
+    assert (gone["path"], gone["lines"]) == ("src/gone.c", {"deleted_hit": 1})
 
 
 @pytest.mark.parametrize("lines", [1, 2, 3, 4])

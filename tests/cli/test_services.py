@@ -151,7 +151,7 @@ def test_annotations_name_what_nothing_measures():
     write("new.c", "int x;\n")
     added = "--- /dev/null\n+++ b/new.c\n@@ -0,0 +1 @@\n+int x;\n"
     ((kind, _, message),) = annotations([1], also=added)
-    assert kind == "notice" and message.endswith("\nnew.c")
+    assert kind == "notice" and message.endswith("\nnew.c:1")
 
 
 def test_annotations_need_a_diff():

@@ -40,9 +40,7 @@ def test_a_diff_gives_patch_coverage():
     report("new.info", "--diff", "a.diff")
     soup = page("changes.html")
     assert words(soup.select_one(".cards")) == "Changed lines 33.3% 1 of 3"
-    assert table(soup) == [
-        ["src/a.c new, not covered 2 lines: 5-6 new, covered 1 line: 4", "2", "1"]
-    ]
+    assert table(soup) == [["src/a.c new and missed 2 lines: 5-6", "2"]]
     assert soup.find("a", string="5-6")["href"] == "src/a.c.gcov.html#L5"
     assert marks() == {"L4": "GNC", "L5": "UNC", "L6": "UNC"}
 
@@ -54,14 +52,15 @@ def test_a_baseline_adds_gains_and_losses():
     assert words(soup.select(".cards li")[1]) == "Lines 50.0% -25.0 from 75.0% 3 of 6"
     assert marks() == {"L2": "LBC", "L3": "GBC", "L4": "GNC", "L5": "UNC", "L6": "UNC"}
     assert [words(a) for a in soup.select(".changes td > a")] == ["src/a.c", "src/gone.c"]
-    assert lists()[:2] == ["new, not covered 2 lines: 5-6", "no longer covered 1 line: 2"]
+    assert lists()[:2] == ["new and missed 2 lines: 5-6", "lost 1 line: 2"]
+    assert "still covered CBC" in words(soup.select_one("details:not([open]) .categories"))
 
 
 def test_every_changed_line_is_listed():
     write("old.info", section("a.c", *(f"DA:{n},1" for n in range(1, 61))))
     write("new.info", section("a.c", *(f"DA:{n},{n % 2}" for n in range(1, 61))))
     report("new.info", "--baseline", "old.info")
-    assert lists() == ["no longer covered 30 lines: " + " ".join(map(str, range(2, 61, 2)))]
+    assert lists() == ["lost 30 lines: " + " ".join(map(str, range(2, 61, 2)))]
 
 
 def test_a_template_may_list_all_that_is_now_missed_as_one():
@@ -75,9 +74,9 @@ def test_branches_conditions_and_functions_are_labelled():
     write_other_changes()
     report("new.info", "--baseline", "old.info")
     assert lists()[1:] == [
-        "no longer covered 1 function: 1",
-        "no longer covered 1 branch: 2",
-        "newly covered 1 condition: 3",
+        "lost 1 function: 1",
+        "lost 1 branch: 2",
+        "gained 1 condition: 3",
     ]
     soup = page("a.c.gcov.html")
     assert [(m.parent["id"], m.text) for m in soup.select("main li > mark")] == [

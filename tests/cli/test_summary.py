@@ -88,8 +88,8 @@ def test_markdown():
         "**0.0%** of the changed lines are covered (0/2).\n\n"
         "| File | Changed lines that are not covered |\n|:--|:--|\n| `a.c` | 2-3 |\n\n"
         "### Since the baseline\n\n"
-        "- 2 lines new, not covered\n- 1 line no longer covered\n- 1 line deleted, was covered\n\n"
-        "| File | Lines that are no longer covered |\n|:--|:--|\n| `a.c` | 1 |\n\n"
+        "- new and missed: 2 lines\n- lost: 1 line\n- gained: nothing\n\n"
+        "| File | Lost |\n|:--|:--|\n| `a.c` | 1 |\n\n"
         "### Files with the most missed lines\n\n"
         "| File | Coverage | Missed |\n|:--|--:|--:|\n| `a.c` | 0.0% | 3 |\n"
     )

@@ -4,8 +4,11 @@ import json
 import random
 
 import pytest
+from repository import commit, git
 from site_support import check_site, page, report, table
 from support import covfold, section, totals, write
+
+ALL = "Suite.F deep t/g.info t/idle.info"
 
 
 def run_of(test, *called):
@@ -49,9 +52,9 @@ def test_each_test_has_its_lines_and_those_that_only_it_hits(runs):
         ("@@ -2 +2 @@\n-x\n+y", "Suite.F deep", True),
         ("@@ -4 +4 @@\n-x\n+y", "deep", True),
         ("@@ -8,0 +9 @@\n+y", "t/g.info", True),
-        ("@@ -4,6 +3,0 @@" + "\n-x" * 6, "Suite.F deep t/g.info", False),
-        ("@@ -6 +6 @@\n-x\n+y", "", False),
-        ("@@ -9,0 +10 @@\n+y", "", False),
+        ("@@ -4,6 +3,0 @@" + "\n-x" * 6, ALL, False),
+        ("@@ -6 +6 @@\n-x\n+y", ALL, False),
+        ("@@ -9,0 +10 @@\n+y", ALL, False),
     ],
 )
 def test_changed_by(runs, hunk, chosen, is_judged):
@@ -66,8 +69,70 @@ def test_every_file_that_cannot_be_judged_is_named(runs):
     diff = "".join(f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-x\n+y\n" for name in names)
     write("d", diff + "--- /dev/null\n+++ b/new.c\n@@ -0,0 +1 @@\n+y\n")
     result = covfold("tests", "t", "--changed-by", "d")
-    assert result.stdout == "" and all(name in result.stderr for name in [*names, "new.c"])
+    assert result.stdout.split() == ALL.split()
+    assert all(name in result.stderr for name in [*names, "new.c"])
     covfold("tests", "t", "--changed-by", "d", "--strict", status=1)
+    assert (
+        covfold("tests", "t", "--changed-by=d", "--minimal", "--include=src").stdout
+        == result.stdout
+    )
+    excluded = ("--exclude=doc/", "--exclude=new.c", "--exclude=b.c")
+    assert covfold("tests", "t", "--changed-by=d", *excluded, "--strict").stdout == ""
+
+
+def measure_two_functions():
+    """Commits them, and returns their text."""
+    text = "".join(f"int {name}(void)\n{{\n    return 0 * {name}_;\n}}\n" for name in "fg")
+    git("init", "-b", "main")
+    write(".git/info/exclude", "/t.*\n/d\n")
+    write("src/a.c", text)
+    write("src/b.c", "int h;\n")
+    commit()
+    runs = [
+        section("src/a.c", "FN:1,4,f", "FN:5,8,g", f"FNDA:1,{name}", f"DA:{line},1", test=name)
+        for name, line in (("f", 3), ("g", 7))
+    ]
+    covfold(
+        "merge",
+        "-",
+        "-o",
+        "t.covfold",
+        input="".join(runs) + section("src/b.c", "DA:1,0", test="f"),
+    )
+    return text
+
+
+def chosen(*options):
+    result = covfold("tests", "t.covfold", *options)
+    assert ("all are listed" in result.stderr) == (result.stdout == "f\ng\n")
+    return result.stdout.split()
+
+
+@pytest.mark.parametrize("tree", ["before", "after", "other"])
+@pytest.mark.parametrize("context", ["-U0", "-U3"])
+@pytest.mark.parametrize("lines_off", [0, 4])
+def test_the_diff_must_start_at_the_measured_text(tree, context, lines_off):
+    measured = measure_two_functions()
+    start = "/* x */\n" * lines_off + measured
+    write("src/a.c", start)
+    git("commit", "--allow-empty", "-am", "Start")
+    write("src/a.c", start.replace("return 0", "return 1", 1))
+    write("d", git("diff", context))
+    if tree != "after":
+        write("src/a.c", measured if tree == "before" else "int other;\n")
+    expected = ["f", "g"] if lines_off else ["f"]
+    assert chosen("--changed-by=d") == expected
+
+
+def test_since_and_changes_that_the_diff_lacks():
+    text = measure_two_functions()
+    write("src/a.c", "/* Two functions. */\n\n" + text)
+    assert chosen("--since=main") == []
+    write("src/a.c", text.replace("return 0", "return 1", 1))
+    assert chosen("--since=main") == ["f"]
+    write("d", git("diff"))
+    write("src/b.c", "int h = 1;\n")
+    assert chosen("--changed-by=d") == ["f", "g"]
 
 
 @pytest.mark.threads
