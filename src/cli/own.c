@@ -19,9 +19,9 @@ static void print_overview(FILE *out)
     fputs(
         "\nDrop-ins, which take the options of the programs they replace:\n"
         "  lcov  geninfo  genhtml  gendesc  lcov_cobertura\n\n"
-        "An INPUT is a tracefile, Cobertura or JaCoCo XML, a Go profile, or the JSON of Istanbul\n"
-        "or llvm-cov, gzipped or not; a directory to search for tracefiles; @LIST, a file of\n"
-        "names; or - for standard input. For example:\n"
+        "An INPUT is a tracefile or .covfold file, Cobertura or JaCoCo XML, a Go profile, or the\n"
+        "JSON of Istanbul or llvm-cov, gzipped or not; a directory to search for tracefiles;\n"
+        "@LIST, a file of names; or - for standard input. For example:\n"
         "  covfold report traces/ --html site --cobertura coverage.xml\n"
         "  covfold report --capture build/ --html site\n\n"
         "See `covfold COMMAND --help` and `man covfold`. `covfold --version` gives the release.\n",

@@ -17,10 +17,10 @@ def project(isolated, monkeypatch):
     git("init", "-b", "main")
     write("src/core/a.c", "one();\n")
     commit()
+    covfold("merge", "-", "-o", "main.covfold", input=section("src/core/a.c", "DA:1,0"))
     git("checkout", "-b", "topic")
     source = write("src/core/a.c", "one();\ntwo();\n").resolve()
     commit()
-    write("main.info", section(source, "DA:1,0"))
     write("traces/a.info", section(source, "FN:1,f", "BRDA:2,0,0,1", "DA:1,1", "DA:2,1"))
 
     os.mkdir("bin")
@@ -133,6 +133,7 @@ def test_five_builds_and_a_pull_request():
             covfold("capture", "a.gcda", "-t", f"test{n}", "-o", f"traces/{n}.info")
 
     git("checkout", "main")
+    write(".git/info/exclude", "/*\n!/src/\n")
     write(".github/CODEOWNERS", "/src/core/ @acme/core\n")
     for build, (tests, status) in enumerate([(2, 0), (4, 0), (3, 1), (3, 1), (4, 0)], 1):
         write("src/core/a.c", source + f"/* {build} */\n")

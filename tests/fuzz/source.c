@@ -1,6 +1,8 @@
 /* Source text, as the lexer, the markers and the filters read it. */
 #include "../../src/transform/filter/c_code.h"
 #include "../../src/transform/filter/markers.h"
+#include "covfold/source/generated.h"
+#include "covfold/source/roles.h"
 #include "fuzz.h"
 
 static void assert_ordered_and_free(struct line_set *set)
@@ -45,6 +47,20 @@ static void check_structure(const struct outline *outline, const struct structur
     }
 }
 
+static void check_roles(const struct roles *roles)
+{
+    struct line_set waived = roles_waived_lines(roles);
+
+    for (uint32_t number = 1; outline_has_line(&roles->outline, number); number++) {
+        struct line_role line = roles->lines[number];
+
+        assert(line.first <= number && line.reach <= roles->outline.lines.count);
+        assert(line.role <= ROLE_FILLER || line.first > 0);
+        assert(line.function <= roles->functions.count);
+    }
+    assert_ordered_and_free(&waived);
+}
+
 static void fuzz(struct span input, const struct runtime *rt)
 {
     struct outline outline = { 0 };
@@ -53,11 +69,14 @@ static void fuzz(struct span input, const struct runtime *rt)
 
     find_markers(input, rt->diag);
     for (const struct language *language = languages; language->extensions; language++) {
-        outline_build(&outline, language, input);
-        assert(outline.lines.count == span_count_lines(input));
-        structure_build(&structure, &outline);
-        check_structure(&outline, &structure);
+        struct roles roles = roles_of(language, input);
+
+        assert(roles.outline.lines.count == span_count_lines(input));
+        check_structure(&roles.outline, &roles.structure);
+        check_roles(&roles);
+        roles_free(&roles);
     }
+    source_is_generated(NULL, input, rt->diag);
     outline_build(&outline, language_of(SPAN("a.c")), input);
     structure_build(&structure, &outline);
     for (uint32_t line = 0; line <= outline.lines.count + 1; line++) {
