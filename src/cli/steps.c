@@ -32,7 +32,10 @@ static bool fill_gaps(struct run *run)
         if (!is_carried)
             return false;
     }
-    return job->unloaded.count == 0 || gaps_count_as_missed(&gaps, &job->unloaded);
+    if (job->unloaded.count > 0 && !gaps_count_as_missed(&gaps, &job->unloaded))
+        return false;
+    gaps_doubt_lacking(&gaps);
+    return !diag_stopped(run->rt.diag);
 }
 
 static bool check_versions(const struct run *run)

@@ -21,6 +21,7 @@ void coverage_free(struct coverage *coverage)
         file_free(coverage->files.items[i]);
     free(coverage->files.items);
     free(coverage->left_out.items);
+    free(coverage->lacking.items);
     free(coverage->tests.items);
     name_set_free(&coverage->test_names);
     arena_free(&coverage->arena);
@@ -107,6 +108,27 @@ void coverage_add(struct coverage *coverage, struct draft *draft, struct section
     draft_clear(draft);
 }
 
+void coverage_add_lacking(struct coverage *coverage, const struct file_identity *file)
+{
+    lock_briefly(&coverage->lock);
+    VEC_PUSH(coverage->lacking, file);
+    pthread_mutex_unlock(&coverage->lock);
+}
+
+static void finish_lacking(struct coverage *coverage)
+{
+    const struct file_identity **files = coverage->lacking.items;
+    size_t kept = 0;
+
+    VEC_SORT(coverage->lacking, identity_compare);
+    for (size_t i = 0; i < coverage->lacking.count; i++)
+        if (!identity_is_deleted(files[i]) && !files[i]->is_excluded &&
+            !coverage_find(coverage, files[i]->key) &&
+            (kept == 0 || identity_compare(&files[kept - 1], &files[i]) != 0))
+            files[kept++] = files[i];
+    coverage->lacking.count = kept;
+}
+
 static int compare_paths(const void *a, const void *b)
 {
     const struct file *const *left = a, *const *right = b;
@@ -150,6 +172,7 @@ bool coverage_finish(struct coverage *coverage, const struct runtime *rt)
     }
     coverage->files.count = kept;
     VEC_SORT(coverage->files, compare_paths);
+    finish_lacking(coverage);
     /* Later steps find files by their paths. */
     for (size_t i = 1; i < kept; i++)
         assert(compare_paths(&coverage->files.items[i - 1], &coverage->files.items[i]) < 0);

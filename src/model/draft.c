@@ -59,7 +59,7 @@ void draft_clear(struct draft *draft)
     empty(&draft->versions.table);
     empty(&draft->fingerprints.table);
     draft->excluded.ranges.count = 0;
-    draft->is_sealed = false;
+    draft->has_unknown_text = false;
     draft->compacted_size = draft->name_bytes = 0;
     name_set_free(&draft->shared_names);
     arena_clear(&draft->names);

@@ -144,9 +144,10 @@ void file_add(struct file *file, struct draft *draft, const struct section_origi
     }
     file_note_blocks(file, &draft->records);
     section_merge(section, &draft->records);
+    file->has_unknown_text |= draft->has_unknown_text;
+    file->has_fresh_counts |= !draft->has_unknown_text && draft->fingerprints.count == 0;
     file_merge_checksums(file, draft, origin->input);
     line_set_join(&file->excluded, &draft->excluded);
-    file->is_sealed |= draft->is_sealed;
     pthread_mutex_unlock(&file->lock);
 }
 

@@ -78,12 +78,12 @@ struct source_edit source_edit_of(const struct file *file, struct span source, i
     uint32_t line = 0;
     struct stat status;
 
-    if (proven.sign != EDIT_NONE || file_fingerprint(file))
+    if (proven.sign != EDIT_NONE || (file_fingerprint(file) && !file->has_unknown_text))
         return proven;
     if (section_last_line(file->all) > span_count_lines(source))
         return (struct source_edit){ EDIT_SHORTER, section_last_line(file->all) };
     /* A .covfold file is newer than its counts, and lacks the fingerprint for a reason. */
-    if (file->is_sealed ||
+    if (file->has_unknown_text ||
         (stat(file->identity->location, &status) == 0 && file_time(&status) > measured))
         line = first_stray_count(file, source);
     return (struct source_edit){ line > 0 ? EDIT_NO_CODE : EDIT_NONE, line };
@@ -168,17 +168,18 @@ static void fingerprint_file(void *context, size_t index, unsigned worker)
     const struct checking *work = context;
     struct file *file = work->files.items[index];
     struct buffer text = { 0 };
+    bool is_read = !sources_read_to_publish(work->sources, file->identity, false, &text);
 
     (void)worker;
-    if (!sources_read_to_publish(work->sources, file->identity, false, &text)) {
-        struct fingerprint fingerprint = fingerprint_of(buffer_span(&text));
-
+    if (is_read)
         work->edits[index] = source_edit_of(file, buffer_span(&text), work->measured);
-        if (work->edits[index].sign == EDIT_NONE)
-            VEC_PUSH(file->fingerprints,
-                     (struct checksum_record){ file_intern(file, span_of(fingerprint.text)),
-                                               .input = &file->path });
-    }
+    if (!is_read || work->edits[index].sign != EDIT_NONE)
+        file->has_unknown_text = true;
+    else if (!file_fingerprint(file))
+        VEC_PUSH(file->fingerprints,
+                 (struct checksum_record){
+                     file_intern(file, span_of(fingerprint_of(buffer_span(&text)).text)),
+                     .input = &file->path });
     buffer_free(&text);
 }
 
@@ -191,11 +192,13 @@ void fingerprint_sources(const struct runtime *rt, const struct sources *sources
         for (size_t i = 0; it->figures & DOUBTED_COUNTS && i < it->files.count; i++) {
             struct file *file = coverage_find(coverage, it->files.items[i]->key);
 
-            if (file)
-                file->is_sealed = true;
+            if (file) {
+                file->has_unknown_text |= file->has_fresh_counts;
+                file->has_fresh_counts = false;
+            }
         }
     for (size_t i = 0; i < coverage->files.count; i++)
-        if (!coverage->files.items[i]->is_sealed)
+        if (coverage->files.items[i]->has_fresh_counts)
             VEC_PUSH(work.files, coverage->files.items[i]);
     check_files(rt, &work, fingerprint_file, NULL);
 }

@@ -8,18 +8,21 @@ enum { HEADER_SIZE = 16 << 10 };
 
 /* A sentence about the file itself, and not one that only mentions generated things. */
 static const char confession[] =
-    "(?mix) (?:^|\\s)@generated\\b | <auto-?generated | made\\ by\\ GNU\\ Bison"
+    "(?mix) ^\\W*@generated\\b | \\s@generated(?!\\ (?!by|from|with|Signed)\\w)"
+    "| <auto-?generated | made\\ by\\ GNU\\ Bison"
     "| changes\\ made\\ in\\ this\\ file\\ will\\ be\\ lost"
-    "| ^\\W*auto(?:matically)?[-\\ ]?generated\\ (?:by|from)\\b"
+    "| (?:\\A\\W*|/\\*\\W*) auto(?:matically)?[-\\ ]?generated\\ (?:by|from)\\b"
     "| (?:^\\W*|[.!:-]\\s+) (?:"
     "    (?: this\\ (?:\\w+\\ ){0,2}(?:file|code|source|module|header|class)"
     "          \\ (?:is|was|has\\ been)\\ (?:an?\\ )?"
-    "      | this\\ is\\ (?:an?\\ )? | (?-i:Code|File|CODE|FILE|A\\ lexical\\ scanner)\\ )"
+    "      | this\\ is\\ (?:an?\\ )? | (?-i:Code|File|CODE|FILE|A\\ lexical\\ scanner)\\ "
+    "      | do\\ not\\ edit\\b.*\\bit\\ is\\ )"
     "    (?:(?:auto(?:matically)?|machine)[-\\ ]?)? generated\\b"
     "  | (?-i:[AM])(?:uto(?:matically)?|achine)[-\\ ]?generated\\b"
     "      (?!\\ (?!by|from|with|on|using|file|code|source|header|do\\b)\\w)"
-    "  | (?-i:G)enerated\\ (?:by|from|with|automatically|(?:file|code)\\ ?(?:[^\\w\\s]|$))"
-    "  | (?:auto(?:matically)?[-\\ ]?)?generated\\b.*\\bdo\\ not\\ (?:edit|modify))";
+    "  | (?-i:G)enerated\\ (?:by(?!\\ hand)|from|with|automatically|(?:file|code)\\ "
+    "?(?:[^\\w\\s]|$))"
+    "  | (?:auto(?:matically)?[-\\ ]?)?generated\\b.*[^\\w\\s]\\s*do\\ not\\ (?:edit|modify))";
 
 /* The comments up to the first line that is more than a directive or the name of a package. */
 static void add_header(struct buffer *header, const struct roles *roles)

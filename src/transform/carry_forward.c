@@ -1,5 +1,4 @@
 #include "covfold/base/parallel.h"
-#include "covfold/base/path.h"
 #include "covfold/project/source_edits.h"
 #include "covfold/transform/gaps.h"
 
@@ -28,7 +27,6 @@ static void carry(struct coverage *coverage, const struct file *file)
         COPY_TABLE(draft.versions, file->versions);
         COPY_TABLE(draft.fingerprints, file->fingerprints);
         line_set_join(&draft.excluded, &file->excluded);
-        draft.is_sealed = true;
         coverage_add(coverage, &draft,
                      (struct section_origin){ file->identity, name_span(&section->test),
                                               file->fingerprints.items->input->text });
@@ -45,19 +43,14 @@ static void carry_if_unchanged(void *context, size_t index, unsigned worker)
     (void)worker;
     if (sources_read(work->gaps->sources, file->identity->location, &text))
         work->faults[index] = "cannot be read here; --source-root or --substitute can lead to it";
-    else if (!file_fingerprint(file))
+    else if (!file_fingerprint(file) || file->has_unknown_text)
         work->faults[index] = "has no fingerprint to show that it is unchanged; save the earlier "
                               "counts as a .covfold file, while its sources are there";
     else if (source_edit_proven(file, buffer_span(&text)).sign != EDIT_NONE)
-        work->faults[index] = "has changed since it was measured; run its tests";
+        work->faults[index] = "has changed since it was measured";
     else
         carry(work->gaps->coverage, file);
     buffer_free(&text);
-}
-
-static bool is_deleted(const struct file_identity *file)
-{
-    return !file->exists && !path_is_absolute(span_of(file->from_top));
 }
 
 bool gaps_carry_forward(const struct gaps *gaps, const struct coverage *earlier)
@@ -75,23 +68,38 @@ bool gaps_carry_forward(const struct gaps *gaps, const struct coverage *earlier)
 
         if (todays[i] || name_set_find(&named, &file->key))
             continue;
-        if (is_deleted(file->identity))
+        if (identity_is_deleted(file->identity))
             diag_note(gaps->rt->diag, FAULT_SOURCE, NOWHERE,
                       "%s is gone, so it is not carried forward", file->identity->from_top);
         else
             VEC_PUSH(work.files, file);
     }
     parallel_for(gaps->rt, "Carrying", work.files.count, carry_if_unchanged, &work);
-    for (size_t i = 0; i < work.files.count; i++)
-        if (work.faults[i])
-            doubt_file(gaps->doubts, gaps->rt->diag, FAULT_SOURCE, DOUBTED_COUNTS,
-                       work.files.items[i]->identity,
-                       xformat("the totals lack a file that is not carried forward: %s %s",
-                               work.files.items[i]->identity->from_top, work.faults[i]));
+    for (size_t i = 0; i < work.files.count; i++) {
+        if (!work.faults[i])
+            continue;
+        diag_note(gaps->rt->diag, FAULT_SOURCE, NOWHERE, "%s is not carried forward: it %s",
+                  work.files.items[i]->identity->from_top, work.faults[i]);
+        coverage_add_lacking(gaps->coverage, work.files.items[i]->identity);
+    }
+    for (size_t i = 0; i < earlier->lacking.count; i++)
+        if (!name_set_find(&named, &earlier->lacking.items[i]->key))
+            coverage_add_lacking(gaps->coverage, earlier->lacking.items[i]);
     name_set_free(&named);
     arena_free(&arena);
     free(work.files.items);
     free(work.faults);
     free(todays);
     return coverage_finish(gaps->coverage, gaps->rt);
+}
+
+void gaps_doubt_lacking(const struct gaps *gaps)
+{
+    const identity_list *files = &gaps->coverage->lacking;
+
+    for (size_t i = 0; i < files->count; i++)
+        doubt_file(gaps->doubts, gaps->rt->diag, FAULT_SOURCE, DOUBTED_COUNTS, files->items[i],
+                   xformat("the totals lack %s, whose counts could not be carried forward; run its "
+                           "tests, or --exclude it",
+                           files->items[i]->from_top));
 }

@@ -10,7 +10,18 @@ struct counting {
     identity_list files;
 };
 
-/* A header without a function can never be measured. */
+/* No tool can measure a header without a function, or a module of types. */
+static bool may_run(const struct roles *roles)
+{
+    const struct language *language = roles->outline.language;
+    bool runs =
+        !language_has(language, LANGUAGE_BRACES) || language_has(language, LANGUAGE_C_FAMILY);
+
+    for (uint32_t number = 1; outline_has_line(&roles->outline, number); number++)
+        runs |= roles->lines[number].role >= ROLE_HEAD;
+    return language_has(language, LANGUAGE_HEADER) ? roles->functions.count > 0 : runs;
+}
+
 static void count_file(void *context, size_t index, unsigned worker)
 {
     const struct counting *work = context;
@@ -20,13 +31,13 @@ static void count_file(void *context, size_t index, unsigned worker)
     const char *failure = sources_read(work->gaps->sources, file->location, &text);
     struct roles roles = roles_of(language, buffer_span(&text));
     struct draft draft = { .excluded = roles_waived_lines(&roles) };
-    bool may_run = !language_has(language, LANGUAGE_HEADER) || roles.functions.count > 0;
+    bool counts = may_run(&roles);
 
     (void)worker;
     if (failure)
         diag_error(work->gaps->rt->diag, FAULT_SOURCE, (struct place){ .file = file->from_top },
                    "cannot count its lines for --sources: %s", failure);
-    for (uint32_t number = 1; may_run && outline_has_line(&roles.outline, number); number++)
+    for (uint32_t number = 1; counts && outline_has_line(&roles.outline, number); number++)
         if (line_kind(&roles.outline, number) == LINE_CODE &&
             roles.lines[number].role != ROLE_NONE && !line_set_has(&draft.excluded, number))
             VEC_PUSH(draft.records.lines, (struct line){ .number = number });

@@ -240,7 +240,10 @@ static void write_source_facts(struct buffer *out, const struct file *file,
 {
     const char *fingerprint = file_fingerprint(file);
 
-    write_text(out, SPAN("#BLOB:"), span_of(fingerprint ? fingerprint : "-"));
+    if (fingerprint)
+        write_text(out, SPAN("#BLOB:"), span_of(fingerprint));
+    if (!fingerprint || file->has_unknown_text)
+        write_text(out, SPAN("#BLOB:"), SPAN("-"));
     for (size_t i = 0; section == file->sections.items[0] && i < file->excluded.ranges.count; i++) {
         struct line_range range = file->excluded.ranges.items[i];
 
@@ -327,13 +330,17 @@ static void write_file(void *context, size_t index, unsigned worker, struct buff
     }
 }
 
-static void write_comments(struct outfile *out, enum dialect dialect,
+static void write_comments(struct outfile *out, const struct writer *writer,
                            const struct strings *comments)
 {
+    const identity_list *lacking = &writer->coverage->lacking;
     struct buffer text = { 0 };
 
-    if (dialect == DIALECT_COVFOLD)
+    if (writer->dialect == DIALECT_COVFOLD) {
         buffer_format(&text, COVFOLD_HEADER "%d\n", COVFOLD_VERSION);
+        for (size_t i = 0; i < lacking->count; i++)
+            write_text(&text, SPAN("#LACKS:"), span_of(lacking->items[i]->spelling));
+    }
     for (size_t i = 0; i < comments->count; i++)
         for (struct span rest = span_of(comments->items[i]), line; span_take_line(&rest, &line);)
             write_text(&text, SPAN("#"), line);
@@ -354,7 +361,7 @@ static bool write_tracefile(const struct runtime *rt, const char *path,
     if (!out)
         return false;
     if (dialect != DIALECT_2_0) /* It takes a comment for a broken record. */
-        write_comments(out, dialect, &options->comments);
+        write_comments(out, &writer, &options->comments);
     outfile_write_parts(out, coverage->files.count, write_file, &writer);
     if (options->of_capture)
         writer.lost[LOSS_END_LINES] = writer.lost[LOSS_FLAGS] = false;

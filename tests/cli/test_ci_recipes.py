@@ -133,7 +133,7 @@ def test_five_builds_and_a_pull_request():
             covfold("capture", "a.gcda", "-t", f"test{n}", "-o", f"traces/{n}.info")
 
     git("checkout", "main")
-    write(".git/info/exclude", "/*\n!/src/\n")
+    write(".git/info/exclude", "/t.c\n/site/\n")
     write(".github/CODEOWNERS", "/src/core/ @acme/core\n")
     for build, (tests, status) in enumerate([(2, 0), (4, 0), (3, 1), (3, 1), (4, 0)], 1):
         write("src/core/a.c", source + f"/* {build} */\n")

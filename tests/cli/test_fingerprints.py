@@ -138,6 +138,16 @@ def test_a_source_that_seems_edited_is_never_fingerprinted(edited):
     assert blobs("t.covfold") == blobs("again.covfold") == ["-"]
 
 
+def test_counts_of_an_unknown_text_stay_so_in_any_merge():
+    save("unknown.covfold", counts("a.c", 1, 1, 1))
+    write("a.c", TEXT)
+    covfold("merge", write("t.info", counts("a.c", 1)), "-o", "t.covfold")
+    for name in ("t.info", "t.covfold"):
+        covfold("merge", name, "unknown.covfold", "-o", "both.covfold")
+        assert blobs("both.covfold") == [*blobs("t.covfold"), "-"]
+    assert "no fingerprint" in covfold("merge", "--carry-forward=both.covfold", status=1).stderr
+
+
 def test_a_file_that_no_site_may_show_is_not_fingerprinted():
     write(".env", "SECRET=1\n")
     save("t.covfold", counts(".env", 1))
@@ -212,6 +222,17 @@ def test_text_that_git_lacks_is_a_doubt_until_a_diff_starts_there():
         compare("--diff=a.diff", status=status)
 
 
+def test_a_file_that_may_have_been_renamed_needs_its_old_text():
+    write("src/a.c", TEXT)
+    write("src/b.c", TEXT)
+    save("main.covfold", counts("src/a.c", 1), counts("src/b.c", 1))
+    os.rename("src/a.c", "src/z.c")
+    write("t.info", counts("src/b.c", 1))
+    compare("--strict")
+    write("t.info", counts("src/b.c", 1) + counts("src/z.c", 0))
+    assert "src/a.c is not as it was" in compare(status=1).stderr
+
+
 def test_carry_forward():
     for name in ("tested", "same", "changed", "deleted"):
         write(f"{name}/a.c", TEXT)
@@ -226,12 +247,18 @@ def test_carry_forward():
     write("changed/a.c", TEXT + "four();\n")
     assert totals("all", *carry)["lines"] == (3, 6)
     result = covfold("summary", "all", *carry, "--fail-under-lines=50", status=1)
-    assert "changed/a.c has changed since it was measured; run its tests" in result.stderr
+    assert "changed/a.c is not carried forward: it has changed" in result.stderr
+    covfold("summary", "all", *carry, "--fail-under-lines=30", "--sources=changed", "--strict")
     covfold("summary", "all", *carry, "--fail-under-lines=same/=50")
+    for _ in range(2):
+        covfold("report", "all", *carry, "--lcov", carry[1], "--fail-under-lines=50", status=1)
+    assert "the totals lack changed/a.c" in covfold("summary", carry[1]).stderr
+    covfold("merge", "-", *carry, "-o", carry[1], "--strict", input=counts("changed/a.c", 1))
+    covfold("summary", carry[1], "--fail-under-lines=50", "--strict")
 
 
 def test_a_plain_tracefile_proves_nothing_to_carry_forward():
     write("a.c", TEXT)
     write("main.info", counts("a.c", 1))
     result = covfold("merge", "-", "--carry-forward=main.info", input=counts("b.c", 1))
-    assert "a.c has no fingerprint" in result.stderr and "a.c" not in result.stdout
+    assert "it has no fingerprint" in result.stderr and "a.c" not in result.stdout

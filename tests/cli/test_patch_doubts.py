@@ -271,7 +271,9 @@ def test_unmeasured_sources_are_named_everywhere():
     assert result.stdout.endswith("nothing measures:\n  lib/new.ts:1\n  src/<b>`new`.js:1\n")
     assert json.loads(Path("out.json").read_text())["patch"]["unmeasured"] == new
     assert "| `lib/new.ts` | 1 |\n| `` src/<b>`new`.js `` | 1 |\n" in Path("out.md").read_text()
-    assert words(page("changes.html").select_one(".unmeasured")) == "lib/new.ts: 1 src/<b>`new`.js: 1"
+    assert (
+        words(page("changes.html").select_one(".unmeasured")) == "lib/new.ts: 1 src/<b>`new`.js: 1"
+    )
 
     gate(change(*changed), status=0)
     assert gate(change(*changed), "--fail-on-unmeasured", status=1).stderr == (

@@ -13,6 +13,12 @@ def trace(name, hit, found):
 
 GATE = "--fail-on-drop=1"
 STORIES = {
+    "deletions forgive no small steps": [
+        (900, 1000, GATE, 0),
+        (900, 1008, GATE, 0),
+        (899, 1007, GATE, 0),
+        (899, 1015, GATE, 1),
+    ],
     "tested code is deleted": [
         (90, 100, GATE, 0),
         (40, 50, GATE, 0),
@@ -70,6 +76,22 @@ def test_a_failed_run_keeps_its_baseline_and_writes_the_rest(output, gate):
     assert baseline.read_text() == before and Path("s.json").exists()
     covfold(*command, "--accept-drop")
     assert baseline.read_text() != before
+
+
+def test_a_file_that_drops_out_of_the_data_is_not_deleted():
+    write("old.info", trace("t.info", 1, 2).read_text() + section("b.c", "DA:1,1", "DA:2,1"))
+    command = ("summary", "t.info", "--baseline=old.info", GATE)
+    covfold(*command)
+    write("b.c", "a();\nb();\n")
+    covfold(*command, status=1)
+
+
+def test_a_reworded_comment_hides_no_fall():
+    write("a.go", "// Why.\nc()\nb()\n")
+    write("d", "--- a/a.go\n+++ b/a.go\n@@ -1 +1,2 @@\n-// How.\n+// Why.\n+c()\n")
+    write("old.info", section("a.go", "DA:1,0", "DA:2,1"))
+    write("t.info", section("a.go", "DA:1,0", "DA:2,0", "DA:3,1"))
+    covfold("summary", "t.info", "--baseline=old.info", "--diff=d", "--fail-on-drop=0", status=1)
 
 
 def test_a_counted_comment_moves_no_rate():

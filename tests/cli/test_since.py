@@ -78,8 +78,21 @@ def test_the_lines_of_a_submodule_count():
     git("branch", "-f", "main")
     write("lib/b.c", "a();\nother();\nc();\n")
     git("-C", "lib", "commit", "-am", "Change it")
-    measure("lib/b.c")
-    assert missed() == {"lib/b.c": [[2, 2]]}
+    write("lib/c.c", "a();\nb();\nc();\n")
+    measure("lib/b.c", "lib/c.c")
+    write(".gitconfig", SETTINGS["programs"])
+    assert missed() == {"lib/b.c": [[2, 2]], "lib/c.c": [[1, 3]]}
+    git("branch", "-f", "main", "HEAD^")
+    assert missed() == {"lib/b.c": [[1, 3]], "lib/c.c": [[1, 3]]}
+
+
+def test_code_that_comes_out_of_a_comment_has_changed():
+    write("src/a.c", "/*\none();\ntwo();\n*/\nthree();\n")
+    commit()
+    git("branch", "-f", "main")
+    write("src/a.c", "one();\ntwo();\nthree();\n")
+    measure("src/a.c")
+    assert missed() == {"src/a.c": [[1, 2]]}
 
 
 @pytest.mark.parametrize("fault", ["typo", "option", "shallow", "no repository", "no git"])

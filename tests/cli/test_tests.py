@@ -128,6 +128,8 @@ def test_since_and_changes_that_the_diff_lacks():
     text = measure_two_functions()
     write("src/a.c", "/* Two functions. */\n\n" + text)
     assert chosen("--since=main") == []
+    write("src/a.c", text.replace("int g", "/*\nint g") + "*/\n")
+    assert chosen("--since=main") == ["g"]
     write("src/a.c", text.replace("return 0", "return 1", 1))
     assert chosen("--since=main") == ["f"]
     write("d", git("diff"))

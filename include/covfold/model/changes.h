@@ -49,8 +49,10 @@ const char *gist_words(enum change gist);
 
 struct change_counts {
     uint64_t of[METRICS][CHANGE_KINDS];
-    struct ratio patch;     /* the lines that the diff adds or changes */
-    struct ratio comments;  /* changed lines that have a count but no code, and so no category */
+    struct ratio patch; /* the lines that the diff adds or changes */
+    /* Changed comments have no category. These are the counted ones that are hit, and the missed
+     * ones that are more than there were. */
+    struct ratio comments;
     struct totals baseline; /* zeros without one */
 };
 

@@ -32,8 +32,8 @@ struct file {
     bool lines_differ;       /* its inputs do not all measure the same lines */
     bool has_rival_branches; /* `all` lacks some of the sections' branches; see rival_branches.h */
     bool is_captured;
-    bool is_sealed; /* it may no longer be fingerprinted, as when its counts are from a .covfold
-                       file */
+    bool has_fresh_counts; /* some are from no .covfold file, so their text may be fingerprinted */
+    bool has_unknown_text; /* of some counts, that could not be done */
     /* In a baseline that is moved to today's lines: the count of the deleted line that was before
      * each of these. */
     VEC(struct line) after_deleted;
@@ -73,6 +73,8 @@ struct coverage {
     int64_t measured;               /* when the oldest input was written (files.h), or INT64_MAX */
     /* Files that inputs name, but that are excluded or have no records left. */
     identity_list left_out;
+    /* Files that were measured once, and whose counts could not be carried forward. */
+    identity_list lacking;
 
     /* The model's own. */
     pthread_mutex_t lock;
@@ -93,6 +95,9 @@ struct section_origin {
 
 /* Merges `draft` in and clears it. The result does not depend on the order of the calls. */
 void coverage_add(struct coverage *coverage, struct draft *draft, struct section_origin origin);
+
+/* Adds to `lacking`, on any thread. coverage_finish() drops repeats, and files that have counts. */
+void coverage_add_lacking(struct coverage *coverage, const struct file_identity *file);
 
 /* Orders everything, drops empty sections and files, reports conflicting checksums and versions,
  * and derives `all` and the totals. Returns whether the run goes on. */

@@ -10,7 +10,7 @@ struct draft {
     struct section records; /* VEC_PUSH onto its tables, with names from draft_name() */
     TABLE(struct checksum_record) checksums, versions, fingerprints;
     struct line_set excluded; /* as in struct file, but its ranges may be in any order */
-    bool is_sealed;           /* likewise */
+    bool has_unknown_text;    /* likewise */
     struct arena names;
     size_t name_bytes;            /* asked of draft_name() */
     struct name_set shared_names; /* once that is much, equal names are stored once */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "covfold/base/name.h"
+#include "covfold/base/path.h"
 
 /* It depends on no other input, never changes, and lasts as long as the project. Its paths are
  * normalised, but for `spelling`. */
@@ -16,6 +17,12 @@ struct file_identity {
     bool is_c;        /* C, C++ or their kin, where a name is one function's in a file */
     bool is_excluded; /* by a pattern, so the records of this path are dropped */
 };
+
+/* Whether its place is below the top, and it is not there. */
+static inline bool identity_is_deleted(const struct file_identity *file)
+{
+    return !file->exists && !path_is_absolute(span_of(file->from_top));
+}
 
 typedef VEC(const struct file_identity *) identity_list;
 

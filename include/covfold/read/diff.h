@@ -24,6 +24,7 @@ struct diff_file {
     /* Normalised, and without git's "a/" and "b/". NULL where the file does not exist. */
     const char *path[DIFF_SIDES];
     bool may_have_prefix; /* the first directory may only name a tree, as after `diff -r a b` */
+    bool is_untracked;    /* by git; only diff_since() tells */
     enum diff_kind kind;
     VEC(struct edit) edits;               /* in order */
     struct shown_lines lines[DIFF_SIDES]; /* those deleted or added, and the context */

@@ -11,11 +11,14 @@ struct gaps {
     struct doubts *doubts;
 };
 
-/* Both return whether the run goes on. */
+/* The first two return whether the run goes on. */
 
 /* Takes the files of `earlier` whose text is still the one that was measured. Each other one that
- * is still there is a doubt. */
+ * is still there is lacking. */
 MUST_CHECK bool gaps_carry_forward(const struct gaps *gaps, const struct coverage *earlier);
 
 /* Gives a count of 0 to each line of code in the sources that match one of `patterns`. */
 MUST_CHECK bool gaps_count_as_missed(const struct gaps *gaps, const struct strings *patterns);
+
+/* Adds a doubt for each file that is still lacking, from this run or an earlier one. */
+void gaps_doubt_lacking(const struct gaps *gaps);

@@ -10,6 +10,7 @@
  *
  * A .covfold file adds these, which lcov takes for comments:
  * #covfold VERSION                     before the first section
+ * #LACKS:PATH                          likewise: a file that could not be carried forward
  * #BLOB:FINGERPRINT|-                  the text that was measured, or "-" if that was not known
  * #ARMS:LETTERS                        the own flags of each BRDA so far; see BRANCH_LETTERS
  * #EXCL:FIRST,LAST                     lines that filters have taken out */
@@ -297,7 +298,7 @@ static bool read_fingerprint(struct parser *parser, struct span rest)
     if (is_known)
         VEC_PUSH(parser->draft.fingerprints,
                  (struct checksum_record){ .value = draft_name(&parser->draft, rest) });
-    parser->draft.is_sealed = true;
+    parser->draft.has_unknown_text |= !is_known;
     return is_known || span_equal(rest, SPAN("-"));
 }
 
@@ -425,11 +426,18 @@ static struct span pass_section_ends(struct parser *parser, struct span line)
     return line;
 }
 
-/* Any line that starts with '#' is one, but for covfold's own records within a section. */
+/* Any line that starts with '#' is one, but for the records that a .covfold file has in its
+ * sections. */
 static void read_comment(struct parser *parser, struct span comment)
 {
     uint32_t version;
 
+    if (span_take_prefix(&comment, SPAN("#LACKS:")) && comment.size > 0 &&
+        comment.size <= LONGEST_PATH)
+        coverage_add_lacking(
+            parser->coverage,
+            project_identify(parser->project,
+                             &(struct source_path){ comment, .input = parser->place.file }));
     if (span_take_prefix(&comment, SPAN(COVFOLD_HEADER)) && span_take_u32(&comment, &version) &&
         comment.size == 0 && version > COVFOLD_VERSION)
         diag_error(parser->diag, FAULT_UNSUPPORTED, parser->place,

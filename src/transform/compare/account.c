@@ -149,6 +149,38 @@ struct account account_by_numbers(const struct diff_file *edits)
     return account;
 }
 
+/* A line that the edits leave alone has changed too, if they take it out of a comment. */
+static void add_revived_lines(struct line_set *changed, const struct roles *roles,
+                              const struct diff_file *edits, struct span source)
+{
+    struct buffer text = { 0 };
+    struct outline old = { 0 };
+    struct line_set revived = { 0 };
+
+    diff_undo(edits, source, &text);
+    outline_build(&old, roles->outline.language, buffer_span(&text));
+    for (uint32_t before = 1; outline_has_line(&old, before); before++) {
+        uint32_t number = before;
+
+        if (line_kind(&old, before) == LINE_COMMENT && diff_move_line(edits, &number) &&
+            line_kind(&roles->outline, number) >= LINE_DIRECTIVE)
+            line_set_add(&revived, number, number);
+    }
+    line_set_join(changed, &revived);
+    line_set_free(&revived);
+    outline_free(&old);
+    buffer_free(&text);
+}
+
+static void note_padding(struct line_set *padding, const struct roles *roles, struct edit edit)
+{
+    for (uint32_t number = edit.new_start; number < edit.new_end; number++)
+        if (!outline_has_line(&roles->outline, number) || roles->lines[number].role != ROLE_NONE)
+            return;
+    if (edit.new_end - edit.new_start > edit.old_end - edit.old_start)
+        line_set_add(padding, edit.new_start + (edit.old_end - edit.old_start), edit.new_end - 1);
+}
+
 struct account account_of_measured(const struct file *file, const struct diff_file *edits,
                                    struct span source)
 {
@@ -157,6 +189,9 @@ struct account account_of_measured(const struct file *file, const struct diff_fi
     struct account account = account_by_numbers(edits);
     VEC(struct line_range) stand_ins = { 0 };
 
+    add_revived_lines(&account.changed, &ledger.roles, edits, source);
+    for (size_t i = 0; i < edits->edits.count; i++)
+        note_padding(&account.padding, &ledger.roles, edits->edits.items[i]);
     note_counts(&ledger);
     if (language_has(language, LANGUAGE_C_FAMILY))
         note_unemitted(&ledger);
@@ -165,7 +200,7 @@ struct account account_of_measured(const struct file *file, const struct diff_fi
         enum role role = ledger.roles.lines[number].role;
         uint32_t counted = line_that_counts(&ledger, number);
 
-        if (!diff_adds_line(edits, number)) {
+        if (!line_set_has(&account.changed, number)) {
             open = 0;
             continue;
         }
@@ -214,6 +249,7 @@ void account_free(struct account *account)
 {
     line_set_free(&account->changed);
     line_set_free(&account->comments);
+    line_set_free(&account->padding);
     line_set_free(&account->unemitted);
     line_set_free(&account->unmeasured);
 }

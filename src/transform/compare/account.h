@@ -5,9 +5,10 @@
 
 /* All zeros is an empty one. */
 struct account {
-    struct line_set changed;    /* lines of code that changed, or that count for one that did */
-    struct line_set comments;   /* changed lines that are no code */
-    struct line_set unemitted;  /* of `changed`: missed, though the compiler gave them no count */
+    struct line_set changed;   /* lines of code that changed, or that count for one that did */
+    struct line_set comments;  /* changed lines that are no code */
+    struct line_set padding;   /* of those, the ones by which an edit of comments alone has grown */
+    struct line_set unemitted; /* of `changed`: missed, though the compiler gave them no count */
     struct line_set unmeasured; /* changed code that nothing measures */
 };
 

@@ -20,7 +20,7 @@ struct lining_up {
     size_t count;
     enum finding *findings; /* for each pair */
     const char *scratch;
-    bool has_gone_files;
+    bool has_gone_files, has_new_files; /* with both, a file may have been renamed */
 };
 
 static bool read_today(const struct lining_up *work, const struct file_comparison *pair,
@@ -45,8 +45,8 @@ static void examine(void *context, size_t index, unsigned worker)
     if (now && strcmp(before, now) == 0) {
         pair->moves = NULL;
     } else if (!read_today(work, pair, &text)) {
-        if (!pair->moves)
-            work->findings[index] = !pair->changes.file ? IS_GONE : now ? IS_LACKING : SETTLED;
+        if (!pair->moves && (pair->changes.file ? now != NULL : work->has_new_files))
+            work->findings[index] = pair->changes.file ? IS_LACKING : IS_GONE;
     } else if (starts_at_measured(pair->old, NULL, buffer_span(&text), &old)) {
         pair->moves = NULL;
     } else if (!pair->moves ||
@@ -87,7 +87,7 @@ static void save_texts(void *context, size_t index, unsigned worker)
                           file_fingerprint(pair->old), &text))
             save_text(work, "old", index, buffer_span(&text));
         else
-            *finding = *finding == IS_GONE ? SETTLED : IS_LACKING;
+            *finding = IS_LACKING;
     }
     if ((*finding == HAS_CHANGED || (!pair->old && work->has_gone_files)) &&
         read_today(work, pair, &text))
@@ -140,11 +140,12 @@ static void doubt_lacking(const struct lining_up *work, const struct file_compar
 {
     const struct file_identity *file = pair->changes.identity;
 
-    doubt_file(work->comparison->doubts, work->rt->diag, FAULT_SOURCE, DOUBTED_PAIRING, file,
-               xformat("%s has changed since the baseline, and git does not have the text that was "
-                       "measured (blob %.12s); fetch the baseline's commit, as `git fetch "
-                       "--unshallow` does, or give a --diff that starts there",
-                       file->from_top, file_fingerprint(pair->old)));
+    doubt_file(
+        work->comparison->doubts, work->rt->diag, FAULT_SOURCE, DOUBTED_PAIRING, file,
+        xformat("%s is not as it was in the baseline, and git does not have the text that was "
+                "measured (blob %.12s); fetch the baseline's commit, as `git fetch "
+                "--unshallow` does, or give a --diff that starts there",
+                file->from_top, file_fingerprint(pair->old)));
 }
 
 void line_up(const struct runtime *rt, const struct comparison *comparison,
@@ -154,6 +155,8 @@ void line_up(const struct runtime *rt, const struct comparison *comparison,
                               .findings = xcalloc(count + 1, sizeof *work.findings) };
     bool needs_git = false;
 
+    for (size_t i = 0; i < count; i++)
+        work.has_new_files |= !pairs[i].old;
     parallel_for(rt, "Comparing", count, examine, &work);
     for (size_t i = 0; i < count; i++) {
         needs_git |= work.findings[i] == HAS_CHANGED || work.findings[i] == IS_GONE;

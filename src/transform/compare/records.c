@@ -258,7 +258,8 @@ static void classify_lines(struct file_comparison *file, struct walk walk)
         uint32_t number = (now ? now : before)->number;
 
         if (now && line_set_has(&file->account.comments, number)) {
-            ratio_add(&file->changes.counts.comments, (struct ratio){ now->count > 0, 1 });
+            if (now->count > 0 || line_set_has(&file->account.padding, number))
+                ratio_add(&file->changes.counts.comments, (struct ratio){ now->count > 0, 1 });
             continue;
         }
         enum change change =

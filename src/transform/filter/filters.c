@@ -98,10 +98,13 @@ static void read_source(const struct filtering *filtering, struct filtered_file 
     const char *failure =
         sources_read(filtering->sources, target->file->identity->location, &scratch->source);
     struct span source = buffer_span(&scratch->source);
+    bool is_generated = !failure && options->on[FILTER_GENERATED] &&
+                        source_is_generated(language_of(span_of(path)), source, target->diag);
 
-    if (failure ? options->on[FILTER_MISSING]
-                : options->on[FILTER_GENERATED] &&
-                      source_is_generated(language_of(span_of(path)), source, target->diag)) {
+    if (is_generated)
+        diag_note(target->diag, FAULT_UNUSED, (struct place){ .file = path },
+                  "this file is left out, since its header says that it is generated");
+    if (is_generated || (failure && options->on[FILTER_MISSING])) {
         section_free_records(&target->kept);
         target->kept = (struct section){ 0 };
         return;

@@ -109,10 +109,11 @@ struct verdict judge_losses(const struct gate_options *gates, const struct judge
                   unmeasured, unmeasured == 1 ? " is" : "s are");
     if (has_losses) {
         describe(&finding, &losses);
-        buffer_add_string(&finding, gates->accepts_drop
-                                        ? ", which is accepted"
-                                        : "; --ignore-lost PATTERN[:LINE] passes over a line that "
-                                          "flips from run to run");
+        buffer_add_string(&finding,
+                          gates->accepts_drop
+                              ? ", which is accepted"
+                              : "; --accept-drop accepts that, and --ignore-lost PATTERN[:LINE] "
+                                "passes over a line that flips from run to run");
     } else {
         buffer_add_string(&finding,
                           losses.ignored > 0 ? "it has, but for what is ignored" : "it has");

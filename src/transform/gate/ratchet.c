@@ -1,5 +1,5 @@
 /* The mark is the best rate so far. A fall from it is free if no more is missed than in the last
- * build that passed, as when tested code is deleted; the mark then follows it down. */
+ * build that passed, as when tested code is deleted; the mark then goes down by as much. */
 #include "ratchet.h"
 
 #define NOTHING_TO_COMPARE "the history has no earlier build, so there is nothing to compare with"
@@ -32,18 +32,27 @@ static bool is_too_far_under(struct ratio ratio, struct ratio mark,
     return ratio_rate(mark) - ratio_rate(ratio) > gates->most_drop + ROUNDING;
 }
 
+static bool misses_no_more(struct ratio now, struct ratio before)
+{
+    return now.found > 0 && ratio_missed(now) <= ratio_missed(before);
+}
+
 /* Of the last build that would pass, or else `otherwise`. */
 static struct ratio last_passed(const struct history *history, enum metric metric,
                                 const struct gate_options *gates, struct ratio otherwise)
 {
-    for (size_t i = history->lines.count; i-- > 0;) {
+    const struct ratio *passed = NULL;
+
+    for (size_t i = 0; i < history->lines.count; i++) {
         const struct build *build = &history->lines.items[i].build;
+        const struct ratio *ratio = &build->totals.of[metric];
 
         if (history->lines.items[i].is_known &&
-            !is_too_far_under(build->totals.of[metric], build->mark.of[metric], gates))
-            return build->totals.of[metric];
+            (!is_too_far_under(*ratio, build->mark.of[metric], gates) ||
+             (passed && misses_no_more(*ratio, *passed))))
+            passed = ratio;
     }
-    return otherwise;
+    return passed ? *passed : otherwise;
 }
 
 /* Some tools count comments, and a change to those neither lifts a rate nor lowers it. */
@@ -58,9 +67,28 @@ static struct ratio judged_ratio(const struct judged *judged, enum metric metric
     return ratio;
 }
 
-static bool misses_no_more(struct ratio now, struct ratio before)
+/* Code that has dropped out of the data, but is still there, has not been deleted. */
+static bool falls_freely(const struct judged *judged, enum metric metric, struct ratio before)
 {
-    return now.found > 0 && ratio_missed(now) <= ratio_missed(before);
+    struct ratio now = judged_ratio(judged, metric);
+
+    for (size_t i = 0; now.found > 0 && judged->changes && i < judged->changes->files.count; i++) {
+        const struct file_changes *file = &judged->changes->files.items[i];
+
+        if (file->has_dropped[metric])
+            now.found += file->counts.of[metric][CHANGE_EXCLUDED_HIT] +
+                         file->counts.of[metric][CHANGE_EXCLUDED_MISSED];
+    }
+    return misses_no_more(now, before);
+}
+
+/* `now`, with as many more items hit as `before` lacked of `mark`; but no higher than that. */
+static struct ratio lowered_mark(struct ratio mark, struct ratio before, struct ratio now)
+{
+    double lacked = (ratio_rate(mark) - ratio_rate(before)) / 100 * (double)before.found;
+
+    now.hit = MIN(now.hit + (uint64_t)MAX(lacked + 0.5, 0), now.found);
+    return ratio_rate(now) < ratio_rate(mark) ? now : mark;
 }
 
 static void add_drop(struct buffer *out, enum metric metric, struct ratio mark, struct ratio now)
@@ -86,7 +114,7 @@ struct verdict judge_drop(const struct gate_options *gates, const struct judged 
         struct ratio before =
             has_baseline(judged) ? mark : last_passed(judged->history, metric, gates, mark);
 
-        if (is_too_far_under(now, mark, gates) && misses_no_more(now, before))
+        if (is_too_far_under(now, mark, gates) && falls_freely(judged, metric, before))
             has_free_fall = true;
         else if (is_too_far_under(now, mark, gates))
             add_drop(&finding, metric, mark, now);
@@ -120,10 +148,10 @@ void ratchet_move_mark(const struct gate_options *gates, const struct judged *ju
     for (enum metric metric = 0; !is_in_doubt && metric < METRICS; metric++) {
         struct ratio *mark = &today->mark.of[metric], now = today->totals.of[metric];
         struct ratio before = last_passed(judged->history, metric, gates, *mark);
-        bool is_free_fall = ratio_rate(now) < ratio_rate(before) &&
-                            misses_no_more(judged_ratio(judged, metric), before);
 
-        if (gates->accepts_drop || is_free_fall || ratio_rate(now) >= ratio_rate(*mark))
+        if (gates->accepts_drop || ratio_rate(now) >= ratio_rate(*mark))
             *mark = now;
+        else if (ratio_rate(now) < ratio_rate(before) && falls_freely(judged, metric, before))
+            *mark = lowered_mark(*mark, before, now);
     }
 }

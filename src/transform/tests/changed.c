@@ -145,6 +145,14 @@ static uint32_t touch_edits(struct reach *reach, const struct diff_file *change,
             !has_code(&new, edit.new_start, edit.new_end))
             stray = 0;
     }
+    /* An edit may put other lines into a comment, or take them out. */
+    for (uint32_t line = 1; stray == 0 && outline_has_line(&old.outline, line); line++) {
+        uint32_t moved = line;
+
+        if (diff_move_line(change, &moved) && outline_has_line(&new.outline, moved) &&
+            has_code(&old, line, line + 1) != has_code(&new, moved, moved + 1))
+            stray = touch_edit(reach, functions, count, (struct edit){ line, .old_end = line + 1 });
+    }
     free(functions);
     roles_free(&old);
     roles_free(&new);
@@ -161,15 +169,15 @@ static bool judge_file(const struct measured_change *work, const struct diff_fil
     bool is_moved = !change->path[DIFF_NEW] ||
                     strcmp(path_base_name(span_of(change->path[DIFF_OLD])).data,
                            path_base_name(span_of(change->path[DIFF_NEW])).data) != 0;
-    bool is_judged = true;
+    bool has_edits = change->path[DIFF_NEW] && change->edits.count > 0, is_judged = true;
 
-    if (is_moved || change->edits.count == 0)
+    if (is_moved || !has_edits)
         VEC_PUSH(reach.lines, (struct line_range){ 0, UINT32_MAX });
-    else if (!find_texts(work, change, file, source, &texts))
+    if (has_edits && !find_texts(work, change, file, source, &texts))
         is_judged = cannot_judge(work, place,
                                  "the diff does not start at the text that was measured; make it "
                                  "from the commit that was");
-    else if ((place.line = touch_edits(&reach, change, file, &texts)))
+    else if (has_edits && (place.line = touch_edits(&reach, change, file, &texts)))
         is_judged =
             cannot_judge(work, place,
                          file->functions.count > 0 ? "it is outside every function"
@@ -217,6 +225,9 @@ bool tests_mark_changed(const struct measured_change *work, bool *is_chosen)
         const char *path = change->path[change->path[DIFF_OLD] ? DIFF_OLD : DIFF_NEW];
         const struct file_identity *place = old[i].place ? old[i].place : new[i].place;
 
+        /* A pipeline leaves its own files about, such as this command's input and output. */
+        if (change->is_untracked && !language_of(span_of(path)))
+            continue;
         if (file) {
             name_set_claim(&changed, &arena, name_span(&file->key));
             is_judged &= judge_file(work, change, file,
