@@ -18,6 +18,13 @@ static struct span word_at(const char *at)
     return span_between(at, end);
 }
 
+/* Of a '<' or '>' among template arguments. */
+static bool is_operator(const char *at)
+{
+    return at[1] == '=' || at[-1] == '-' ||
+           (*at == '<' && (at[-1] == '<' || at[1] == '<' || (at[-1] == ' ' && at[1] == ' ')));
+}
+
 /* Returns what follows the closer of the bracket at `at`, or the end. '<' may be one. */
 static const char *skip_brackets(const char *at)
 {
@@ -29,7 +36,7 @@ static const char *skip_brackets(const char *at)
             depth++;
         else if (is_any(*at, ")]}") && depth > 0)
             depth--;
-        else if (is_angle && depth == 0 && is_any(*at, "<>"))
+        else if (is_angle && depth == 0 && is_any(*at, "<>") && (angles == 0 || !is_operator(at)))
             angles = *at == '<' ? angles + 1 : angles - 1;
     } while (*++at && depth + angles > 0);
     return at;
@@ -120,7 +127,7 @@ static const char *take_symbol(struct scan *scan, const char *at)
     if (*at == '=')
         scan->shape.has_value |= !scan->shape.has_call ||
                                  !word_is_among(word_at(skip_spaces(at + 1)), " 0 default delete ");
-    else if (is_any(*at, "+-/%^<"))
+    else if (is_any(*at, "+-/%^<>"))
         scan->shape.has_value |= !scan->shape.has_call;
     return at + 1;
 }

@@ -10,6 +10,7 @@ struct bracket {
     struct line_range lines; /* the last is 0 if it is never closed */
     char symbol, before;     /* `before` is the last byte of code before it */
     bool is_block;           /* it holds statements */
+    bool is_class;           /* or members, even if none ends in a semicolon */
     size_t semicolons;       /* how many came before it */
 };
 
@@ -48,10 +49,12 @@ static void open_bracket(struct builder *b, char symbol, struct span before, uin
                     (last == ':' && !b->brackets.items[b->at.bracket].is_block);
     bool is_block = symbol == '{' && !language_has(language, LANGUAGE_INDENTED) &&
                     (!is_value || language_has(language, LANGUAGE_SEMICOLONS));
+    bool is_class = !is_value && word_is_among(first_word(before), " class struct template ");
 
     VEC_PUSH(
         b->brackets,
-        (struct bracket){ b->at.bracket, 0, { number, 0 }, symbol, last, is_block, b->semicolons });
+        (struct bracket){
+            b->at.bracket, 0, { number, 0 }, symbol, last, is_block, is_class, b->semicolons });
     b->at.bracket = (uint32_t)b->brackets.count - 1;
 }
 
@@ -64,7 +67,8 @@ static void close_bracket(struct builder *b, const char *at, uint32_t number)
     if (b->at.bracket == 0 || (bracket->symbol == '{' && *at != '}'))
         return;
     if (bracket->is_block && language_has(b->outline->language, LANGUAGE_SEMICOLONS) &&
-        bracket->semicolons == b->semicolons && !is_any(bracket->before, ")]"))
+        !bracket->is_class && bracket->semicolons == b->semicolons &&
+        !is_any(bracket->before, ")]"))
         bracket->is_block = !is_any(at[1 + strspn(at + 1, " \t\r\n")], ";,)");
     bracket->lines.last = number;
     bool is_done = bracket->lines.first == number && b->at.bracket + 1 == b->brackets.count;

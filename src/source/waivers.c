@@ -17,9 +17,16 @@ static const struct waiver {
     { "LCOV_UNREACHABLE_LINE", THIS_LINE },
     { "LCOV_UNREACHABLE_START", REGION_START },
     { "LCOV_UNREACHABLE_STOP", REGION_STOP },
-    /* coverage.py */
-    { "no cover", THIS_STATEMENT },
-    { "nocover", THIS_STATEMENT },
+    /* coverage.py, and what its default and its manual's settings leave out */
+    { "pragma: no cover", THIS_STATEMENT },
+    { "pragma:no cover", THIS_STATEMENT },
+    { "pragma: nocover", THIS_STATEMENT },
+    { "PRAGMA: NO COVER", THIS_STATEMENT },
+    { "TYPE_CHECKING:", THIS_STATEMENT },
+    { "if __name__ ==", THIS_STATEMENT },
+    { "def __repr__", THIS_STATEMENT },
+    { "raise NotImplementedError", THIS_STATEMENT },
+    { "raise AssertionError", THIS_STATEMENT },
     /* Istanbul, c8 and V8 */
     { "istanbul ignore file", WHOLE_FILE },
     { "istanbul ignore ", NEXT_STATEMENT },
@@ -43,13 +50,16 @@ static const struct waiver *waiver_on(const struct roles *roles, uint32_t number
 /* With its later clauses, for `next`. */
 static struct line_range statement_from(const struct roles *roles, uint32_t number, bool next)
 {
-    uint32_t count = (uint32_t)roles->outline.lines.count;
+    uint32_t count = (uint32_t)roles->outline.lines.count, marked = number;
 
-    while (next && number < count && roles->lines[number].role == ROLE_NONE)
+    /* A decorator stands for what follows it. */
+    while (number < count &&
+           ((next && roles->lines[number].role == ROLE_NONE) ||
+            span_starts_with(line_code(&roles->outline, roles->lines[number].first), SPAN("@"))))
         number++;
     if (roles->lines[number].role == ROLE_NONE)
         return (struct line_range){ number, number };
-    struct line_range range = { roles->lines[number].first,
+    struct line_range range = { MIN(roles->lines[number].first, marked),
                                 MAX(roles->lines[number].reach, number) };
 
     while (next && roles->lines[range.last].reach > range.last)
@@ -76,7 +86,7 @@ struct line_set roles_waived_lines(const struct roles *roles)
             VEC_PUSH(ranges, (struct line_range){ 1, count });
         } else if (waiver->extent == THIS_LINE) {
             VEC_PUSH(ranges, (struct line_range){ number, number });
-        } else {
+        } else if (ranges.count == 0 || ranges.items[ranges.count - 1].last <= number) {
             VEC_PUSH(ranges, statement_from(roles, number, waiver->extent == NEXT_STATEMENT));
         }
     }

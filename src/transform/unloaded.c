@@ -14,8 +14,7 @@ struct counting {
 static bool may_run(const struct roles *roles)
 {
     const struct language *language = roles->outline.language;
-    bool runs =
-        !language_has(language, LANGUAGE_BRACES) || language_has(language, LANGUAGE_C_FAMILY);
+    bool runs = !may_only_declare(language);
 
     for (uint32_t number = 1; outline_has_line(&roles->outline, number); number++)
         runs |= roles->lines[number].role >= ROLE_HEAD;

@@ -155,6 +155,38 @@ LISTINGS = {
 +  |// LCOV_EXCL_STOP
    |}
 """,
+    "corners.hpp": """
+   |struct error : std::runtime_error {
+ 1 |    explicit error(const char *text) : std::runtime_error(text) {}
++ m|    error(int code) : std::runtime_error(name(code)) {}
++  |    std::string text = std::string(3, 'x');
+   |};
+   |template <int N, class = std::enable_if_t<N < 4>> int few(int *end)
+   |{
++ m|    std::cin >> *end;
++ m|    return end;
+   |}
++ m|inline int soon() { return apply([](int n) { return n; }); } // no coverage yet
+   |inline int pick(int k)
+ 1 |{
+ 1 |    if (k < 50
+   |#ifdef NEVER
++ u|        && g(77)
+   |#endif
+   |    )
+ 1h|        return k > 100
+ 0 |            ? used(1)
++  |            : 2;
+   |}
+""",
+    "enum.rs": """
++  |#[derive(Debug)]
++  |enum Shape {
++  |    Dot(i32),
++  |    Box { side: i32 },
++  |}
+ 1 |fn main() {}
+""",
     "script.py": """
 +  |'''A module.
 +  |
@@ -176,9 +208,14 @@ LISTINGS = {
 +  |class Closer(Protocol):
 +  |    def close(self):
 +  |        ...
- 1 |if TYPE_CHECKING:
-+  |    from . import a
-+ u|    T = TypeVar("T")
++  |@cache  # pragma: no cover
++  |def slow():
++  |    return 1
+ 1 |def f():
++  |    fd: int
++ u|    excluded_by_a_setting()
++  |if TYPE_CHECKING:
++  |    T = TypeVar("T")
 +  |else:
  1 |    T = None
 """,
@@ -203,6 +240,10 @@ LISTINGS = {
 +  |  } catch (error) {
  0m|    stop();
    |  }
+ 0 |  try { go();
++  |  } catch {
++  |    // Fine.
++  |  }
    |}
  1 |export const api = {
 +  |  close(force) {
@@ -251,6 +292,10 @@ def test_a_header_that_no_input_names_may_declare_things():
 """
     check("a.h", listing, is_measured=False)
     check("a.h", "\n".join(listing.split("\n")[:4]), is_measured=False)
+
+
+def test_so_may_a_module_of_types():
+    check("a.go", "+  |package a\n+  |type (\n+  |\tA struct{ n int }\n+  |)", is_measured=False)
 
 
 def test_other_sources_that_no_input_names():

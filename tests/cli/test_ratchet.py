@@ -147,6 +147,16 @@ def functions(line, *pairs):
         ),
         (functions(2, (8, 1), (9, 0)), functions(5, (9, 1), (10, 0)), []),
         (functions(2, (8, 0), (9, 1)), functions(5, (9, 0), (10, 1)), []),
+        (
+            arms(2, ("1000000000,0", 1), ("1000000000,1", 0)),
+            arms(5, ("1000000000,0", 0), ("1000000000,1", 1)),
+            [],
+        ),
+        (
+            ["FN:2,_ZZ1fvENKUlvE_clEv", "FNDA:1,_ZZ1fvENKUlvE_clEv"],
+            ["FN:5,_ZZ1fvENKUlvE0_clEv"],
+            [5],
+        ),
         (functions(2, (0, 1)), functions(5, (1, 0)), [5]),
     ],
 )

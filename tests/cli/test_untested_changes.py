@@ -27,6 +27,7 @@ template <class T> class box {
         return value;
     }
     //MEMBER
+    T twice() const { return 2 * value; }
     T value = 1;
 };
 //TOP
@@ -61,6 +62,7 @@ int main()
     //TEST
     clamp(10);
     spare();
+    box<int>().twice();
     return clamp(box<int>().get()) - 1;
 }
 """,
@@ -113,6 +115,7 @@ UNTESTED = {
     "macro": ("lib.hpp", "//TOP", "#define TWICE(n) (2 * (n))", "be measured"),
     "file": ("new.cpp", "", "int twice(int n) { return 2 * n; }\n", "be measured"),
     "header": ("new.hpp", "", "template <class T> T twice(T n) { return 2 * n; }\n", "be measured"),
+    "deleted use of a template": ("test.cpp", "box<int>().twice();", "", "keep its coverage"),
     "deleted test": ("test.cpp", "clamp(10);", "", "keep its coverage"),
 }
 INNOCENT = {

@@ -36,5 +36,12 @@ struct roles {
 struct roles roles_of(const struct language *language, struct span source);
 void roles_free(struct roles *roles);
 
+/* Whether a tool need not list a file in this language, if it has only declarations. */
+static inline bool may_only_declare(const struct language *language)
+{
+    return language_has(language, LANGUAGE_HEADER) ||
+           (language_has(language, LANGUAGE_BRACES) && !language_has(language, LANGUAGE_C_FAMILY));
+}
+
 /* The lines that comments such as "pragma: no cover" ask the measuring tools to leave out. */
 struct line_set roles_waived_lines(const struct roles *roles);

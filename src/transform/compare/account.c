@@ -64,13 +64,23 @@ static void note_counts(struct ledger *ledger)
     }
 }
 
+static bool has_function_on(const struct file *file, struct line_range lines)
+{
+    return SEEK_LINE(file->all->functions, line, lines.first) <
+           SEEK_LINE(file->all->functions, line, lines.last + 1);
+}
+
 static bool is_emitted(const struct file *file, struct line_range lines)
 {
-    const struct section *all = file->all;
+    return section_seek_line(file->all, lines.first) <
+               section_seek_line(file->all, lines.last + 1) ||
+           has_function_on(file, lines);
+}
 
-    return section_seek_line(all, lines.first) < section_seek_line(all, lines.last + 1) ||
-           SEEK_LINE(all->functions, line, lines.first) <
-               SEEK_LINE(all->functions, line, lines.last + 1);
+/* Whether it is in no arm of an #if that may have been left out. */
+static bool is_compiled(const struct ledger *ledger, uint32_t number)
+{
+    return ledger->notes[ledger->roles.structure.lines[number].guard].is_compiled;
 }
 
 /* A compiler of C or C++ emits nothing for a template or an inline function that nothing uses. */
@@ -87,13 +97,21 @@ static void note_unemitted(struct ledger *ledger)
         struct function_text function = roles->functions.items[line.function - 1];
 
         if (!function.is_constexpr && !is_emitted(ledger->file, function.lines) &&
-            ledger->notes[roles->structure.lines[number].guard].is_compiled &&
-            !is_waived(ledger, number))
+            is_compiled(ledger, number) && !is_waived(ledger, number))
             ledger->notes[number].count = UNEMITTED;
     }
 }
 
-/* A line goes by the last count of its statement before it, or else by the first after it. */
+/* The count of a line on which a lambda starts may be the lambda's. */
+static bool speaks_for_statement(const struct ledger *ledger, uint32_t number)
+{
+    return ledger->notes[number].count != NO_COUNT &&
+           (ledger->roles.lines[number].first == number ||
+            !has_function_on(ledger->file, (struct line_range){ number, number }));
+}
+
+/* A line goes by the last count of its statement before it, or else by the first after it. But the
+ * second arm of a `?:` does not go by the first arm's. */
 static void find_counted_lines(struct ledger *ledger)
 {
     struct line_note *notes = ledger->notes;
@@ -102,15 +120,19 @@ static void find_counted_lines(struct ledger *ledger)
     uint32_t *of_statement = xcalloc(count + 1UL, sizeof *of_statement);
 
     for (uint32_t number = count; number > 0; number--) {
-        if (notes[number].count != NO_COUNT)
+        if (speaks_for_statement(ledger, number))
             of_statement[lines[number].first] = number;
         notes[number].next_counted =
             notes[number].count != NO_COUNT ? number : notes[number + 1].next_counted;
     }
     for (uint32_t number = 1; number <= count; number++) {
-        if (notes[number].count != NO_COUNT)
-            of_statement[lines[number].first] = number;
-        notes[number].counted_line = of_statement[lines[number].first];
+        uint32_t first = lines[number].first;
+
+        if (speaks_for_statement(ledger, number))
+            of_statement[first] = number;
+        else if (span_starts_with(line_code(&ledger->roles.outline, number), SPAN(": ")))
+            of_statement[first] = notes[first].counted_line;
+        notes[number].counted_line = of_statement[first];
     }
     free(of_statement);
 }
@@ -123,20 +145,21 @@ static uint32_t line_that_counts(const struct ledger *ledger, uint32_t number)
 
     if (note.count != NO_COUNT)
         return number;
-    if (line.role <= ROLE_FILLER || is_waived(ledger, number))
+    if (line.role <= ROLE_FILLER || !is_compiled(ledger, number) ||
+        (is_waived(ledger, number) && ledger->notes[line.first].count != COUNTED))
         return 0;
     if (note.counted_line || line.role != ROLE_HEAD)
         return note.counted_line;
     return note.next_counted <= line.reach ? note.next_counted : 0;
 }
 
-/* `*open` is where the last run of them ended, while only fillers and comments have followed. */
-static void note_unmeasured(struct line_set *lines, uint32_t *open, uint32_t number, enum role role,
-                            bool is_unmeasured)
+/* `*open` is the last unmeasured line while only changed fillers and comments follow it, or 0. */
+static void note_unmeasured(struct line_set *lines, uint32_t *open, uint32_t number,
+                            bool is_unmeasured, bool is_filler)
 {
     if (is_unmeasured)
         line_set_add(lines, *open ? *open : number, number);
-    *open = is_unmeasured ? number : role <= ROLE_FILLER ? *open : 0;
+    *open = is_unmeasured ? number : is_filler ? *open : 0;
 }
 
 struct account account_by_numbers(const struct diff_file *edits)
@@ -190,7 +213,7 @@ struct account account_of_measured(const struct file *file, const struct diff_fi
     VEC(struct line_range) stand_ins = { 0 };
 
     add_revived_lines(&account.changed, &ledger.roles, edits, source);
-    for (size_t i = 0; i < edits->edits.count; i++)
+    for (size_t i = 0; edits && i < edits->edits.count; i++)
         note_padding(&account.padding, &ledger.roles, edits->edits.items[i]);
     note_counts(&ledger);
     if (language_has(language, LANGUAGE_C_FAMILY))
@@ -209,13 +232,14 @@ struct account account_of_measured(const struct file *file, const struct diff_fi
         if (counted)
             VEC_PUSH(stand_ins, (struct line_range){ counted, counted });
         /* In an unknown language, it may be a comment. */
-        note_unmeasured(&account.unmeasured, &open, number, counted ? ROLE_STATEMENT : role,
-                        language && !counted && role >= ROLE_HEAD && !is_waived(&ledger, number));
+        note_unmeasured(&account.unmeasured, &open, number,
+                        language && !counted && role >= ROLE_HEAD && !is_waived(&ledger, number),
+                        !counted && role <= ROLE_FILLER);
     }
     struct line_set counted = line_set_of(stand_ins.items, stand_ins.count);
 
     for (uint32_t number = 1; number <= line_count(&ledger); number++)
-        if (ledger.notes[number].count == UNEMITTED && line_set_has(&counted, number))
+        if (ledger.notes[number].count == UNEMITTED)
             line_set_add(&account.unemitted, number, number);
     line_set_join(&account.changed, &counted);
     line_set_free(&counted);
@@ -223,21 +247,19 @@ struct account account_of_measured(const struct file *file, const struct diff_fi
     return account;
 }
 
-/* A header that only declares things can never be measured. */
 struct line_set unmeasured_lines_of(const struct file_identity *file, const struct diff_file *edits,
                                     struct span source)
 {
     struct ledger ledger = ledger_of(NULL, file, source);
-    bool is_header = language_has(ledger.roles.outline.language, LANGUAGE_HEADER);
+    enum role least = may_only_declare(ledger.roles.outline.language) ? ROLE_HEAD : ROLE_FILLER;
     struct line_set lines = { 0 };
 
     for (uint32_t number = 1, open = 0; number <= line_count(&ledger); number++) {
         enum role role = ledger.roles.lines[number].role;
 
         if (diff_adds_line(edits, number))
-            note_unmeasured(&lines, &open, number, role,
-                            role >= (is_header ? ROLE_HEAD : ROLE_FILLER) &&
-                                !is_waived(&ledger, number));
+            note_unmeasured(&lines, &open, number, role >= least && !is_waived(&ledger, number),
+                            role <= ROLE_FILLER);
         else
             open = 0;
     }

@@ -244,16 +244,27 @@ static bool move_baseline(struct work *work)
     return coverage_finish(work->moved, work->rt) && filter_silently(work);
 }
 
+/* Such a line may be of an inline function that nothing uses any more. */
+static bool has_hit_line_gone(const struct file *today, const struct file *before)
+{
+    for (size_t i = 0; before && today->identity->is_c && i < before->all->lines.count; i++)
+        if (before->all->lines.items[i].count > 0 &&
+            !section_find_line(today->all, before->all->lines.items[i].number))
+            return true;
+    return false;
+}
+
 /* Without a diff, what has changed is what the baseline's text lacks. */
-static void account_for_lines(const struct work *work, struct file_comparison *pair)
+static void account_for_lines(const struct work *work, struct file_comparison *pair,
+                              const struct file *before)
 {
     const struct file *today = pair->changes.file;
-    bool has_diff = work->changes->has_diff;
-    const struct diff_file *edits = has_diff ? pair->edits : pair->moves;
-    const char *source = has_diff ? pair->source : pair->changes.identity->location;
+    const struct diff_file *edits = work->changes->has_diff ? pair->edits : pair->moves;
+    const char *source = pair->edits ? pair->source : pair->changes.identity->location;
     struct buffer text = { 0 };
 
-    if (today && edits && edits->edits.count > 0 && source && !work->comparison->by_numbers &&
+    if (today && source && !work->comparison->by_numbers &&
+        ((edits && edits->edits.count > 0) || has_hit_line_gone(today, before)) &&
         !sources_read(work->comparison->sources, source, &text))
         pair->account = account_of_measured(today, edits, buffer_span(&text));
     else
@@ -283,7 +294,7 @@ static void classify_file(void *context, size_t index, unsigned worker)
         totals_add(&pair->changes.counts.baseline, &before->totals);
     else if (work->moved && !pair->old && work->comparison->new_file_as_baseline)
         before = today;
-    account_for_lines(work, pair);
+    account_for_lines(work, pair, before);
     note_dropped_data(work, &pair->changes);
     classify_records(pair, before, work->rt->diag);
 }

@@ -256,6 +256,7 @@ static void classify_lines(struct file_comparison *file, struct walk walk)
     while (walk_on(&walk)) {
         const struct line *now = walk.now, *before = walk.before;
         uint32_t number = (now ? now : before)->number;
+        bool is_unemitted = !now && line_set_has(&file->account.unemitted, number);
 
         if (now && line_set_has(&file->account.comments, number)) {
             if (now->count > 0 || line_set_has(&file->account.padding, number))
@@ -263,7 +264,10 @@ static void classify_lines(struct file_comparison *file, struct walk walk)
             continue;
         }
         enum change change =
-            classify(file, METRIC_LINES, now ? state_of(now->count) : ABSENT,
+            classify(file, METRIC_LINES,
+                     now            ? state_of(now->count)
+                     : is_unemitted ? MISSED
+                                    : ABSENT,
                      before ? state_of(before->count) : ABSENT, has_changed(file, number));
 
         VEC_PUSH(file->changes.lines, (struct line_change){ number, change });
@@ -279,27 +283,20 @@ static int compare_line_changes(const void *a, const void *b)
                    ((const struct line_change *)b)->number);
 }
 
-/* The baseline may have such a line as one that is no longer code, which then gives way. */
-static void add_unemitted_lines(struct file_comparison *file)
+/* Those that have changed, and that the baseline does not have either. */
+static void add_unemitted_lines(struct file_comparison *file, const struct section *moved)
 {
-    struct file_changes *changes = &file->changes;
     const struct line_set *lines = &file->account.unemitted;
-    size_t kept = 0;
 
-    if (lines->ranges.count == 0)
-        return;
-    for (size_t i = 0; i < changes->lines.count; i++)
-        if (line_set_has(lines, changes->lines.items[i].number))
-            changes->counts.of[METRIC_LINES][changes->lines.items[i].change]--;
-        else
-            changes->lines.items[kept++] = changes->lines.items[i];
-    changes->lines.count = kept;
     for (size_t i = 0; i < lines->ranges.count; i++)
         for (uint32_t line = lines->ranges.items[i].first; line <= lines->ranges.items[i].last;
              line++)
-            VEC_PUSH(changes->lines, (struct line_change){ line, classify(file, METRIC_LINES,
-                                                                          MISSED, ABSENT, true) });
-    VEC_SORT(changes->lines, compare_line_changes);
+            if (has_changed(file, line) && !section_find_line(moved, line))
+                VEC_PUSH(file->changes.lines,
+                         (struct line_change){
+                             line, classify(file, METRIC_LINES, MISSED, ABSENT, true) });
+    if (lines->ranges.count > 0)
+        VEC_SORT(file->changes.lines, compare_line_changes);
 }
 
 static void classify_branch(struct file_comparison *file, uint32_t line, const struct branch *now,
@@ -394,6 +391,13 @@ static void pair_arms_by_state(struct file_comparison *file, uint32_t line, stru
             classify_branch(file, line, NULL, state);
 }
 
+/* In C++, clang lists a call's ways to return and to throw in either order, and flags neither. */
+static bool keeps_order(const struct file_comparison *file, const struct branch *branch)
+{
+    return branch_numbering(branch) != OF_CLANG ||
+           span_ends_with(span_of(file->changes.path), SPAN(".c"));
+}
+
 static void classify_branches(struct file_comparison *file, const struct section *today,
                               const struct section *moved)
 {
@@ -403,7 +407,8 @@ static void classify_branches(struct file_comparison *file, const struct section
         struct arms now = take_arms(today, &i, line), before = take_arms(moved, &k, line);
 
         if (now.items && before.items && now.count == before.count &&
-            branch_numbering(now.items) == branch_numbering(before.items))
+            branch_numbering(now.items) == branch_numbering(before.items) &&
+            keeps_order(file, now.items))
             pair_arms_in_order(file, line, now, before);
         else
             pair_arms_by_state(file, line, now, before);
@@ -447,9 +452,16 @@ static int compare_called_first(const void *a, const void *b)
                                           : COMPARE(one, other);
 }
 
-/* Where one side has symbols and the other names that fit several, as "A::~A()" does, only the
- * line tells. Those that ran pair first, so a function is lost only if fewer ran there. */
-static void pair_names_with_symbols(struct section *theirs, const struct section *ours)
+/* One is a symbol and the other a name that fits several, as "A::~A()" does; or both are lambdas,
+ * which are numbered anew when one is added above. */
+static bool may_be_renamed(struct span one, struct span other)
+{
+    return symbol_is_mangled(one) != symbol_is_mangled(other) ||
+           (name_is_local(one) && name_is_local(other));
+}
+
+/* Then only the line tells. Those that ran pair first, so one is lost only if fewer ran there. */
+static void pair_renamed(struct section *theirs, const struct section *ours)
 {
     VEC(const struct function *) now = { 0 }, before = { 0 };
 
@@ -464,8 +476,7 @@ static void pair_names_with_symbols(struct section *theirs, const struct section
         const struct function *own = now.items[i];
         struct function *old = &theirs->functions.items[before.items[k] - theirs->functions.items];
 
-        if (own->line == old->line &&
-            symbol_is_mangled(name_span(own->name)) != symbol_is_mangled(name_span(old->name)))
+        if (own->line == old->line && may_be_renamed(name_span(own->name), name_span(old->name)))
             old->name = own->name;
         i += own->line <= old->line;
         k += own->line >= old->line;
@@ -524,7 +535,7 @@ static void classify_functions(struct file_comparison *file, const struct file *
         with_lines.lines.table = today->all->lines.table;
         functions_align(&theirs, &with_lines, today->identity, diag);
         pair_anonymous(&theirs, &ours);
-        pair_names_with_symbols(&theirs, &ours);
+        pair_renamed(&theirs, &ours);
         functions_estimate_ends(ours.functions.items, ours.functions.count, today, SPAN(""));
     }
     if (file->fold_aliases) {
@@ -555,7 +566,7 @@ void classify_records(struct file_comparison *file, const struct file *before, s
     const uint64_t *lines = file->changes.counts.of[METRIC_LINES];
 
     classify_lines(file, WALK(today, moved, lines, line_compare));
-    add_unemitted_lines(file);
+    add_unemitted_lines(file, moved);
     classify_functions(file, before, diag);
     classify_branches(file, today, moved);
     classify_conditions(file, WALK(today, moved, conditions, condition_compare));
