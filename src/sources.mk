@@ -127,8 +127,12 @@ libcovfold_a_SOURCES = \
 	src/transform/authors.c \
 	src/transform/carry_forward.c \
 	src/transform/compare/account.c src/transform/compare/account.h \
+	src/transform/compare/branches.c \
 	src/transform/compare/compare.c \
+	src/transform/compare/functions.c \
 	src/transform/compare/line_up.c src/transform/compare/line_up.h \
+	src/transform/compare/moves.c \
+	src/transform/compare/pairing.h \
 	src/transform/compare/patch.c src/transform/compare/patch.h \
 	src/transform/compare/records.c src/transform/compare/records.h \
 	src/transform/conversion.c \

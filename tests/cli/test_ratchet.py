@@ -192,7 +192,8 @@ def test_max_missed_lines():
     assert covfold("summary", "t.info", *gates, status=1).stderr.splitlines() == [
         "covfold: the number of missed lines must be at most 0, but is 2",
         "covfold: the number of missed lines of a.c must be at most 1, but is 2",
-        "covfold: the number of missed lines of c.c must be at most 9, but no file matches the pattern",
+        "covfold: the number of missed lines of c.c must be at most 9, but "
+        "no file matches the pattern",
     ]
     for bad in ("-1", "1.5", "=1", "a.c="):
         covfold("summary", "t.info", f"--max-missed-lines={bad}", status=2)

@@ -32,7 +32,8 @@ SETTINGS = {
     "prefixes": "[diff]\nnoprefix = true\nmnemonicPrefix = true\nrelative = true\n",
     "colour": "[color]\nui = always\ndiff = always\n",
     "programs": '[diff]\nexternal = true\n[diff "x"]\ntextconv = true\ncommand = true\n',
-    "quiet": "[diff]\nrenames = false\nrenameLimit = 1\norderFile = gone\n[status]\nshowUntrackedFiles = no\n",
+    "quiet": "[diff]\nrenames = false\nrenameLimit = 1\norderFile = gone\n"
+    "[status]\nshowUntrackedFiles = no\n",
 }
 
 

@@ -149,7 +149,8 @@ def measure(files, output):
     run(
         "sh",
         "-ec",
-        "rm -rf build; mkdir build; cd build; g++ -std=c++17 --coverage ../src/lib.cpp ../src/test.cpp; ./a.out",
+        "rm -rf build; mkdir build; cd build; "
+        "g++ -std=c++17 --coverage ../src/lib.cpp ../src/test.cpp; ./a.out",
     )
     covfold("capture", "build", "-o", output)
 
