@@ -13,7 +13,6 @@ static void fuzz(struct span input, const struct runtime *rt)
         struct ratio lines = history_lines_in(history, SPAN(""), true);
 
         assert(history->place <= history->lines.count && lines.hit <= lines.found);
-        history_bar(history);
     }
     history_free(history);
     close(file.descriptor);

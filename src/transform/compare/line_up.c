@@ -44,7 +44,9 @@ static void examine(void *context, size_t index, unsigned worker)
         return;
     if (now && strcmp(before, now) == 0) {
         pair->moves = NULL;
-    } else if (!read_today(work, pair, &text)) {
+        return;
+    }
+    if (!read_today(work, pair, &text)) {
         if (!pair->moves && (pair->changes.file ? now != NULL : work->has_new_files))
             work->findings[index] = pair->changes.file ? IS_LACKING : IS_GONE;
     } else if (starts_at_measured(pair->old, NULL, buffer_span(&text), &old)) {

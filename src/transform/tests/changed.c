@@ -228,7 +228,7 @@ bool tests_mark_changed(const struct measured_change *work, bool *is_chosen)
         /* A pipeline leaves its own files about, such as this command's input and output. */
         if (change->is_untracked && !language_of(span_of(path)))
             continue;
-        if (file) {
+        if (file && change->path[DIFF_OLD]) {
             name_set_claim(&changed, &arena, name_span(&file->key));
             is_judged &= judge_file(work, change, file,
                                     new[i].source ? new[i].source : old[i].source, is_chosen);
