@@ -118,6 +118,7 @@ libcovfold_a_SOURCES = \
 	src/read/loader.c \
 	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \
 	src/read/tracefile/functions.c src/read/tracefile/functions.h \
+	src/read/tracefile/grammar.c src/read/tracefile/grammar.h \
 	src/read/tracefile/parser.c src/read/tracefile/parser.h \
 	src/read/tracefile/pattern.h \
 	src/read/tracefile/repeats.c src/read/tracefile/repeats.h \

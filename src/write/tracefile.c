@@ -1,7 +1,7 @@
 /* A section is written in lcov's order:
  *   TN SF VER #BLOB #EXCL, functions FNF FNH, BRDA #ARMS BRF BRH, MCDC MCF MCH, DA LF LH,
  *   end_of_record
- * src/read/tracefile/parser.c has the grammar. */
+ * src/read/tracefile/grammar.c has the grammar. */
 #include "covfold/write/tracefile.h"
 
 #include <stdatomic.h>

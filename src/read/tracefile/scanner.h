@@ -1,5 +1,5 @@
 /* scanner.h - the fast path: finds the lines of a tracefile, and reads runs of the records that
- * make up most of it. It reports nothing: parser.c reads whatever it leaves, by the full grammar.
+ * make up most of it. It reports nothing: grammar.c reads whatever it leaves.
  * The portable scanner and the AVX2 one leave different records, but never disagree on one. */
 #pragma once
 
