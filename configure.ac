@@ -29,6 +29,7 @@ COVFOLD_NEED([XML], [libxml-2.0], [libxml2-dev], [libxml2-devel])
 COVFOLD_NEED([PCRE2], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
 COVFOLD_NEED([XXHASH], [libxxhash], [libxxhash-dev], [xxhash-devel])
 COVFOLD_NEED([MD], [libmd], [libmd-dev], [libmd-devel])
+COVFOLD_NEED([ELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
 AC_SEARCH_LIBS([u8_mbtouc], [unistring], [],
   [COVFOLD_MISSING([libunistring], [libunistring-dev], [libunistring-devel])])
 AC_SEARCH_LIBS([cplus_demangle_v3_callback], [iberty], [],

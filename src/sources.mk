@@ -81,6 +81,7 @@ libcovfold_a_SOURCES = \
 	src/project/state.h \
 	src/project/withholding.c src/project/withholding.h \
 	src/read/capture/capture.c \
+	src/read/capture/cursor.h \
 	src/read/capture/direct/counters.c src/read/capture/direct/counters.h \
 	src/read/capture/direct/direct.c src/read/capture/direct/direct.h \
 	src/read/capture/direct/file_format.c src/read/capture/direct/file_format.h \
@@ -98,6 +99,22 @@ libcovfold_a_SOURCES = \
 	src/read/capture/gcov/tool.c src/read/capture/gcov/tool.h \
 	src/read/capture/kernel.c \
 	src/read/capture/leftovers.c src/read/capture/leftovers.h \
+	src/read/capture/llvm/build.h \
+	src/read/capture/llvm/cargo.c src/read/capture/llvm/cargo.h \
+	src/read/capture/llvm/decisions.c src/read/capture/llvm/decisions.h \
+	src/read/capture/llvm/encoding.c src/read/capture/llvm/encoding.h \
+	src/read/capture/llvm/functions.c \
+	src/read/capture/llvm/image.c src/read/capture/llvm/image.h \
+	src/read/capture/llvm/llvm.c src/read/capture/llvm/llvm.h \
+	src/read/capture/llvm/mapping.c src/read/capture/llvm/mapping.h \
+	src/read/capture/llvm/names.c \
+	src/read/capture/llvm/outdated.c \
+	src/read/capture/llvm/profile.c src/read/capture/llvm/profile.h \
+	src/read/capture/llvm/search.c \
+	src/read/capture/llvm/segments.c src/read/capture/llvm/segments.h \
+	src/read/capture/llvm/symbols.c src/read/capture/llvm/symbols.h \
+	src/read/capture/llvm/tools.c \
+	src/read/capture/llvm/units.c \
 	src/read/capture/object.c src/read/capture/object.h \
 	src/read/capture/package.c src/read/capture/package.h \
 	src/read/capture/paths.c src/read/capture/paths.h \
@@ -115,6 +132,7 @@ libcovfold_a_SOURCES = \
 	src/read/json_input.c src/read/json_input.h \
 	src/read/json_scanner.c src/read/json_scanner.h \
 	src/read/llvm_json.c \
+	src/read/llvm_records.c src/read/llvm_records.h \
 	src/read/loader.c \
 	src/read/tracefile/chunker.c src/read/tracefile/chunker.h \
 	src/read/tracefile/functions.c src/read/tracefile/functions.h \

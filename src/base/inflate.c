@@ -90,6 +90,22 @@ enum inflate_status inflater_run(struct inflater *inflater, struct span *packed,
     return inflater->in_body ? INFLATE_MORE : INFLATE_MEMBER_END;
 }
 
+static bool inflate_exactly(struct span packed, char *output, size_t size)
+{
+    struct inflate_state *state = xmalloc(sizeof *state);
+
+    isal_inflate_init(state);
+    state->crc_flag = ISAL_ZLIB;
+    state->next_in = (uint8_t *)packed.data;
+    state->avail_in = (uint32_t)packed.size;
+    state->next_out = (uint8_t *)output;
+    state->avail_out = (uint32_t)size;
+    bool is_whole = isal_inflate_stateless(state) == ISAL_DECOMP_OK && state->avail_out == 0;
+
+    free(state);
+    return is_whole;
+}
+
 #else
 
 enum inflate_status inflater_run(struct inflater *inflater, struct span *packed, char *output,
@@ -98,4 +114,24 @@ enum inflate_status inflater_run(struct inflater *inflater, struct span *packed,
     return run_zlib(&inflater->stream, Z_NO_FLUSH, packed, output, size);
 }
 
+static bool inflate_exactly(struct span packed, char *output, size_t size)
+{
+    uLongf got = size;
+
+    return uncompress((Bytef *)output, &got, (const Bytef *)packed.data, packed.size) == Z_OK &&
+           got == size;
+}
+
 #endif
+
+bool zlib_inflate(struct span packed, uint64_t size, struct buffer *out)
+{
+    enum { BEST_RATIO = 1032 }; /* that deflate can reach */
+
+    out->size = 0;
+    if (MAX(size, packed.size) > LARGEST_STEP || size / BEST_RATIO > packed.size ||
+        !inflate_exactly(packed, buffer_room(out, (size_t)size), (size_t)size))
+        return false;
+    out->size = (size_t)size;
+    return true;
+}

@@ -75,6 +75,7 @@ static struct capture_options capture_options_of(const struct run *run)
 
     options.project = run->project;
     options.project_directories = sources_project(run->sources);
+    options.sources = run->sources;
     options.resolver = run->resolver;
     return options;
 }

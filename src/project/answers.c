@@ -79,7 +79,8 @@ static struct file_identity identity_of(struct project *project, const struct qu
                                       .from_top = keep(project, from_top, location),
                                       .from_repository = keep(project, from_repository, location),
                                       .exists = file,
-                                      .is_c = language_has(language_of(path), LANGUAGE_C_FAMILY) };
+                                      .is_c = language_has(language_of(path), LANGUAGE_C_FAMILY),
+                                      .is_rust = language_has(language_of(path), LANGUAGE_RUST) };
 
     buffer_set(scratch,
                is_named_from_top(project, &identity, root) ? from_top : question->spelling);

@@ -28,7 +28,7 @@ void input_add(struct input *input, struct draft *draft, struct span path)
     if (path.size > 0 && path.size <= LONGEST_PATH)
         coverage_add(input->coverage, draft,
                      (struct section_origin){ project_identify(input->project, &source),
-                                              .input = input->name });
+                                              input->test_name, input->name });
     else
         input_error(input, FAULT_FORMAT, 0, "a source's path is empty, or longer than 4096 bytes");
     draft_clear(draft);

@@ -12,6 +12,7 @@ struct input {
     struct coverage *coverage;
     struct stream *stream;
     const char *name;
+    struct span test_name;
     struct strings roots; /* where the input says that its relative paths start, if it does */
     struct root_index root_index;
     const char *module;    /* see struct source_path */

@@ -92,7 +92,7 @@ const struct language languages[] = {
     { " vue svelte ", LANGUAGE_BRACES, RULES(BLOCK_COMMENT("<!--", "-->", 0), JS_RULES), js_words },
     { " py pyx ", LANGUAGE_INDENTED | LANGUAGE_EXACT_LINES, python_rules, python_words },
     { " pyi bzl ", LANGUAGE_INDENTED | LANGUAGE_UNMEASURED, python_rules, python_words },
-    { " rs ", LIKE_C,
+    { " rs ", LIKE_C | LANGUAGE_RUST,
       RULES(NESTED_COMMENTS, RULE("\"", "\"", RULE_MULTILINE, .prefixes = " r br cr "),
             RULE("#", "\"#", RULE_MULTILINE, .prefixes = " r br cr ", .fence = '#', .fence_end = '"'),
             LONG_STRING("\""), CHARACTER),

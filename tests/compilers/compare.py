@@ -115,27 +115,35 @@ def build_googletest(build: Build) -> None:
     build.program([GOOGLETEST / name for name in names], flags, ["--gtest_output=xml"])
 
 
-def build_xxhash(build: Build) -> None:
-    """A header-only library, nearly all of it inlined."""
-    shutil.copy("/usr/include/xxhash.h", build.directory)
-    (build.directory / "hash.c").write_text(
+def write_hash_program(directory: Path) -> Path:
+    """Of a header-only library, nearly all of it inlined."""
+    shutil.copy("/usr/include/xxhash.h", directory)
+    (directory / "hash.c").write_text(
         '#define XXH_INLINE_ALL\n#include "xxhash.h"\nint main(void) {\n'
         "  static char bytes[2000]; volatile long sum = 0;\n"
         "  for (int n = 0; n < 2000; n += 7)\n"
         "    sum ^= XXH32(bytes, n, 1) ^ XXH64(bytes, n, 2) ^ XXH3_128bits(bytes, n).low64;\n"
         "  return 0;\n}\n"
     )
-    build.program([Path("hash.c")], [], [])
+    return Path("hash.c")
 
 
-def build_covfold(build: Build) -> None:
-    """Needs the configured tree in build/, and a compiler that finds the system's libraries."""
+def build_xxhash(build: Build) -> None:
+    build.program([write_hash_program(build.directory)], [], [])
+
+
+def covfold_sources() -> tuple[list[Path], list[str]]:
+    """And flags. Needs the configured tree in build/, and a compiler that finds the system's libraries."""
     makefile = (TOP / "build/Makefile").read_text()
     settings = re.findall(r"^(?:LIBS|(?!CMOCKA)\w+_(?:CFLAGS|LIBS)) = (.*)", makefile, re.M)
     flags = [word for word in " ".join(settings).split() if word.startswith(("-I", "-l", "-L"))]
     flags += ["-pthread", f"-I{TOP}", f"-I{TOP}/include", f"-I{TOP}/src/write/site"]
     flags += ["-include", f"{TOP}/build/config.h"]
-    sources = [*sorted(TOP.glob("src/**/*.c")), TOP / "build/embedded_templates.c"]
+    return [*sorted(TOP.glob("src/**/*.c")), TOP / "build/embedded_templates.c"], flags
+
+
+def build_covfold(build: Build) -> None:
+    sources, flags = covfold_sources()
     outputs = ["--html", "site", "--cobertura", "out.xml", "--json", "out.json"]
     build.program(sources, flags, ["report", "-j1", f"{TOP}/examples/calc/traces", *outputs])
 

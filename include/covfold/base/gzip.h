@@ -16,6 +16,10 @@ void inflater_free(struct inflater *inflater);
 enum inflate_status inflater_run(struct inflater *inflater, struct span *packed, char *output,
                                  size_t *size);
 
+/* Replaces `out` by the text of one zlib stream. Returns false unless it is whole, with `size`
+ * bytes. */
+MUST_CHECK bool zlib_inflate(struct span packed, uint64_t size, struct buffer *out);
+
 /* A member is made of a header, pieces that were compressed apart, and a trailer. */
 struct gzip_sum {
     uint32_t crc;

@@ -14,7 +14,8 @@ struct file_identity {
     const char *from_repository; /* as code hosts name it; the same without a repository */
     const char *spelling;        /* what a tracefile calls it */
     bool exists;
-    bool is_c;        /* C, C++ or their kin, where a name is one function's in a file */
+    bool is_c; /* C, C++ or their kin, where a name is one function's in a file */
+    bool is_rust;
     bool is_excluded; /* by a pattern, so the records of this path are dropped */
 };
 

@@ -1,16 +1,17 @@
-/* capture.h - reads the counters of a gcc or clang --coverage build. */
+/* capture.h - reads the counters of a --coverage build, or of LLVM's source-based coverage. */
 #pragma once
 
 #include "covfold/project/project.h"
 
 /* All zeros is lcov's default for each. */
 struct capture_options {
-    struct strings directories;       /* or single .gcda and .gcno files */
+    struct strings directories;       /* or single counters, notes and programs */
     struct strings build_directories; /* where to look for a .gcno that is not by its .gcda */
     struct strings kernel_parts;      /* below the top of its build; none for all */
     struct strings gcov_tool;         /* the program, then its arguments */
     struct project *project;          /* that identifies the sources */
-    struct resolver *resolver;        /* asked for a .gcno as a last resort; may be NULL */
+    const struct sources *sources;
+    struct resolver *resolver;                 /* asked for a .gcno as a last resort; may be NULL */
     const struct strings *project_directories; /* with `knows_project` */
     const char *package; /* an archive of counters, in place of `directories` */
     const char *base_directory;
@@ -52,7 +53,8 @@ MUST_CHECK bool capture_read_each(const struct runtime *rt, const struct capture
                                   const struct merge_options *merge, object_fn *take,
                                   void *context);
 
-/* Deletes the .gcda files that a capture would read. Returns whether the run goes on. */
+/* Deletes the .gcda and .profraw files that a capture would read. Returns whether the run goes on.
+ */
 MUST_CHECK bool capture_zero_counters(const struct runtime *rt,
                                       const struct capture_options *options);
 

@@ -18,6 +18,7 @@ enum language_trait {
     LANGUAGE_LCOV_JAVA = 1 << 10,
     LANGUAGE_LCOV_PERL = 1 << 11,
     LANGUAGE_HEADER = 1 << 12, /* is included, and not compiled by itself */
+    LANGUAGE_RUST = 1 << 13,
 };
 
 struct language {

@@ -237,8 +237,10 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
 {
     struct coverage *coverage = capture->coverage;
     struct objects found = { 0 };
+    struct llvm_files llvm;
 
-    if (objects_find(rt, options, &found) && found.count > 0) {
+    if (objects_find(rt, options, &found, &llvm) &&
+        found.count + llvm.programs.count + llvm.profiles.count > 0) {
         capture->rules = rules_for(options, capture->merge);
         capture->locator = source_locator_make(options, &found);
         pthread_mutex_init(&capture->leftovers.lock, NULL);
@@ -248,6 +250,9 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
             coverage->measured = MIN(coverage->measured, found.items[i].time);
         read_some(capture, rt, &found, true);
         read_some(capture, rt, &found, false);
+        if (coverage && llvm.programs.count + llvm.profiles.count > 0 && !diag_stopped(rt->diag))
+            llvm_capture(rt, &capture->locator, &llvm, capture->test_name, capture->via_gcov,
+                         coverage);
         if (coverage && options->knows_project && options->no_external)
             drop_external_sources(coverage, &capture->locator.roots, rt->diag);
         leftovers_free(&capture->leftovers);
@@ -255,6 +260,7 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
         source_locator_free(&capture->locator);
     }
     objects_free(&found);
+    llvm_files_free(&llvm);
     return !diag_stopped(rt->diag);
 }
 

@@ -11,12 +11,7 @@
 
 #define NOTES ".gcno"
 #define COUNTERS ".gcda"
-#define PROFILE ".profraw"
-#define PROFILE_ADVICE                                                                             \
-    "Clang's " PROFILE                                                                             \
-    " files mean nothing without their program: run `llvm-profdata merge *" PROFILE                \
-    " -o all.profdata` and `llvm-cov export PROGRAM -instr-profile all.profdata "                  \
-    "> coverage.json`, and give covfold that"
+#define PROFILE_ADVICE "`covfold capture` reads LLVM's " RAW_PROFILE " files, which lcov does not"
 
 struct candidate {
     struct object object;
@@ -27,6 +22,7 @@ struct finder {
     struct diag *diag;
     const struct capture_options *options;
     VEC(struct candidate) found;
+    struct llvm_search llvm;
 };
 
 static bool has_suffix(const char *path, const char *suffix)
@@ -37,12 +33,13 @@ static bool has_suffix(const char *path, const char *suffix)
 static char *with_suffix(const char *path, const char *suffix)
 {
     assert(has_suffix(path, NOTES) || has_suffix(path, COUNTERS));
-    return xformat("%.*s%s", (int)(strlen(path) - strlen(suffix)), path, suffix);
+    return xformat("%.*s%s", (int)(strlen(path) - strlen(NOTES)), path, suffix);
 }
 
 /* The suffixes of the files to list: one, or two. */
 struct kinds {
     const char *suffixes[2];
+    struct llvm_search *llvm; /* gets the files that may be LLVM's, unless it is NULL */
 };
 
 static bool is_of_kinds(const void *context, struct span name)
@@ -53,26 +50,52 @@ static bool is_of_kinds(const void *context, struct span name)
            (suffixes[1] && span_ends_with(name, span_of(suffixes[1])));
 }
 
+static bool is_any_file(const void *context, struct span name)
+{
+    (void)context, (void)name;
+    return true;
+}
+
+static bool is_neither(const void *kinds, const char *path, const struct stat *status)
+{
+    struct span name = path_base_name(span_of(path));
+
+    return S_ISDIR(status->st_mode) ? span_equal(name, SPAN(".git"))
+                                    : !is_of_kinds(kinds, name) && !may_be_llvm_file(name, status);
+}
+
 /* A file as an operand stands for its object, whichever of the two it is. */
 static bool list_files(struct diag *diag, const struct capture_options *options,
                        const char *operand, struct kinds kinds, struct strings *files)
 {
-    const struct search search = { .wanted = is_of_kinds,
+    const struct search search = { .wanted = kinds.llvm ? is_any_file : is_of_kinds,
+                                   .passes_over = kinds.llvm ? is_neither : NULL,
                                    .context = &kinds,
                                    .shallow = options->no_recursion,
                                    .follow_links = options->follow_links };
     const struct place place = { .file = operand };
+    bool is_of_gcov = has_suffix(operand, NOTES) || has_suffix(operand, COUNTERS);
     struct stat status;
 
     if (stat(operand, &status) != 0)
         return diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
     if (S_ISDIR(status.st_mode))
         return find_files(diag, operand, &search, files);
-    if (has_suffix(operand, PROFILE) || has_suffix(operand, ".profdata"))
-        return diag_error(diag, FAULT_USAGE, place, PROFILE_ADVICE);
-    if (!has_suffix(operand, NOTES) && !has_suffix(operand, COUNTERS))
-        return diag_error(diag, FAULT_USAGE, place,
-                          "expected a build directory, a " COUNTERS " file or a " NOTES " file");
+    if (!is_of_gcov && kinds.llvm)
+        return llvm_search_add_operand(kinds.llvm, operand) ||
+               diag_error(diag, FAULT_USAGE, place,
+                          "expected a build directory; a " COUNTERS ", " NOTES " or " RAW_PROFILE
+                          " file; or a program with LLVM's coverage mapping");
+    if (!is_of_gcov && is_of_kinds(&kinds, span_of(operand))) {
+        strings_add(files, operand);
+        return true;
+    }
+    if (!is_of_gcov)
+        return diag_error(diag, FAULT_USAGE, place, "%s",
+                          is_llvm_profile(operand) && !options->knows_project
+                              ? PROFILE_ADVICE
+                              : "expected a build directory, a " COUNTERS " file or a " NOTES
+                                " file");
     for (size_t i = 0; i < COUNT_OF(kinds.suffixes) && kinds.suffixes[i]; i++) {
         char *path = with_suffix(operand, kinds.suffixes[i]);
 
@@ -86,13 +109,16 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
 bool counter_files_find(struct diag *diag, const struct capture_options *options,
                         struct strings *files)
 {
+    const struct kinds kinds = { .suffixes = { COUNTERS,
+                                               options->knows_project ? RAW_PROFILE : NULL } };
+
     for (size_t i = 0; i < options->directories.count; i++) {
         const char *operand = options->directories.items[i];
 
         if (access(operand, F_OK) != 0 && errno == ENOENT)
             diag_warn(diag, FAULT_MISSING, (struct place){ .file = operand },
                       "there is no such directory, so it has no counters");
-        else if (!list_files(diag, options, operand, (struct kinds){ { COUNTERS } }, files))
+        else if (!list_files(diag, options, operand, kinds, files))
             return false;
     }
     return !diag_stopped(diag);
@@ -214,6 +240,10 @@ static size_t add_operand(struct finder *finder, const char *operand, struct kin
 
         if (skips_probes && is_compiler_probe(files.items[i], strlen(operand)))
             continue;
+        if (!is_of_kinds(&kinds, span_of(files.items[i]))) {
+            llvm_search_add(kinds.llvm, files.items[i]);
+            continue;
+        }
         count += ran || takes_notes(finder->options);
         if (ran)
             add_counters(finder, operand, files.items[i]);
@@ -274,19 +304,22 @@ static void keep_distinct(struct finder *finder, struct staging *staging, struct
         objects->items[i].number = i;
 }
 
-static void report_empty(const struct finder *finder, const char *operand, bool fatal)
+static void report_empty(const struct finder *finder, const char *operand, bool has_programs,
+                         bool fatal)
 {
     const struct place place = { .file = operand };
+    const struct kinds profile = { .suffixes = { RAW_PROFILE } };
     const char *text = takes_notes(finder->options)
                            ? "no " NOTES " files found; compile with --coverage"
                            : "no " COUNTERS " files found; compile and link with --coverage, "
                              "then run the program";
     struct strings profiles = { 0 };
 
-    if (is_directory(operand) &&
-        list_files(finder->diag, finder->options, operand, (struct kinds){ { PROFILE } },
-                   &profiles) &&
-        profiles.count)
+    if (has_programs)
+        text = "no " RAW_PROFILE " files found; " PROFILE_PLACE;
+    else if (!finder->options->knows_project && is_directory(operand) &&
+             list_files(finder->diag, finder->options, operand, profile, &profiles) &&
+             profiles.count)
         text = "no " COUNTERS " files found; " PROFILE_ADVICE;
     strings_free(&profiles);
     if (fatal)
@@ -296,14 +329,15 @@ static void report_empty(const struct finder *finder, const char *operand, bool 
 }
 
 bool objects_find(const struct runtime *rt, const struct capture_options *options,
-                  struct objects *objects)
+                  struct objects *objects, struct llvm_files *llvm)
 {
     struct diag *diag = rt->diag;
     struct finder finder = { .diag = diag, .options = options };
     struct strings empty = { 0 };
+    struct llvm_search *search = options->knows_project ? &finder.llvm : NULL;
+    const struct kinds notes = { { NOTES }, search },
+                       of_a_run = { { COUNTERS, options->all ? NOTES : NULL }, search };
     bool wants_notes = options->initial || options->all;
-    const struct kinds notes = { { NOTES } },
-                       of_a_run = { { COUNTERS, options->all ? NOTES : NULL } };
     size_t total = 0;
 
     for (size_t i = 0; wants_notes && i < options->build_directories.count; i++)
@@ -316,8 +350,18 @@ bool objects_find(const struct runtime *rt, const struct capture_options *option
             strings_add(&empty, operand);
         total += count;
     }
-    for (size_t i = 0; i < empty.count && !diag_stopped(diag); i++)
-        report_empty(&finder, empty.items[i], total == 0 && !options->may_be_empty);
+    *llvm = llvm_search_finish(&finder.llvm, total > 0, rt->staging);
+    if (options->initial)
+        strings_free(&llvm->profiles);
+    total += llvm->profiles.count + (takes_notes(options) ? llvm->programs.count : 0);
+    for (size_t i = 0; i < empty.count && !diag_stopped(diag); i++) {
+        bool has_llvm = llvm_files_are_in(llvm, empty.items[i]);
+
+        if (!has_llvm || total == 0)
+            report_empty(&finder, empty.items[i], has_llvm, total == 0 && !options->may_be_empty);
+    }
+    if (total == 0)
+        llvm_files_free(llvm);
     strings_free(&empty);
     keep_distinct(&finder, rt->staging, objects);
     return !diag_stopped(diag);

@@ -37,13 +37,29 @@ bool is_main_source(const struct file_identity *file)
     return language && !language_has(language, LANGUAGE_HEADER);
 }
 
+/* Cargo's home may have any name. Returns where a package lies in it, or NULL. */
+static const char *find_cargo_package(const char *path)
+{
+    static const char *const stores[] = { "/registry/src/", "/git/checkouts/" };
+    static const char *const hashed[] = { "*-????????????????", NULL };
+
+    for (size_t i = 0; i < COUNT_OF(stores); i++) {
+        const char *store = strstr(path, stores[i]),
+                   *name = store ? store + strlen(stores[i]) : NULL;
+
+        if (name && name_fits_any((struct span){ name, strcspn(name, "/") }, hashed))
+            return name;
+    }
+    return NULL;
+}
+
 /* How much of the path leads to where packages are installed; 0 if it does not. */
 static size_t installation_size(const char *path)
 {
-    static const char *const at_root[] = { "/usr/include/",       "/usr/lib/",
-                                           "/usr/lib64/",         "/usr/share/",
-                                           "/usr/local/include/", "/usr/local/lib/",
-                                           "/nix/store/",         "/rustc/" };
+    static const char *const at_root[] = {
+        "/usr/include/",   "/usr/lib/",   "/usr/lib64/", "/usr/share/", "/usr/local/include/",
+        "/usr/local/lib/", "/nix/store/", "/rustc/",     "/rust/deps/", "/usr/src/rustc-"
+    };
     static const char *const anywhere[] = { "/include/c++/",
                                             "/lib/gcc/",
                                             "/lib/clang/",
@@ -61,14 +77,16 @@ static size_t installation_size(const char *path)
                                             "/.cargo/registry/",
                                             "/.cargo/git/",
                                             "/.rustup/",
+                                            "/lib/rustlib/",
                                             "/pkg/mod/",
                                             "/node_modules/",
                                             "/site-packages/" };
-    size_t size = 0;
+    const char *package = find_cargo_package(path);
+    size_t size = package ? (size_t)(package - path) : 0;
 
     for (size_t i = 0; i < COUNT_OF(at_root); i++)
         if (span_starts_with(span_of(path), span_of(at_root[i])))
-            size = strlen(at_root[i]);
+            size = MAX(size, strlen(at_root[i]));
     for (size_t i = 0; i < COUNT_OF(anywhere); i++)
         for (const char *at = path; (at = strstr(at, anywhere[i])); at++)
             size = MAX(size, (size_t)(at - path) + strlen(anywhere[i]));

@@ -207,7 +207,7 @@ static void find_base(const struct source_locator *locator, const struct object 
 }
 
 /* Prefix maps and #line directives give one object paths that start in different places: beside the
- * notes, if the tree has moved; beside another source; or above any of those. */
+ * notes, if the tree has moved; beside another source; above any of those; or at the top. */
 static void list_other_starts(const struct source_locator *locator, const struct object *object,
                               const struct object_records *records, struct starts *starts)
 {
@@ -226,6 +226,8 @@ static void list_other_starts(const struct source_locator *locator, const struct
             strings_add_once(&starts->others, path_directory(buffer_span(&path)));
     }
     add_ancestors(&starts->others, 0);
+    if (locator->options->knows_project)
+        strings_add_all(&starts->others, locator->options->project_directories);
     buffer_free(&path);
 }
 

@@ -2,9 +2,8 @@
  * length and a body. All is in 32-bit words, in the byte order of the machine that wrote them. */
 #pragma once
 
+#include "../cursor.h"
 #include "../object.h"
-
-enum { WORD = 4 };
 
 #define NOTES_MAGIC 0x67636E6FU    /* "gcno" */
 #define COUNTERS_MAGIC 0x67636461U /* "gcda" */
@@ -26,44 +25,9 @@ struct file_header {
     uint32_t stamp; /* tells one compilation from another */
 };
 
-/* The unread part of a file or record. To read past its end gives zeros, and sets `overrun`. */
-struct cursor {
-    struct span rest;
-    bool swapped; /* the byte order is not this machine's */
-    bool overrun;
-    uint8_t unit; /* of lengths: a word, or from GCC 12 on a byte */
-};
-
 /* Starts at the first byte of a file. Returns false unless it has `magic` and a whole header. */
 bool cursor_open(struct cursor *cursor, struct span bytes, uint32_t magic,
                  struct file_header *header);
-
-static ALWAYS_INLINE uint32_t word_at(const char *at, bool swapped)
-{
-    uint32_t word;
-
-    memcpy(&word, at, sizeof word);
-    return swapped ? __builtin_bswap32(word) : word;
-}
-
-static ALWAYS_INLINE struct span take_bytes(struct cursor *cursor, uint64_t size)
-{
-    struct span bytes = { cursor->rest.data, (size_t)size };
-
-    if (!LIKELY(size <= cursor->rest.size)) {
-        cursor->overrun = true;
-        cursor->rest.size = bytes.size = 0;
-    }
-    cursor->rest = span_after(cursor->rest, bytes.size);
-    return bytes;
-}
-
-static ALWAYS_INLINE uint32_t take_word(struct cursor *cursor)
-{
-    struct span bytes = take_bytes(cursor, WORD);
-
-    return bytes.size > 0 ? word_at(bytes.data, cursor->swapped) : 0;
-}
 
 /* A length and that much: the body of a record, or a string with the NULs after it. */
 static ALWAYS_INLINE struct span take_sized(struct cursor *cursor)

@@ -1,0 +1,93 @@
+/* build.h - what the steps of a capture of LLVM's source-based coverage share. llvm.c has their
+ * order. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "../paths.h"
+#include "image.h"
+#include "mapping.h"
+#include "segments.h"
+
+struct source {
+    struct name path; /* where it was found */
+    const struct file_identity *file;
+    size_t index;   /* in the order that they were found in, which varies */
+    bool is_wanted; /* neither excluded nor installed */
+
+    pthread_mutex_t lock; /* of the draft */
+    struct draft draft;
+    atomic_bool is_since_18;     /* the compiler of any of its regions */
+    struct region_sums *regions; /* by worker */
+};
+
+typedef VEC(struct source *) source_list;
+
+/* A translation unit. */
+struct unit {
+    struct name reference; /* to its file list */
+    const struct program *program;
+    bool is_since_18;
+    size_t file_count;
+    struct unit_file {
+        struct source *source; /* NULL for the first, which is a directory */
+        struct span spelling;  /* as llvm-cov has it */
+    } * files;
+};
+
+/* The sum of a program's profiles. */
+struct runs {
+    pthread_mutex_t lock;
+    uint32_t version;   /* of their format; 0 if it never ran */
+    bool is_ambiguous;  /* another program has the same layout, and may have written them */
+    uint64_t *counters; /* NULL if that other program has them */
+    char *bits;
+};
+
+/* Or a shared library. */
+struct program {
+    const char *path;
+    struct image image;
+    struct name_set units;
+    source_list sources; /* each once */
+    struct arena arena;
+    struct runs runs;
+    bool is_damaged, is_left_out;
+};
+
+static inline bool program_has_run(const struct program *program)
+{
+    return program->runs.version != 0;
+}
+
+#define DAMAGED_MAPPING "the coverage mapping of this program is damaged; build it again"
+
+/* Reports it once, and leaves the program out. */
+void program_report_damage(struct program *program, struct diag *diag);
+
+struct build {
+    const struct runtime *rt;
+    const struct source_locator *locator;
+    const char *test_name;
+    struct coverage *coverage;
+    VEC(struct program) programs; /* by path */
+    pthread_mutex_t lock;         /* of the sources, while they are being found */
+    struct waiting_sources sources;
+    bool has_other_counts; /* from .gcda files */
+    bool is_foreign;       /* only LLVM's tools can read some of it */
+};
+
+/* units.c. Finds a program's units and their sources, or that it is damaged. On any thread. */
+void program_find_sources(struct build *build, struct program *program);
+/* The unit of a record, or NULL. */
+const struct unit *program_unit(const struct program *program,
+                                const struct function_record *record);
+
+/* outdated.c. Leaves out the programs that are not of today's build. */
+void build_leave_out_outdated(struct build *build);
+
+/* functions.c. Adds the records of the programs that are not left out. */
+void build_add_records(struct build *build);
+
+/* tools.c. The same by way of llvm-profdata and llvm-cov. */
+void build_export(const struct build *build, const struct strings *profiles);

@@ -1,0 +1,74 @@
+#include "cargo.h"
+
+#include <glob.h>
+
+#include "covfold/base/path.h"
+
+#define ANY_HASH "-????????????????"
+
+enum { HASH_SIZE = sizeof ANY_HASH - 1 };
+
+bool is_of_build_script(struct span names)
+{
+    return span_find(names, SPAN("build_script_")) || span_find(names, SPAN("build-script-"));
+}
+
+/* Appends the paths that begin with `start` and go on as `pattern` says. */
+static void find_paths(struct span start, const char *pattern, struct strings *paths)
+{
+    struct buffer whole = { 0 };
+    glob_t found;
+
+    for (size_t i = 0; i < start.size; i++) {
+        if (strchr("*?[\\", start.data[i]))
+            buffer_add_char(&whole, '\\');
+        buffer_add_char(&whole, start.data[i]);
+    }
+    buffer_add_string(&whole, pattern);
+    if (glob(buffer_string(&whole), 0, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            strings_add(paths, found.gl_pathv[i]);
+    globfree(&found);
+    buffer_free(&whole);
+}
+
+/* A library's tests, a program and its tests may all be deps/NAME-HASH. Only a file such as
+ * .fingerprint/PACKAGE-HASH/test-bin-NAME.json tells which. Returns its name without the hash, or
+ * NULL; the caller frees it. */
+static char *target_of(const char *program)
+{
+    struct span path = span_of(program);
+    char *pattern = xformat("/../.fingerprint/*%s/*.json", span_end(path) - HASH_SIZE),
+         *target = NULL;
+    struct strings found = { 0 };
+
+    find_paths(path_directory(path), pattern, &found);
+    if (found.count == 1) {
+        target = xstrdup(found.items[0]);
+        memset(strrchr(target, '/') - HASH_SIZE, '-', HASH_SIZE);
+    }
+    strings_free(&found);
+    free(pattern);
+    return target;
+}
+
+void cargo_list_variants(const char *program, struct strings *variants)
+{
+    struct span path = span_of(program), name = path_base_name(path);
+    bool has_hash = name.size > HASH_SIZE && span_end(name)[-HASH_SIZE] == '-' &&
+                    strspn(span_end(name) - HASH_SIZE + 1, "0123456789abcdef") == HASH_SIZE - 1;
+    char *target = has_hash ? target_of(program) : NULL;
+    struct strings namesakes = { 0 };
+
+    if (target)
+        find_paths((struct span){ program, path.size - HASH_SIZE }, ANY_HASH, &namesakes);
+    for (size_t i = 0; i < namesakes.count; i++) {
+        char *other = target_of(namesakes.items[i]);
+
+        if (other && strcmp(other, target) == 0)
+            strings_add(variants, namesakes.items[i]);
+        free(other);
+    }
+    strings_free(&namesakes);
+    free(target);
+}

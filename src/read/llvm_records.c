@@ -1,0 +1,180 @@
+#include "llvm_records.h"
+
+enum { MOST_CONDITIONS = 1 << 15, LAST_COLUMN = 1 << 16, DEEPEST_MACRO = 256 };
+
+/* LLVM works most counts out by subtraction. Its JSON has INT64_MAX for one that fell below 0. */
+static uint64_t not_negative(struct input *input, uint64_t count)
+{
+    if (LIKELY(count < INT64_MAX))
+        return count;
+    diag_warn(input->diag, FAULT_NEGATIVE, (struct place){ .file = input->name },
+              "negative counts are taken as 0; if the program has threads, compile it with "
+              "-fprofile-update=atomic");
+    return 0;
+}
+
+/* A line has the largest count of the region that reaches into it and those that begin on it.
+ * It has none if it begins with skipped text, unless, since LLVM 18, a region begins after that. */
+void llvm_add_lines(struct input *input, struct draft *draft, const segment_list *segments,
+                    bool is_since_18)
+{
+    const struct segment *next = segments->items, *before = &(struct segment){ 0 };
+
+    for (size_t left = segments->count; left > 0; before = next - 1) {
+        uint32_t line = line_of(next->start), earlier = line_of(before->start);
+        uint64_t count = not_negative(input, before->count);
+        bool is_skipped = next->begins_region && !next->has_count;
+        bool is_code = before->has_count, begins_any = false;
+
+        if (is_code && earlier + 1ULL < line)
+            input_add_lines(input, draft, (struct line_range){ earlier + 1, line - 1 }, count);
+        for (; left > 0 && line_of(next->start) == line; next++, left--) {
+            bool begins = next->begins_region && next->has_count;
+
+            begins_any |= begins;
+            if (begins && !next->is_gap) {
+                uint64_t its_count = not_negative(input, next->count);
+
+                is_code = true;
+                count = MAX(count, its_count);
+            }
+        }
+        if ((is_code && !is_skipped) || (begins_any && is_since_18))
+            VEC_PUSH(draft->records.lines, (struct line){ count, line });
+    }
+}
+
+/* For each file of a function, where in file 0 the outermost macro that it is in is used; 0 if it
+ * is in none. The caller frees the array. */
+static position *places_of_use(const region_list *regions, size_t files)
+{
+    const struct llvm_region **uses = xcalloc(files, sizeof *uses);
+    position *places = xcalloc(files, sizeof *places);
+
+    for (size_t i = 0; i < regions->count; i++) {
+        const struct llvm_region *region = &regions->items[i];
+
+        if (region->kind == REGION_EXPANSION && MAX(region->file, region->expanded_file) < files)
+            uses[region->expanded_file] = region;
+    }
+    for (size_t file = 1; file < files; file++) {
+        const struct llvm_region *use = uses[file];
+
+        for (unsigned depth = 0; use && use->file != 0 && !places[use->file]; depth++)
+            use = depth < DEEPEST_MACRO ? uses[use->file] : NULL;
+        if (use)
+            places[file] = use->file == 0 ? use->start : places[use->file];
+    }
+    free(uses);
+    return places;
+}
+
+static bool is_branch(const struct llvm_region *region)
+{
+    return region->kind == REGION_BRANCH || region->kind == REGION_CONDITION;
+}
+
+/* Numbers the branches from `first` on from 0 at each place. */
+static void number_by_place(struct section *records, size_t first)
+{
+    struct branch *all = records->branches.items;
+    size_t end = records->branches.count;
+
+    if (end > first)
+        qsort(all + first, end - first, sizeof *all, branch_compare);
+    for (size_t i = first; i < end; i++)
+        all[i].id = i > first && all[i].line == all[i - 1].line && all[i].block == all[i - 1].block
+                        ? all[i - 1].id + 1
+                        : 0;
+}
+
+/* Until llvm_finish(), a branch's block is its column, so that template instances add up. */
+static void add_branches(struct input *input, struct section *records, const region_list *regions)
+{
+    size_t first = records->branches.count, files = regions->count + 1, id = 0;
+    position *places = NULL;
+
+    for (size_t i = 0; i < regions->count && id < MAX_BRANCH_ID - 1; i++) {
+        const struct llvm_region *pair = &regions->items[i];
+
+        if (!is_branch(pair) || pair->file >= files)
+            continue;
+        if (pair->file != 0 && !places)
+            places = places_of_use(regions, files);
+        position place = pair->file == 0 ? pair->start : places[pair->file];
+        uint64_t counts[] = { not_negative(input, pair->count),
+                              not_negative(input, pair->false_count) };
+
+        for (unsigned sense = 0; place && sense < 2; sense++)
+            VEC_PUSH(records->branches,
+                     (struct branch){ .count = counts[sense],
+                                      .line = line_of(place),
+                                      .block = column_of(place),
+                                      .id = id++,
+                                      .flags = counts[0] || counts[1] ? BRANCH_EVALUATED : 0 });
+    }
+    number_by_place(records, first);
+    free(places);
+}
+
+void llvm_add_function(struct input *input, struct draft *draft, struct function function,
+                       const region_list *regions)
+{
+    bool has_body = false;
+
+    /* The first region is not always the whole: of Rust it is the signature. */
+    for (size_t i = 0; i < regions->count; i++) {
+        const struct llvm_region *region = &regions->items[i];
+
+        if (region->kind >= REGION_BRANCH)
+            continue;
+        if (!has_body)
+            function.line = function.end_line = line_of(region->start);
+        if (!has_body || (region->file == 0 && region->kind == REGION_CODE))
+            function.end_line = MAX(function.end_line, line_of(region->end));
+        has_body = true;
+    }
+    if (!has_body)
+        return;
+    function.calls = not_negative(input, function.calls);
+    VEC_PUSH(draft->records.functions, function);
+    add_branches(input, &draft->records, regions);
+    draft_compact(draft);
+}
+
+/* A condition that is shown is so in both senses. Its index has its column for now. */
+void llvm_add_decision(struct draft *draft, position start, const bool *is_shown, size_t count)
+{
+    uint32_t size = (uint32_t)MIN(count, MOST_CONDITIONS);
+    uint32_t column = MIN(column_of(start), LAST_COLUMN);
+    const struct name *text = draft_borrow_name(draft, SPAN(""));
+
+    for (uint32_t i = 0; i < 2 * size; i++)
+        VEC_PUSH(draft->records.conditions, (struct condition){ .count = is_shown[i / 2],
+                                                                .text = text,
+                                                                .line = line_of(start),
+                                                                .group_size = size,
+                                                                .index = column * size + i / 2,
+                                                                .sense = i % 2 });
+}
+
+/* Replaces columns by running numbers; for branches, those of llvm-cov's own tracefiles. */
+void llvm_finish(struct section *records)
+{
+    section_finish(records);
+    for (size_t i = 0, id = 0; i < records->branches.count; i++) {
+        struct branch *branch = &records->branches.items[i];
+
+        id = i > 0 && branch->line == branch[-1].line ? MIN(id + 1, MAX_BRANCH_ID) : 0;
+        branch->id = id;
+        branch->block = FIRST_LLVM_BLOCK + (int64_t)id / 2;
+    }
+    for (size_t i = 0, senses = 0; i < records->conditions.count; i++) {
+        struct condition *it = &records->conditions.items[i];
+        bool follows = i > 0 && it->line == it[-1].line && it->group_size == it[-1].group_size;
+
+        senses = follows ? senses + 1 : 0;
+        it->index = (uint32_t)(senses / 2);
+    }
+    records->branches.table.sorted = records->conditions.table.sorted = 0;
+}
