@@ -48,6 +48,7 @@ libcovfold_a_SOURCES = \
 	src/source/lexer.c \
 	src/source/outline.c \
 	src/source/roles.c \
+	src/source/rust_tests.c \
 	src/source/shape.c src/source/shape.h \
 	src/source/structure.c \
 	src/source/token_rule.h \
@@ -167,6 +168,7 @@ libcovfold_a_SOURCES = \
 	src/transform/filter/patterns.c src/transform/filter/patterns.h \
 	src/transform/filter/rewrite.c src/transform/filter/rewrite.h \
 	src/transform/filter/settings.c \
+	src/transform/filter/tests.c \
 	src/transform/gate/gates.c \
 	src/transform/gate/losses.c \
 	src/transform/gate/ratchet.c src/transform/gate/ratchet.h \

@@ -43,6 +43,11 @@ static int demangle_d(const char *symbol, int options, demangle_callbackref add,
     return fits;
 }
 
+static int demangle_rust(const char *symbol, int options, demangle_callbackref add, void *sink)
+{
+    return rust_demangle_callback(symbol, options & ~DMGL_VERBOSE, add, sink); /* no hashes */
+}
+
 static bool run(demangler_fn *demangler, struct buffer *out, const char *symbol)
 {
     const size_t start = out->size;
@@ -65,7 +70,7 @@ static bool demangle_symbol(struct buffer *out, const char *symbol)
         return run(demangle_d, out, symbol);
     /* Rust's older scheme is also valid C++, but ends with a hash. */
     bool may_be_rust = symbol[1] == 'R' || strstr(symbol, "17h");
-    return (may_be_rust && run(rust_demangle_callback, out, symbol)) ||
+    return (may_be_rust && run(demangle_rust, out, symbol)) ||
            run(cplus_demangle_v3_callback, out, symbol);
 }
 

@@ -300,3 +300,23 @@ bool name_add_definition(struct buffer *out, struct span name)
     buffer_free(&plain);
     return is_whole;
 }
+
+void name_add_rust_tail(struct buffer *out, struct span name)
+{
+    struct buffer plain = { 0 };
+
+    name = without_hash(name);
+    if (!add_without_arguments(&plain, name, SPAN(">")))
+        buffer_add(&plain, name);
+    size_t start = out->size;
+
+    for (struct span rest = buffer_span(&plain), part; span_take_field(&rest, ':', &part);) {
+        if (part.size == 0 || span_equal(part, SPAN("<>")))
+            continue;
+        if (*part.data != '{' || (out->size > start && out->data[start] != '{'))
+            out->size = start;
+        buffer_add(out, out->size > start ? SPAN("::") : SPAN(""));
+        buffer_add(out, part);
+    }
+    buffer_free(&plain);
+}

@@ -128,6 +128,73 @@ static void join_by_demangled_name(struct joining *joining, const char *path, st
     arena_free(&arena);
 }
 
+/* Whether a function that starts on the line has code on a later one. */
+static bool goes_on(const struct joining *joining, size_t first, size_t end)
+{
+    const struct function *record = &joining->records[first];
+    const struct section *section = joining->section;
+
+    if (record->end_line > 0)
+        return record->end_line > record->line;
+    size_t next = section_seek_line(section, record->line + 1);
+
+    return next < section->lines.count && section->lines.items[next].number == record->line + 1 &&
+           (end == joining->count || joining->records[end].line > record->line + 1);
+}
+
+/* A tail of a name, and the first record on a line that has it. */
+struct tail {
+    struct name text;
+    size_t record;
+};
+
+/* llvm-cov counts the functions that start at one line and column as one. A tracefile has no
+ * columns, so names tell closures apart, and functions that fit on one line. Longer ones with one
+ * start are what a macro makes of one text. */
+static void join_rust_line(struct joining *joining, size_t first, size_t end,
+                           const char **demangled)
+{
+    struct name_set tails = { 0 };
+    struct arena arena = { 0 };
+    struct buffer text = { 0 };
+
+    for (size_t i = first; i < end; i++) {
+        bool is_new;
+
+        text.size = 0;
+        name_add_rust_tail(&text, *demangled[i] ? span_of(demangled[i])
+                                                : name_span(joining->records[i].name));
+        if (!span_starts_with(buffer_span(&text), SPAN("{")) &&
+            !name_is_local(name_span(joining->records[i].name)) && goes_on(joining, i, end))
+            text.size = 0;
+        struct tail *tail = name_intern(&tails, &arena, buffer_span(&text), sizeof *tail, &is_new);
+
+        if (is_new)
+            tail->record = i;
+        else
+            join(joining, tail->record, i);
+    }
+    buffer_free(&text);
+    name_set_free(&tails);
+    arena_free(&arena);
+}
+
+static void join_rust(struct joining *joining, const char *path, struct diag *diag)
+{
+    struct arena arena = { 0 };
+    const char **demangled = NULL;
+
+    for (size_t first = 0, end = 0; first < joining->count; first = end) {
+        while (end < joining->count && joining->records[end].line == joining->records[first].line)
+            end++;
+        if (end - first > 1 && !demangled)
+            demangled = section_demangle(joining->section, path, diag, &arena);
+        if (end - first > 1)
+            join_rust_line(joining, first, end, demangled);
+    }
+    arena_free(&arena);
+}
+
 /* Ends `joining`, which has leaders. */
 static struct counted_functions combine_sets(struct joining *joining)
 {
@@ -166,9 +233,11 @@ struct counted_functions functions_of(const struct section *section,
 {
     struct joining joining = { section, section->functions.items, section->functions.count, NULL };
 
-    if (joining.count > 1)
+    if (file->is_rust)
+        join_rust(&joining, file->spelling, diag);
+    else if (joining.count > 1)
         join_by_symbol(&joining, file->is_c);
-    if (mixes_symbols_and_names(joining.records, joining.count))
+    if (!file->is_rust && mixes_symbols_and_names(joining.records, joining.count))
         join_by_demangled_name(&joining, file->spelling, diag);
     return joining.leaders ? combine_sets(&joining)
                            : (struct counted_functions){ joining.records, joining.count, NULL };

@@ -1,4 +1,5 @@
-/* demangle.h - C++, Rust and D symbols as c++filt prints them. Safe on any thread. */
+/* demangle.h - C++, Rust and D symbols as c++filt prints them, but without Rust's hashes. Safe on
+ * any thread. */
 #pragma once
 
 #include "covfold/base/buffer.h"

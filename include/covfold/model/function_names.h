@@ -22,3 +22,7 @@ void name_add_label(struct buffer *out, struct span name);
 /* Appends what the instances, variants and clones of one definition have in common, and other
  * definitions on its line do not. Returns false if the name's brackets do not pair. */
 bool name_add_definition(struct buffer *out, struct span name);
+
+/* Appends the end of a Rust function's demangled path, which its crate and its instance have no
+ * part in: "inc" or, for a closure, "{closure#0}::{closure#1}". */
+void name_add_rust_tail(struct buffer *out, struct span name);

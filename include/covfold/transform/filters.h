@@ -21,6 +21,7 @@ enum filter {
     FILTER_ORPHAN,
     FILTER_RANGE,
     FILTER_REGION,
+    FILTER_TESTS,
     FILTER_TRIVIAL,
     FILTER_KINDS
 };

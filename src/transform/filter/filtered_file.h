@@ -39,6 +39,9 @@ void filter_trivial_functions(struct filtered_file *target); /* needs `code` */
 /* gcovr_markers.c */
 void filter_gcovr_marked(struct filtered_file *target, struct span source);
 
+/* tests.c, for Rust */
+void filter_tests(struct filtered_file *target, const struct sources *sources, struct span source);
+
 /* lines.c. All but the first need `text`. */
 void filter_marked(struct filtered_file *target, const struct line_set marked[MARKERS]);
 void filter_omitted_lines(struct filtered_file *target, const struct patterns *patterns);

@@ -54,7 +54,7 @@ static bool wants_lines(const struct filter_options *options)
 bool filters_read_sources(const struct filter_options *options)
 {
     return wants_code(options) || wants_lines(options) || wants_markers(options) ||
-           options->on[FILTER_GENERATED];
+           options->on[FILTER_GENERATED] || options->on[FILTER_TESTS];
 }
 
 static bool drops_records(const struct filter_options *options)
@@ -90,8 +90,9 @@ static void read_source(const struct filtering *filtering, struct filtered_file 
     bool needs_lines = needs_code || wants_lines(options);
     bool needs_markers =
         wants_markers(options) && (target->file->is_captured || !options->markers_only_if_captured);
+    bool needs_tests = options->on[FILTER_TESTS] && target->file->identity->is_rust;
 
-    if (!needs_lines && !needs_markers && !options->on[FILTER_MISSING] &&
+    if (!needs_lines && !needs_markers && !needs_tests && !options->on[FILTER_MISSING] &&
         !options->on[FILTER_GENERATED])
         return;
 
@@ -117,6 +118,8 @@ static void read_source(const struct filtering *filtering, struct filtered_file 
     }
     if (needs_markers)
         apply_markers(filtering, target, source);
+    if (needs_tests)
+        filter_tests(target, filtering->sources, source);
     if (needs_lines) {
         outline_build(&scratch->outline, needs_code ? language_of(SPAN(".c")) : NULL, source);
         target->text = &scratch->outline;

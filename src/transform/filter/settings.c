@@ -16,6 +16,7 @@ static const char *const filter_names[FILTER_KINDS] = {
     [FILTER_ORPHAN] = "orphan",
     [FILTER_RANGE] = "range",
     [FILTER_REGION] = "region",
+    [FILTER_TESTS] = "tests",
     [FILTER_TRIVIAL] = "trivial",
 };
 
