@@ -182,44 +182,63 @@ static bool judge(const struct judging *judging, struct decision *decision)
     return true;
 }
 
-static void close_decision(struct judging *judging)
+static void close_decision(struct judging *judging, size_t index)
 {
-    struct decision *decision = &judging->open.items[--judging->open.count];
+    struct decision *decision = &judging->open.items[index];
 
+    judging->conditions_left += decision->size - decision->found;
     free(decision->nodes);
     free(decision->outcomes);
     buffer_free(&decision->taken[false]);
     buffer_free(&decision->taken[true]);
+    memmove(decision, decision + 1, (--judging->open.count - index) * sizeof *decision);
 }
 
-static bool open_decision(struct judging *judging, size_t region)
+/* Gives up on the decisions that end before `now`. Clang leaves out a condition that is in a macro
+ * of a system header, and llvm-cov then leaves out its decision. */
+static void pass_decisions(struct judging *judging, size_t file, position now)
+{
+    while (judging->open.count > 0) {
+        size_t last = judging->open.count - 1;
+        const struct llvm_region *region =
+            &judging->mapping->regions.items[judging->open.items[last].region];
+
+        if (region->file != file || region->end > now)
+            return;
+        close_decision(judging, last);
+    }
+}
+
+static void open_decision(struct judging *judging, size_t region)
 {
     size_t size = judging->mapping->terms.items[region].conditions;
 
     if (size == 0 || size > judging->conditions_left)
-        return false;
+        return;
     judging->conditions_left -= size;
     VEC_PUSH(judging->open,
              (struct decision){ region, size, .nodes = xcalloc(size + 1, sizeof(struct node)) });
-    return true;
 }
 
+/* It belongs to the innermost decision that lacks it. A pack's expansion has several at a place. */
 static bool add_condition(struct judging *judging, const struct region_terms *terms)
 {
-    if (judging->open.count == 0)
-        return false;
-    struct decision *decision = &judging->open.items[judging->open.count - 1];
+    for (size_t i = judging->open.count; i-- > 0;) {
+        struct decision *decision = &judging->open.items[i];
 
-    if (terms->id == END || MAX(terms->id, MAX(terms->next[0], terms->next[1])) > decision->size ||
-        decision->nodes[terms->id].terms)
-        return false;
-    decision->nodes[terms->id] = (struct node){ .terms = terms };
-    if (++decision->found < decision->size)
-        return true;
-    bool is_sound = judge(judging, decision);
+        if (terms->id == END ||
+            MAX(terms->id, MAX(terms->next[0], terms->next[1])) > decision->size ||
+            decision->nodes[terms->id].terms)
+            continue;
+        decision->nodes[terms->id] = (struct node){ .terms = terms };
+        if (++decision->found < decision->size)
+            return true;
+        bool is_sound = judge(judging, decision);
 
-    close_decision(judging);
-    return is_sound;
+        close_decision(judging, i);
+        return is_sound;
+    }
+    return true;
 }
 
 /* In the order of the text, with each macro in the place of its use. */
@@ -234,13 +253,15 @@ static bool walk(struct judging *judging, size_t file, unsigned depth)
 
         if (judging->steps_left-- == 0)
             return false;
+        pass_decisions(judging, file, region->start);
         if (region->kind == REGION_EXPANSION)
             is_sound = walk(judging, region->expanded_file, depth + 1);
         else if (region->kind == REGION_DECISION)
-            is_sound = open_decision(judging, i);
+            open_decision(judging, i);
         else if (region->kind == REGION_CONDITION)
             is_sound = add_condition(judging, &mapping->terms.items[i]);
     }
+    pass_decisions(judging, file, UINT64_MAX);
     return is_sound;
 }
 
@@ -252,11 +273,10 @@ bool decisions_judge(const struct mapping *mapping, struct ways_taken taken, dec
 
     for (size_t i = 0; i < mapping->regions.count; i++)
         judging.conditions_left += mapping->regions.items[i].kind == REGION_CONDITION;
-    bool is_sound =
-        judging.conditions_left == 0 || (walk(&judging, 0, 0) && judging.open.count == 0);
+    bool is_sound = judging.conditions_left == 0 || walk(&judging, 0, 0);
 
     while (judging.open.count > 0)
-        close_decision(&judging);
+        close_decision(&judging, judging.open.count - 1);
     free(judging.open.items);
     return is_sound;
 }

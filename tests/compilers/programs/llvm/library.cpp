@@ -1,4 +1,5 @@
 #include "common.h"
+#include "system.h"
 
 static int helper(int value)
 {
@@ -15,6 +16,13 @@ static int helper(int value)
     return larger(value, 2);
 }
 
+template <class... Numbers> static bool is_any_two(Numbers... numbers)
+{
+    bool is_any = false, each[] = { (is_any = is_any || numbers == 2)... };
+
+    return is_any && each[0];
+}
+
 int in_library(int a, int b, int c)
 {
     int sum = helper(a);
@@ -27,6 +35,10 @@ int in_library(int a, int b, int c)
     if (BOTH(a > 0, b < 9) || c > 9)
         sum++;
     if (a > 9 || BOTH(b > 0, larger(c > 0 && a > 0, false)))
+        sum++;
+    if (IS_SMALL(a) || (b > 1 && SOME(c)))
+        sum += is_any_two(a, b, c);
+    if (SOME(a) && IS_SMALL(b))
         sum++;
     return BOTH(a, c) ? sum : c || BOTH(b, a);
 }
