@@ -91,7 +91,7 @@ need_test_packages() {
   need python3-pytest python3-pytest-xdist python3-bs4 python3-html5lib python3-selenium \
     chromium chromium-driver firefox-esr webkit2gtk-driver xvfb \
     fonts-dejavu-core g++ clang llvm libclang-rt-dev binutils git parallel lcov googletest \
-    cmake meson ninja-build libtool autoconf-archive libxml2-utils bash-completion
+    cmake meson ninja-build libtool autoconf-archive libxml2-utils bash-completion cargo-web
 }
 
 # Debian has no driver for Firefox. Without one, the site's tests in Firefox report a skip.

@@ -48,8 +48,7 @@
             "convert it with `java -jar jacococli.jar report FILE --classfiles DIR --xml " \
             "jacoco.xml`, `mvn jacoco:report` or `gradle jacocoTestReport`") \
     CONVERT("an LLVM profile", .bytes = "\x81rforpl\xFF|\x81Rforpl\xFF|\xFFlprof", \
-            "convert it with `llvm-profdata merge FILE -o all.profdata` and " \
-            "`llvm-cov export PROGRAM -instr-profile all.profdata`") \
+            "give it and its program, or their build directory, to --capture") \
     CONVERT("Go's binary coverage data", .bytes = "cvm\x01|cwm\x01", \
             "convert it with `go tool covdata textfmt -i DIR -o cover.out`", .at = 1) \
     CONVERT("a .gcda or .gcno file", .bytes = "adcg|oncg", \

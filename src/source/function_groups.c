@@ -116,13 +116,14 @@ static int compare_members(const void *a, const void *b)
     return COMPARE(left->instance.record, right->instance.record);
 }
 
-static struct span label_of(const struct function_group *group, struct arena *arena)
+/* One function of Rust already stands for all its instances. */
+static struct span label_of(const struct function_group *group, bool is_rust, struct arena *arena)
 {
     enum { CANDIDATES = 16 };
     size_t chosen = 0;
     struct buffer label = { 0 };
 
-    if (group->called.found == 1)
+    if (group->called.found == 1 && !is_rust)
         return group->instances[0].name;
     /* The most called, unless the demangler refused it. */
     for (size_t i = MIN(group->called.found, CANDIDATES); i-- > 0;)
@@ -288,7 +289,7 @@ struct function_groups function_groups_of(const struct file *file, struct span s
             whole.calls = group.calls = add_counts(group.calls, record->calls);
             whole.end_line = MAX(whole.end_line, record->end_line);
         }
-        group.label = label_of(&group, &groups.arena);
+        group.label = label_of(&group, file->identity->is_rust, &groups.arena);
         groups.items[groups.count] = group;
         wholes[groups.count] = whole;
     }

@@ -6,7 +6,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import covfold, debian_lcov, run, write
+from support import COVFOLD, ROOT, covfold, debian_lcov, run, write
+
+NO_TOOLS = {"PATH": "/nonexistent"}
 
 needs_clang = pytest.mark.skipif(
     not (shutil.which("clang") and shutil.which("llvm-cov")), reason="clang is not installed"
@@ -45,6 +47,15 @@ def build(name="p", directory=".", source=None, compiler="gcc", runs=1, text=PRO
 def script(path, body):
     write(path, f"#!/bin/sh\n{body}\n").chmod(0o755)
     return f"./{path}"
+
+
+def follow_recipe(heading):
+    """Runs the commands under a heading of the page on LLVM."""
+    page = (ROOT / "docs" / "llvm.md").read_text("utf-8")
+    commands = page.split(f"## {heading}\n\n```sh\n")[1].split("```")[0]
+    result = run("sh", "-ec", f'covfold() {{ "{COVFOLD}" "$@"; }}\n{commands}')
+    assert Path("site/index.html").exists()
+    return result
 
 
 def fake_gcov(body, real="gcov"):

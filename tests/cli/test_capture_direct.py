@@ -8,14 +8,13 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from capture_support import LINES, build, capture, parse
+from capture_support import LINES, NO_TOOLS, build, capture, parse
 from support import COVFOLD, ROOT, covfold, records, run, section, totals, write
 
 COMPILERS = ROOT / "tests" / "compilers"
 spec = importlib.util.spec_from_file_location("compare", COMPILERS / "compare.py")
 compare = sys.modules["compare"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(compare)
-NO_GCOV = {"PATH": "/nonexistent"}
 
 
 @pytest.mark.slow
@@ -44,14 +43,14 @@ def test_objects_of_other_compilers(archive):
 )
 def test_no_gcov_is_needed(command):
     build()
-    assert parse(covfold(*command.split(), env=NO_GCOV).stdout)["p.c"].lines == LINES
+    assert parse(covfold(*command.split(), env=NO_TOOLS).stdout)["p.c"].lines == LINES
 
 
 def test_gcov_is_run_when_asked_for():
     build()
-    asked = NO_GCOV | {"COVFOLD_VIA_GCOV": "1"}
+    asked = NO_TOOLS | {"COVFOLD_VIA_GCOV": "1"}
     assert "gcov" in covfold("capture", ".", env=asked, status=1).stderr
-    assert "gcov" in covfold("capture", ".", "--via-gcov", env=NO_GCOV, status=1).stderr
+    assert "gcov" in covfold("capture", ".", "--via-gcov", env=NO_TOOLS, status=1).stderr
 
 
 def test_a_format_that_is_not_known_goes_to_gcov_with_one_note():
@@ -59,7 +58,7 @@ def test_a_format_that_is_not_known_goes_to_gcov_with_one_note():
         build(name)
     for path in Path().glob("*.gc??"):
         path.write_bytes(path.read_bytes()[:4] + b"*19C" + path.read_bytes()[8:])
-    message = covfold("capture", ".", env=NO_GCOV, status=1).stderr
+    message = covfold("capture", ".", env=NO_TOOLS, status=1).stderr
     assert message.count("GCC 29.1 are read by gcov") == 1
 
 
@@ -73,12 +72,6 @@ def test_one_step_gives_what_two_do():
     assert totals("coverage.xml") == totals("obj.info") and Path("site/index.html").exists()
     assert "main" in covfold("functions", "--capture", "obj").stdout
     assert "--all needs --capture" in covfold("summary", other, "--all", status=2).stderr
-
-
-@pytest.mark.parametrize("operand", ["obj", "obj/default.profraw"])
-def test_clangs_profiles_are_named_with_the_command_that_reads_them(operand):
-    write("obj/default.profraw", b"\x81rforpl\xff")
-    assert "llvm-cov export" in covfold("summary", "--capture", operand, status=1).stderr
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

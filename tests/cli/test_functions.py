@@ -96,8 +96,8 @@ def test_many_long_functions_are_not_quadratic():
     [
         ("_ZN1a1bEv.isra.54", "a::b() [clone .isra.54]"),
         ("main.cpp:_ZL3sumPKc", "main.cpp:sum(char const*)"),
-        ("_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write::h0123456789abcdef"),
-        ("_RNvC5crate4main", "crate[0]::main"),
+        ("_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"),
+        ("_RNvC5crate4main", "crate::main"),
         ("_D4math3addFiiZi", "math.add(int, int)"),
         ("_Znonsense", "_Znonsense"),
         ('say "\\"', 'say "\\"'),

@@ -194,8 +194,8 @@ static void close_decision(struct judging *judging, size_t index)
     memmove(decision, decision + 1, (--judging->open.count - index) * sizeof *decision);
 }
 
-/* Gives up on the decisions that end before `now`. Clang leaves out a condition that is in a macro
- * of a system header, and llvm-cov then leaves out its decision. */
+/* Gives up on the decisions that end before `now`. llvm-cov too leaves out one
+ * that lacks a condition. */
 static void pass_decisions(struct judging *judging, size_t file, position now)
 {
     while (judging->open.count > 0) {

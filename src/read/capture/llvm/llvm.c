@@ -58,11 +58,21 @@ void program_report_damage(struct program *program, struct diag *diag)
     program->is_left_out |= program->is_damaged;
 }
 
+/* Clang's programs write to this one unless they are told otherwise. */
+static void note_default_profile(struct diag *diag, const struct strings *profiles)
+{
+    for (size_t i = 0; i < profiles->count; i++)
+        if (span_ends_with(span_of(profiles->items[i]), SPAN("/default" RAW_PROFILE)))
+            diag_note(diag, FAULT_MISSING, (struct place){ .file = profiles->items[i] },
+                      "each run overwrites this profile, so it has only the last; to keep them "
+                      "all, set LLVM_PROFILE_FILE to DIR/%%p-%%m" RAW_PROFILE);
+}
+
 /* Returns whether any is left. */
-static bool choose_programs(struct build *build)
+static bool choose_programs(struct build *build, const struct strings *profiles)
 {
     const struct capture_options *options = build->locator->options;
-    bool is_any_kept = false, has_any_run = false;
+    bool is_any_kept = false, has_any_run = false, is_any_missed = false;
 
     build_leave_out_outdated(build);
     for (size_t i = 0; i < build->programs.count; i++) {
@@ -72,7 +82,10 @@ static bool choose_programs(struct build *build)
             !options->all && !options->initial && !build->is_foreign && !program_has_run(program);
         is_any_kept |= !program->is_left_out;
         has_any_run |= !program->is_left_out && (program_has_run(program) || build->is_foreign);
+        is_any_missed |= !program->is_left_out && !program_has_run(program) && !build->is_foreign;
     }
+    if (is_any_missed)
+        note_default_profile(build->rt->diag, profiles);
     if (!has_any_run && !options->initial && options->needs_counters && !build->has_other_counts)
         diag_error(build->rt->diag, FAULT_EMPTY, NOWHERE,
                    "no profile is of a program of this build; " PROFILE_PLACE);
@@ -123,7 +136,7 @@ void llvm_capture(const struct runtime *rt, const struct source_locator *locator
         build.is_foreign |= build.programs.items[i].image.is_foreign;
     }
     profiles_read(&build, &files->profiles);
-    if (!diag_stopped(rt->diag) && choose_programs(&build)) {
+    if (!diag_stopped(rt->diag) && choose_programs(&build, &files->profiles)) {
         for (size_t i = 0; i < build.programs.count; i++)
             if (!build.programs.items[i].is_left_out)
                 coverage->measured = MIN(coverage->measured, build.programs.items[i].image.time);

@@ -201,8 +201,18 @@ static bool is_by_build_script(const struct profile_file *file, const struct hea
     return is_script;
 }
 
-/* Reads the profile at `*at`, or passes over what may lie between two: zeros, or a record of the
- * values that a function saw, which begins with its size. */
+/* As a crash or a full disk may leave it. The names come after the counters. */
+static bool ends_in_zeros(const struct profile_file *file, const struct header *header)
+{
+    uint64_t size = MIN(header->names.size, LONG);
+    struct span last =
+        read_extent(file, (struct extent){ header->names.start + header->names.size - size, size });
+
+    return size > 0 && span_equal(last, (struct span){ (char[LONG]){ 0 }, size });
+}
+
+/* Reads the profile at `*at`, or passes over what may lie between two: a record of the values that
+ * a function saw, which begins with its size. Other systems put zeros there. */
 static enum outcome read_next(const struct profile_file *file, uint64_t *at)
 {
     char bytes[HEAD_SIZE];
@@ -211,12 +221,12 @@ static enum outcome read_next(const struct profile_file *file, uint64_t *at)
     head.rest.data = memcpy(bytes, head.rest.data, head.rest.size);
     uint64_t magic = take_long(&head);
 
-    if (!head.overrun && magic != RAW_MAGIC && is_magic((struct span){ bytes, LONG }))
-        return IS_FOREIGN;
     if (!head.overrun && magic != RAW_MAGIC) {
-        uint32_t size = magic == 0 ? LONG : (uint32_t)magic;
+        uint32_t size = (uint32_t)magic;
         bool is_between = *at > 0 && size > 0 && size % LONG == 0 && magic >> 32 <= 3;
 
+        if (is_magic((struct span){ bytes, LONG }) || (*at > 0 && file->build->is_foreign))
+            return IS_FOREIGN;
         *at += size;
         return !is_between ? IS_DAMAGED : *at > file->size ? IS_CUT : IS_READ;
     }
@@ -228,7 +238,7 @@ static enum outcome read_next(const struct profile_file *file, uint64_t *at)
         return IS_FOREIGN;
     struct header header = take_header(&head, *at, version);
 
-    if (header.end > file->size)
+    if (header.end > file->size || ends_in_zeros(file, &header))
         return IS_CUT;
     *at = header.end;
     if (header.layout.size == 0) /* It was linked for profiles, but not compiled for them. */

@@ -1,5 +1,4 @@
-/* Clang maps nothing in such a header, not even the conditions of a decision that begins outside.
- */
+/* The conditions in the macros of such a header have regions without any text. */
 #pragma clang system_header
 
 #define IS_SMALL(value) ((value) > 0 && (value) < 3)
