@@ -17,22 +17,23 @@ static bool option_test_name(struct job *job, const char *name)
 
 const struct option_spec capture_input_table[] = {
     { "capture", 0, LIST(capture.directories, "DIR"),
-      .help = "add the counters of the --coverage build in DIR" },
+      .help = "add the counters of the gcc, clang or cargo build in DIR" },
     { 0 },
 };
 
 const struct option_spec capture_option_table[] = {
-    { "via-gcov", 0, FLAG(capture.via_gcov), .help = "have gcov read the compiler's files" },
+    { "via-gcov", 0, FLAG(capture.via_gcov),
+      .help = "have gcov or llvm-cov read the compiler's files" },
     { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"),
       .help = "where gcov is run, run PROGRAM; repeat to add arguments" },
-    { "initial", 'i', FLAG(capture.initial), .help = "capture zero counts, from the .gcno files" },
+    { "initial", 'i', FLAG(capture.initial), .help = "capture zero counts for all that was built" },
     { "all", 0, CALL(option_all, NULL), .help = "count every object, even if none has run" },
     { "no-all", 0, UNFLAG(capture.all), .help = "leave out the objects that never ran" },
     { "test-name", 't', CALL(option_test_name, "NAME"), .help = "record the counts under NAME" },
     { "base-directory", 'b', TEXT(capture.base_directory, "DIR"),
       .help = "resolve relative source paths from DIR" },
     { "build-directory", 0, LIST(capture.build_directories, "DIR"),
-      .help = "look for .gcno files in DIR too" },
+      .help = "look for .gcno files and programs in DIR too" },
     { "external", 0, UNFLAG(capture.no_external),
       .help = "keep the sources outside the project too" },
     { "no-external", 0, FLAG(capture.no_external), .help = "leave them out (the default)" },

@@ -2,7 +2,7 @@
 
 const struct option_spec filter_option_table[] = {
     { "filter", 0, CALL(option_filter, "KINDS"),
-      .help = "drop noise: line, branch, region, function, trivial, generated..." },
+      .help = "drop noise: line, branch, region, function, generated, tests..." },
     { "omit-lines", 0, LIST(filters.omit_lines, "REGEX"),
       .help = "drop the lines whose source text matches" },
     { "erase-functions", 0, LIST(filters.erase_functions, "REGEX"),

@@ -105,7 +105,7 @@ static const struct option_spec tracefile_options[] = {
 
 static const struct option_spec zeroing_options[] = {
     { "zero-counters", 'z', CALL(option_zero_counters, NULL),
-      .help = "delete the .gcda files instead" },
+      .help = "delete the .gcda and .profraw files instead" },
     { 0 },
 };
 
@@ -248,7 +248,7 @@ const struct command own_commands[] = {
     { "tests", "INPUT...", "list the tests, or choose those to run",
       { GROUP("Listing", tests_options), COMMON },
       .complete = complete_tests },
-    { "capture", "DIR...", "read the counters of a gcc or clang --coverage build",
+    { "capture", "DIR...", "read the counters of a gcc, clang or cargo build",
       { { "Output", merge_options, IDLE_WITH("--zero-counters") },
         { "", tracefile_options, IDLE_WITH("--zero-counters") },
         GROUP("Capture", capture_option_table), GROUP("", zeroing_options),

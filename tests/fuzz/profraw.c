@@ -4,7 +4,7 @@
 #include "round_trip.h"
 
 /* Takes the place of tools.c, so that no program is run. */
-void build_export(const struct build *build, const struct strings *profiles)
+void build_export(const struct llvm_build *build, const struct strings *profiles)
 {
     (void)profiles;
     assert(build->is_foreign);
@@ -24,7 +24,8 @@ static void fuzz(struct span input, const struct runtime *rt)
 
     strings_add(&files.programs, program.path);
     strings_add(&files.profiles, profile.path);
-    llvm_capture(rt, &(struct source_locator){ &options }, &files, "", false, fuzzed.coverage);
+    llvm_capture(rt, &(struct source_locator){ .options = &options }, &files, "", false,
+                 fuzzed.coverage);
     assert(coverage_finish(fuzzed.coverage, rt));
     assert_round_trip(fuzzed.coverage, DIALECT_OWN);
     llvm_files_free(&files);

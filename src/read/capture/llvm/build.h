@@ -65,7 +65,7 @@ static inline bool program_has_run(const struct program *program)
 /* Reports it once, and leaves the program out. */
 void program_report_damage(struct program *program, struct diag *diag);
 
-struct build {
+struct llvm_build {
     const struct runtime *rt;
     const struct source_locator *locator;
     const char *test_name;
@@ -78,16 +78,16 @@ struct build {
 };
 
 /* units.c. Finds a program's units and their sources, or that it is damaged. On any thread. */
-void program_find_sources(struct build *build, struct program *program);
+void program_find_sources(struct llvm_build *build, struct program *program);
 /* The unit of a record, or NULL. */
 const struct unit *program_unit(const struct program *program,
                                 const struct function_record *record);
 
 /* outdated.c. Leaves out the programs that are not of today's build. */
-void build_leave_out_outdated(struct build *build);
+void build_leave_out_outdated(struct llvm_build *build);
 
 /* functions.c. Adds the records of the programs that are not left out. */
-void build_add_records(struct build *build);
+void build_add_records(struct llvm_build *build);
 
 /* tools.c. The same by way of llvm-profdata and llvm-cov. */
-void build_export(const struct build *build, const struct strings *profiles);
+void build_export(const struct llvm_build *build, const struct strings *profiles);

@@ -16,7 +16,7 @@ struct worker {
 };
 
 struct counting {
-    struct build *build;
+    struct llvm_build *build;
     struct symbols symbols;
     struct worker *workers;
 };
@@ -238,7 +238,7 @@ static void add_symbols(void *context, size_t task, unsigned worker)
 static void add_source(void *context, size_t index, unsigned number)
 {
     const struct counting *counting = context;
-    const struct build *build = counting->build;
+    const struct llvm_build *build = counting->build;
     struct worker *worker = &counting->workers[number];
     struct source *source = build->sources.in_order.items[index];
 
@@ -263,7 +263,7 @@ static int compare_work(const void *left, const void *right)
                    a->regions->count + section_size(&a->draft.records));
 }
 
-void build_add_records(struct build *build)
+void build_add_records(struct llvm_build *build)
 {
     const struct runtime *rt = build->rt;
     struct counting counting = { build, .workers = xcalloc(rt->threads, sizeof *counting.workers) };

@@ -13,7 +13,7 @@ bool is_llvm_program(const char *path)
     return is_open;
 }
 
-static struct program *copy_of(const struct build *build, const struct image *image)
+static struct program *copy_of(const struct llvm_build *build, const struct image *image)
 {
     for (size_t i = 0; i < build->programs.count; i++) {
         const struct image *other = &build->programs.items[i].image;
@@ -25,7 +25,7 @@ static struct program *copy_of(const struct build *build, const struct image *im
     return NULL;
 }
 
-static void open_programs(struct build *build, const struct strings *paths)
+static void open_programs(struct llvm_build *build, const struct strings *paths)
 {
     for (size_t i = 0; i < paths->count; i++) {
         struct program program = { .path = paths->items[i] };
@@ -44,7 +44,7 @@ static void open_programs(struct build *build, const struct strings *paths)
 
 static void find_sources(void *context, size_t index, unsigned worker)
 {
-    struct build *build = context;
+    struct llvm_build *build = context;
 
     (void)worker;
     if (!build->programs.items[index].image.is_foreign)
@@ -69,7 +69,7 @@ static void note_default_profile(struct diag *diag, const struct strings *profil
 }
 
 /* Returns whether any is left. */
-static bool choose_programs(struct build *build, const struct strings *profiles)
+static bool choose_programs(struct llvm_build *build, const struct strings *profiles)
 {
     const struct capture_options *options = build->locator->options;
     bool is_any_kept = false, has_any_run = false, is_any_missed = false;
@@ -92,7 +92,7 @@ static bool choose_programs(struct build *build, const struct strings *profiles)
     return is_any_kept && !diag_stopped(build->rt->diag);
 }
 
-static void build_free(struct build *build)
+static void build_free(struct llvm_build *build)
 {
     for (size_t i = 0; i < build->programs.count; i++) {
         struct program *program = &build->programs.items[i];
@@ -122,12 +122,12 @@ void llvm_capture(const struct runtime *rt, const struct source_locator *locator
                   struct llvm_files *files, const char *test_name, bool via_tools,
                   struct coverage *coverage)
 {
-    struct build build = { rt,
-                           locator,
-                           test_name,
-                           coverage,
-                           .lock = PTHREAD_MUTEX_INITIALIZER,
-                           .has_other_counts = coverage->files.count > 0 };
+    struct llvm_build build = { rt,
+                                locator,
+                                test_name,
+                                coverage,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .has_other_counts = coverage->files.count > 0 };
 
     open_programs(&build, &files->programs);
     parallel_for(rt, NULL, build.programs.count, find_sources, &build);

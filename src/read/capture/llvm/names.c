@@ -54,7 +54,7 @@ static void read_run(void *context, size_t index, unsigned worker)
     }
 }
 
-void symbols_find_names(struct symbols *symbols, const struct build *build)
+void symbols_find_names(struct symbols *symbols, const struct llvm_build *build)
 {
     const struct runtime *rt = build->rt;
     struct naming naming = { symbols, .scratch = xcalloc(rt->threads, sizeof *naming.scratch) };

@@ -15,7 +15,7 @@ struct text {
 };
 
 struct sorting {
-    struct build *build;
+    struct llvm_build *build;
     struct text *texts; /* by source */
     bool **misfits;     /* by program and source; NULL for a program that is above suspicion */
 };
@@ -30,7 +30,7 @@ static bool is_suspect(const struct program *program, const struct source *sourc
 
 static void survey(const struct sorting *sorting)
 {
-    const struct build *build = sorting->build;
+    const struct llvm_build *build = sorting->build;
     struct stat status;
 
     for (size_t i = 0; i < build->programs.count; i++) {
@@ -167,7 +167,8 @@ static bool has_own_source(const struct sorting *sorting, const struct program *
 }
 
 /* A later build of its cargo target, or one that ran. */
-static const struct program *replacement(const struct build *build, const struct program *program)
+static const struct program *replacement(const struct llvm_build *build,
+                                         const struct program *program)
 {
     const struct program *found = NULL;
     struct strings variants = { 0 };
@@ -189,7 +190,7 @@ static const struct program *replacement(const struct build *build, const struct
     return found;
 }
 
-static void leave_out(const struct build *build, struct program *program, const char *what,
+static void leave_out(const struct llvm_build *build, struct program *program, const char *what,
                       const char *why)
 {
     program->is_left_out = true;
@@ -199,7 +200,7 @@ static void leave_out(const struct build *build, struct program *program, const 
 
 static void judge(const struct sorting *sorting)
 {
-    const struct build *build = sorting->build;
+    const struct llvm_build *build = sorting->build;
     bool is_any_whole = false;
 
     for (size_t i = 0; i < build->programs.count; i++) {
@@ -228,7 +229,7 @@ static void judge(const struct sorting *sorting)
     }
 }
 
-void build_leave_out_outdated(struct build *build)
+void build_leave_out_outdated(struct llvm_build *build)
 {
     size_t programs = build->programs.count, sources = build->sources.in_order.count;
     struct sorting sorting = { build, xcalloc(sources, sizeof *sorting.texts),

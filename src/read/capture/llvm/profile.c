@@ -94,14 +94,14 @@ static struct header take_header(struct cursor *head, uint64_t start, uint64_t v
 enum outcome { IS_READ, IS_EMPTY, IS_FOREIGN, IS_UNREADABLE, IS_DAMAGED, IS_CUT, FITS_NONE };
 
 struct reading {
-    struct build *build;
+    struct llvm_build *build;
     const struct strings *paths;
     enum outcome *outcomes; /* by file */
     struct buffer *scratch; /* by worker */
 };
 
 struct profile_file {
-    struct build *build;
+    struct llvm_build *build;
     int descriptor;
     uint64_t size;
     struct buffer *scratch;
@@ -308,7 +308,7 @@ static void report(struct diag *diag, const char *path, enum outcome outcome)
                    "the one that wrote it too, or if that has been built again, " RUN_AGAIN);
 }
 
-void profiles_read(struct build *build, struct strings *profiles)
+void profiles_read(struct llvm_build *build, struct strings *profiles)
 {
     const struct runtime *rt = build->rt;
     struct reading reading = { build, profiles, xcalloc(profiles->count, sizeof *reading.outcomes),

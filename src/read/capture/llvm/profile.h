@@ -5,7 +5,7 @@
 
 /* Adds each profile to the `runs` of its program, and reports those that are damaged or have none.
  * Replaces `profiles` by those that are neither empty nor reported. */
-void profiles_read(struct build *build, struct strings *profiles);
+void profiles_read(struct llvm_build *build, struct strings *profiles);
 
 /* One function's share of a program's runs. */
 struct function_runs {

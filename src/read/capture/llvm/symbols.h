@@ -47,5 +47,5 @@ struct symbols {
  * those of later programs too. */
 void symbols_add_program(struct symbols *symbols, struct program *program);
 /* names.c. Names the wanted symbols. */
-void symbols_find_names(struct symbols *symbols, const struct build *build);
+void symbols_find_names(struct symbols *symbols, const struct llvm_build *build);
 void symbols_free(struct symbols *symbols, unsigned workers);

@@ -16,13 +16,13 @@
 enum { OLDEST_TOOLS = 11, NEWEST_TOOLS = 40 };
 
 struct exporting {
-    const struct build *build;
+    const struct llvm_build *build;
     char *list, *merged, *log; /* scratch files */
     struct reply reply;
 };
 
 /* The llvm-cov that the user names; or those that are installed, the compiler's own first. */
-static void list_tools(const struct build *build, struct strings *tools)
+static void list_tools(const struct llvm_build *build, struct strings *tools)
 {
     const struct strings *named = &build->locator->options->gcov_tool;
     unsigned release = 0;
@@ -98,7 +98,7 @@ static const char *merge_profiles(struct exporting *work, const struct strings *
 
 static void list_arguments(const struct exporting *work, const char *tool, struct strings *argv)
 {
-    const struct build *build = work->build;
+    const struct llvm_build *build = work->build;
     const char *option = "";
 
     strings_add(argv, tool);
@@ -117,7 +117,7 @@ static void list_arguments(const struct exporting *work, const char *tool, struc
 /* The export may be gigabytes, so it is read as it comes. */
 static void read_export(struct exporting *work, const char *tool, int output, pid_t child)
 {
-    const struct build *build = work->build;
+    const struct llvm_build *build = work->build;
     struct input input = { build->rt->diag, build->locator->options->project,
                            build->coverage, stream_adopt(output),
                            .name = tool,    .test_name = span_of(build->test_name) };
@@ -167,7 +167,7 @@ static void run_export(struct exporting *work, const char *tool)
     strings_free(&argv);
 }
 
-void build_export(const struct build *build, const struct strings *profiles)
+void build_export(const struct llvm_build *build, const struct strings *profiles)
 {
     const char *scratch = staging_scratch(build->rt->staging), *tool;
     struct strings tools = { 0 };

@@ -10,7 +10,7 @@ struct known_path {
 };
 
 struct finding {
-    struct build *build;
+    struct llvm_build *build;
     struct program *program;
     struct name_set known, sources;
     struct buffer key, path;
@@ -35,7 +35,7 @@ static bool is_of_package(const struct source_locator *locator, const char *dire
     return is_installed;
 }
 
-static struct source *source_at(struct build *build, struct span path, const char *directory)
+static struct source *source_at(struct llvm_build *build, struct span path, const char *directory)
 {
     const struct file_identity *file =
         project_identify(build->locator->options->project, &(struct source_path){ .path = path });
@@ -107,7 +107,7 @@ static bool fill_unit(struct finding *finding, struct unit *unit, const struct f
     return is_sound;
 }
 
-void program_find_sources(struct build *build, struct program *program)
+void program_find_sources(struct llvm_build *build, struct program *program)
 {
     struct finding finding = { .build = build, .program = program };
     struct cursor section = cursor_over(program->image.file_lists);
