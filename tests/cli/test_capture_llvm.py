@@ -33,7 +33,7 @@ def build(name="p", text=PROGRAM, flags=(), runs=1, output=None):
     os.makedirs("build", exist_ok=True)
     if text:
         write(f"{name}.c", text)
-    run("clang", *FLAGS, f"{name}.c", *flags, "-o", output)
+    run("clang", *FLAGS, *flags, f"{name}.c", "-o", output)
     for _ in range(runs):
         run(output, env={"LLVM_PROFILE_FILE": f"build/{name}-%p.profraw"})
 
@@ -104,6 +104,15 @@ def test_a_program_that_never_ran_is_missed_even_if_it_is_like_one_that_did():
     assert lines_of("build", "--initial") == {"p.c": MISSED, "q.c": MISSED}
 
 
+def test_a_long_inline_function_counts_though_an_earlier_program_does_not_use_it():
+    bodies = [f"inline void f{n}(int a) {{ {'if (a) a++; ' * n}}}" for n in range(8, 16)]
+    write("inline.h", "".join(body + "\n" for body in bodies))
+    calls = "".join(f"f{n}(1);" for n in range(8, 16))
+    for name, body in (("p", ""), ("q", calls)):
+        build(name, f'#include "inline.h"\nint main() {{ {body} }}\n', flags=["-xc++"])
+    assert list(capture("build")["inline.h"].calls.values()) == [1] * 8
+
+
 def test_programs_without_profiles():
     build()
     covfold("capture", "-z", "build")
@@ -121,7 +130,9 @@ def test_the_default_name_of_a_profile_draws_a_note():
 
 def test_programs_without_a_build_id():
     build(flags=["-Wl,--build-id=none"])
-    build("q", text="int main(int n) { return n ? 0 : 1; }\n", flags=["-Wl,--build-id=none"], runs=2)
+    build(
+        "q", text="int main(int n) { return n ? 0 : 1; }\n", flags=["-Wl,--build-id=none"], runs=2
+    )
     assert lines_of("build") == {"p.c": LINES, "q.c": {1: 2}}
 
 
