@@ -25,7 +25,7 @@ const struct option_spec capture_option_table[] = {
     { "via-gcov", 0, FLAG(capture.via_gcov),
       .help = "have gcov or llvm-cov read the compiler's files" },
     { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"),
-      .help = "where gcov is run, run PROGRAM; repeat to add arguments" },
+      .help = "run PROGRAM as gcov or llvm-cov; repeat to add arguments" },
     { "initial", 'i', FLAG(capture.initial), .help = "capture zero counts for all that was built" },
     { "all", 0, CALL(option_all, NULL), .help = "count every object, even if none has run" },
     { "no-all", 0, UNFLAG(capture.all), .help = "leave out the objects that never ran" },

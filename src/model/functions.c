@@ -129,7 +129,7 @@ static void join_by_demangled_name(struct joining *joining, const char *path, st
 }
 
 /* Whether a function that starts on the line has code on a later one. */
-static bool goes_on(const struct joining *joining, size_t first, size_t end)
+static bool has_later_lines(const struct joining *joining, size_t first, size_t end)
 {
     const struct function *record = &joining->records[first];
     const struct section *section = joining->section;
@@ -165,14 +165,18 @@ static void join_rust_line(struct joining *joining, size_t first, size_t end,
         name_add_rust_tail(&text, *demangled[i] ? span_of(demangled[i])
                                                 : name_span(joining->records[i].name));
         if (!span_starts_with(buffer_span(&text), SPAN("{")) &&
-            !name_is_local(name_span(joining->records[i].name)) && goes_on(joining, i, end))
+            !name_is_local(name_span(joining->records[i].name)) && has_later_lines(joining, i, end))
             text.size = 0;
         struct tail *tail = name_intern(&tails, &arena, buffer_span(&text), sizeof *tail, &is_new);
 
-        if (is_new)
+        /* An instance that no program uses has "_" for its arguments. */
+        bool leads =
+            is_new || (joining->records[tail->record].calls == 0 && joining->records[i].calls > 0);
+
+        if (!is_new)
+            join(joining, leads ? i : tail->record, leads ? tail->record : i);
+        if (leads)
             tail->record = i;
-        else
-            join(joining, tail->record, i);
     }
     buffer_free(&text);
     name_set_free(&tails);

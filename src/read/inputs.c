@@ -86,8 +86,11 @@ static void note_other_forms(struct diag *diag, const struct strings *others,
         if (format && name_set_claim(&folders, &arena, folder))
             diag_note(diag, FAULT_UNUSED, (struct place){ .file = path },
                       "this is %s, but a directory is searched only for tracefiles; to include "
-                      "it, name it as an input",
-                      format);
+                      "it, %s",
+                      format,
+                      strstr(path_base_name(span_of(path)).data, ".prof")
+                          ? "give the directory to --capture"
+                          : "name it as an input");
     }
     name_set_free(&folders);
     arena_free(&arena);

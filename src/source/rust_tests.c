@@ -1,10 +1,18 @@
 #include "covfold/source/rust_tests.h"
 
+struct inline_module {
+    struct span name;
+    size_t depth;
+};
+
 /* A walk through the code of an outline, which has no comments or literals. */
 struct walk {
     struct span rest;
     const struct outline *outline;
-    uint32_t line; /* of the last place that line_at() was asked about */
+    uint32_t line;                     /* of the last place that line_at() was asked about */
+    size_t depth;                      /* of braces */
+    VEC(struct inline_module) modules; /* that are open */
+    struct span path;                  /* that an attribute of the next item gives */
 };
 
 static uint32_t line_at(struct walk *walk, const char *at)
@@ -114,64 +122,128 @@ static bool is_item(struct span word)
     return false;
 }
 
-/* Takes the item, statement, field or arm that an attribute is on, but no bracket around it. */
-static void take_marked(struct span *rest, struct rust_tests *tests)
+/* The file of #[path = "FILE"], whose text the outline's code has not; or else `otherwise`. */
+static struct span path_in(const struct walk *walk, struct span attribute, struct span otherwise)
 {
-    struct span attribute, after;
+    if (!take_if(&attribute, "path") || !take_if(&attribute, "="))
+        return otherwise;
+    const char *source = walk->outline->lines.items->text.data,
+               *start = span_find(attribute, SPAN("\""));
+    const char *end = span_find_last(attribute, SPAN("\""));
+
+    return start < end ? (struct span){ source + (start + 1 - walk->outline->code.data),
+                                        (size_t)(end - start - 1) }
+                       : otherwise;
+}
+
+static void add_module(const struct walk *walk, struct span name, struct rust_tests *tests)
+{
+    enum { DEEPEST = 16 };
+    struct buffer path = { 0 };
+
+    if (walk->path.size > 0 && walk->modules.count == 0) {
+        strings_add_span(&tests->files, walk->path);
+        return;
+    }
+    for (size_t i = 0; i < MIN(walk->modules.count, DEEPEST); i++)
+        buffer_format(&path, "%.*s/", SPAN_ARG(walk->modules.items[i].name));
+    buffer_add(&path, walk->path.size > 0 ? walk->path : name);
+    path.size -= span_ends_with(buffer_span(&path), SPAN(".rs")) ? strlen(".rs") : 0;
+    VEC_PUSH(tests->modules, buffer_string(&path));
+}
+
+/* After the braces of a pattern or a condition, there is more. */
+static bool take_continuation(struct span *rest)
+{
+    struct span after = *rest;
+
+    return take_if(rest, "else") || take_if(rest, "|") ||
+           (take_if(&after, "=") && take_if(&after, ">"));
+}
+
+/* Takes the item, statement, field or arm that an attribute is on, but no bracket around it. */
+static void take_marked(struct walk *walk, struct rust_tests *tests)
+{
+    struct span *rest = &walk->rest, attribute, after;
 
     while (take_if(rest, "#") && take_attribute(rest, &attribute))
-        continue;
+        walk->path = path_in(walk, attribute, walk->path);
     if (take_if(rest, "pub") && take_if(rest, "("))
         take_until(rest, "");
     after = *rest;
     struct span word = take_token(&after), name = take_token(&after);
+    const char *start = rest->data, *ends = span_equal(word, SPAN("let")) ? ";"
+                                            : is_item(word)               ? ";{"
+                                                                          : ";{,";
+    char end;
 
     if (span_equal(word, SPAN("mod")) && take_if(&after, ";"))
-        strings_add_span(&tests->modules, name);
-    const char *start = rest->data;
-    char end = take_until(rest, span_equal(word, SPAN("let")) ? ";" : is_item(word) ? ";{" : ";{,");
-
-    if (end == '{') {
-        do
-            take_until(rest, "");
-        while (take_if(rest, "else") && take_until(rest, "{") == '{');
-    } else if (end && end != ';' && end != ',') {
+        add_module(walk, name, tests);
+    while ((end = take_until(rest, ends)) == '{') {
+        take_until(rest, "");
+        if (!take_continuation(rest))
+            return;
+    }
+    if (end && end != ';' && end != ',')
         *rest =
             span_between(span_end(span_trim(span_between(start, rest->data - 1))), span_end(*rest));
-    }
+}
+
+static void close_brace(struct walk *walk)
+{
+    walk->depth -= walk->depth > 0;
+    if (walk->modules.count > 0 &&
+        walk->modules.items[walk->modules.count - 1].depth == walk->depth)
+        walk->modules.count--;
+}
+
+static void pass_token(struct walk *walk, struct span token)
+{
+    struct span after = walk->rest,
+                name = span_equal(token, SPAN("mod")) ? take_token(&after) : SPAN("");
+
+    if (name.size > 0 && take_if(&after, "{"))
+        VEC_PUSH(walk->modules, (struct inline_module){ name, walk->depth });
+    walk->depth += *token.data == '{';
+    if (*token.data == '}')
+        close_brace(walk);
+    walk->path = SPAN("");
 }
 
 void rust_tests_find(const struct outline *outline, struct rust_tests *tests)
 {
-    struct walk walk = { buffer_span(&outline->code), outline, 0 };
-    size_t depth = 0;
+    struct walk walk = { buffer_span(&outline->code), .outline = outline };
     struct span attribute;
 
     for (struct span token; (token = take_token(&walk.rest)).size > 0;) {
-        depth += *token.data == '{';
-        depth -= *token.data == '}' && depth > 0;
-        if (*token.data != '#')
-            continue;
-        bool is_inner = take_if(&walk.rest, "!");
+        bool is_inner = *token.data == '#' && take_if(&walk.rest, "!");
 
-        if (!take_attribute(&walk.rest, &attribute) || !marks_test(attribute))
+        if (*token.data != '#' || !take_attribute(&walk.rest, &attribute)) {
+            pass_token(&walk, token);
+            continue;
+        }
+        walk.path = path_in(&walk, attribute, walk.path);
+        if (!marks_test(attribute))
             continue;
         uint32_t first = line_at(&walk, token.data);
 
-        if (is_inner && depth == 0) {
+        if (is_inner && walk.depth == 0) {
             tests->is_all_tests = true;
             break;
         }
-        if (is_inner)
-            depth -= take_until(&walk.rest, "") != 0;
-        else
-            take_marked(&walk.rest, tests);
+        if (!is_inner)
+            take_marked(&walk, tests);
+        else if (take_until(&walk.rest, ""))
+            close_brace(&walk);
+        walk.path = SPAN("");
         line_set_add(&tests->lines, first, line_at(&walk, walk.rest.data - 1));
     }
+    free(walk.modules.items);
 }
 
 void rust_tests_free(struct rust_tests *tests)
 {
     line_set_free(&tests->lines);
     strings_free(&tests->modules);
+    strings_free(&tests->files);
 }

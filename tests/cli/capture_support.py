@@ -49,10 +49,10 @@ def script(path, body):
     return f"./{path}"
 
 
-def follow_recipe(heading):
+def follow_recipe(heading, change=("", "")):
     """Runs the commands under a heading of the page on LLVM."""
     page = (ROOT / "docs" / "llvm.md").read_text("utf-8")
-    commands = page.split(f"## {heading}\n\n```sh\n")[1].split("```")[0]
+    commands = page.split(f"## {heading}\n\n```sh\n")[1].split("```")[0].replace(*change)
     result = run("sh", "-ec", f'covfold() {{ "{COVFOLD}" "$@"; }}\n{commands}')
     assert Path("site/index.html").exists()
     return result

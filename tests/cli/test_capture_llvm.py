@@ -164,7 +164,51 @@ def test_a_program_of_an_older_text_adds_no_line():
     build()
     result = covfold("capture", "build")
     assert parse(result.stdout)["p.c"].lines == LINES
-    assert "build/old: this program is of an older build" in result.stderr
+    assert "1 program of an older build is passed over" in result.stderr
+
+
+def test_a_program_that_was_not_built_again_still_tells_of_its_own_source():
+    shared = write("shared.c", "int shared(void)\n{\n    return 0;\n}\n")
+    build("q", flags=[shared], runs=0)
+    write(shared, "int shared(void) { return 0; }\n")
+    build(flags=[shared])
+    assert lines_of("build", "--ignore-errors", "source") == {
+        "p.c": LINES,
+        "q.c": MISSED,
+        "shared.c": {1: 0},
+    }
+
+
+def test_twins_without_a_build_id_draw_a_warning():
+    build(flags=["-Wl,--build-id=none"])
+    build("q", flags=["-Wl,--build-id=none"], runs=0)
+    assert "-Wl,--build-id" in covfold("capture", "build", "--strict", status=1).stderr
+
+
+def test_a_static_function_does_not_get_the_calls_of_its_namesake():
+    for name in "ab":
+        helper = "static int helper(void) { return 0; }\n"
+        write(f"{name}/util.c", f"{helper}int {name}(void) {{ return helper(); }}\n")
+    build(text="int b(void);\nint main(void) { return b(); }\n", flags=["a/util.c", "b/util.c"])
+    result = covfold("capture", "build")
+    assert parse(result.stdout)["a/util.c"].lines == {1: 0, 2: 0}
+    assert "two functions called util.c:helper" in result.stderr
+
+
+def test_names_like_those_of_cargos_build_scripts_mean_nothing_in_c():
+    name = "build_script_parser"
+    build(name, PROGRAM.replace("sign", "build_script_path"))
+    assert lines_of("build") == {f"{name}.c": LINES}
+    build(name)
+    assert "fits no program" in covfold("capture", "build", status=1).stderr
+
+
+def test_a_merged_profile_of_an_earlier_build_draws_a_warning():
+    build()
+    run("llvm-profdata", "merge", the_profile(), "-o", "build/all.profdata")
+    assert "all.profdata" in covfold("capture", "-z", "build").stderr
+    build(text=PROGRAM.replace("n < 0", "n < 0 && n"), runs=0)
+    assert "newer than every profile" in covfold("capture", "build").stderr
 
 
 def test_a_program_whose_source_is_gone_adds_no_line():

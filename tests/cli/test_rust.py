@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from capture_support import NO_TOOLS, follow_recipe, parse
 from repository import commit, git
-from support import covfold, records, run, section, totals, write
+from support import covfold, run, section, totals, write
 
 TOOLCHAIN = run("rustc", "--print", "sysroot").stdout.strip()
 MANIFEST = '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n'
@@ -93,6 +93,37 @@ def test_a_version_bump_makes_no_function_new(crate):
     assert json.loads(summary)["changes"]["functions"] == {"still_hit": 3, "still_missed": 1}
 
 
+def test_a_program_that_was_not_built_again_still_tells_of_its_own_source(crate):
+    write("src/main.rs", "fn main() {\n    demo::unused();\n}\n")
+    expected = measure()
+    time.sleep(0.02)
+    write("src/lib.rs", "\n" + LIBRARY)
+    follow_recipe("Cargo", ("cargo test", "cargo test --lib"))
+    found = parse(covfold("capture", "target", "--filter", "tests").stdout)
+    assert found["src/main.rs"].lines == expected["src/main.rs"]
+    assert list(found["src/lib.rs"].lines) == [line + 1 for line in LINES]
+
+
+def test_the_build_that_cargo_used_last_counts_though_another_is_newer(crate):
+    write("src/main.rs", 'fn main() {}\n#[cfg(feature = "extra")]\nfn extra() {}\n')
+    write("Cargo.toml", MANIFEST + "[features]\nextra = []\n")
+    expected = measure()
+    follow_recipe("Cargo", ("cargo test", "cargo test --features extra"))
+    assert measure() == expected
+
+
+def test_a_target_whose_directory_is_gone_adds_no_line(crate):
+    write("src/bin/tool/main.rs", "fn main() {}\n")
+    assert "src/bin/tool/main.rs" in measure()
+    shutil.rmtree("src/bin")
+    assert measure() == {"src/lib.rs": LINES}
+
+
+def test_a_test_may_be_named_like_a_build_script(crate):
+    os.rename("tests/outside.rs", "tests/build_script_output.rs")
+    assert measure() == {"src/lib.rs": LINES}
+
+
 def test_sources_in_the_registry_are_external(crate):
     package = ".cargo/registry/src/index/far-1.0.0"
     write(f"{package}/Cargo.toml", MANIFEST.replace("demo", "far"))
@@ -158,6 +189,7 @@ def kept_lines(path, text):
         "#[cfg(test)]\npub(crate) mod t {\n    fn f<'a>(_: &'a u8) { r#\"}\"#; /* /* } */ } */ }\n}\n",
         "#[cfg(all(test, unix))]\nimpl A {\n    fn f(_: [u8; 2]) {}\n}\n",
         "#[cfg(test)]\nuse a::{b, c};\n",
+        "#[cfg(test)]\nE::A { n } | E::B { n } => {\n    n\n}\n",
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -188,6 +220,19 @@ def test_whole_files_of_tests_are_dropped():
         assert kept_lines(path, "fn f() {}\n") == []
     assert kept_lines("src/inner.rs", "#![cfg(test)]\nfn f() {}\n") == []
     for path in ("src/tests.rs", "src/tests/a.rs", "tests/a.c"):
+        assert kept_lines(path, "fn f() {}\n") == [1]
+
+
+def test_modules_within_modules_and_with_paths_of_their_own():
+    write("Cargo.toml", MANIFEST)
+    write(
+        "src/lib.rs",
+        "pub mod x {\n    #[cfg(test)]\n    mod util;\n}\npub mod util;\n"
+        '#[cfg(test)]\n#[path = "one.rs"]\nmod a;\n#[path = "./two.rs"]\n#[cfg(test)]\nmod b;\n',
+    )
+    for path in ("src/x/util.rs", "src/one.rs", "src/two.rs"):
+        assert kept_lines(path, "fn f() {}\n") == []
+    for path in ("src/util.rs", "src/a.rs", "src/x/other.rs"):
         assert kept_lines(path, "fn f() {}\n") == [1]
 
 

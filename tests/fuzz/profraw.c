@@ -7,7 +7,7 @@
 void build_export(const struct llvm_build *build, const struct strings *profiles)
 {
     (void)profiles;
-    assert(build->is_foreign);
+    assert(build->foreign_file);
 }
 
 static void fuzz(struct span input, const struct runtime *rt)

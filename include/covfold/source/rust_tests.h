@@ -6,9 +6,11 @@
 
 /* All zeros is an empty one. */
 struct rust_tests {
-    struct line_set lines;  /* of what #[cfg(test)], #[test] and their kin are on */
-    struct strings modules; /* that are declared so, and lie in files of their own */
-    bool is_all_tests;      /* by #![cfg(test)] */
+    struct line_set lines; /* of what #[cfg(test)], #[test] and their kin are on */
+    /* Such modules in files of their own: as "outer/name", or by a #[path] from this file's
+     * directory. */
+    struct strings modules, files;
+    bool is_all_tests; /* by #![cfg(test)] */
 };
 
 void rust_tests_find(const struct outline *outline, struct rust_tests *tests);

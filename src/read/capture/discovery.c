@@ -56,7 +56,7 @@ static bool is_any_file(const void *context, struct span name)
     return true;
 }
 
-static bool is_neither(const void *kinds, const char *path, const struct stat *status)
+static bool is_of_no_interest(const void *kinds, const char *path, const struct stat *status)
 {
     struct span name = path_base_name(span_of(path));
 
@@ -69,7 +69,7 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
                        const char *operand, struct kinds kinds, struct strings *files)
 {
     const struct search search = { .wanted = kinds.llvm ? is_any_file : is_of_kinds,
-                                   .passes_over = kinds.llvm ? is_neither : NULL,
+                                   .passes_over = kinds.llvm ? is_of_no_interest : NULL,
                                    .context = &kinds,
                                    .shallow = options->no_recursion,
                                    .follow_links = options->follow_links };
@@ -92,10 +92,11 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
     }
     if (!is_of_gcov)
         return diag_error(diag, FAULT_USAGE, place, "%s",
-                          is_llvm_profile(operand) && !options->knows_project
-                              ? PROFILE_ADVICE
-                              : "expected a build directory, a " COUNTERS " file or a " NOTES
-                                " file");
+                          options->knows_project ? "expected a build directory, or a " COUNTERS
+                                                   ", " NOTES " or " RAW_PROFILE " file"
+                          : is_llvm_profile(operand) ? PROFILE_ADVICE
+                                                     : "expected a build directory, a " COUNTERS
+                                                       " file or a " NOTES " file");
     for (size_t i = 0; i < COUNT_OF(kinds.suffixes) && kinds.suffixes[i]; i++) {
         char *path = with_suffix(operand, kinds.suffixes[i]);
 
@@ -104,6 +105,20 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
         free(path);
     }
     return true;
+}
+
+/* It may be one for optimisation, which no test would write again. */
+static void note_merged_profiles(struct diag *diag, const struct capture_options *options,
+                                 const char *directory)
+{
+    struct strings files = { 0 };
+
+    list_files(diag, options, directory, (struct kinds){ .suffixes = { MERGED_PROFILE } }, &files);
+    for (size_t i = 0; i < files.count; i++)
+        diag_note(diag, FAULT_UNUSED, (struct place){ .file = files.items[i] },
+                  "this merged profile is not deleted, and a capture reads it while there is "
+                  "no " RAW_PROFILE " file");
+    strings_free(&files);
 }
 
 bool counter_files_find(struct diag *diag, const struct capture_options *options,
@@ -120,6 +135,8 @@ bool counter_files_find(struct diag *diag, const struct capture_options *options
                       "there is no such directory, so it has no counters");
         else if (!list_files(diag, options, operand, kinds, files))
             return false;
+        if (options->knows_project && is_directory(operand))
+            note_merged_profiles(diag, options, operand);
     }
     return !diag_stopped(diag);
 }

@@ -12,8 +12,9 @@
 struct source {
     struct name path; /* where it was found */
     const struct file_identity *file;
-    size_t index;   /* in the order that they were found in, which varies */
-    bool is_wanted; /* neither excluded nor installed */
+    size_t index;                   /* in the order that they were found in, which varies */
+    bool is_wanted;                 /* neither excluded nor installed */
+    const struct program *stand_in; /* if only outdated programs have it, the newest of them */
 
     pthread_mutex_t lock; /* of the draft */
     struct draft draft;
@@ -38,9 +39,9 @@ struct unit {
 /* The sum of a program's profiles. */
 struct runs {
     pthread_mutex_t lock;
-    uint32_t version;   /* of their format; 0 if it never ran */
-    bool is_ambiguous;  /* another program has the same layout, and may have written them */
-    uint64_t *counters; /* NULL if that other program has them */
+    uint32_t version;           /* of their format; 0 if it never ran */
+    const struct program *twin; /* one with the same layout, which may have written them; or NULL */
+    uint64_t *counters;         /* NULL if the twin has them */
     char *bits;
 };
 
@@ -53,7 +54,13 @@ struct program {
     struct arena arena;
     struct runs runs;
     bool is_damaged, is_left_out;
+    bool is_outdated; /* it only tells of the sources that it stands in for, as missed */
 };
+
+static inline bool program_tells_of(const struct program *program, const struct source *source)
+{
+    return source->is_wanted && (!program->is_outdated || source->stand_in == program);
+}
 
 static inline bool program_has_run(const struct program *program)
 {
@@ -73,8 +80,8 @@ struct llvm_build {
     VEC(struct program) programs; /* by path */
     pthread_mutex_t lock;         /* of the sources, while they are being found */
     struct waiting_sources sources;
-    bool has_other_counts; /* from .gcda files */
-    bool is_foreign;       /* only LLVM's tools can read some of it */
+    bool has_other_counts;    /* from .gcda files */
+    const char *foreign_file; /* one that only LLVM's tools can read, or NULL */
 };
 
 /* units.c. Finds a program's units and their sources, or that it is damaged. On any thread. */
@@ -83,8 +90,8 @@ void program_find_sources(struct llvm_build *build, struct program *program);
 const struct unit *program_unit(const struct program *program,
                                 const struct function_record *record);
 
-/* outdated.c. Leaves out the programs that are not of today's build. */
-void build_leave_out_outdated(struct llvm_build *build);
+/* outdated.c. Marks the programs that are not of today's build. */
+void build_find_outdated(struct llvm_build *build);
 
 /* functions.c. Adds the records of the programs that are not left out. */
 void build_add_records(struct llvm_build *build);

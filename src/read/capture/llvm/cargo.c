@@ -1,5 +1,6 @@
 #include "cargo.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 
 #include "covfold/base/path.h"
@@ -8,9 +9,25 @@
 
 enum { HASH_SIZE = sizeof ANY_HASH - 1 };
 
-bool is_of_build_script(struct span names)
+/* It is build/PACKAGE-HASH/build_script_NAME-HASH, or a link beside that. */
+bool is_build_script(const char *program)
 {
-    return span_find(names, SPAN("build_script_")) || span_find(names, SPAN("build-script-"));
+    return fnmatch("*/build/*" ANY_HASH "/build[-_]script[-_]*", program, 0) == 0;
+}
+
+/* Either of Rust's schemes spells build_script_NAME::main with the size before each part. */
+bool names_build_script(struct span names)
+{
+    for (const char *at; (at = span_find(names, SPAN("build_script_")));) {
+        struct span crate = span_between(at, span_end(names));
+        uint32_t size = 0;
+
+        if (at - names.data >= 2 && span_take_u32(&(struct span){ at - 2, 2 }, &size) &&
+            size < crate.size && span_starts_with(span_after(crate, size), SPAN("4main")))
+            return true;
+        names = span_after(crate, 1);
+    }
+    return false;
 }
 
 /* Appends the paths that begin with `start` and go on as `pattern` says. */
@@ -34,19 +51,18 @@ static void find_paths(struct span start, const char *pattern, struct strings *p
 
 /* A library's tests, a program and its tests may all be deps/NAME-HASH. Only a file such as
  * .fingerprint/PACKAGE-HASH/test-bin-NAME.json tells which. Returns its name without the hash, or
- * NULL; the caller frees it. */
+ * "" if there is none; the caller frees it. */
 static char *target_of(const char *program)
 {
     struct span path = span_of(program);
-    char *pattern = xformat("/../.fingerprint/*%s/*.json", span_end(path) - HASH_SIZE),
-         *target = NULL;
+    char *pattern = xformat("/../.fingerprint/*%s/*.json", span_end(path) - HASH_SIZE);
     struct strings found = { 0 };
 
     find_paths(path_directory(path), pattern, &found);
-    if (found.count == 1) {
-        target = xstrdup(found.items[0]);
+    char *target = xstrdup(found.count == 1 ? found.items[0] : "");
+
+    if (*target)
         memset(strrchr(target, '/') - HASH_SIZE, '-', HASH_SIZE);
-    }
     strings_free(&found);
     free(pattern);
     return target;
@@ -65,7 +81,7 @@ void cargo_list_variants(const char *program, struct strings *variants)
     for (size_t i = 0; i < namesakes.count; i++) {
         char *other = target_of(namesakes.items[i]);
 
-        if (other && strcmp(other, target) == 0)
+        if (strcmp(other, target) == 0)
             strings_add(variants, namesakes.items[i]);
         free(other);
     }

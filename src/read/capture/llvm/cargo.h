@@ -3,8 +3,9 @@
 
 #include "covfold/base/memory.h"
 
-/* Whether the name of a program, or those of its functions, are a build script's. */
-bool is_of_build_script(struct span names);
+bool is_build_script(const char *program);
+/* Whether a run of a profile's names has the `main` of one. */
+bool names_build_script(struct span names);
 
 /* Appends the programs that cargo has built of the same target, with another version, compiler or
  * set of features. The program itself may be among them. */

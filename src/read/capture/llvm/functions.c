@@ -23,7 +23,7 @@ struct counting {
 
 static bool is_at_home(const struct tally *tally, const struct definition *definition)
 {
-    return !tally->home || tally->home == definition->home;
+    return !tally->home || (tally->home == definition->home && !tally->is_unmapped);
 }
 
 /* The first tally with the definition's hash; its own, if it has one. */
@@ -39,22 +39,30 @@ static const struct tally *tally_for(const struct symbol *symbol,
     return found;
 }
 
-/* Sums the tallies that are like `first`, or only those of them that are the definition's own. The
- * result lasts until the next call. */
-static struct function_runs sum_up(struct worker *worker, const struct symbol *symbol,
-                                   const struct tally *first, bool only_own)
-{
-    struct function_runs sum = first->runs;
-    size_t counters_size = sum.counter_count * sizeof *sum.counters;
-    char *room = buffer_room(&worker->sums, counters_size + sum.bits_size);
+enum whose { OWN_RUNS, POOLED_RUNS };
 
-    sum.counters = memset(room, 0, counters_size + sum.bits_size);
-    sum.bits = room + counters_size;
-    for (const struct tally *tally = symbol->tallies; tally; tally = tally->next)
-        if (runs_are_alike(&tally->runs, &sum) &&
-            (!only_own || is_at_home(tally, worker->definition)))
-            runs_add(&sum, &tally->runs);
-    return sum;
+/* Gives the regions the counts of the tallies that are like `first`. `sum` lasts until the next
+ * call. */
+static bool count_by(struct worker *worker, const struct symbol *symbol, const struct tally *first,
+                     enum whose whose, struct function_runs *sum)
+{
+    size_t counters_size = first->runs.counter_count * sizeof *sum->counters;
+    char *room = buffer_room(&worker->sums, counters_size + first->runs.bits_size);
+
+    *sum = first->runs;
+    sum->counters = memset(room, 0, counters_size + sum->bits_size);
+    sum->bits = room + counters_size;
+    /* Pooled bits might show a condition to matter that no run of this function did. */
+    struct function_runs counters = { .counters = sum->counters,
+                                      .counter_count = sum->counter_count };
+
+    for (const struct tally *tally = symbol->tallies; tally; tally = tally->next) {
+        bool is_own = is_at_home(tally, worker->definition);
+
+        if (runs_are_alike(&tally->runs, sum) && (is_own || whose == POOLED_RUNS))
+            runs_add(is_own ? sum : &counters, &tally->runs);
+    }
+    return mapping_count(&worker->mapping, sum->counters, sum->counter_count);
 }
 
 static bool has_namesakes(const struct symbol *symbol, const struct definition *definition)
@@ -81,26 +89,18 @@ static size_t regions_that_ran(const struct mapping *mapping)
 static bool count_regions(struct worker *worker, const struct symbol *symbol,
                           const struct tally *tally, struct ways_taken *ways)
 {
-    struct mapping *mapping = &worker->mapping;
-    size_t pooled_hits = 0;
+    struct function_runs runs;
 
-    if (has_namesakes(symbol, worker->definition)) {
-        struct function_runs pooled = sum_up(worker, symbol, tally, false);
-
-        mapping_count(mapping, pooled.counters, pooled.counter_count);
-        pooled_hits = regions_that_ran(mapping);
-    }
-    struct function_runs own = sum_up(worker, symbol, tally, true);
-
-    if (!mapping_count(mapping, own.counters, own.counter_count))
+    if (!count_by(worker, symbol, tally, OWN_RUNS, &runs))
         return false;
-    if (pooled_hits > 0 && pooled_hits == regions_that_ran(mapping)) {
-        struct function_runs pooled = sum_up(worker, symbol, tally, false);
+    if (has_namesakes(symbol, worker->definition)) {
+        size_t own_hits = regions_that_ran(&worker->mapping);
 
-        mapping_count(mapping, pooled.counters, pooled.counter_count);
-        own = sum_up(worker, symbol, tally, true);
+        count_by(worker, symbol, tally, POOLED_RUNS, &runs);
+        if (regions_that_ran(&worker->mapping) != own_hits)
+            count_by(worker, symbol, tally, OWN_RUNS, &runs);
     }
-    *ways = (struct ways_taken){ { own.bits, own.bits_size }, own.is_of_18 };
+    *ways = (struct ways_taken){ { runs.bits, runs.bits_size }, runs.is_of_18 };
     return true;
 }
 
@@ -112,9 +112,10 @@ static struct source *source_of(const struct worker *worker, size_t file)
 static void add_decision(void *context, const struct llvm_region *decision, const bool *is_shown,
                          size_t count)
 {
-    struct source *source = source_of(context, decision->file);
+    const struct worker *worker = context;
+    struct source *source = source_of(worker, decision->file);
 
-    if (!source->is_wanted)
+    if (!program_tells_of(worker->definition->unit->program, source))
         return;
     lock_briefly(&source->lock);
     llvm_add_decision(&source->draft, decision->start, is_shown, count);
@@ -134,7 +135,8 @@ static uint64_t add_regions(struct worker *worker)
         const struct region_terms *terms = &worker->mapping.terms.items[i];
         struct source *source = source_of(worker, region->file);
 
-        if (region->kind < REGION_BRANCH && source->is_wanted)
+        if (region->kind < REGION_BRANCH &&
+            program_tells_of(worker->definition->unit->program, source))
             region_sums_add(&source->regions[worker->index], region);
         if (region->kind < REGION_BRANCH && !first)
             first = &regions->items[kept];
@@ -193,13 +195,32 @@ static bool was_called(const struct symbol *symbol, const struct definition *def
     return false;
 }
 
-static bool is_added(const struct worker *worker, const struct definition *definition, bool by_home)
+static bool has_its_files(const struct worker *worker, const struct definition *definition)
 {
     for (size_t i = 0; i < worker->added.count; i++)
-        if (by_home ? worker->added.items[i]->home == definition->home
-                    : worker->added.items[i]->files == definition->files)
+        if (worker->added.items[i]->files == definition->files)
             return true;
     return false;
+}
+
+static bool has_its_home(const struct worker *worker, const struct definition *definition)
+{
+    for (size_t i = 0; i < worker->added.count; i++)
+        if (worker->added.items[i]->home == definition->home)
+            return true;
+    return false;
+}
+
+/* Clang puts only the base name of its file before a static function's. */
+static void warn_of_unmapped(const struct worker *worker, const struct symbol *symbol)
+{
+    for (const struct tally *tally = symbol->tallies; tally && symbol->name; tally = tally->next)
+        if (tally->is_unmapped && !tally->home->file->is_rust)
+            diag_warn(worker->input.diag, FAULT_MISMATCH,
+                      (struct place){ .file = tally->home->file->from_top },
+                      "a program has two functions called %s, and the linker has kept the lines of "
+                      "only this file's; rename one of them",
+                      symbol->name->text);
 }
 
 static void add_definition(struct worker *worker, const struct symbol *symbol,
@@ -215,13 +236,14 @@ static void add_definition(struct worker *worker, const struct symbol *symbol,
 static void add_symbol(struct worker *worker, const struct symbol *symbol)
 {
     worker->added.count = 0;
+    warn_of_unmapped(worker, symbol);
     for (const struct definition *it = symbol->definitions; it; it = it->next)
         if ((!symbol->tallies || tally_for(symbol, it)) &&
-            !(it->is_placeholder && was_called(symbol, it)) && !is_added(worker, it, false))
+            !(it->is_placeholder && was_called(symbol, it)) && !has_its_files(worker, it))
             add_definition(worker, symbol, it);
     /* That would lose the `main` of a program that never ran. */
     for (const struct definition *it = symbol->definitions; it; it = it->next)
-        if (!it->has_run && !is_added(worker, it, true))
+        if (!it->has_run && !has_its_home(worker, it))
             add_definition(worker, symbol, it);
 }
 

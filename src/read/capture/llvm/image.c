@@ -113,7 +113,8 @@ static bool map_program(struct image *image, const char *path)
     if (bytes != MAP_FAILED)
         *image = (struct image){ { bytes, (size_t)status.st_size },
                                  .id = file_id_of(&status),
-                                 .time = file_time(&status) };
+                                 .time = file_time(&status),
+                                 .has_links = status.st_nlink > 1 };
     return bytes != MAP_FAILED;
 }
 

@@ -10,6 +10,7 @@ struct image {
     struct Elf *elf;
     struct file_id id;
     int64_t time;
+    bool has_links; /* other names of the file */
 
     bool is_foreign;      /* only LLVM's tools can read it, and nothing below may be known */
     struct span build_id; /* may be empty */

@@ -68,21 +68,44 @@ static void note_default_profile(struct diag *diag, const struct strings *profil
                       "all, set LLVM_PROFILE_FILE to DIR/%%p-%%m" RAW_PROFILE);
 }
 
+/* Twins of the same sources give the same records, whichever ran. */
+static void warn_of_twin(struct diag *diag, const struct program *program)
+{
+    const struct program *twin = program->runs.twin;
+
+    if (twin && program < twin && !twin->is_left_out && !twin->is_outdated &&
+        (twin->sources.count != program->sources.count ||
+         memcmp(twin->sources.items, program->sources.items,
+                program->sources.count * sizeof *program->sources.items) != 0))
+        diag_warn(diag, FAULT_MISMATCH, (struct place){ .file = program->path },
+                  "no profile tells this program from %s, so both count as run; link them with "
+                  "-Wl,--build-id",
+                  twin->path);
+}
+
 /* Returns whether any is left. */
-static bool choose_programs(struct llvm_build *build, const struct strings *profiles)
+static bool choose_programs(struct llvm_build *build, const struct strings *profiles,
+                            bool via_tools)
 {
     const struct capture_options *options = build->locator->options;
     bool is_any_kept = false, has_any_run = false, is_any_missed = false;
 
-    build_leave_out_outdated(build);
+    build_find_outdated(build);
     for (size_t i = 0; i < build->programs.count; i++) {
         struct program *program = &build->programs.items[i];
+        bool has_run = !program->is_outdated && (program_has_run(program) || build->foreign_file);
 
         program->is_left_out |=
-            !options->all && !options->initial && !build->is_foreign && !program_has_run(program);
-        is_any_kept |= !program->is_left_out;
-        has_any_run |= !program->is_left_out && (program_has_run(program) || build->is_foreign);
-        is_any_missed |= !program->is_left_out && !program_has_run(program) && !build->is_foreign;
+            (program->is_outdated && via_tools) || (!has_run && !options->all && !options->initial);
+        if (program->is_left_out)
+            continue;
+        is_any_kept = true;
+        if (program->is_outdated)
+            continue;
+        has_any_run |= has_run;
+        is_any_missed |= !has_run;
+        build->coverage->measured = MIN(build->coverage->measured, program->image.time);
+        warn_of_twin(build->rt->diag, program);
     }
     if (is_any_missed)
         note_default_profile(build->rt->diag, profiles);
@@ -133,18 +156,17 @@ void llvm_capture(const struct runtime *rt, const struct source_locator *locator
     parallel_for(rt, NULL, build.programs.count, find_sources, &build);
     for (size_t i = 0; i < build.programs.count; i++) {
         program_report_damage(&build.programs.items[i], rt->diag);
-        build.is_foreign |= build.programs.items[i].image.is_foreign;
+        if (build.programs.items[i].image.is_foreign)
+            build.foreign_file = build.programs.items[i].path;
     }
     profiles_read(&build, &files->profiles);
-    if (!diag_stopped(rt->diag) && choose_programs(&build, &files->profiles)) {
-        for (size_t i = 0; i < build.programs.count; i++)
-            if (!build.programs.items[i].is_left_out)
-                coverage->measured = MIN(coverage->measured, build.programs.items[i].image.time);
-        if (build.is_foreign && !via_tools)
-            diag_note(rt->diag, FAULT_UNSUPPORTED, NOWHERE,
-                      "a program or profile is in a format that llvm-profdata and llvm-cov must "
-                      "read, which is slower; --via-gcov asks for that");
-        if (build.is_foreign || via_tools)
+    if (build.foreign_file && !via_tools)
+        diag_note(rt->diag, FAULT_UNSUPPORTED, (struct place){ .file = build.foreign_file },
+                  "this file is in a format that llvm-profdata and llvm-cov must read, which is "
+                  "slower; --via-gcov asks for that");
+    via_tools |= build.foreign_file != NULL;
+    if (!diag_stopped(rt->diag) && choose_programs(&build, &files->profiles, via_tools)) {
+        if (via_tools)
             build_export(&build, &files->profiles);
         else
             build_add_records(&build);

@@ -59,11 +59,12 @@ void symbols_find_names(struct symbols *symbols, const struct llvm_build *build)
     const struct runtime *rt = build->rt;
     struct naming naming = { symbols, .scratch = xcalloc(rt->threads, sizeof *naming.scratch) };
     struct name_set seen = { 0 };
+    struct arena keys = { 0 };
 
     symbols->names = xcalloc(rt->threads, sizeof *symbols->names);
     for (size_t i = 0; i < build->programs.count; i++)
         if (!build->programs.items[i].is_left_out)
-            list_runs(&naming, &build->programs.items[i], &seen, &symbols->arena);
+            list_runs(&naming, &build->programs.items[i], &seen, &keys);
     VEC_SORT(naming.runs, compare_sizes);
     parallel_for(rt, NULL, naming.runs.count, read_run, &naming);
     for (unsigned i = 0; i < rt->threads; i++)
@@ -71,4 +72,5 @@ void symbols_find_names(struct symbols *symbols, const struct llvm_build *build)
     free(naming.scratch);
     free(naming.runs.items);
     name_set_free(&seen);
+    arena_free(&keys);
 }

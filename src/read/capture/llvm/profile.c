@@ -42,23 +42,23 @@ bool is_llvm_profile(const char *path)
 }
 
 /* A part of a file. */
-struct extent {
+struct part {
     uint64_t start, size;
 };
 
 struct header {
     uint64_t version;
     struct span build_id; /* may be empty */
-    struct extent layout, counters, bits, names;
+    struct part layout, counters, bits, names;
     uint64_t end; /* of all that; UINT64_MAX if the sizes make no sense */
 };
 
-static struct extent lay_out(struct header *header, uint64_t count, uint64_t size, uint64_t padding)
+static struct part lay_out(struct header *header, uint64_t count, uint64_t size, uint64_t padding)
 {
-    struct extent extent = { header->end, count <= UINT32_MAX ? count * size : UINT64_MAX };
+    struct part part = { header->end, count <= UINT32_MAX ? count * size : UINT64_MAX };
 
-    header->end = add_counts(header->end, add_counts(extent.size, padding));
-    return extent;
+    header->end = add_counts(header->end, add_counts(part.size, padding));
+    return part;
 }
 
 /* `head` is at `start` in the file, and its magic and version are taken. */
@@ -91,7 +91,16 @@ static struct header take_header(struct cursor *head, uint64_t start, uint64_t v
     return header;
 }
 
-enum outcome { IS_READ, IS_EMPTY, IS_FOREIGN, IS_UNREADABLE, IS_DAMAGED, IS_CUT, FITS_NONE };
+enum outcome {
+    IS_READ,
+    IS_EMPTY,
+    IS_FOREIGN,
+    IS_UNREADABLE,
+    IS_DAMAGED,
+    IS_CUT,
+    FITS_NONE,
+    IS_OF_PROBE
+};
 
 struct reading {
     struct llvm_build *build;
@@ -108,13 +117,13 @@ struct profile_file {
 };
 
 /* Gives less if the file has less. The bytes last until the next call. */
-static struct span read_extent(const struct profile_file *file, struct extent extent)
+static struct span read_part(const struct profile_file *file, struct part part)
 {
-    size_t wanted = (size_t)MIN(extent.size, file->size), got = 0;
+    size_t wanted = (size_t)MIN(part.size, file->size), got = 0;
     char *bytes = buffer_room(file->scratch, wanted);
 
     for (ssize_t more = 1; got < wanted && more > 0; got += (size_t)MAX(more, 0))
-        more = pread(file->descriptor, bytes + got, wanted - got, (off_t)(extent.start + got));
+        more = pread(file->descriptor, bytes + got, wanted - got, (off_t)(part.start + got));
     return (struct span){ bytes, got };
 }
 
@@ -126,11 +135,12 @@ static bool has_same_functions(struct span ours, struct span theirs, size_t stri
     return ours.size == theirs.size;
 }
 
-static void note_run(struct program *program, const struct header *header, bool is_ambiguous)
+static void note_run(struct program *program, const struct header *header,
+                     const struct program *twin)
 {
     pthread_mutex_lock(&program->runs.lock);
     program->runs.version = (uint32_t)header->version;
-    program->runs.is_ambiguous |= is_ambiguous;
+    program->runs.twin = twin ? twin : program->runs.twin;
     pthread_mutex_unlock(&program->runs.lock);
 }
 
@@ -151,12 +161,12 @@ static struct program *find_program(const struct profile_file *file, const struc
             (has_ids && !span_equal(header->build_id, image->build_id)))
             continue;
         if (!has_ids && !layout.data)
-            layout = read_extent(file, header->layout);
+            layout = read_part(file, header->layout);
         if (!has_ids && !has_same_functions(image->layout, layout, function_size(header->version)))
             continue;
         note_run(program, header, found);
         if (found)
-            note_run(found, header, true);
+            note_run(found, header, program);
         if (!found || image->time > found->image.time)
             found = program;
     }
@@ -165,9 +175,9 @@ static struct program *find_program(const struct profile_file *file, const struc
 
 static bool add_run(const struct profile_file *file, const struct header *header, struct runs *runs)
 {
-    struct extent both = { header->counters.start,
-                           header->bits.start + header->bits.size - header->counters.start };
-    struct span bytes = read_extent(file, both);
+    struct part both = { header->counters.start,
+                         header->bits.start + header->bits.size - header->counters.start };
+    struct span bytes = read_part(file, both);
     size_t count = (size_t)header->counters.size / LONG, bits = (size_t)header->bits.size;
 
     if (bytes.size < both.size)
@@ -190,13 +200,13 @@ static bool add_run(const struct profile_file *file, const struct header *header
 /* Such a profile needs no program, which may have been replaced since, or not be searched. */
 static bool is_by_build_script(const struct profile_file *file, const struct header *header)
 {
-    struct cursor names = cursor_over(read_extent(file, header->names));
+    struct cursor names = cursor_over(read_part(file, header->names));
     struct buffer scratch = { 0 };
     struct span text;
     bool is_script = false;
 
     while (!is_script && names.rest.size > 0 && unpack(take_packed(&names), &scratch, &text))
-        is_script = is_of_build_script(text);
+        is_script = names_build_script(text);
     buffer_free(&scratch);
     return is_script;
 }
@@ -206,7 +216,7 @@ static bool ends_in_zeros(const struct profile_file *file, const struct header *
 {
     uint64_t size = MIN(header->names.size, LONG);
     struct span last =
-        read_extent(file, (struct extent){ header->names.start + header->names.size - size, size });
+        read_part(file, (struct part){ header->names.start + header->names.size - size, size });
 
     return size > 0 && span_equal(last, (struct span){ (char[LONG]){ 0 }, size });
 }
@@ -216,7 +226,7 @@ static bool ends_in_zeros(const struct profile_file *file, const struct header *
 static enum outcome read_next(const struct profile_file *file, uint64_t *at)
 {
     char bytes[HEAD_SIZE];
-    struct cursor head = cursor_over(read_extent(file, (struct extent){ *at, HEAD_SIZE }));
+    struct cursor head = cursor_over(read_part(file, (struct part){ *at, HEAD_SIZE }));
 
     head.rest.data = memcpy(bytes, head.rest.data, head.rest.size);
     uint64_t magic = take_long(&head);
@@ -225,7 +235,7 @@ static enum outcome read_next(const struct profile_file *file, uint64_t *at)
         uint32_t size = (uint32_t)magic;
         bool is_between = *at > 0 && size > 0 && size % LONG == 0 && magic >> 32 <= 3;
 
-        if (is_magic((struct span){ bytes, LONG }) || (*at > 0 && file->build->is_foreign))
+        if (is_magic((struct span){ bytes, LONG }) || (*at > 0 && file->build->foreign_file))
             return IS_FOREIGN;
         *at += size;
         return !is_between ? IS_DAMAGED : *at > file->size ? IS_CUT : IS_READ;
@@ -280,7 +290,7 @@ static void read_file(void *context, size_t index, unsigned worker)
         outcome = next == IS_READ ? outcome : next;
     }
     if (outcome == FITS_NONE && is_by_configure(path, &status))
-        outcome = IS_READ;
+        outcome = IS_OF_PROBE;
     if (file.descriptor >= 0)
         close(file.descriptor);
     reading->outcomes[index] = outcome;
@@ -296,6 +306,10 @@ static void report(struct diag *diag, const char *path, enum outcome outcome)
         diag_warn(diag, FAULT_EMPTY, place,
                   "this profile is empty, as when a process is killed, so its run is not counted; "
                   "LLVM's continuous mode keeps such counts");
+    else if (outcome == IS_OF_PROBE)
+        diag_note(diag, FAULT_MISMATCH, place,
+                  "this profile is left out, since it fits no program and is older than the "
+                  "config.status beside it");
     else if (outcome == IS_UNREADABLE)
         diag_error(diag, FAULT_MISSING, place, "cannot read this profile");
     else if (outcome == IS_DAMAGED)
@@ -313,7 +327,7 @@ void profiles_read(struct llvm_build *build, struct strings *profiles)
     const struct runtime *rt = build->rt;
     struct reading reading = { build, profiles, xcalloc(profiles->count, sizeof *reading.outcomes),
                                xcalloc(rt->threads, sizeof *reading.scratch) };
-    bool has_foreign_program = build->is_foreign;
+    bool has_foreign_program = build->foreign_file;
     size_t kept = 0;
 
     parallel_for(rt, "capturing", profiles->count, read_file, &reading);
@@ -323,7 +337,8 @@ void profiles_read(struct llvm_build *build, struct strings *profiles)
         /* Only LLVM's tools can tell whether a profile is of a foreign program. */
         if (outcome == FITS_NONE && has_foreign_program)
             outcome = IS_FOREIGN;
-        build->is_foreign |= outcome == IS_FOREIGN;
+        if (outcome == IS_FOREIGN && !build->foreign_file)
+            build->foreign_file = profiles->items[i];
         report(rt->diag, profiles->items[i], outcome);
         if (outcome == IS_READ || outcome == IS_FOREIGN)
             profiles->items[kept++] = profiles->items[i];

@@ -1,5 +1,7 @@
 #include "symbols.h"
 
+#include "../extent.h"
+
 typedef VEC(struct symbol *) symbol_list;
 
 static struct symbol *symbol_for(struct symbols *symbols, uint64_t reference)
@@ -39,7 +41,8 @@ static bool describe(struct definition *definition, const struct program *progra
     const struct unit *unit = program_unit(program, record);
     struct cursor files = cursor_over(record->bytes);
 
-    *definition = (struct definition){ *record, unit, .has_run = program_has_run(program),
+    *definition = (struct definition){ *record, unit,
+                                       .has_run = program_has_run(program) && !program->is_outdated,
                                        .is_placeholder = record_is_placeholder(record) };
     for (uint32_t left = unit ? take_count(&files) : 0; left > 0; left--) {
         const struct source *source = unit->files[take_below(&files, unit->file_count)].source;
@@ -51,11 +54,13 @@ static bool describe(struct definition *definition, const struct program *progra
         definition->files ^= definition->files >> 32;
         definition->is_wanted |= source->is_wanted;
     }
+    if (definition->home && program->is_outdated)
+        definition->is_wanted = program_tells_of(program, definition->home);
     return definition->home;
 }
 
-static void add_definition(struct symbols *symbols, struct symbol *symbol,
-                           const struct definition *added)
+static void keep_definition(struct symbols *symbols, struct symbol *symbol,
+                            const struct definition *added)
 {
     struct definition **link = &symbol->definitions;
 
@@ -78,24 +83,28 @@ static void add_runs(struct symbols *symbols, const struct program *program,
 {
     struct symbol *symbol = symbol_for(symbols, runs->name);
     const struct source *home =
-        symbol->program == program && !program->runs.is_ambiguous ? symbol->home : NULL;
+        symbol->program == program && !program->runs.twin ? symbol->home : NULL;
+    bool is_unmapped = symbol->counted_in == program && home && is_main_source(home->file);
     struct tally **link = &symbol->tallies;
 
+    symbol->counted_in = program;
     for (; *link; link = &(*link)->next) {
-        if ((*link)->home == home && runs_are_alike(&(*link)->runs, runs)) {
+        if ((*link)->home == home && (*link)->is_unmapped == is_unmapped &&
+            runs_are_alike(&(*link)->runs, runs)) {
             runs_add(&(*link)->runs, runs);
             return;
         }
     }
     *link = arena_alloc(&symbols->arena, sizeof **link);
-    **link = (struct tally){ *runs, home, NULL };
+    **link = (struct tally){ *runs, home, is_unmapped, NULL };
 }
 
 void symbols_add_program(struct symbols *symbols, struct program *program)
 {
     symbol_list picked = { 0 };
     bool is_sound = pick_records(symbols, program, &picked);
-    size_t functions = program->runs.counters ? runs_function_count(program) : 0;
+    size_t functions =
+        program->runs.counters && !program->is_outdated ? runs_function_count(program) : 0;
 
     for (size_t i = 0; is_sound && i < picked.count; i++) {
         struct symbol *symbol = picked.items[i];
@@ -104,7 +113,7 @@ void symbols_add_program(struct symbols *symbols, struct program *program)
         is_sound = describe(&definition, program, &symbol->record);
         symbol->home = definition.home;
         if (is_sound && definition.is_wanted)
-            add_definition(symbols, symbol, &definition);
+            keep_definition(symbols, symbol, &definition);
     }
     for (size_t i = 0; is_sound && i < functions; i++) {
         struct function_runs runs;

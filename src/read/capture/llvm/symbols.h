@@ -7,6 +7,9 @@
 struct tally {
     struct function_runs runs;
     const struct source *home; /* the file that it is in; NULL if that is not known */
+    /* It is of a second function of this name in one program, and the linker kept only the first's
+     * record. */
+    bool is_unmapped;
     struct tally *next;
 };
 
@@ -30,7 +33,7 @@ struct symbol {
     bool is_wanted;
 
     /* While a program is being added. */
-    const struct program *program;
+    const struct program *program, *counted_in;
     struct function_record record;
     const struct source *home;
 };

@@ -17,6 +17,7 @@ enum { OLDEST_TOOLS = 11, NEWEST_TOOLS = 40 };
 
 struct exporting {
     const struct llvm_build *build;
+    const struct strings *profiles;
     char *list, *merged, *log; /* scratch files */
     struct reply reply;
 };
@@ -45,8 +46,9 @@ static void list_tools(const struct llvm_build *build, struct strings *tools)
 }
 
 /* Each has the weight 1, so that its name may have a comma. An empty file is a profile too. */
-static bool write_list(const struct exporting *work, const struct strings *profiles)
+static bool write_list(const struct exporting *work)
 {
+    const struct strings *profiles = work->profiles;
     struct buffer list = { 0 };
 
     buffer_format(&list, "1,%s\n", work->log);
@@ -87,7 +89,8 @@ static const char *merge_profiles(struct exporting *work, const struct strings *
         free(merger);
     }
     if (!found && failure)
-        diag_error(rt->diag, FAULT_GCOV, NOWHERE, "%s; " NAME_THE_TOOL, failure);
+        diag_error(rt->diag, FAULT_GCOV, NOWHERE,
+                   "%s; " NAME_THE_TOOL ", and capture the builds of two releases apart", failure);
     else if (!found)
         diag_fail(rt->diag, NOWHERE,
                   "cannot find llvm-profdata and " COV ", which must read these profiles; install "
@@ -114,6 +117,27 @@ static void list_arguments(const struct exporting *work, const char *tool, struc
     VEC_PUSH(*argv, NULL);
 }
 
+/* llvm-cov leaves out a function whose profile is of other code. But it says the same of each
+ * inline function that a program does not use, so only the dates can tell. */
+static void pass_on_mismatch(const struct exporting *work)
+{
+    const struct llvm_build *build = work->build;
+    int64_t newest = INT64_MIN;
+    struct stat status;
+
+    if (!span_find(buffer_span(&work->reply.errors), SPAN("mismatched data")))
+        return;
+    for (size_t i = 0; i < work->profiles->count; i++)
+        if (is_regular_file(work->profiles->items[i], &status))
+            newest = MAX(newest, file_time(&status));
+    for (size_t i = 0; i < build->programs.count; i++)
+        if (!build->programs.items[i].is_left_out && build->programs.items[i].image.time > newest)
+            diag_warn(build->rt->diag, FAULT_MISMATCH,
+                      (struct place){ .file = build->programs.items[i].path },
+                      "this program is newer than every profile, and " COV " has left out "
+                      "functions that do not fit them; run the tests again");
+}
+
 /* The export may be gigabytes, so it is read as it comes. */
 static void read_export(struct exporting *work, const char *tool, int output, pid_t child)
 {
@@ -128,12 +152,14 @@ static void read_export(struct exporting *work, const char *tool, int output, pi
     root_index_free(&input.root_index);
     int status = staging_wait(build->rt->staging, child);
 
+    read_text_file(work->log, SETTINGS_LIMIT, &work->reply.errors);
+    if (status == 0)
+        pass_on_mismatch(work);
     if (status == 0 || diag_stopped(input.diag))
         return;
     work->reply = (struct reply){ work->reply.output, work->reply.errors,
                                   .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
                                   .status = WIFEXITED(status) ? WEXITSTATUS(status) : -1 };
-    read_text_file(work->log, SETTINGS_LIMIT, &work->reply.errors);
     char *cause = reply_failure(&work->reply);
 
     diag_error(input.diag, FAULT_GCOV, NOWHERE, "%s %s; " NAME_THE_TOOL, tool, cause);
@@ -174,12 +200,12 @@ void build_export(const struct llvm_build *build, const struct strings *profiles
 
     if (!scratch)
         return;
-    struct exporting work = { build, xformat("%s/profiles", scratch),
+    struct exporting work = { build, profiles, xformat("%s/profiles", scratch),
                               xformat("%s/all.profdata", scratch),
                               .log = xformat("%s/log", scratch) };
 
     list_tools(build, &tools);
-    if (write_list(&work, profiles) && (tool = merge_profiles(&work, &tools)))
+    if (write_list(&work) && (tool = merge_profiles(&work, &tools)))
         run_export(&work, tool);
     strings_free(&tools);
     reply_free(&work.reply);

@@ -28,11 +28,11 @@ static bool is_of_package(const struct source_locator *locator, const char *dire
     if (!file->is_rust || !strstr(file->location, "/out/"))
         return false;
     char *manifest = xformat("%s/Cargo.toml", directory);
-    bool is_installed =
+    bool is_package =
         is_outside(locator, project_file_at(locator->options->project, span_of(manifest)));
 
     free(manifest);
-    return is_installed;
+    return is_package;
 }
 
 static struct source *source_at(struct llvm_build *build, struct span path, const char *directory)
