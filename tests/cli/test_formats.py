@@ -116,7 +116,7 @@ def test_go_repeats_in_any_order_and_across_reads():
         ('{"data": [{"files": [{"filename": "a.c", "summary": {}}]}]}', "-summary-only"),
         ('{"meta": {"branch_coverage": false}}', "`coverage lcov`"),
         ('{"name": "x"}', "JSON of an unknown kind"),
-        (b"\x81rforpl\xff" + bytes(50), "llvm-cov export"),
+        (b"\x81rforpl\xff" + bytes(50), "--capture"),
         (b"\x01\xc0\xc0\x10\x07", "jacoco:report"),
         (b"PK\x03\x04", "unzip"),
         (b"BZh91AY&SY", "bzip2 -d"),

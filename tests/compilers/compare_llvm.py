@@ -29,7 +29,7 @@ from compare import (
 )
 
 REGISTRY = Path("/usr/share/cargo/registry")
-SECTIONS = ["__llvm_cov*", "__llvm_prf_*", ".note.gnu.build-id", ".comment"]
+SECTIONS = ["__llvm_cov*", "__llvm_prf_*", ".note.gnu.build-id"]
 
 
 @dataclass

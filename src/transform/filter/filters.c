@@ -1,6 +1,8 @@
 /* Decides what each file needs, reads its source, and runs the filters in their order. */
 #include "covfold/transform/filters.h"
 
+#include <stdatomic.h>
+
 #include "checks.h"
 #include "covfold/base/parallel.h"
 #include "covfold/source/generated.h"
@@ -23,6 +25,7 @@ struct filtering {
     struct patterns omit_lines, erase_functions;
     struct regex *c_files, *java_files, *perl_files;
     struct scratch *scratch;
+    atomic_bool has_dropped;
 };
 
 static bool wants_markers(const struct filter_options *options)
@@ -181,7 +184,7 @@ static bool derives_end_lines(const struct filtering *filtering, struct span pat
 
 static void filter_file(void *context, size_t task, unsigned worker)
 {
-    const struct filtering *filtering = context;
+    struct filtering *filtering = context;
     struct file *file = filtering->coverage->files.items[task];
     bool is_c = is_in_language(name_span(&file->path), filtering->c_files, LANGUAGE_LCOV_C);
     struct filtered_file target = {
@@ -195,9 +198,11 @@ static void filter_file(void *context, size_t task, unsigned worker)
 
     read_source(filtering, &target, is_c, &filtering->scratch[worker]);
     run_filters(filtering, &target);
-    if (section_size(&target.kept) < records)
+    if (section_size(&target.kept) < records) {
+        filtering->has_dropped = true;
         for (size_t i = 0; i < file->sections.count; i++)
             section_keep_common(file->sections.items[i], &target.kept);
+    }
     section_free_records(&target.kept);
 }
 
@@ -255,6 +260,7 @@ static void filtering_free(struct filtering *filtering, unsigned workers)
     regex_free(filtering->perl_files);
 }
 
+/* Returns whether any record was dropped. */
 static bool filter_files(const struct runtime *rt, const struct filter_options *options,
                          const struct sources *sources, struct coverage *coverage)
 {
@@ -275,7 +281,7 @@ static bool filter_files(const struct runtime *rt, const struct filter_options *
                              rt->diag);
     }
     filtering_free(&filtering, rt->threads);
-    return !diag_stopped(rt->diag);
+    return filtering.has_dropped;
 }
 
 bool filters_apply(const struct runtime *rt, const struct filter_options *options,
@@ -283,11 +289,11 @@ bool filters_apply(const struct runtime *rt, const struct filter_options *option
 {
     if (!rewrite_records(rt, options, coverage))
         return false;
-    if (drops_records(options) && !filter_files(rt, options, sources, coverage))
-        return false;
-    if (options->on[FILTER_FUNCTION])
-        coverage->fold_aliases = true;
-    else if (!drops_records(options))
-        return true;
+    bool has_dropped = drops_records(options) && filter_files(rt, options, sources, coverage);
+
+    coverage->fold_aliases |= options->on[FILTER_FUNCTION];
+    if (diag_stopped(rt->diag) ||
+        !(has_dropped || options->checksums || options->on[FILTER_FUNCTION]))
+        return !diag_stopped(rt->diag);
     return coverage_finish(coverage, rt);
 }

@@ -62,6 +62,28 @@ static int compare_outer_first(const void *left, const void *right)
     return a->end != b->end ? COMPARE(b->end, a->end) : COMPARE(a->kind, b->kind);
 }
 
+/* Deals them to their lines first, which leaves little to compare. */
+static struct region_sum *sorted_copy(const struct region_sum *all, size_t count)
+{
+    size_t *ends = xcalloc(count + 1, sizeof *ends);
+    struct region_sum *sorted = xreallocarray(NULL, count, sizeof *sorted);
+    uint64_t lines = 1;
+
+    for (size_t i = 0; i < count; i++)
+        lines = MAX(lines, line_of(all[i].start) + UINT64_C(1));
+    for (size_t i = 0; i < count; i++)
+        ends[line_of(all[i].start) * count / lines + 1]++;
+    for (size_t i = 0; i < count; i++)
+        ends[i + 1] += ends[i];
+    for (size_t i = 0; i < count; i++)
+        sorted[ends[line_of(all[i].start) * count / lines]++] = all[i];
+    for (size_t i = 0, first = 0; i < count; first = ends[i++])
+        if (ends[i] > first + 1)
+            qsort(sorted + first, ends[i] - first, sizeof *sorted, compare_outer_first);
+    free(ends);
+    return sorted;
+}
+
 /* Ends the hash table. Of several kinds at one place, the first counts. */
 static void put_in_order(struct region_sums *sums)
 {
@@ -71,8 +93,9 @@ static void put_in_order(struct region_sums *sums)
     for (size_t i = 0; i < sums->capacity; i++)
         if (all[i].is_used)
             all[used++] = all[i];
-    if (used > 1)
-        qsort(all, used, sizeof *all, compare_outer_first);
+    all = sorted_copy(all, used);
+    free(sums->slots);
+    sums->slots = all;
     sums->count = 0;
     for (size_t i = 0; i < used; i++)
         if (i == 0 || all[i].start != all[i - 1].start || all[i].end != all[i - 1].end)
