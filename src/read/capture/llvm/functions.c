@@ -215,7 +215,7 @@ static bool has_its_home(const struct worker *worker, const struct definition *d
 static void warn_of_unmapped(const struct worker *worker, const struct symbol *symbol)
 {
     for (const struct tally *tally = symbol->tallies; tally && symbol->name; tally = tally->next)
-        if (tally->is_unmapped && !tally->home->file->is_rust)
+        if (tally->is_unmapped)
             diag_warn(worker->input.diag, FAULT_MISMATCH,
                       (struct place){ .file = tally->home->file->from_top },
                       "a program has two functions called %s, and the linker has kept the lines of "

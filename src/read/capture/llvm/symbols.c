@@ -84,7 +84,9 @@ static void add_runs(struct symbols *symbols, const struct program *program,
     struct symbol *symbol = symbol_for(symbols, runs->name);
     const struct source *home =
         symbol->program == program && !program->runs.twin ? symbol->home : NULL;
-    bool is_unmapped = symbol->counted_in == program && home && is_main_source(home->file);
+    /* Any other is a copy of the first: a header's, or one that rustc has made to inline. */
+    bool is_unmapped =
+        symbol->counted_in == program && home && home->file->is_c && is_main_source(home->file);
     struct tally **link = &symbol->tallies;
 
     symbol->counted_in = program;
