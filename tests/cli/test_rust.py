@@ -186,8 +186,8 @@ def kept_lines(path, text):
     [
         "#[test]\nfn t() {\n    let brace = '}';\n}\n",
         '#[tokio::test(flavor = "x")]\n#[ignore]\nasync fn t() { "}"; }\n',
-        "#[cfg(test)]\npub(crate) mod t {\n    fn f<'a>(_: &'a u8) { r#\"}\"#; /* /* } */ } */ }\n}\n",
-        "#[cfg(all(test, unix))]\nimpl A {\n    fn f(_: [u8; 2]) {}\n}\n",
+        "#[cfg(test)]\npub mod t {\n    fn f<'a>(_: &'a u8) { r#\"}\"#; /* /* } */ } */ }\n}\n",
+        "#[cfg(all(test, unix))]\npub(crate) mod A {\n    fn f(_: [u8; 2]) {}\n}\n",
         "#[cfg(test)]\nuse a::{b, c};\n",
         "#[cfg(test)]\nE::A { n } | E::B { n } => {\n    n\n}\n",
     ],

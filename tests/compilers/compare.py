@@ -133,7 +133,7 @@ def build_xxhash(build: Build) -> None:
 
 
 def covfold_sources() -> tuple[list[Path], list[str]]:
-    """And flags. Needs the configured tree in build/, and a compiler that finds the system's libraries."""
+    """And flags. Needs the tree configured in build/, and a compiler that finds its libraries."""
     makefile = (TOP / "build/Makefile").read_text()
     settings = re.findall(r"^(?:LIBS|(?!CMOCKA)\w+_(?:CFLAGS|LIBS)) = (.*)", makefile, re.M)
     flags = [word for word in " ".join(settings).split() if word.startswith(("-I", "-l", "-L"))]
