@@ -184,12 +184,12 @@ def differences(build: Build, covfold: str) -> tuple[str, list[str]]:
     expected = tracefile("merge", "export.json")
     found = tracefile("capture", ".", "--external", "--no-markers")
     plain = run([covfold, "capture", ".", "-q", "--external", "--no-markers"], build.directory)
-    counts = [
+    theirs, ours = [
         counts_in(with_plain_paths(t, build.directory))
         for t in (export(build, "-format=lcov"), plain)
     ]
     return expected, [
-        *difflib.unified_diff(*counts, "llvm-cov's tracefile", "covfold", n=0),
+        *difflib.unified_diff(theirs, ours, "llvm-cov's tracefile", "covfold", n=0),
         *difflib.unified_diff(
             expected.split("\n"), found.split("\n"), "llvm-cov's JSON", "covfold"
         ),
