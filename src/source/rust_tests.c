@@ -92,7 +92,7 @@ static bool marks_test(struct span attribute)
 
     if (span_equal(name, SPAN("cfg")))
         return take_if(&attribute, "(") && needs_test(attribute, 0);
-    while (take_if(&attribute, ":") && take_if(&attribute, ":"))
+    for (attribute = span_trim(attribute); span_take_prefix(&attribute, SPAN("::"));)
         name = take_token(&attribute);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (span_equal(name, span_of(names[i])))

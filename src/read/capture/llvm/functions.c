@@ -53,8 +53,9 @@ static bool count_by(struct worker *worker, const struct symbol *symbol, const s
     sum->counters = memset(room, 0, counters_size + sum->bits_size);
     sum->bits = room + counters_size;
     /* Pooled bits might show a condition to matter that no run of this function did. */
-    struct function_runs counters = { .counters = sum->counters,
-                                      .counter_count = sum->counter_count };
+    struct function_runs counters = *sum;
+
+    counters.bits_size = 0;
 
     for (const struct tally *tally = symbol->tallies; tally; tally = tally->next) {
         bool is_own = is_at_home(tally, worker->definition);

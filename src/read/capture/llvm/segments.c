@@ -132,11 +132,12 @@ static struct segment segment_in(const struct region_sum *region, position start
 static void resume(struct sweep *sweep, const struct region_sum *region, position start)
 {
     struct segment segment = segment_in(region, start);
-    const struct segment *last =
-        sweep->segments->count > 0 ? &sweep->segments->items[sweep->segments->count - 1] : NULL;
+    size_t count = sweep->segments->count;
+    struct segment last =
+        count > 0 ? sweep->segments->items[count - 1] : (struct segment){ .begins_region = true };
 
-    if (!region || !last || last->begins_region || last->has_count != segment.has_count ||
-        last->count != segment.count)
+    if (!region || last.begins_region || last.has_count != segment.has_count ||
+        last.count != segment.count)
         VEC_PUSH(*sweep->segments, segment);
 }
 

@@ -98,9 +98,9 @@ static bool fill_unit(struct finding *finding, struct unit *unit, const struct f
         unit->file_count = paths.count;
         unit->files = arena_alloc(&finding->program->arena, paths.count * sizeof *unit->files);
         unit->files[0] = (struct unit_file){ 0 };
+        for (size_t i = 1; i < unit->file_count; i++)
+            unit->files[i] = find_file(finding, &listed, paths.items[i], &starts);
     }
-    for (size_t i = 1; i < unit->file_count; i++)
-        unit->files[i] = find_file(finding, &listed, paths.items[i], &starts);
     starts_free(&starts);
     object_records_free(&listed);
     strings_free(&paths);
