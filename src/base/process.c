@@ -152,6 +152,15 @@ static bool open_pipe(bool we_write, struct pollfd *ours, int *theirs)
     return !we_write || fcntl(ours->fd, F_SETFL, O_NONBLOCK) == 0;
 }
 
+bool process_wait(const struct runtime *rt, pid_t child, struct reply *reply)
+{
+    int status = staging_wait(rt->staging, child);
+
+    reply->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    reply->status = WIFSIGNALED(status) ? -1 : WEXITSTATUS(status);
+    return reply->status == 0;
+}
+
 bool process_run(const struct runtime *rt, const struct launch *launch, struct span request,
                  struct reply *reply)
 {
@@ -170,13 +179,7 @@ bool process_run(const struct runtime *rt, const struct launch *launch, struct s
     if (reply->unstarted)
         return false;
 
-    int status = staging_wait(rt->staging, child);
-
-    if (WIFSIGNALED(status))
-        reply->signal = WTERMSIG(status);
-    else
-        reply->status = WEXITSTATUS(status);
-    return reply->status == 0;
+    return process_wait(rt, child, reply);
 }
 
 char *reply_failure(const struct reply *reply)

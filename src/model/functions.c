@@ -136,13 +136,11 @@ static bool has_later_lines(const struct joining *joining, size_t first, size_t 
 
     if (record->end_line > 0)
         return record->end_line > record->line;
-    size_t next = section_seek_line(section, record->line + 1);
-
-    return next < section->lines.count && section->lines.items[next].number == record->line + 1 &&
+    return section_find_line(section, record->line + 1) &&
            (end == joining->count || joining->records[end].line > record->line + 1);
 }
 
-/* A tail of a name, and the first record on a line that has it. */
+/* A tail of a name, and the record that leads those on a line that have it. */
 struct tail {
     struct name text;
     size_t record;
@@ -237,12 +235,13 @@ struct counted_functions functions_of(const struct section *section,
 {
     struct joining joining = { section, section->functions.items, section->functions.count, NULL };
 
-    if (file->is_rust)
+    if (file->is_rust) {
         join_rust(&joining, file->spelling, diag);
-    else if (joining.count > 1)
+    } else if (joining.count > 1) {
         join_by_symbol(&joining, file->is_c);
-    if (!file->is_rust && mixes_symbols_and_names(joining.records, joining.count))
-        join_by_demangled_name(&joining, file->spelling, diag);
+        if (mixes_symbols_and_names(joining.records, joining.count))
+            join_by_demangled_name(&joining, file->spelling, diag);
+    }
     return joining.leaders ? combine_sets(&joining)
                            : (struct counted_functions){ joining.records, joining.count, NULL };
 }

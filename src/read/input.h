@@ -6,6 +6,10 @@
 
 enum { LONGEST_PATH = 4096 };
 
+#define NEGATIVE_COUNTS                                                                            \
+    "negative counts are taken as 0; if the program has threads, compile it with "                 \
+    "-fprofile-update=atomic"
+
 struct input {
     struct diag *diag;
     struct project *project;

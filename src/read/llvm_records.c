@@ -7,9 +7,7 @@ static uint64_t not_negative(struct input *input, uint64_t count)
 {
     if (LIKELY(count < INT64_MAX))
         return count;
-    diag_warn(input->diag, FAULT_NEGATIVE, (struct place){ .file = input->name },
-              "negative counts are taken as 0; if the program has threads, compile it with "
-              "-fprofile-update=atomic");
+    diag_warn(input->diag, FAULT_NEGATIVE, (struct place){ .file = input->name }, NEGATIVE_COUNTS);
     return 0;
 }
 

@@ -94,10 +94,7 @@ static bool marks_test(struct span attribute)
         return take_if(&attribute, "(") && needs_test(attribute, 0);
     for (attribute = span_trim(attribute); span_take_prefix(&attribute, SPAN("::"));)
         name = take_token(&attribute);
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (span_equal(name, span_of(names[i])))
-            return true;
-    return false;
+    return span_is_one_of(name, names, COUNT_OF(names));
 }
 
 static bool take_attribute(struct span *rest, struct span *attribute)
@@ -116,10 +113,7 @@ static bool is_item(struct span word)
     static const char *const words[] = { "async", "const",  "enum",   "extern", "fn",   "impl",
                                          "let",   "static", "struct", "trait",  "type", "unsafe" };
 
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (span_equal(word, span_of(words[i])))
-            return true;
-    return false;
+    return span_is_one_of(word, words, COUNT_OF(words));
 }
 
 /* The file of #[path = "FILE"], whose text the outline's code has not; or else `otherwise`. */

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tarfile
 from collections import Counter
 from pathlib import Path
 
@@ -42,6 +43,12 @@ def build(name="p", directory=".", source=None, compiler="gcc", runs=1, text=PRO
     run(compiler, "--coverage", f"./{name}.o", "-o", "program", cwd=directory)
     for _ in range(runs):
         run("./program", cwd=directory)
+
+
+def unpack(archive):
+    with tarfile.open(archive) as tar:
+        for entry in tar:
+            write(entry.name, tar.extractfile(entry).read())
 
 
 def script(path, body):

@@ -4,11 +4,10 @@ import importlib.util
 import os
 import shutil
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
-from capture_support import LINES, NO_TOOLS, build, capture, parse
+from capture_support import LINES, NO_TOOLS, build, capture, parse, unpack
 from support import COVFOLD, ROOT, covfold, records, run, section, totals, write
 
 COMPILERS = ROOT / "tests" / "compilers"
@@ -26,9 +25,7 @@ def test_the_systems_compilers(compiler):
 
 @pytest.mark.parametrize("archive", sorted(COMPILERS.glob("objects/*")), ids=lambda path: path.name)
 def test_objects_of_other_compilers(archive):
-    with tarfile.open(archive) as tar:
-        for entry in tar:
-            write(entry.name, tar.extractfile(entry).read())
+    unpack(archive)
     references = sorted(Path.cwd().glob("*/*.info"))
     assert len(references) == 6
     for reference in references:

@@ -3,11 +3,10 @@
 import os
 import shutil
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
-from capture_support import NO_TOOLS, capture, follow_recipe, parse, script
+from capture_support import NO_TOOLS, capture, follow_recipe, parse, script, unpack
 from support import COVFOLD, ROOT, covfold, run, totals, write
 
 COMPILERS = ROOT / "tests" / "compilers"
@@ -55,9 +54,7 @@ def test_the_systems_clang():
 
 @pytest.mark.parametrize("archive", sorted(COMPILERS.glob("profiles/*")), ids=lambda p: p.name)
 def test_programs_of_other_compilers(archive):
-    with tarfile.open(archive) as tar:
-        for entry in tar:
-            write(entry.name, tar.extractfile(entry).read())
+    unpack(archive)
     shutil.copytree(COMPILERS / "programs/llvm", ".", dirs_exist_ok=True)
     found = covfold("capture", ".", "--dialect", "2.5", env=NO_TOOLS).stdout
     assert found.replace(f"SF:{Path.cwd()}/", "SF:") == Path("expected.info").read_text()

@@ -17,8 +17,9 @@ import sys
 import tarfile
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Iterable, Optional
 
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
@@ -194,16 +195,28 @@ def record(archive: Path, files: dict[str, bytes]) -> None:
             tar.addfile(entry, io.BytesIO(content))
 
 
-def compare(compiler: Compiler, options: argparse.Namespace, work: Path) -> bool:
+def build_once(directory: Path, build: Callable[[], None]) -> None:
+    if not (directory / "done").exists():
+        shutil.rmtree(directory, ignore_errors=True)
+        directory.mkdir(parents=True)
+        build()
+        (directory / "done").touch()
+
+
+def print_verdict(subject: str, expected: str, diff: list[str]) -> None:
+    print(subject, expected.count("\n"), "records:", "DIFFERENT" if diff else "same")
+    print(*(line.rstrip() + "\n" for line in diff[:40]), sep="", end="", flush=True)
+
+
+def compare(command: str, options: argparse.Namespace, work: Path) -> bool:
+    compiler = Compiler(command, options.emulator.split())
     name, agreed, files = compiler.name, True, {}
     for source in options.sources.split(","):
         for level in options.levels.split(","):
             directory = work / name / f"{source}-O{level}"
-            if not (directory / "done").exists():
-                shutil.rmtree(directory, ignore_errors=True)
-                directory.mkdir(parents=True)
-                SOURCES[source](Build(compiler, f"-O{level}", directory))
-                (directory / "done").touch()
+            build_once(
+                directory, partial(SOURCES[source], Build(compiler, f"-O{level}", directory))
+            )
             for path in directory.glob("*.gc??"):
                 files[f"{directory.name}/{path.name}"] = path.read_bytes()
             for mode in MODES:
@@ -211,34 +224,41 @@ def compare(compiler: Compiler, options: argparse.Namespace, work: Path) -> bool
                 expected = capture(options.covfold, directory, mode, gcov)
                 files[f"{directory.name}/{mode}.info"] = expected.encode(errors="surrogateescape")
                 diff = differences(name, expected, capture(options.covfold, directory, mode))
-                verdict = "DIFFERENT" if diff else "same"
-                print(name, directory.name, mode, expected.count("\n"), "records:", verdict)
-                print(*(line.rstrip() + "\n" for line in diff[:40]), sep="", end="", flush=True)
+                print_verdict(f"{name} {directory.name} {mode}", expected, diff)
                 agreed &= not diff
     if options.record:
         record(HERE / "objects" / f"{name}.tar.xz", files)
     return agreed
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_for(
+    about: Optional[str], sources: Iterable[str], levels: str
+) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=about)
     parser.add_argument("compilers", metavar="COMPILER", nargs="+")
     parser.add_argument("--covfold", default=os.environ.get("COVFOLD", f"{TOP}/build/covfold"))
-    parser.add_argument("--sources", default="small", help=f"some of {','.join(SOURCES)}")
-    parser.add_argument("--levels", default="0,g,2", help="of optimisation")
-    parser.add_argument("--emulator", default="", help="runs the programs of a cross compiler")
+    parser.add_argument("--sources", default="small", help=f"some of {','.join(sources)}")
+    parser.add_argument("--levels", default=levels, help="of optimisation")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build in DIR, and only once")
     parser.add_argument(
-        "--record", action="store_true", help="save the objects and gcov's results for the tests"
+        "--record", action="store_true", help="save builds and results for the tests"
     )
-    options = parser.parse_args()
+    return parser
+
+
+def compare_each(
+    options: argparse.Namespace, agrees: Callable[[str, argparse.Namespace, Path], bool]
+) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(options.keep or scratch).resolve()
-        results = [
-            compare(Compiler(compiler, options.emulator.split()), options, work)
-            for compiler in options.compilers
-        ]
+        results = [agrees(compiler, options, work) for compiler in options.compilers]
     sys.exit(0 if all(results) else 1)
+
+
+def main() -> None:
+    parser = parser_for(__doc__, SOURCES, "0,g,2")
+    parser.add_argument("--emulator", default="", help="runs the programs of a cross compiler")
+    compare_each(parser.parse_args(), compare)
 
 
 if __name__ == "__main__":

@@ -8,12 +8,10 @@ llvm-cov's tracefile, and all records those that covfold reads from its JSON.
 
 import argparse
 import difflib
-import os
 import re
 import shutil
-import sys
-import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Callable
 
@@ -22,7 +20,11 @@ from compare import (
     HERE,
     TOP,
     Compiler,
+    build_once,
+    compare_each,
     covfold_sources,
+    parser_for,
+    print_verdict,
     record,
     run,
     write_hash_program,
@@ -215,37 +217,14 @@ def compare(compiler: str, options: argparse.Namespace, work: Path) -> bool:
     for source in (source for source in options.sources.split(",") if source in recipes):
         for level in options.levels.split(","):
             build = Build(compiler, level, work / name / f"{source}-O{level}")
-            if not (build.directory / "done").exists():
-                shutil.rmtree(build.directory, ignore_errors=True)
-                build.directory.mkdir(parents=True)
-                recipes[source](build)
-                (build.directory / "done").touch()
+            build_once(build.directory, partial(recipes[source], build))
             expected, diff = differences(build, options.covfold)
-            verdict = "DIFFERENT" if diff else "same"
-            print(name, build.directory.name, expected.count("\n"), "records:", verdict)
-            print(*(line.rstrip() + "\n" for line in diff[:40]), sep="", end="", flush=True)
+            print_verdict(f"{name} {build.directory.name}", expected, diff)
             agreed &= not diff
             if options.record and (source, level) == ("small", "0"):
                 record(HERE / "profiles" / f"{name}.tar.xz", files_for_tests(build, expected))
     return agreed
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("compilers", metavar="COMPILER", nargs="+")
-    parser.add_argument("--covfold", default=os.environ.get("COVFOLD", f"{TOP}/build/covfold"))
-    parser.add_argument("--sources", default="small", help=f"of {','.join(OF_CLANG | OF_RUSTC)}")
-    parser.add_argument("--levels", default="0,2", help="of optimisation")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="build in DIR, and only once")
-    parser.add_argument(
-        "--record", action="store_true", help="save the small build and its result for the tests"
-    )
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        work = Path(options.keep or scratch).resolve()
-        results = [compare(compiler, options, work) for compiler in options.compilers]
-    sys.exit(0 if all(results) else 1)
-
-
 if __name__ == "__main__":
-    main()
+    compare_each(parser_for(__doc__, OF_CLANG | OF_RUSTC, "0,2").parse_args(), compare)

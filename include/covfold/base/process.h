@@ -33,6 +33,8 @@ struct reply {
     int status;            /* that it exited with, or -1 */
 };
 
+/* Waits for a program that was started, and notes how it ended. Returns whether with status 0. */
+bool process_wait(const struct runtime *rt, pid_t child, struct reply *reply);
 /* Sends `request` to its standard input and waits for its end. Returns whether it exited with
  * status 0. */
 bool process_run(const struct runtime *rt, const struct launch *launch, struct span request,

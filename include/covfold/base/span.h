@@ -51,6 +51,14 @@ static inline bool span_equal(struct span a, struct span b)
     return a.size == b.size && span_starts_with(a, b);
 }
 
+static inline bool span_is_one_of(struct span word, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (span_equal(word, span_of(words[i])))
+            return true;
+    return false;
+}
+
 static inline bool span_is_any_case(struct span text, const char *word)
 {
     return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;

@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "../input.h"
 #include "covfold/base/files.h"
 #include "covfold/base/parallel.h"
 #include "direct/direct.h"
@@ -90,9 +91,7 @@ static void report_counts(const struct capture *capture, const struct object *ob
                           const struct object_records *records)
 {
     if (records->negative_counts)
-        diag_warn(capture->diag, FAULT_NEGATIVE, object_place(object),
-                  "negative counts are taken as 0; if the program has threads, compile it with "
-                  "-fprofile-update=atomic");
+        diag_warn(capture->diag, FAULT_NEGATIVE, object_place(object), NEGATIVE_COUNTS);
     if (records->estimated.size > 0)
         diag_note(capture->diag, FAULT_NEGATIVE, object_place(object),
                   "the counts of %.*s do not add up, and are estimates, as llvm-cov's are; Clang "

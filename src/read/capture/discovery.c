@@ -36,18 +36,20 @@ static char *with_suffix(const char *path, const char *suffix)
     return xformat("%.*s%s", (int)(strlen(path) - strlen(NOTES)), path, suffix);
 }
 
-/* The suffixes of the files to list: one, or two. */
+/* The suffixes of the files to list: up to three. */
 struct kinds {
-    const char *suffixes[2];
+    const char *suffixes[3];
     struct llvm_search *llvm; /* gets the files that may be LLVM's, unless it is NULL */
 };
 
 static bool is_of_kinds(const void *context, struct span name)
 {
-    const char *const *suffixes = ((const struct kinds *)context)->suffixes;
+    const struct kinds *kinds = context;
 
-    return span_ends_with(name, span_of(suffixes[0])) ||
-           (suffixes[1] && span_ends_with(name, span_of(suffixes[1])));
+    for (size_t i = 0; i < COUNT_OF(kinds->suffixes) && kinds->suffixes[i]; i++)
+        if (span_ends_with(name, span_of(kinds->suffixes[i])))
+            return true;
+    return false;
 }
 
 static bool is_any_file(const void *context, struct span name)
@@ -107,37 +109,41 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
     return true;
 }
 
-/* It may be one for optimisation, which no test would write again. */
-static void note_merged_profiles(struct diag *diag, const struct capture_options *options,
-                                 const char *directory)
+/* One may be for optimisation, which no test would write again. */
+static void spare_merged_profiles(struct diag *diag, struct strings *files)
 {
-    struct strings files = { 0 };
+    size_t kept = 0;
 
-    list_files(diag, options, directory, (struct kinds){ .suffixes = { MERGED_PROFILE } }, &files);
-    for (size_t i = 0; i < files.count; i++)
-        diag_note(diag, FAULT_UNUSED, (struct place){ .file = files.items[i] },
+    for (size_t i = 0; i < files->count; i++) {
+        if (!has_suffix(files->items[i], MERGED_PROFILE)) {
+            files->items[kept++] = files->items[i];
+            continue;
+        }
+        diag_note(diag, FAULT_UNUSED, (struct place){ .file = files->items[i] },
                   "this merged profile is not deleted, and a capture reads it while there is "
                   "no " RAW_PROFILE " file");
-    strings_free(&files);
+        free(files->items[i]);
+    }
+    files->count = kept;
 }
 
 bool counter_files_find(struct diag *diag, const struct capture_options *options,
                         struct strings *files)
 {
-    const struct kinds kinds = { .suffixes = { COUNTERS,
-                                               options->knows_project ? RAW_PROFILE : NULL } };
-
     for (size_t i = 0; i < options->directories.count; i++) {
         const char *operand = options->directories.items[i];
+        const struct kinds kinds = {
+            .suffixes = { COUNTERS, options->knows_project ? RAW_PROFILE : NULL,
+                          options->knows_project && is_directory(operand) ? MERGED_PROFILE : NULL }
+        };
 
         if (access(operand, F_OK) != 0 && errno == ENOENT)
             diag_warn(diag, FAULT_MISSING, (struct place){ .file = operand },
                       "there is no such directory, so it has no counters");
         else if (!list_files(diag, options, operand, kinds, files))
             return false;
-        if (options->knows_project && is_directory(operand))
-            note_merged_profiles(diag, options, operand);
     }
+    spare_merged_profiles(diag, files);
     return !diag_stopped(diag);
 }
 

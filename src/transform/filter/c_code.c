@@ -11,14 +11,6 @@ static struct span take_word(struct span *rest)
     return word;
 }
 
-static bool is_one_of(struct span word, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (span_equal(word, span_of(words[i])))
-            return true;
-    return false;
-}
-
 static bool ends_with_any(struct span text, const char *characters)
 {
     return text.size > 0 && span_find(span_of(characters), span_after(text, text.size - 1));
@@ -40,7 +32,7 @@ static bool take_condition(struct statement *statement, struct span *rest)
     struct span word = take_word(rest);
 
     if (word.size > 0)
-        return is_one_of(word, keywords, COUNT_OF(keywords));
+        return span_is_one_of(word, keywords, COUNT_OF(keywords));
     if (span_take_prefix(rest, SPAN("->")) || span_take_prefix(rest, SPAN("<<")) ||
         (statement->angles == 0 && span_take_prefix(rest, SPAN(">>"))))
         return false;
@@ -166,7 +158,7 @@ const char *c_head_of_empty_function(const struct outline *code, const char *bra
     for (struct span rest = span_between(head, end); rest.size > 0;) {
         struct span word = take_word(&rest);
 
-        if (is_one_of(word, statements, COUNT_OF(statements)))
+        if (span_is_one_of(word, statements, COUNT_OF(statements)))
             return NULL;
         rest = span_after(rest, word.size == 0);
     }

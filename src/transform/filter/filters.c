@@ -291,9 +291,10 @@ bool filters_apply(const struct runtime *rt, const struct filter_options *option
         return false;
     bool has_dropped = drops_records(options) && filter_files(rt, options, sources, coverage);
 
+    if (diag_stopped(rt->diag))
+        return false;
     coverage->fold_aliases |= options->on[FILTER_FUNCTION];
-    if (diag_stopped(rt->diag) ||
-        !(has_dropped || options->checksums || options->on[FILTER_FUNCTION]))
-        return !diag_stopped(rt->diag);
+    if (!has_dropped && !options->checksums && !options->on[FILTER_FUNCTION])
+        return true;
     return coverage_finish(coverage, rt);
 }

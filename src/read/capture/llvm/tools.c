@@ -1,8 +1,6 @@
 /* Has llvm-profdata merge the profiles, and reads what llvm-cov exports. */
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "../../formats.h"
@@ -150,16 +148,13 @@ static void read_export(struct exporting *work, const char *tool, int output, pi
         llvm_json_read(&input);
     stream_close(input.stream);
     root_index_free(&input.root_index);
-    int status = staging_wait(build->rt->staging, child);
+    bool has_ended_well = process_wait(build->rt, child, &work->reply);
 
     read_text_file(work->log, SETTINGS_LIMIT, &work->reply.errors);
-    if (status == 0)
+    if (has_ended_well)
         pass_on_mismatch(work);
-    if (status == 0 || diag_stopped(input.diag))
+    if (has_ended_well || diag_stopped(input.diag))
         return;
-    work->reply = (struct reply){ work->reply.output, work->reply.errors,
-                                  .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                                  .status = WIFEXITED(status) ? WEXITSTATUS(status) : -1 };
     char *cause = reply_failure(&work->reply);
 
     diag_error(input.diag, FAULT_GCOV, NOWHERE, "%s %s; " NAME_THE_TOOL, tool, cause);
