@@ -117,6 +117,13 @@ def test_programs_without_profiles():
     assert lines_of("build", "--all") == {"p.c": MISSED}
 
 
+def test_zeroing_one_file_deletes_no_other():
+    for name in ("p.gcda", "p.profraw", "q.gcda", "q.profraw"):
+        write(name, "")
+    covfold("capture", "-z", "p.gcda", "q.profraw")
+    assert sorted(os.listdir()) == ["p.profraw", "q.gcda"]
+
+
 def test_the_default_name_of_a_profile_draws_a_note():
     build(runs=0)
     build("q", text="int main(void) { return 0; }\n", runs=0)

@@ -30,9 +30,14 @@ static bool has_suffix(const char *path, const char *suffix)
     return span_ends_with(span_of(path), span_of(suffix));
 }
 
+static bool is_gcov_file(const char *path)
+{
+    return has_suffix(path, NOTES) || has_suffix(path, COUNTERS);
+}
+
 static char *with_suffix(const char *path, const char *suffix)
 {
-    assert(has_suffix(path, NOTES) || has_suffix(path, COUNTERS));
+    assert(is_gcov_file(path));
     return xformat("%.*s%s", (int)(strlen(path) - strlen(NOTES)), path, suffix);
 }
 
@@ -76,7 +81,7 @@ static bool list_files(struct diag *diag, const struct capture_options *options,
                                    .shallow = options->no_recursion,
                                    .follow_links = options->follow_links };
     const struct place place = { .file = operand };
-    bool is_of_gcov = has_suffix(operand, NOTES) || has_suffix(operand, COUNTERS);
+    bool is_of_gcov = is_gcov_file(operand);
     struct stat status;
 
     if (stat(operand, &status) != 0)
@@ -132,11 +137,12 @@ bool counter_files_find(struct diag *diag, const struct capture_options *options
 {
     for (size_t i = 0; i < options->directories.count; i++) {
         const char *operand = options->directories.items[i];
-        const struct kinds kinds = {
-            .suffixes = { COUNTERS, options->knows_project ? RAW_PROFILE : NULL,
-                          options->knows_project && is_directory(operand) ? MERGED_PROFILE : NULL }
-        };
+        struct kinds kinds = { .suffixes = { COUNTERS } };
 
+        if (options->knows_project && is_directory(operand))
+            kinds = (struct kinds){ .suffixes = { COUNTERS, RAW_PROFILE, MERGED_PROFILE } };
+        else if (options->knows_project && !is_gcov_file(operand))
+            kinds = (struct kinds){ .suffixes = { RAW_PROFILE } };
         if (access(operand, F_OK) != 0 && errno == ENOENT)
             diag_warn(diag, FAULT_MISSING, (struct place){ .file = operand },
                       "there is no such directory, so it has no counters");
