@@ -36,11 +36,13 @@ libcovfold_a_SOURCES = \
 	src/model/grouping.c \
 	src/model/history.c \
 	src/model/line_set.c \
+	src/model/meaning.c \
 	src/model/records.c \
 	src/model/rival_branches.c src/model/rival_branches.h \
 	src/model/running_blocks.c src/model/running_blocks.h \
 	src/model/table.h \
 	src/model/totals.c \
+	src/source/complexity.c \
 	src/source/function_ends.c \
 	src/source/function_groups.c \
 	src/source/generated.c \
@@ -181,6 +183,7 @@ libcovfold_a_SOURCES = \
 	src/transform/tests/choice.c \
 	src/transform/unloaded.c \
 	src/write/annotations.c \
+	src/write/annotator.c src/write/annotator.h \
 	src/write/badge.c \
 	src/write/cobertura/class.c src/write/cobertura/class.h \
 	src/write/cobertura/document.c \
@@ -194,16 +197,21 @@ libcovfold_a_SOURCES = \
 	src/write/line_branches.c src/write/line_branches.h \
 	src/write/markdown.c \
 	src/write/outputs.c \
+	src/write/own_records.c src/write/own_records.h \
+	src/write/quoter.c src/write/quoter.h \
+	src/write/sentences.c src/write/sentences.h \
+	src/write/shortfalls.c src/write/shortfalls.h \
 	src/write/site/assets.c src/write/site/assets.h \
 	src/write/site/catalogue.c src/write/site/catalogue.h \
 	src/write/site/context.h \
 	src/write/site/embedded.h \
-	src/write/site/listing/annotations.c src/write/site/listing/annotations.h \
 	src/write/site/listing/change_marks.c src/write/site/listing/change_marks.h \
 	src/write/site/listing/gap_map.c src/write/site/listing/gap_map.h \
 	src/write/site/listing/line_column.h \
 	src/write/site/listing/listing.c src/write/site/listing/listing.h \
+	src/write/site/listing/marks.c src/write/site/listing/marks.h \
 	src/write/site/listing/outcomes.c src/write/site/listing/outcomes.h \
+	src/write/site/listing/page_outline.c src/write/site/listing/page_outline.h \
 	src/write/site/listing/source_page.c src/write/site/listing/source_page.h \
 	src/write/site/listing/syntax.c src/write/site/listing/syntax.h \
 	src/write/site/listing/test_sets.c src/write/site/listing/test_sets.h \

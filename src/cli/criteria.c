@@ -24,12 +24,12 @@ struct judging {
     VEC(struct part) parts;
 
     /* The options of the built-ins. */
-    bool signs_off, checks[METRICS];
-    double thresholds[METRICS];
+    bool signs_off, checks[LCOV_METRICS];
+    double thresholds[LCOV_METRICS];
 };
 
 struct counts {
-    uint64_t of[METRICS][CHANGE_KINDS];
+    uint64_t of[LCOV_METRICS][CHANGE_KINDS];
     struct totals totals;
 };
 
@@ -98,7 +98,7 @@ static void count_file(struct tally *tally, const struct file *file)
 
     tally->file = file;
     file_each_record(subject->coverage, subject->changes, file, count_record, tally);
-    for (enum metric metric = 0; subject->changes && metric < METRICS; metric++)
+    for (enum metric metric = 0; subject->changes && metric < LCOV_METRICS; metric++)
         for (enum change gone = CHANGE_EXCLUDED_MISSED; gone < CHANGE_KINDS; gone++)
             tally->counts.of[metric][gone] +=
                 changes_of_file(subject->changes, file)->counts.of[metric][gone];
@@ -138,7 +138,7 @@ static void add_data(struct buffer *out, const struct tally *tally)
     const struct judging *work = tally->work;
 
     json_put_start(out, NULL, '{');
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         if (work->is_genhtml && tally->counts.totals.of[metric].found == 0)
             continue;
         json_put_start(out, key_of(work, metric), '{');
@@ -184,7 +184,7 @@ static void ask_script(struct part *part, const struct tally *tally)
 
 static void ask_builtin(struct part *part, const struct judging *work, const struct counts *counts)
 {
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         const uint64_t *of = counts->of[metric];
         struct ratio ratio = counts->totals.of[metric];
         const char *joint = part->remark.size > 0 ? "; " : "";
@@ -242,11 +242,11 @@ static void add_directory(void *context, struct span name, const struct file *co
     add_part(context, LEVEL_DIRECTORY, name, files, count);
 }
 
-static bool read_thresholds(struct judging *work, const char *const percents[METRICS])
+static bool read_thresholds(struct judging *work, const char *const percents[LCOV_METRICS])
 {
     bool any = false;
 
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         const char *text = percents[metric];
 
         if (text && !parse_percent(text, &work->thresholds[metric]))
@@ -262,14 +262,14 @@ static bool read_builtin_options(struct judging *work)
 {
     const struct callback *script = &work->options->script;
     bool is_threshold = strcmp(script->builtin, "threshold") == 0;
-    const char *percents[METRICS] = { 0 };
-    struct builtin_option options[METRICS + 3] = {
+    const char *percents[LCOV_METRICS] = { 0 };
+    struct builtin_option options[LCOV_METRICS + 3] = {
         [METRIC_LINES] = { .name = "--line" },      [METRIC_FUNCTIONS] = { .name = "--function" },
         [METRIC_BRANCHES] = { .name = "--branch" }, [METRIC_CONDITIONS] = { .name = "--mcdc" },
         { "--signoff", .flag = &work->signs_off },  { "--suppress", .flag = &work->signs_off },
     };
 
-    for (enum metric metric = 0; metric < METRICS; metric++)
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++)
         if (is_threshold)
             options[metric].value = &percents[metric];
         else
@@ -278,7 +278,7 @@ static bool read_builtin_options(struct judging *work)
     bool ok = builtin_read_options(script, work->rt->diag, options, NULL) &&
               (!is_threshold || read_thresholds(work, percents));
 
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         bool is_asked = work->checks[metric] || percents[metric];
 
         if (is_asked && work->subject->coverage->totals.of[metric].found == 0)

@@ -76,6 +76,8 @@ static const struct option_spec gate_options[] = {
       .help = "the same for branches" },
     { "fail-under-conditions", 0, GATE(METRIC_CONDITIONS, GATE_TOGETHER),
       .help = "the same for MC/DC conditions" },
+    { "fail-under-regions", 0, GATE(METRIC_REGIONS, GATE_TOGETHER),
+      .help = "the same for regions, or Go's and Istanbul's statements" },
     { "fail-under-each-file", 0, GATE(METRIC_LINES, GATE_EACH_FILE),
       .help = "fail if under N% of any one file's lines are covered" },
     { "max-missed-lines", 0, GATE(METRIC_LINES, GATE_MISSED),

@@ -29,10 +29,19 @@ static bool narrate(const struct run *run, void (*narrator)(const struct run *ru
 
 /* Reading. */
 
+/* Not if all that the run does with them is write a plain tracefile. */
+static bool needs_regions(const struct job *job)
+{
+    return job->outputs.count != 1 || !job_output(job, &lcov_output) ||
+           job_dialect(job) == DIALECT_COVFOLD || job->narrator.finished ||
+           job->gates.fail_under[METRIC_REGIONS] > 0 || job->gates.narrow.count > 0;
+}
+
 static struct merge_options merge_options_of(const struct run *run)
 {
     struct merge_options merge = run->job->merge;
 
+    merge.drop[METRIC_REGIONS] |= !needs_regions(run->job);
     merge.keep_footprints = run->needs & (NEEDS_TESTS | NEEDS_INPUT_FOOTPRINTS);
     merge.tests_are_inputs = run->needs & NEEDS_INPUT_FOOTPRINTS;
     merge.forget_test_names |= !(run->needs & NEEDS_TEST_NAMES);

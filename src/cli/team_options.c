@@ -46,10 +46,10 @@ static bool option_sort(struct job *job, const char *value)
         }
     job->summary.order = strcmp(value, "missed") == 0 ? SORT_BY_MISSED : SORT_BY_NAME;
     return job->summary.order == SORT_BY_MISSED || strcmp(value, "name") == 0 ||
-           diag_fail(
-               job->diag, NOWHERE,
-               "--sort takes name, missed, lines, functions, branches or conditions, not '%s'",
-               value);
+           diag_fail(job->diag, NOWHERE,
+                     "--sort takes name, missed, lines, functions, branches, conditions or "
+                     "regions, not '%s'",
+                     value);
 }
 
 const struct option_spec listing_option_table[] = {

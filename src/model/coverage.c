@@ -38,6 +38,10 @@ static void drop_unwanted(struct draft *draft, const struct merge_options *merge
         draft->records.branches.count = 0;
     if (merge->drop[METRIC_CONDITIONS])
         draft->records.conditions.count = 0;
+    if (merge->drop[METRIC_REGIONS]) {
+        draft->records.regions.count = 0;
+        draft->traits &= ~TRAIT_REGIONS;
+    }
     if (merge->drop_checksums)
         draft->checksums.count = 0;
 }

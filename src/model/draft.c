@@ -55,11 +55,13 @@ void draft_clear(struct draft *draft)
     empty(&draft->records.functions.table);
     empty(&draft->records.branches.table);
     empty(&draft->records.conditions.table);
+    empty(&draft->records.regions.table);
     empty(&draft->checksums.table);
     empty(&draft->versions.table);
     empty(&draft->fingerprints.table);
     draft->excluded.ranges.count = 0;
     draft->has_unknown_text = false;
+    draft->traits = 0;
     draft->compacted_size = draft->name_bytes = 0;
     name_set_free(&draft->shared_names);
     arena_clear(&draft->names);

@@ -65,8 +65,9 @@ static void intern_records(struct file *file, struct section *records)
     }
     struct branch *branches = records->branches.items;
     for (size_t i = 0, count = records->branches.count; i < count; i++)
-        if (branches[i].label)
-            branches[i].label = file_intern(file, name_span(branches[i].label));
+        if (branch_label(&branches[i]))
+            branch_set_label(&branches[i],
+                             file_intern(file, name_span(branch_label(&branches[i]))));
     for (size_t i = 0; i < records->conditions.count; i++)
         records->conditions.items[i].text =
             file_intern(file, name_span(records->conditions.items[i].text));
@@ -124,6 +125,14 @@ static void note_lines(struct file *file, const struct section *records)
         file->line_print = print;
 }
 
+static bool has_run(const struct section *records)
+{
+    for (size_t i = 0; i < records->lines.count; i++)
+        if (records->lines.items[i].count > 0)
+            return true;
+    return false;
+}
+
 void file_add(struct file *file, struct draft *draft, const struct section_origin *origin,
               const struct merge_options *merge, uint32_t test)
 {
@@ -144,6 +153,9 @@ void file_add(struct file *file, struct draft *draft, const struct section_origi
     }
     file_note_blocks(file, &draft->records);
     section_merge(section, &draft->records);
+    file->traits |= draft->traits;
+    if (!(draft->traits & TRAIT_REGIONS) && !file->lacks_regions)
+        file->lacks_regions = has_run(&draft->records);
     file->has_unknown_text |= draft->has_unknown_text;
     file->has_fresh_counts |= !draft->has_unknown_text && draft->fingerprints.count == 0;
     file_merge_checksums(file, draft, origin->input);
@@ -175,6 +187,22 @@ static void finish_sections(struct file *file)
     for (size_t i = 0; i < kept; i++)
         name_set_add(&file->tests, &file->sections.items[i]->test);
     VEC_SORT(file->sections, compare_tests);
+}
+
+/* They would show code as missed that one of the runs went through. */
+static void drop_partial_regions(struct file *file, struct diag *diag)
+{
+    bool has_any = false;
+
+    for (size_t i = 0; i < file->sections.count; i++) {
+        has_any |= file->sections.items[i]->regions.count > 0;
+        table_shrink(&file->sections.items[i]->regions.table, 0);
+    }
+    file->traits &= ~TRAIT_REGIONS;
+    if (has_any)
+        diag_note(diag, FAULT_UNSUPPORTED, (struct place){ .file = file->path.text },
+                  "the regions of this file are left out, since some of its inputs have none; a "
+                  ".covfold file keeps them where a tracefile does not");
 }
 
 static struct section merge_sections(const struct file *file)
@@ -243,6 +271,8 @@ void file_finish(struct file *file, const struct coverage *coverage, struct diag
 {
     if (!file->path.text)
         name_file(file);
+    if (file->lacks_regions)
+        drop_partial_regions(file, diag);
     finish_sections(file);
     derive_all(file);
     counted_functions_free(&file->functions);

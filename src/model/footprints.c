@@ -53,7 +53,7 @@ static void mark_records(struct adding *adding, const struct section *records)
         uint64_t place = (uint64_t)it->block << 24 | it->id;
 
         if (it->count > 0 &&
-            (point = mark(adding, METRIC_BRANCHES, it->line, place, (uintptr_t)it->label)))
+            (point = mark(adding, METRIC_BRANCHES, it->line, place, (uintptr_t)branch_label(it))))
             point->branch = *it;
     }
     for (size_t i = 0; i < records->conditions.count; i++) {
@@ -62,6 +62,13 @@ static void mark_records(struct adding *adding, const struct section *records)
 
         if (it->count > 0 && (point = mark(adding, METRIC_CONDITIONS, it->line, place, it->sense)))
             point->condition = *it;
+    }
+    for (size_t i = 0; i < records->regions.count; i++) {
+        const struct region *it = &records->regions.items[i];
+
+        if (it->count > 0 &&
+            (point = mark(adding, METRIC_REGIONS, 0, it->text.start, it->text.end)))
+            point->region = *it;
     }
 }
 
@@ -100,6 +107,8 @@ const void *point_record(const struct point *point, const struct section *all)
         return FIND_RECORD(all->branches, &point->branch, branch_compare);
     case METRIC_CONDITIONS:
         return FIND_RECORD(all->conditions, &point->condition, condition_compare);
+    case METRIC_REGIONS:
+        return FIND_RECORD(all->regions, &point->region, region_compare);
     default:
         return section_is_empty(point->section) ? NULL : point->section;
     }

@@ -89,19 +89,26 @@ struct sharing {
     bool last_was_hit;
 };
 
-static void share_record(void *context, struct counted_record record)
+static struct share *add_to_group(const struct sharing *sharing, struct group *group,
+                                  enum metric metric, struct ratio part)
 {
-    struct sharing *sharing = context;
-    struct group *group = sharing->group_of(sharing->context, record.line);
-    struct ratio one = { record.is_hit, 1 };
-
     if (group->shares.count == 0 ||
         group->shares.items[group->shares.count - 1].file != sharing->file)
         VEC_PUSH(group->shares, (struct share){ .file = sharing->file });
     struct share *share = &group->shares.items[group->shares.count - 1];
 
-    ratio_add(&group->totals.of[record.metric], one);
-    ratio_add(&share->totals.of[record.metric], one);
+    ratio_add(&group->totals.of[metric], part);
+    ratio_add(&share->totals.of[metric], part);
+    return share;
+}
+
+static void share_record(void *context, struct counted_record record)
+{
+    struct sharing *sharing = context;
+    struct group *group = sharing->group_of(sharing->context, record.line);
+    struct share *share =
+        add_to_group(sharing, group, record.metric, (struct ratio){ record.is_hit, 1 });
+
     if (record.metric != METRIC_LINES)
         return;
     if (group != sharing->last_group || record.is_hit != sharing->last_was_hit)
@@ -114,8 +121,15 @@ static void share_record(void *context, struct counted_record record)
 void group_records(const struct coverage *coverage, const struct file *file,
                    struct group *(*group_of)(void *context, uint32_t line), void *context)
 {
-    file_each_record(coverage, NULL, file, share_record,
-                     &(struct sharing){ file, group_of, .context = context });
+    struct sharing sharing = { file, group_of, .context = context };
+
+    file_each_record(coverage, NULL, file, share_record, &sharing);
+    for (size_t i = 0; i < file->all->regions.count; i++) {
+        const struct region *region = &file->all->regions.items[i];
+
+        add_to_group(&sharing, group_of(context, line_of(region->text.start)), METRIC_REGIONS,
+                     region_share(region));
+    }
 }
 
 static int compare_groups(const void *left, const void *right)

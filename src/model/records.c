@@ -59,11 +59,13 @@ static inline int compare_branches(const void *a, const void *b)
         return left->line < right->line ? -1 : 1;
     if (left->block != right->block)
         return left->block < right->block ? -1 : 1;
-    if (LIKELY(left->label == right->label))
+    if (LIKELY(left->about == right->about))
         return (int)left->id - (int)right->id;
-    if (!left->label || !right->label)
-        return left->label ? 1 : -1;
-    return name_compare(left->label, right->label);
+    const struct name *first = branch_label(left), *second = branch_label(right);
+
+    if (first && second)
+        return name_compare(first, second);
+    return first ? 1 : second ? -1 : (int)left->id - (int)right->id;
 }
 
 int branch_compare(const void *a, const void *b)
@@ -75,8 +77,8 @@ static bool branches_alike(const void *a, const void *b)
 {
     const struct branch *left = a, *right = b;
 
-    return left->label == right->label && left->block == right->block &&
-           left->line == right->line && left->id == right->id;
+    return left->block == right->block && left->line == right->line && left->id == right->id &&
+           (LIKELY(left->about == right->about) || branch_label(left) == branch_label(right));
 }
 
 static void branch_combine(void *into, const void *from)
@@ -86,6 +88,8 @@ static void branch_combine(void *into, const void *from)
 
     sum->count = add_counts(sum->count, other->count);
     sum->flags |= other->flags;
+    if (branch_meaning(other) && sum->about != other->about)
+        sum->about = meanings_join(sum->about, other->about);
 }
 
 int condition_compare(const void *a, const void *b)
@@ -110,6 +114,24 @@ static void condition_combine(void *into, const void *from)
     sum->unreachable |= other->unreachable;
     if (name_compare(other->text, sum->text) < 0)
         sum->text = other->text;
+    sum->meaning = meanings_join(sum->meaning, other->meaning);
+}
+
+int region_compare(const void *a, const void *b)
+{
+    const struct region *left = a, *right = b;
+
+    return left->text.start != right->text.start ? COMPARE(left->text.start, right->text.start)
+                                                 : COMPARE(right->text.end, left->text.end);
+}
+
+static void region_combine(void *into, const void *from)
+{
+    struct region *sum = into;
+    const struct region *other = from;
+
+    sum->count = add_counts(sum->count, other->count);
+    sum->weight = MAX(sum->weight, other->weight);
 }
 
 #define KIND(type, ...)                                                                            \
@@ -119,6 +141,7 @@ static void condition_combine(void *into, const void *from)
 #define INTERNED_FUNCTIONS KIND(function, .compare = function_compare_interned)
 #define BRANCHES KIND(branch, .compare = compare_branches, .alike = branches_alike)
 #define CONDITIONS KIND(condition, .compare = condition_compare)
+#define REGIONS KIND(region, .compare = region_compare)
 
 void section_merge(struct section *into, const struct section *from)
 {
@@ -126,6 +149,7 @@ void section_merge(struct section *into, const struct section *from)
     table_merge(&into->functions.table, &from->functions.table, INTERNED_FUNCTIONS);
     table_merge(&into->branches.table, &from->branches.table, BRANCHES);
     table_merge(&into->conditions.table, &from->conditions.table, CONDITIONS);
+    table_merge(&into->regions.table, &from->regions.table, REGIONS);
 }
 
 void section_finish(struct section *section)
@@ -134,6 +158,7 @@ void section_finish(struct section *section)
     table_arrange(&section->functions.table, FUNCTIONS);
     table_settle(&section->branches.table, BRANCHES);
     table_settle(&section->conditions.table, CONDITIONS);
+    table_settle(&section->regions.table, REGIONS);
 }
 
 struct section section_copy(const struct section *section)
@@ -148,12 +173,12 @@ struct section section_copy(const struct section *section)
 size_t section_size(const struct section *section)
 {
     return section->lines.count + section->functions.count + section->branches.count +
-           section->conditions.count;
+           section->conditions.count + section->regions.count;
 }
 
 bool section_is_empty(const struct section *section)
 {
-    return section_size(section) == 0;
+    return section_size(section) == section->regions.count;
 }
 
 void section_free_records(struct section *section)
@@ -162,6 +187,7 @@ void section_free_records(struct section *section)
     free(section->functions.items);
     free(section->branches.items);
     free(section->conditions.items);
+    free(section->regions.items);
     *section = (struct section){ .test = section->test };
 }
 

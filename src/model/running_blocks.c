@@ -40,7 +40,7 @@ static struct clashes find_clashes(const struct section *section, size_t enough)
 static bool looks_like_v8(const struct section *section)
 {
     for (size_t i = 0; i < section->branches.count; i++)
-        if (section->branches.items[i].id != 0 || section->branches.items[i].label)
+        if (section->branches.items[i].id != 0 || branch_label(&section->branches.items[i]))
             return false;
     return true;
 }

@@ -8,14 +8,16 @@
 
 const char *metric_name(enum metric metric)
 {
-    static const char *const names[METRICS] = { "lines", "functions", "branches", "conditions" };
+    static const char *const names[METRICS] = { "lines", "functions", "branches", "conditions",
+                                                "regions" };
 
     return names[metric];
 }
 
 const char *metric_singular(enum metric metric)
 {
-    static const char *const names[METRICS] = { "line", "function", "branch", "condition" };
+    static const char *const names[METRICS] = { "line", "function", "branch", "condition",
+                                                "region" };
 
     return names[metric];
 }
@@ -48,6 +50,8 @@ struct totals section_totals(const struct section *section, bool fold_aliases)
         const struct condition *condition = &section->conditions.items[i];
         count(&totals.of[METRIC_CONDITIONS], !condition->unreachable, condition->count);
     }
+    for (size_t i = 0; i < section->regions.count; i++)
+        ratio_add(&totals.of[METRIC_REGIONS], region_share(&section->regions.items[i]));
     return totals;
 }
 
@@ -108,6 +112,6 @@ void json_put_ratio(struct buffer *out, const char *key, struct ratio ratio)
 void json_put_totals(struct buffer *out, const struct totals *totals)
 {
     for (enum metric metric = 0; metric < METRICS; metric++)
-        if (metric != METRIC_CONDITIONS || totals->of[metric].found > 0)
+        if (metric < METRIC_CONDITIONS || totals->of[metric].found > 0)
             json_put_ratio(out, metric_name(metric), totals->of[metric]);
 }

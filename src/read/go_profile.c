@@ -4,8 +4,8 @@
  *     IMPORT-PATH:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT
  *
  * With -coverpkg, each test binary repeats every block, and the repeats add up. A line has the
- * largest count of the blocks that span it. Each "mode:" begins a profile of its own, so that
- * joined files give what they give apart. */
+ * largest count of the blocks that span it, and each block is a region. Each "mode:" begins a
+ * profile of its own, so that joined files give what they give apart. */
 #include "formats.h"
 
 enum { STEP = 64 << 10, LONGEST_LINE = 2 * LONGEST_PATH };
@@ -13,6 +13,7 @@ enum { STEP = 64 << 10, LONGEST_LINE = 2 * LONGEST_PATH };
 struct block {
     uint32_t first, last, columns[2];
     uint64_t count;
+    uint32_t statements;
 };
 
 struct source {
@@ -76,11 +77,18 @@ static void add_source(struct reader *reader, struct source *source)
     fold_repeats(source);
     for (size_t i = 0; i < source->blocks.count; i++) {
         const struct block *block = &source->blocks.items[i];
+        uint64_t count = reader->is_set ? block->count > 0 : block->count;
+        position start = position_of(block->first, block->columns[0]);
 
         input_add_lines(reader->input, &reader->draft,
-                        (struct line_range){ block->first, block->last },
-                        reader->is_set ? block->count > 0 : block->count);
+                        (struct line_range){ block->first, block->last }, count);
+        VEC_PUSH(
+            reader->draft.records.regions,
+            (struct region){ { start, MAX(start, position_of(block->last, block->columns[1])) },
+                             count,
+                             block->statements });
     }
+    reader->draft.traits = TRAIT_REGIONS | (reader->is_set ? TRAIT_ONLY_RAN : 0);
     input_keep_largest_counts(&reader->draft);
     input_add(reader->input, &reader->draft, name_span(&source->path));
     free(source->blocks.items);
@@ -104,11 +112,10 @@ static bool read_block(struct reader *reader, struct span line)
     const char *colon = memrchr(line.data, ':', line.size);
     struct span rest = span_between(colon ? colon + 1 : span_end(line), span_end(line));
     struct block block;
-    uint32_t statements;
 
     if (!take_number(&rest, &block.first, '.') || !take_number(&rest, &block.columns[0], ',') ||
         !take_number(&rest, &block.last, '.') || !take_number(&rest, &block.columns[1], ' ') ||
-        !take_number(&rest, &statements, ' ') || !span_take_u64(&rest, &block.count) ||
+        !take_number(&rest, &block.statements, ' ') || !span_take_u64(&rest, &block.count) ||
         rest.size > 0 || block.first == 0)
         return false;
     struct span path = span_between(line.data, colon);
@@ -117,7 +124,7 @@ static bool read_block(struct reader *reader, struct span line)
         reader->current = waiting_source_at(&reader->sources, path, sizeof(struct source));
     /* A //line directive within a block can put its end before its start. */
     block.last = MAX(block.last, block.first);
-    if (statements > 0)
+    if (block.statements > 0)
         add_block(reader->current, &block);
     return true;
 }

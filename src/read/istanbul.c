@@ -3,10 +3,10 @@
  *     path
  *     statementMap   ID: RANGE                     s   ID: COUNT
  *     fnMap          ID: { name, decl, loc }       f   ID: COUNT
- *     branchMap      ID: { loc }                   b   ID: [ COUNT, ... ]
+ *     branchMap      ID: { type, loc, locations }  b   ID: [ COUNT, ... ]
  *
  * The records are those of the same tools' lcov output: a line has the largest count of the
- * statements that start on it, and a branch's block is its ID. */
+ * statements that start on it, and a branch's block is its ID. Each statement is a region too. */
 #include "formats.h"
 #include "json_input.h"
 
@@ -14,8 +14,11 @@ enum kind { STATEMENT, FUNCTION, BRANCH, KINDS };
 
 struct item {
     uint32_t id;
-    struct line_range lines;
+    uint32_t line;
+    struct stretch text;
     const struct name *name;
+    enum meaning_kind type; /* of a branch's first arm */
+    size_t first_arm, arms; /* in `arms` */
 };
 
 struct tally {
@@ -30,6 +33,7 @@ struct reader {
     struct buffer path;
     VEC(struct item) items[KINDS];
     VEC(struct tally) tallies[KINDS];
+    VEC(struct stretch) arms;
     bool has_map;
 };
 
@@ -51,50 +55,78 @@ static uint32_t take_line_number(struct reader *reader)
     return (uint32_t)number;
 }
 
-static uint32_t take_position(struct reader *reader)
+/* Its columns count from 0. */
+static position take_position(struct reader *reader, uint64_t unknown_column)
 {
     struct json_scanner *json = &reader->json;
+    uint64_t column = unknown_column;
     uint32_t line = 0;
     struct span key;
 
-    for (json_open(json, '{'); json_next_member(json, &key);)
+    for (json_open(json, '{'); json_next_member(json, &key);) {
         if (span_equal(key, SPAN("line")))
             line = take_line_number(reader);
-    return line;
+        else if (span_equal(key, SPAN("column")) && is_digit((char)json_peek(json)))
+            column = add_counts(take_number(reader), 1);
+    }
+    return position_of(line, column);
 }
 
-static struct line_range take_range(struct reader *reader)
+static struct stretch take_range(struct reader *reader)
 {
     struct json_scanner *json = &reader->json;
-    struct line_range range = { 0 };
+    struct stretch range = { 0 };
     struct span key;
 
     for (json_open(json, '{'); json_next_member(json, &key);)
         if (span_equal(key, SPAN("start")))
-            range.first = take_position(reader);
+            range.start = take_position(reader, 1);
         else if (span_equal(key, SPAN("end")))
-            range.last = take_position(reader);
+            range.end = take_position(reader, LINE_END);
     return range;
+}
+
+static enum meaning_kind type_called(struct span name)
+{
+    return span_equal(name, SPAN("if"))            ? MEANS_IF
+           : span_equal(name, SPAN("switch"))      ? MEANS_CASE
+           : span_equal(name, SPAN("default-arg")) ? MEANS_DEFAULT
+                                                   : MEANS_PART;
+}
+
+static void take_arms(struct reader *reader, struct item *item)
+{
+    item->first_arm = reader->arms.count;
+    for (json_open(&reader->json, '['); json_next_element(&reader->json);) {
+        struct stretch arm = take_range(reader);
+
+        VEC_PUSH(reader->arms, arm);
+    }
+    item->arms = reader->arms.count - item->first_arm;
 }
 
 /* A function or a branch. Old releases have no `decl`, or only a `line`. */
 static void take_description(struct reader *reader, struct item *item)
 {
     struct json_scanner *json = &reader->json;
-    uint32_t declared = 0, line = 0;
+    uint32_t declared = 0;
     struct span key;
 
     for (json_open(json, '{'); json_next_member(json, &key);)
         if (span_equal(key, SPAN("name")))
             item->name = input_record_name(&reader->draft, json_take_string(json));
         else if (span_equal(key, SPAN("decl")))
-            declared = take_range(reader).first;
+            declared = line_of(take_range(reader).start);
         else if (span_equal(key, SPAN("loc")))
-            item->lines = take_range(reader);
+            item->text = take_range(reader);
         else if (span_equal(key, SPAN("line")))
-            line = take_line_number(reader);
-    if (declared || !item->lines.first)
-        item->lines.first = declared ? declared : line;
+            item->line = take_line_number(reader);
+        else if (span_equal(key, SPAN("type")) && json_peek(json) == '"')
+            item->type = type_called(json_take_string(json));
+        else if (span_equal(key, SPAN("locations")) && json_peek(json) == '[')
+            take_arms(reader, item);
+    if (declared || line_of(item->text.start))
+        item->line = declared ? declared : line_of(item->text.start);
 }
 
 static uint32_t id_of(struct json_scanner *json, struct span key)
@@ -114,10 +146,12 @@ static void take_map(struct reader *reader, enum kind kind)
     for (json_open(&reader->json, '{'); json_next_member(&reader->json, &key);) {
         struct item item = { .id = id_of(&reader->json, key) };
 
-        if (kind == STATEMENT)
-            item.lines = take_range(reader);
-        else
+        if (kind == STATEMENT) {
+            item.text = take_range(reader);
+            item.line = line_of(item.text.start);
+        } else {
             take_description(reader, &item);
+        }
         VEC_PUSH(reader->items[kind], item);
     }
 }
@@ -175,27 +209,47 @@ static int compare_items(const void *a, const void *b)
     return COMPARE(((const struct item *)a)->id, ((const struct item *)b)->id);
 }
 
-static void add_record(struct draft *draft, enum kind kind, const struct item *item,
+/* An `if` without an `else` has no place for its second arm. */
+static packed_meaning meaning_of_arm(const struct reader *reader, const struct item *item,
+                                     uint32_t arm)
+{
+    struct meaning meaning = { item->type, item->text };
+    size_t place = item->type == MEANS_IF ? 0 : arm;
+
+    if (item->type == MEANS_IF && arm > 0)
+        meaning.kind = MEANS_ELSE;
+    if (item->type != MEANS_IF || !line_of(meaning.text.start))
+        meaning.text = place < item->arms ? reader->arms.items[item->first_arm + place]
+                                          : (struct stretch){ 0 };
+    return line_of(meaning.text.start) ? meaning_pack(meaning) : 0;
+}
+
+static void add_record(struct reader *reader, enum kind kind, const struct item *item,
                        const struct tally *tally)
 {
-    struct section *records = &draft->records;
-    struct line_range lines = item->lines;
+    struct section *records = &reader->draft.records;
+    struct stretch text = item->text;
 
-    if (kind == STATEMENT)
-        VEC_PUSH(records->lines, (struct line){ tally->count, lines.first });
-    else if (kind == FUNCTION)
-        VEC_PUSH(
-            records->functions,
-            (struct function){ .calls = tally->count,
-                               .name = item->name ? item->name : input_record_name(draft, SPAN("")),
-                               .line = lines.first,
-                               .end_line = lines.last < lines.first ? 0 : lines.last });
-    else
-        VEC_PUSH(records->branches, (struct branch){ .count = tally->count,
-                                                     .line = lines.first,
-                                                     .block = item->id,
-                                                     .id = tally->arm,
-                                                     .flags = BRANCH_EVALUATED });
+    if (kind == STATEMENT) {
+        VEC_PUSH(records->lines, (struct line){ tally->count, item->line });
+        VEC_PUSH(records->regions,
+                 (struct region){ { text.start, MAX(text.start, text.end) }, tally->count, 1 });
+    } else if (kind == FUNCTION) {
+        VEC_PUSH(records->functions,
+                 (struct function){
+                     .calls = tally->count,
+                     .name = item->name ? item->name : input_record_name(&reader->draft, SPAN("")),
+                     .line = item->line,
+                     .end_line = line_of(text.end) < item->line ? 0 : line_of(text.end) });
+    } else {
+        VEC_PUSH(records->branches,
+                 (struct branch){ .count = tally->count,
+                                  .about = meaning_of_arm(reader, item, tally->arm),
+                                  .line = item->line,
+                                  .block = item->id,
+                                  .id = tally->arm,
+                                  .flags = BRANCH_EVALUATED });
+    }
 }
 
 static void add_records(struct reader *reader, enum kind kind)
@@ -215,8 +269,8 @@ static void add_records(struct reader *reader, enum kind kind)
             item = bsearch(&(struct item){ .id = tally->id }, items, count, sizeof *items,
                            compare_items);
         }
-        if (item && item->lines.first > 0)
-            add_record(&reader->draft, kind, item, tally);
+        if (item && item->line > 0)
+            add_record(reader, kind, item, tally);
     }
 }
 
@@ -228,6 +282,8 @@ static void add_file(struct reader *reader)
         add_records(reader, kind);
         reader->items[kind].count = reader->tallies[kind].count = 0;
     }
+    reader->arms.count = 0;
+    reader->draft.traits = TRAIT_REGIONS | TRAIT_UTF16;
     if (!reader->has_map)
         json_fail(&reader->json, "a file has no statementMap");
     input_keep_largest_counts(&reader->draft);
@@ -253,6 +309,7 @@ void istanbul_read(struct input *input)
         free(reader.items[kind].items);
         free(reader.tallies[kind].items);
     }
+    free(reader.arms.items);
     json_scanner_free(&reader.json);
     draft_free(&reader.draft);
     buffer_free(&reader.path);

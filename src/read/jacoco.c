@@ -67,6 +67,7 @@ static void add_file(struct reader *reader, const char *name)
     bool is_namesake = *group && is_claimed_by_other_group(reader, plain, group);
 
     reader->input->module = group;
+    reader->draft.traits = TRAIT_ONLY_RAN;
     input_add(reader->input, &reader->draft, is_namesake ? span_of(path) : plain);
     free(path);
 }

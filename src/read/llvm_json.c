@@ -71,6 +71,16 @@ static struct tuple take_tuple(struct reader *reader)
     return tuple;
 }
 
+static uint32_t narrowed(uint64_t number)
+{
+    return (uint32_t)MIN(number, UINT32_MAX);
+}
+
+static position end_of(const struct tuple *tuple)
+{
+    return position_of(narrowed(tuple->at[END_LINE]), tuple->at[END_COLUMN]);
+}
+
 /* Files. */
 
 static void take_segments(struct reader *reader)
@@ -88,9 +98,10 @@ static void take_segments(struct reader *reader)
 static void take_decisions(struct reader *reader)
 {
     for (json_open(&reader->json, '['); json_next_element(&reader->json);) {
-        position start = take_tuple(reader).start;
+        struct tuple it = take_tuple(reader);
 
-        llvm_add_decision(&reader->decisions, start, reader->covered.items, reader->covered.count);
+        llvm_add_decision(&reader->decisions, (struct stretch){ it.start, end_of(&it) },
+                          reader->covered.items, reader->covered.count);
     }
 }
 
@@ -126,11 +137,6 @@ static void take_file(struct reader *reader)
 
 /* Functions. */
 
-static uint32_t narrowed(uint64_t number)
-{
-    return (uint32_t)MIN(number, UINT32_MAX);
-}
-
 static void take_regions(struct reader *reader, bool are_branches)
 {
     for (json_open(&reader->json, '['); json_next_element(&reader->json);) {
@@ -139,7 +145,7 @@ static void take_regions(struct reader *reader, bool are_branches)
         VEC_PUSH(reader->regions,
                  (struct llvm_region){
                      .start = it.start,
-                     .end = position_of(narrowed(it.at[END_LINE]), it.at[END_COLUMN]),
+                     .end = end_of(&it),
                      .count = it.at[COUNT],
                      .false_count = are_branches ? it.at[FALSE_COUNT] : 0,
                      .file = narrowed(it.at[are_branches ? BRANCH_FILE : REGION_FILE]),
@@ -195,7 +201,7 @@ static void add_sources(struct reader *reader)
     for (size_t i = 0; i < reader->sources.in_order.count; i++) {
         struct source *source = reader->sources.in_order.items[i];
 
-        llvm_finish(&source->draft.records);
+        llvm_finish(&source->draft);
         if (source->is_listed)
             input_add(reader->input, &source->draft, name_span(&source->path));
         draft_free(&source->draft);

@@ -42,12 +42,17 @@ void llvm_add_lines(struct input *input, struct draft *draft, const segment_list
     }
 }
 
-/* For each file of a function, where in file 0 the outermost macro that it is in is used; 0 if it
- * is in none. The caller frees the array. */
-static position *places_of_use(const region_list *regions, size_t files)
+static struct stretch text_of(const struct llvm_region *region)
+{
+    return (struct stretch){ region->start, MAX(region->start, region->end) };
+}
+
+/* For each file of a function, where in file 0 the outermost macro that it is in is used; zeros if
+ * it is in none. The caller frees the array. */
+static struct stretch *places_of_use(const region_list *regions, size_t files)
 {
     const struct llvm_region **uses = xcalloc(files, sizeof *uses);
-    position *places = xcalloc(files, sizeof *places);
+    struct stretch *places = xcalloc(files, sizeof *places);
 
     for (size_t i = 0; i < regions->count; i++) {
         const struct llvm_region *region = &regions->items[i];
@@ -58,10 +63,10 @@ static position *places_of_use(const region_list *regions, size_t files)
     for (size_t file = 1; file < files; file++) {
         const struct llvm_region *use = uses[file];
 
-        for (unsigned depth = 0; use && use->file != 0 && !places[use->file]; depth++)
+        for (unsigned depth = 0; use && use->file != 0 && !places[use->file].start; depth++)
             use = depth < DEEPEST_MACRO ? uses[use->file] : NULL;
         if (use)
-            places[file] = use->file == 0 ? use->start : places[use->file];
+            places[file] = use->file == 0 ? text_of(use) : places[use->file];
     }
     free(uses);
     return places;
@@ -90,7 +95,7 @@ static void number_by_place(struct section *records, size_t first)
 static void add_branches(struct input *input, struct section *records, const region_list *regions)
 {
     size_t first = records->branches.count, files = regions->count + 1, id = 0;
-    position *places = NULL;
+    struct stretch *places = NULL;
 
     for (size_t i = 0; i < regions->count && id < MAX_BRANCH_ID - 1; i++) {
         const struct llvm_region *pair = &regions->items[i];
@@ -99,20 +104,35 @@ static void add_branches(struct input *input, struct section *records, const reg
             continue;
         if (pair->file != 0 && !places)
             places = places_of_use(regions, files);
-        position place = pair->file == 0 ? pair->start : places[pair->file];
+        struct stretch text = pair->file == 0 ? text_of(pair) : places[pair->file];
         uint64_t counts[] = { not_negative(input, pair->count),
                               not_negative(input, pair->false_count) };
 
-        for (unsigned sense = 0; place && sense < 2; sense++)
+        for (unsigned sense = 0; text.start && sense < 2; sense++)
             VEC_PUSH(records->branches,
-                     (struct branch){ .count = counts[sense],
-                                      .line = line_of(place),
-                                      .block = column_of(place),
-                                      .id = id++,
-                                      .flags = counts[0] || counts[1] ? BRANCH_EVALUATED : 0 });
+                     (struct branch){
+                         .count = counts[sense],
+                         .about = meaning_pack((struct meaning){
+                             (pair->file == 0 ? MEANS_TRUE : MEANS_MACRO_TRUE) + sense, text }),
+                         .line = line_of(text.start),
+                         .block = column_of(text.start),
+                         .id = id++,
+                         .flags = counts[0] || counts[1] ? BRANCH_EVALUATED : 0 });
     }
     number_by_place(records, first);
     free(places);
+}
+
+/* A macro is one region, where it is used. */
+static void add_regions(struct input *input, struct section *records, const region_list *regions)
+{
+    for (size_t i = 0; i < regions->count; i++) {
+        const struct llvm_region *region = &regions->items[i];
+
+        if (region->file == 0 && region->kind <= REGION_EXPANSION)
+            VEC_PUSH(records->regions,
+                     (struct region){ text_of(region), not_negative(input, region->count), 1 });
+    }
 }
 
 void llvm_add_function(struct input *input, struct draft *draft, struct function function,
@@ -137,29 +157,65 @@ void llvm_add_function(struct input *input, struct draft *draft, struct function
     function.calls = not_negative(input, function.calls);
     VEC_PUSH(draft->records.functions, function);
     add_branches(input, &draft->records, regions);
+    if (!input->coverage->merge.drop[METRIC_REGIONS])
+        add_regions(input, &draft->records, regions);
     draft_compact(draft);
 }
 
 /* A condition that is shown is so in both senses. Its index has its column for now. */
-void llvm_add_decision(struct draft *draft, position start, const bool *is_shown, size_t count)
+void llvm_add_decision(struct draft *draft, struct stretch text, const bool *is_shown, size_t count)
 {
     uint32_t size = (uint32_t)MIN(count, MOST_CONDITIONS);
-    uint32_t column = MIN(column_of(start), LAST_COLUMN);
-    const struct name *text = draft_borrow_name(draft, SPAN(""));
+    uint32_t column = MIN(column_of(text.start), LAST_COLUMN);
+    const struct name *none = draft_borrow_name(draft, SPAN(""));
+    packed_meaning meaning = meaning_pack((struct meaning){ MEANS_DECISION, text });
 
     for (uint32_t i = 0; i < 2 * size; i++)
         VEC_PUSH(draft->records.conditions, (struct condition){ .count = is_shown[i / 2],
-                                                                .text = text,
-                                                                .line = line_of(start),
+                                                                .text = none,
+                                                                .meaning = meaning,
+                                                                .line = line_of(text.start),
                                                                 .group_size = size,
                                                                 .index = column * size + i / 2,
                                                                 .sense = i % 2 });
 }
 
-/* Replaces columns by running numbers; for branches, those of llvm-cov's own tracefiles. */
-void llvm_finish(struct section *records)
+/* Gives each condition of a decision its own text, if those are the outermost branches within it.
+ * llvm-cov lists those of macros out of order, and a constant has no branch. */
+static void place_conditions(const struct section *records, struct condition *senses)
 {
+    struct meaning decision = meaning_unpack(senses->meaning);
+    VEC(struct stretch) found = { 0 };
+    bool is_plain = decision.kind == MEANS_DECISION;
+
+    for (size_t i = SEEK_LINE(records->branches, line, senses->line);
+         is_plain && i < records->branches.count &&
+         records->branches.items[i].line <= line_of(decision.text.end);
+         i++) {
+        struct meaning arm = meaning_unpack(branch_meaning(&records->branches.items[i]));
+
+        if (!stretch_holds(decision.text, arm.text) || arm.text.start == 0 ||
+            (arm.text.start == decision.text.start && arm.text.end == decision.text.end) ||
+            (found.count > 0 && stretch_holds(found.items[found.count - 1], arm.text)))
+            continue;
+        is_plain = arm.kind == MEANS_TRUE && found.count < senses->group_size;
+        VEC_PUSH(found, arm.text);
+    }
+    for (size_t i = 0; is_plain && found.count == senses->group_size && i < 2 * found.count; i++)
+        senses[i].meaning = meaning_pack((struct meaning){ MEANS_TRUE, found.items[i / 2] });
+    free(found.items);
+}
+
+/* Replaces columns by running numbers; for branches, those of llvm-cov's own tracefiles. */
+void llvm_finish(struct draft *draft)
+{
+    struct section *records = &draft->records;
+
+    draft->traits = TRAIT_REGIONS;
     section_finish(records);
+    for (size_t i = 0; i < records->conditions.count;
+         i += 2 * (size_t)records->conditions.items[i].group_size)
+        place_conditions(records, &records->conditions.items[i]);
     for (size_t i = 0, id = 0; i < records->branches.count; i++) {
         struct branch *branch = &records->branches.items[i];
 

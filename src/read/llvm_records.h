@@ -4,24 +4,6 @@
 
 #include "input.h"
 
-/* A line and a column, as one number that orders them. */
-typedef uint64_t position;
-
-static inline position position_of(uint64_t line, uint64_t column)
-{
-    return line << 32 | MIN(column, UINT32_MAX);
-}
-
-static inline uint32_t line_of(position place)
-{
-    return (uint32_t)(place >> 32);
-}
-
-static inline uint32_t column_of(position place)
-{
-    return (uint32_t)place;
-}
-
 /* With LLVM's numbers. */
 enum region_kind {
     REGION_CODE,
@@ -57,12 +39,13 @@ typedef VEC(struct segment) segment_list;
 void llvm_add_lines(struct input *input, struct draft *draft, const segment_list *segments,
                     bool is_since_18);
 
-/* Adds a function, under a name of `draft`, and its branches. */
+/* Adds a function, under a name of `draft`, with its branches and regions. */
 void llvm_add_function(struct input *input, struct draft *draft, struct function function,
                        const region_list *regions);
 
 /* `is_shown` tells of each condition whether a pair of tests shows its effect. */
-void llvm_add_decision(struct draft *draft, position start, const bool *is_shown, size_t count);
+void llvm_add_decision(struct draft *draft, struct stretch text, const bool *is_shown,
+                       size_t count);
 
 /* Call it once a file has all its records. */
-void llvm_finish(struct section *records);
+void llvm_finish(struct draft *draft);

@@ -1,6 +1,7 @@
 #include "covfold/source/function_groups.h"
 
 #include "covfold/model/function_names.h"
+#include "covfold/source/complexity.h"
 #include "covfold/source/function_ends.h"
 
 /* An instance, and the group that it joins. */
@@ -201,27 +202,12 @@ static void measure_lines(struct function_group *group, const struct section *se
     struct digest digest = digest_of(tree, first, end);
 
     group->lines = (struct ratio){ digest.hit, end - first };
+    if (group->calls == 0) { /* What ran there is the code that defines it. */
+        group->lines = (struct ratio){ 0, MAX(ratio_missed(group->lines), end > first) };
+        return;
+    }
     group->max_line_count = digest.max;
     group->line_count_sum = digest.sum;
-}
-
-/* For each branch, and one past the last: the decisions before it. */
-static uint32_t *count_decisions(const struct section *section)
-{
-    const struct branch *branches = section->branches.items;
-    uint32_t *before = xcalloc(section->branches.count + 1, sizeof *before);
-    bool flagged = section_marks_fallthrough(section);
-
-    for (size_t i = 0, arms = 0; i < section->branches.count; i++) {
-        if (i > 0 && (branches[i].line != branches[i - 1].line ||
-                      branches[i].block != branches[i - 1].block))
-            arms = 0;
-        bool counts = !(branches[i].flags & BRANCH_UNREACHABLE) &&
-                      !branch_is_of_exception(section, i, flagged);
-
-        before[i + 1] = before[i] + (counts && arms++ % 2 == 0);
-    }
-    return before;
 }
 
 /* `wholes` has a function for each group. */
@@ -229,18 +215,12 @@ static void measure_groups(struct function_groups *groups, struct function *whol
                            const struct file *file, struct span source)
 {
     struct line_tree tree = { file->all->lines.items, file->all->lines.count, NULL };
-    uint32_t *decisions = count_decisions(file->all);
 
     functions_estimate_ends(wholes, groups->count, file, source);
     for (size_t i = 0; i < groups->count; i++) {
         groups->items[i].end_line = wholes[i].end_line;
         measure_lines(&groups->items[i], file->all, &tree);
-        uint64_t end = MAX(wholes[i].end_line, wholes[i].line) + UINT64_C(1);
-        groups->items[i].complexity =
-            1 + decisions[SEEK_LINE(file->all->branches, line, end)] -
-            decisions[SEEK_LINE(file->all->branches, line, wholes[i].line)];
     }
-    free(decisions);
     free(tree.inner);
 }
 
@@ -297,6 +277,24 @@ struct function_groups function_groups_of(const struct file *file, struct span s
     free(wholes);
     free(members);
     return groups;
+}
+
+void function_groups_weigh(struct function_groups *groups, const struct file *file,
+                           struct span source)
+{
+    decision_lines lines = { 0 };
+    bool is_known = source.size > 0 && groups->count > 0 &&
+                    find_decisions(language_of(name_span(&file->path)), source, &lines);
+
+    for (size_t i = 0; is_known && i < groups->count; i++) {
+        struct function_group *group = &groups->items[i];
+        uint64_t end = MAX(group->end_line, group->line) + UINT64_C(1);
+
+        group->complexity =
+            (uint32_t)(1 + seek_line(lines.items, sizeof *lines.items, lines.count, end) -
+                       seek_line(lines.items, sizeof *lines.items, lines.count, group->line));
+    }
+    free(lines.items);
 }
 
 void function_groups_free(struct function_groups *groups)

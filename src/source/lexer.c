@@ -149,7 +149,7 @@ static const char *scan_character(const char *at)
     if (*at == '\\' && at[1] > ' ')
         for (size = 2; size < LONGEST_CHARACTER && at[size] > ' ' && at[size] != '\'';)
             size++;
-    while (size < 4 && (at[size] & 0xC0) == 0x80)
+    while (size < 4 && is_continuation_byte(at[size]))
         size++;
     return at[size] == '\'' ? at + size + 1 : NULL;
 }

@@ -23,9 +23,11 @@ static void carry(struct coverage *coverage, const struct file *file)
         COPY_TABLE(draft.records.functions, section->functions);
         COPY_TABLE(draft.records.branches, section->branches);
         COPY_TABLE(draft.records.conditions, section->conditions);
+        COPY_TABLE(draft.records.regions, section->regions);
         COPY_TABLE(draft.checksums, file->checksums);
         COPY_TABLE(draft.versions, file->versions);
         COPY_TABLE(draft.fingerprints, file->fingerprints);
+        draft.traits = file->traits;
         line_set_join(&draft.excluded, &file->excluded);
         coverage_add(coverage, &draft,
                      (struct section_origin){ file->identity, name_span(&section->test),

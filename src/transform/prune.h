@@ -19,9 +19,12 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Each drops more than the one before. A function is on the line where it starts. */
-enum reach { DROP_BRANCHES /* and conditions */, DROP_LINES, DROP_FUNCTIONS };
+enum reach { DROP_BRANCHES /* and conditions */, DROP_LINES /* and regions */, DROP_FUNCTIONS };
 
 void section_drop(struct section *section, const struct line_set *lines, enum reach reach);
+/* A region goes with its first line, or with all its missed ones: a block's first line has only its
+ * brace. */
+void section_drop_regions(struct section *section, const struct line_set *lines);
 
 /* Keep the records whose keys `other` has, or those whose keys it lacks. */
 void section_keep_common(struct section *section, const struct section *other);

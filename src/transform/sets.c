@@ -11,7 +11,7 @@ struct operands {
 
 static const struct name *adopted(struct file *file, const struct name *name)
 {
-    return name ? file_intern(file, name_span(name)) : NULL;
+    return file_intern(file, name_span(name));
 }
 
 /* Adds the part of another file's section that is in `common`, under its own test name. */
@@ -23,14 +23,17 @@ static void add_common(struct file *file, const struct section *from, const stru
     for (size_t i = 0; i < part.functions.count; i++)
         part.functions.items[i].name = adopted(file, part.functions.items[i].name);
     for (size_t i = 0; i < part.branches.count; i++)
-        part.branches.items[i].label = adopted(file, part.branches.items[i].label);
+        if (branch_label(&part.branches.items[i]))
+            branch_set_label(&part.branches.items[i],
+                             adopted(file, branch_label(&part.branches.items[i])));
     for (size_t i = 0; i < part.conditions.count; i++)
         part.conditions.items[i].text = adopted(file, part.conditions.items[i].text);
     section_merge(file_section(file, name_span(&from->test)), &part);
     section_free_records(&part);
 }
 
-/* Notes which of the file's lines go: those that `other` has too, or those that it lacks. */
+/* Notes which of the file's lines go: those that `other` has too, or those that it lacks. Their
+ * regions go with them, since `other` may have none. */
 static void exclude_lines(struct file *file, const struct file *other, bool are_common)
 {
     struct line_set gone = { 0 };
@@ -41,6 +44,8 @@ static void exclude_lines(struct file *file, const struct file *other, bool are_
         if ((other && section_find_line(other->all, number)) == are_common)
             line_set_add(&gone, number, number);
     }
+    for (size_t i = 0; i < file->sections.count; i++)
+        section_drop_regions(file->sections.items[i], &gone);
     line_set_join(&file->excluded, &gone);
     line_set_free(&gone);
 }
@@ -57,6 +62,8 @@ static void intersect_file(void *context, size_t task, unsigned worker)
     if (other) {
         struct section theirs = file_records(other);
 
+        file->traits |= other->traits & TRAIT_ONLY_RAN;
+        file->lacks_regions |= !(other->traits & TRAIT_REGIONS);
         common = file_records(file);
         section_keep_common(&common, &theirs);
         section_free_records(&theirs);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "covfold/base/text.h"
+#include "shortfalls.h"
 #include "wording.h"
 
 /* GitHub drops a step's further warnings without a word, and cuts longer messages. */
@@ -19,14 +20,21 @@ static const struct escapes in_property = {
                [','] = "%2C" },
 };
 
+static void start_warning(struct buffer *out, const char *path, struct line_range range,
+                          const char *title)
+{
+    buffer_add_string(out, "::warning file=");
+    text_append(out, span_of(path), &in_property);
+    buffer_format(out, ",line=%" PRIu32 ",endLine=%" PRIu32 ",title=%s::", range.first, range.last,
+                  title);
+}
+
 static void add_warning(struct buffer *out, const char *path, struct line_range range)
 {
     bool is_one = range.first == range.last;
 
-    buffer_add_string(out, "::warning file=");
-    text_append(out, span_of(path), &in_property);
-    buffer_format(out, ",line=%" PRIu32 ",endLine=%" PRIu32 ",title=Not covered::Line%s ",
-                  range.first, range.last, is_one ? "" : "s");
+    start_warning(out, path, range, "Not covered");
+    buffer_add_string(out, is_one ? "Line " : "Lines ");
     line_range_append(out, range);
     buffer_format(out, " changed, and no test runs %s.\n", is_one ? "it" : "them");
 }
@@ -44,6 +52,55 @@ static void list_place(struct buffer *list, const char *path, const struct line_
         list->size = before;
         buffer_add_string(list, "%0A...");
     }
+}
+
+/* The marks of partly covered lines, one for each, which get the room that missed ones leave. */
+struct partial_marks {
+    struct buffer *out, others;
+    size_t room, lines;
+    const struct file *file; /* of the last */
+    uint32_t line;
+};
+
+static void add_shortfall(void *context, const struct file *file, uint32_t line,
+                          const struct sentence *sentence)
+{
+    struct partial_marks *marks = context;
+    bool is_new = file != marks->file || line != marks->line;
+    struct buffer text = { 0 };
+
+    marks->lines += is_new;
+    marks->file = file;
+    marks->line = line;
+    if (marks->lines > marks->room) {
+        if (is_new)
+            list_place(&marks->others, file->identity->from_repository,
+                       &(struct line_range){ line, line });
+        return;
+    }
+    if (is_new)
+        start_warning(marks->out, file->identity->from_repository,
+                      (struct line_range){ line, line }, "Partly covered");
+    else
+        marks->out->size--; /* the end of its line */
+    buffer_add_string(&text, is_new ? "" : "\n");
+    sentence_append(&text, sentence);
+    text_append(marks->out, buffer_span(&text), &in_message);
+    buffer_add_char(marks->out, '\n');
+    buffer_free(&text);
+}
+
+static void add_partial_marks(struct buffer *out, const struct output_subject *subject, size_t room)
+{
+    struct partial_marks marks = { out, .room = room };
+
+    patch_each_shortfall(subject, add_shortfall, &marks);
+    if (marks.lines > room)
+        buffer_format(out,
+                      "::notice title=Partly covered::GitHub marks %d places at most. These are "
+                      "partly covered:%s\n",
+                      MOST_WARNINGS, buffer_string(&marks.others));
+    buffer_free(&marks.others);
 }
 
 /* What a reader must know before taking a lack of marks for good news. */
@@ -96,6 +153,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
                       "::notice title=Not covered::GitHub marks %d places at most. No test runs "
                       "%zu more:%s\n",
                       MOST_WARNINGS, places - MOST_WARNINGS, buffer_string(&others));
+    add_partial_marks(out, subject, MOST_WARNINGS - MIN(places, MOST_WARNINGS));
     add_notices(out, subject);
     buffer_free(&others);
 }

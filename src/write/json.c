@@ -2,6 +2,7 @@
 #include "covfold/base/json_text.h"
 #include "covfold/write/outputs.h"
 #include "file_order.h"
+#include "shortfalls.h"
 
 enum { MEMBER_INDENT = 1, FILE_INDENT = 2 };
 
@@ -34,6 +35,34 @@ static void add_missed(struct buffer *out, const struct file *file)
     for (size_t cursor = 0; section_next_missed(file->all, &cursor, &range);)
         add_range(out, range);
     buffer_add_char(out, ']');
+}
+
+static void add_shortfall(void *context, const struct file *file, uint32_t line,
+                          const struct sentence *sentence)
+{
+    struct buffer *out = context, text = { 0 };
+
+    (void)file;
+    sentence_append(&text, sentence);
+    json_put_start(out, NULL, '{');
+    json_put_number(out, "line", line);
+    json_put_text(out, "text", buffer_span(&text));
+    buffer_add_char(out, '}');
+    buffer_free(&text);
+}
+
+/* `patch` may be NULL. */
+static void add_partial(struct buffer *out, const struct output_subject *subject,
+                        const struct file *file, const struct file_changes *patch)
+{
+    size_t start = out->size;
+
+    json_put_start(out, "partial", '[');
+    size_t empty = out->size;
+
+    file_each_shortfall(subject, file, patch, add_shortfall, out);
+    buffer_add_char(out, ']');
+    out->size = out->size > empty + 1 ? out->size : start;
 }
 
 static void add_ranges(struct buffer *out, const char *key, const struct file_changes *file,
@@ -70,9 +99,11 @@ static void add_unmeasured(struct buffer *out, const struct changes *changes)
     buffer_add_char(out, ']');
 }
 
-static void add_patch(struct buffer *out, const struct changes *changes,
-                      const struct doubts *doubts)
+static void add_patch(struct buffer *out, const struct output_subject *subject)
 {
+    const struct changes *changes = subject->changes;
+    const struct doubts *doubts = subject->doubts;
+
     start_member(out, "patch", '{');
     json_put_hits(out, changes->counts.patch);
     json_put_number(out, "diff_files", changes->diff_files);
@@ -94,6 +125,8 @@ static void add_patch(struct buffer *out, const struct changes *changes,
         start_file(out, file->path);
         json_put_hits(out, file->counts.patch);
         add_ranges(out, "missed", file, CHANGE_NEW_MISSED);
+        if (file->file)
+            add_partial(out, subject, file->file, file);
         buffer_add_char(out, '}');
     }
     buffer_add_string(out, "]}");
@@ -105,7 +138,7 @@ static void add_categories(struct buffer *out, const struct change_counts *count
     json_put_start(out, "baseline", '{');
     json_put_totals(out, &counts->baseline);
     buffer_add_char(out, '}');
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         json_put_start(out, metric_name(metric), '{');
         for (enum change change = 0; change < CHANGE_KINDS; change++)
             if (counts->of[metric][change] > 0)
@@ -117,7 +150,7 @@ static void add_categories(struct buffer *out, const struct change_counts *count
 /* The line of each, for each kind that has any. */
 static void add_lost_records(struct buffer *out, const struct file_changes *file)
 {
-    for (enum metric metric = METRIC_FUNCTIONS; metric < METRICS; metric++) {
+    for (enum metric metric = METRIC_FUNCTIONS; metric < LCOV_METRICS; metric++) {
         if (file->counts.of[metric][CHANGE_LOST] == 0)
             continue;
         char *key = xformat("lost_%s", metric_name(metric));
@@ -220,14 +253,16 @@ static void render(struct buffer *out, const struct output_subject *subject)
     for (size_t i = 0; i < coverage->files.count; i++) {
         start_file(out, files[i]->path.text);
         json_put_totals(out, &files[i]->totals);
-        if (subject->options.summary->shows_missed)
+        if (subject->options.summary->shows_missed) {
             add_missed(out, files[i]);
+            add_partial(out, subject, files[i], NULL);
+        }
         buffer_add_char(out, '}');
     }
     free(files);
     buffer_add_char(out, ']');
     if (changes && changes->has_diff)
-        add_patch(out, changes, subject->doubts);
+        add_patch(out, subject);
     if (changes && changes->has_baseline)
         add_changes(out, changes);
     for (enum grouping_kind kind = 0; kind < GROUPINGS; kind++)

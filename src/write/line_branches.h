@@ -28,7 +28,7 @@ static inline uint64_t branch_plain_id(const struct section *section, size_t ind
 {
     const struct branch *branch = &section->branches.items[index];
 
-    if (!branch->label)
+    if (!branch_label(branch))
         return branch->id;
     return index > 0 && branch[-1].line == branch->line && branch[-1].block == branch->block
                ? previous + 1

@@ -3,6 +3,7 @@
 
 #include "covfold/base/text.h"
 #include "covfold/write/outputs.h"
+#include "shortfalls.h"
 #include "wording.h"
 
 /* Together these bound the size. */
@@ -165,6 +166,26 @@ static void add_missed(struct buffer *out, const struct changes *changes)
     end_place_table(&table);
 }
 
+static void add_shortfall(void *context, const struct file *file, uint32_t line,
+                          const struct sentence *sentence)
+{
+    struct place_table *table = context;
+    struct buffer *out = table->out;
+
+    if (table->rows == 0)
+        buffer_format(out, "\n| File | %s |\n|:--|:--|\n", table->heading);
+    if (table->rows++ >= MAX_LISTED_FILES)
+        return;
+    start_row(out, file->identity->from_repository);
+    buffer_format(out, " | %" PRIu32 ": %s", line, sentence->before);
+    if (*sentence->quote)
+        add_code(out, "", span_of(sentence->quote), "");
+    buffer_add_string(out, sentence->after);
+    if (sentence->target)
+        buffer_format(out, "line %" PRIu32, sentence->target);
+    buffer_add_string(out, " |\n");
+}
+
 static void add_unmeasured(struct buffer *out, const struct changes *changes)
 {
     struct place_table table = { out, .heading = UNMEASURED_HEADING };
@@ -192,8 +213,10 @@ static void add_gist_places(struct place_table table, const struct changes *chan
     end_place_table(&table);
 }
 
-static void add_patch(struct buffer *out, const struct changes *changes)
+static void add_patch(struct buffer *out, const struct output_subject *subject)
 {
+    const struct changes *changes = subject->changes;
+    struct place_table partial = { out, .heading = PARTIAL_HEADING };
     struct ratio patch = changes->counts.patch;
 
     buffer_add_string(out, "\n### Patch coverage\n\n");
@@ -203,6 +226,8 @@ static void add_patch(struct buffer *out, const struct changes *changes)
         buffer_format(out, "**%s** of the changed lines are covered (%s).\n",
                       rate_phrase(patch).text, fraction_phrase(patch).text);
     add_missed(out, changes);
+    patch_each_shortfall(subject, add_shortfall, &partial);
+    end_place_table(&partial);
     add_unmeasured(out, changes);
 }
 
@@ -315,7 +340,7 @@ static void render(struct buffer *out, const struct output_subject *subject)
     add_totals_and_change(out, subject);
     add_gates(out, subject->verdicts);
     if (changes && changes->has_diff)
-        add_patch(out, changes);
+        add_patch(out, subject);
     if (has_baseline)
         add_gists(out, changes);
     if (subject->groupings[BY_OWNER])

@@ -6,6 +6,7 @@
 #include "covfold/base/text.h"
 #include "covfold/write/outputs.h"
 #include "file_order.h"
+#include "shortfalls.h"
 #include "wording.h"
 
 enum {
@@ -208,6 +209,22 @@ static void end_listing(const struct listing *list)
         buffer_format(list->out, "  and %zu more\n", list->count - list->most);
 }
 
+/* From the start of a line, as a compiler's messages are, so that editors can follow it. */
+static void list_shortfall(void *context, const struct file *file, uint32_t line,
+                           const struct sentence *sentence)
+{
+    struct listing *list = context;
+    struct buffer text = { 0 };
+
+    if (list->count++ == 0)
+        buffer_format(list->out, "\n%s:\n", list->heading);
+    buffer_format(&text, "%s:%" PRIu32 ": ", file->identity->from_top, line);
+    sentence_append(&text, sentence);
+    add_name(list->out, buffer_string(&text));
+    buffer_add_char(list->out, '\n');
+    buffer_free(&text);
+}
+
 static void list_gist(struct listing list, const struct changes *changes, enum change gist)
 {
     for (size_t i = 0; i < changes->files.count; i++) {
@@ -267,20 +284,22 @@ static void add_gists(struct buffer *out, const struct coverage *coverage,
     for (size_t k = 0; k < GISTS; k++) {
         buffer_format(out, "\n  %-*s", CATEGORY_WIDTH, gist_words(gists[k]));
         for (size_t i = 0; i < shown; i++)
-            buffer_format(out, "%*" PRIu64, COUNT_WIDTH, gist_total(changes, metrics[i], gists[k]));
+            if (metrics[i] < LCOV_METRICS)
+                buffer_format(out, "%*" PRIu64, COUNT_WIDTH,
+                              gist_total(changes, metrics[i], gists[k]));
     }
     buffer_add_char(out, '\n');
 }
 
 /* Unless it is `whole`, only the first few of the places that may fail a gate are listed. */
-static void add_changes(struct buffer *out, const struct coverage *coverage,
-                        const struct changes *changes, bool whole)
+static void add_changes(struct buffer *out, const struct output_subject *subject, bool whole)
 {
+    const struct changes *changes = subject->changes;
     size_t most = whole ? SIZE_MAX : FEW_PLACES;
     struct ratio patch = changes->counts.patch;
 
     if (changes->has_baseline) {
-        add_gists(out, coverage, changes);
+        add_gists(out, subject->coverage, changes);
         if (whole && patch_lacks_new_misses(changes))
             list_gist((struct listing){ out, "New and missed", .most = most }, changes,
                       CHANGE_NEW_MISSED);
@@ -298,6 +317,9 @@ static void add_changes(struct buffer *out, const struct coverage *coverage,
     if (whole)
         list_missed((struct listing){ out, "Changed lines that are not covered", .most = most },
                     changes);
+    if (whole)
+        patch_each_shortfall(subject, list_shortfall,
+                             &(struct listing){ out, .heading = PARTIAL_HEADING });
     list_unmeasured((struct listing){ out, UNMEASURED_HEADING, .most = most }, changes);
 }
 
@@ -306,7 +328,7 @@ static void add_findings(struct buffer *out, const struct output_subject *subjec
     add_trend(out, subject);
     add_groupings(out, subject);
     if (subject->changes)
-        add_changes(out, subject->coverage, subject->changes, places);
+        add_changes(out, subject, places);
 }
 
 void text_totals(struct buffer *out, const struct output_subject *subject)
@@ -317,7 +339,13 @@ void text_totals(struct buffer *out, const struct output_subject *subject)
 
 static void render_file_table(struct buffer *out, const struct output_subject *subject)
 {
+    struct listing partial = { out, .heading = "Partly covered lines" };
+
     add_file_table(out, subject);
+    for (size_t i = 0; subject->options.summary->shows_missed && i < subject->coverage->files.count;
+         i++)
+        file_each_shortfall(subject, subject->coverage->files.items[i], NULL, list_shortfall,
+                            &partial);
     add_findings(out, subject, true);
 }
 

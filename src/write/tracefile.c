@@ -1,6 +1,5 @@
 /* A section is written in lcov's order:
- *   TN SF VER #BLOB #EXCL, functions FNF FNH, BRDA #ARMS BRF BRH, MCDC MCF MCH, DA LF LH,
- *   end_of_record
+ *   TN SF VER, functions FNF FNH, BRDA BRF BRH, MCDC MCF MCH, DA LF LH, own records, end_of_record
  * src/read/tracefile/grammar.c has the grammar. */
 #include "covfold/write/tracefile.h"
 
@@ -10,6 +9,7 @@
 #include "covfold/model/fingerprint.h"
 #include "covfold/write/outputs.h"
 #include "line_branches.h"
+#include "own_records.h"
 
 /* Room for a record's tag, numbers and punctuation. */
 enum { RECORD_ROOM = 128 };
@@ -177,7 +177,7 @@ static void write_branches(struct writer *writer, struct buffer *out, const stru
 
     for (size_t i = 0; i < section->branches.count; i++) {
         const struct branch *branch = &section->branches.items[i];
-        const struct name *label = branch->label;
+        const struct name *label = branch_label(branch);
 
         id = branch_plain_id(section, i, id);
         if (file->has_rival_branches && dialect_is_of_lcov(writer->dialect) &&
@@ -235,37 +235,6 @@ static void write_lines(struct buffer *out, const struct file *file, const struc
     }
 }
 
-static void write_source_facts(struct buffer *out, const struct file *file,
-                               const struct section *section)
-{
-    const char *fingerprint = file_fingerprint(file);
-
-    if (fingerprint)
-        write_text(out, SPAN("#BLOB:"), span_of(fingerprint));
-    if (!fingerprint || file->has_unknown_text)
-        write_text(out, SPAN("#BLOB:"), SPAN("-"));
-    for (size_t i = 0; section == file->sections.items[0] && i < file->excluded.ranges.count; i++) {
-        struct line_range range = file->excluded.ranges.items[i];
-
-        end(out, put_number(put_field(begin(out, SPAN("#EXCL:"), 0), range.first), range.last));
-    }
-}
-
-static void write_own_flags(struct buffer *out, const struct section *section)
-{
-    char *at = begin(out, SPAN("#ARMS:"), section->branches.count);
-    unsigned seen = 0;
-
-    for (size_t i = 0; i < section->branches.count; i++) {
-        unsigned flags = section->branches.items[i].flags / BRANCH_FIRST_OWN_FLAG;
-
-        *at++ = BRANCH_LETTERS[flags];
-        seen |= flags;
-    }
-    if (seen)
-        end(out, at);
-}
-
 static void write_section(struct writer *writer, struct buffer *out, const struct file *file,
                           const struct section *section)
 {
@@ -279,8 +248,6 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
         writer->lost[LOSS_VERSIONS] = true;
     else if (file->versions.count > 0)
         write_text(out, SPAN("VER:"), name_span(file->versions.items[0].value));
-    if (writer->dialect == DIALECT_COVFOLD)
-        write_source_facts(out, file, section);
 
     if (writer->dialect == DIALECT_2_5)
         write_indexed_functions(writer, out, section);
@@ -290,8 +257,6 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
         write_totals(out, SPAN("FNF:"), SPAN("FNH:"), totals.of[METRIC_FUNCTIONS]);
 
     write_branches(writer, out, file, section);
-    if (writer->dialect == DIALECT_COVFOLD)
-        write_own_flags(out, section);
     if (section->branches.count > 0)
         write_totals(out, SPAN("BRF:"), SPAN("BRH:"), totals.of[METRIC_BRANCHES]);
 
@@ -304,6 +269,8 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
 
     write_lines(out, file, section);
     write_totals(out, SPAN("LF:"), SPAN("LH:"), totals.of[METRIC_LINES]);
+    if (writer->dialect == DIALECT_COVFOLD)
+        own_records_write(out, file, section);
     buffer_add(out, SPAN("end_of_record\n"));
 }
 

@@ -16,6 +16,7 @@ static inline bool metric_is_compared(const struct coverage *coverage,
     return metric_is_shown(coverage, metric) || baseline->of[metric].found > 0;
 }
 
+#define PARTIAL_HEADING "Changed lines that are partly covered"
 #define UNMEASURED_HEADING "Changed code that nothing measures"
 
 /* Whether some of what is new and missed since the baseline is not among the patch's lines. */

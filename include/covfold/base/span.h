@@ -108,6 +108,12 @@ static inline bool is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+/* Of UTF-8. */
+static inline bool is_continuation_byte(char c)
+{
+    return (c & 0xC0) == 0x80;
+}
+
 static inline bool is_word_char(char c)
 {
     return is_digit(c) || c == '_' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');

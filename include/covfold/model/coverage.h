@@ -29,6 +29,8 @@ struct file {
     struct footprints *footprints;      /* if the merge options keep them; may be NULL */
     VEC(const struct commit *) commits; /* by line, if authors were asked for; see authorship.h */
 
+    unsigned traits;         /* see enum trait */
+    bool lacks_regions;      /* of some of its counts, so that it has none */
     bool lines_differ;       /* its inputs do not all measure the same lines */
     bool has_rival_branches; /* `all` lacks some of the sections' branches; see rival_branches.h */
     bool is_captured;
@@ -110,6 +112,12 @@ void coverage_doubt_running_blocks(const struct coverage *coverage, unsigned fig
 
 /* The file with this key, or NULL. */
 struct file *coverage_find(const struct coverage *coverage, struct name key);
+
+/* Whether its counts say how often code ran. */
+static inline bool file_has_counts(const struct file *file)
+{
+    return !(file->traits & TRAIT_ONLY_RAN);
+}
 
 /* The fingerprint of the text that was measured, or NULL. */
 static inline const char *file_fingerprint(const struct file *file)

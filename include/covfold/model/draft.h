@@ -11,6 +11,7 @@ struct draft {
     TABLE(struct checksum_record) checksums, versions, fingerprints;
     struct line_set excluded; /* as in struct file, but its ranges may be in any order */
     bool has_unknown_text;    /* likewise */
+    unsigned traits;          /* see enum trait */
     struct arena names;
     size_t name_bytes;            /* asked of draft_name() */
     struct name_set shared_names; /* once that is much, equal names are stored once */

@@ -15,6 +15,7 @@ struct point {
         struct function function;
         struct branch branch;
         struct condition condition;
+        struct region region;
         const struct section *section;
     };
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "covfold/base/name.h"
+#include "covfold/model/meaning.h"
 
 /* Key: number. Packed, since lines are most of the model. */
 struct __attribute__((packed, aligned(4))) line {
@@ -50,11 +51,33 @@ enum {
 /* Key: line, block, and id or label. Packed, as lines are. */
 struct __attribute__((packed, aligned(4))) branch {
     uint64_t count;
-    const struct name *label; /* the id if it is not a plain number, with `id` 0; else NULL */
+    uint64_t about; /* its label's address, its packed meaning, or 0; so that neither costs room */
     uint32_t line;
     uint64_t flags : 6, id : 24;
     int64_t block : 34; /* from -UINT32_MAX to UINT32_MAX */
 };
+
+/* Its id if that is not a plain number, with `id` 0; else NULL. */
+static inline const struct name *branch_label(const struct branch *branch)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it was one */
+    return branch->about & 1 ? NULL : (const struct name *)(uintptr_t)branch->about;
+}
+
+static inline void branch_set_label(struct branch *branch, const struct name *label)
+{
+    branch->about = (uintptr_t)label;
+}
+
+static inline packed_meaning branch_meaning(const struct branch *branch)
+{
+    return branch->about & 1 ? branch->about : 0;
+}
+
+static inline bool branch_is_missed(const struct branch *branch)
+{
+    return branch->count == 0 && !(branch->flags & BRANCH_UNREACHABLE);
+}
 
 /* Branches that are numbered in different ways cannot be paired. */
 enum numbering { BY_NUMBER, BY_TEXT, OF_CLANG, OF_LLVM, ANONYMOUS, NUMBERINGS };
@@ -64,7 +87,9 @@ static inline enum numbering branch_numbering(const struct branch *branch)
     if (branch->block >= FIRST_CLANG_BLOCK &&
         branch->block < FIRST_LLVM_BLOCK + BLOCKS_OF_A_PRODUCER)
         return branch->block < FIRST_LLVM_BLOCK ? OF_CLANG : OF_LLVM;
-    return branch->block == ANONYMOUS_BLOCK ? ANONYMOUS : branch->label ? BY_TEXT : BY_NUMBER;
+    return branch->block == ANONYMOUS_BLOCK ? ANONYMOUS
+           : branch_label(branch)           ? BY_TEXT
+                                            : BY_NUMBER;
 }
 
 /* The number that its producer gave to its block. */
@@ -80,10 +105,29 @@ static inline int64_t branch_plain_block(const struct branch *branch)
 struct condition {
     uint64_t count;
     const struct name *text;
+    packed_meaning meaning;
     uint32_t line, group_size, index;
     bool sense;
     bool unreachable; /* kept, but not counted */
 };
+
+/* Code that is counted as one: a region of LLVM, a statement of Istanbul or a block of Go. They may
+ * nest. Key: text, the outer first. */
+struct region {
+    struct stretch text;
+    uint64_t count;
+    uint32_t weight; /* in the totals: the statements of Go's, and otherwise 1 */
+};
+
+/* What the producer of some records could tell. A file has those of all its inputs. */
+enum trait {
+    TRAIT_ONLY_RAN = 1, /* whether code ran, and not how often */
+    TRAIT_REGIONS = 2,  /* it tells them, even where it has none */
+    TRAIT_UTF16 = 4,    /* its columns count UTF-16 units, and not bytes */
+};
+
+/* How a .covfold file writes them, from the lowest bit up. */
+#define TRAIT_NAMES "ran", "regions", "utf16"
 
 /* A claim about a source's text: a line's checksum, or with line 0 the file's version or
  * fingerprint. */
@@ -123,6 +167,7 @@ struct section {
     TABLE(struct function) functions;
     TABLE(struct branch) branches;
     TABLE(struct condition) conditions;
+    TABLE(struct region) regions;
 };
 
 static inline uint64_t add_counts(uint64_t a, uint64_t b)
@@ -135,6 +180,7 @@ int line_compare(const void *a, const void *b);
 int function_compare(const void *a, const void *b);
 int branch_compare(const void *a, const void *b);
 int condition_compare(const void *a, const void *b);
+int region_compare(const void *a, const void *b);
 
 /* Adds the records of `from`, whose names must be interned in the file of `into`. */
 void section_merge(struct section *into, const struct section *from);
@@ -144,6 +190,7 @@ void section_finish(struct section *section);
 struct section section_copy(const struct section *section);
 /* How many records it has. */
 size_t section_size(const struct section *section);
+/* Regions alone make no section. */
 bool section_is_empty(const struct section *section);
 void section_free_records(struct section *section);
 

@@ -4,9 +4,18 @@
 #include "covfold/base/buffer.h"
 #include "covfold/model/records.h"
 
-enum metric { METRIC_LINES, METRIC_FUNCTIONS, METRIC_BRANCHES, METRIC_CONDITIONS, METRICS };
+enum metric {
+    METRIC_LINES,
+    METRIC_FUNCTIONS,
+    METRIC_BRANCHES,
+    METRIC_CONDITIONS,
+    METRIC_REGIONS,
+    METRICS
+};
+/* Those that lcov knows come first. Only their records are compared with a baseline's. */
+#define LCOV_METRICS METRIC_REGIONS
 
-/* "lines", "functions", "branches" or "conditions". */
+/* "lines", "functions", "branches", "conditions" or "regions". */
 const char *metric_name(enum metric metric);
 /* "line" and so on. */
 const char *metric_singular(enum metric metric);
@@ -19,6 +28,11 @@ static inline void ratio_add(struct ratio *sum, struct ratio part)
 {
     sum->hit += part.hit;
     sum->found += part.found;
+}
+
+static inline struct ratio region_share(const struct region *region)
+{
+    return (struct ratio){ region->count > 0 ? region->weight : 0, region->weight };
 }
 
 static inline uint64_t ratio_missed(struct ratio ratio)
@@ -54,7 +68,7 @@ struct percent {
 struct percent ratio_percent(struct ratio ratio, unsigned decimals);
 
 /* As JSON (json_text.h): the members "hit" and "found"; an object of those two; and such an object
- * for each metric, but for conditions if there are none. */
+ * for each metric, but for conditions and regions if there are none. */
 void json_put_hits(struct buffer *out, struct ratio ratio);
 void json_put_ratio(struct buffer *out, const char *key, struct ratio ratio);
 void json_put_totals(struct buffer *out, const struct totals *totals);

@@ -16,10 +16,10 @@ struct function_group {
     uint64_t calls;
     uint32_t line;
     uint32_t end_line;  /* as recorded, or else estimated (function_ends.h) */
-    struct ratio lines; /* from `line` to `end_line`, as are the next two */
+    struct ratio lines; /* from `line` to `end_line`, as are the next two; none that ran if it was
+                           never called */
     uint64_t max_line_count, line_count_sum;
-    uint32_t
-        complexity; /* 1, and 1 for every two branches of a block that are not an exception's */
+    uint32_t complexity; /* 1 more than its decisions; 0 if it is not known */
 };
 
 /* The CRAP score: high for a function that has many paths and few tests. */
@@ -39,4 +39,7 @@ struct function_groups {
 
 /* The result borrows from `file`. `source` is its text, or empty; see function_ends.h. */
 struct function_groups function_groups_of(const struct file *file, struct span source);
+/* Gives each its complexity, if the language is known. A NUL must follow `source`. */
+void function_groups_weigh(struct function_groups *groups, const struct file *file,
+                           struct span source);
 void function_groups_free(struct function_groups *groups);

@@ -39,7 +39,7 @@ static void add_rate_row(struct buffer *text, enum metric metric, struct ratio r
                          unsigned decimals, size_t label_width)
 {
     /* "conditionss" is lcov's spelling. */
-    static const char *const nouns[METRICS][2] = {
+    static const char *const nouns[LCOV_METRICS][2] = {
         { "line", "lines" },
         { "function", "functions" },
         { "branch", "branches" },
@@ -71,7 +71,7 @@ void add_rate_rows(struct buffer *text, const struct run *run, unsigned decimals
 
     if (!job->acts_as_1_16)
         buffer_format(text, "  source files: %zu\n", run->coverage->files.count);
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         if (job->merge.drop[metric] && (!every_kind || metric == METRIC_CONDITIONS))
             continue;
         add_rate_row(text, metric, run->coverage->totals.of[metric], decimals, label_width);

@@ -70,6 +70,7 @@ enum request drop_in_run(const struct syntax *syntax, translate_fn *translate, s
     job->policy.lcov_wording = true;
     job->merge.drop[METRIC_BRANCHES] = true;
     job->merge.drop[METRIC_CONDITIONS] = true;
+    job->merge.drop[METRIC_REGIONS] = true;
     if (!choose_release(job))
         return REQUEST_WRONG;
 

@@ -16,7 +16,7 @@ enum { RATE_WIDTH = 6, WIDEST_GAP = 8, NARROWEST_NAME = sizeof NAME_HEADING - 1 
 static const struct {
     const char *heading;
     int wide, narrow;
-} columns[METRICS] = {
+} columns[LCOV_METRICS] = {
     { "Lines", 6, 5 },
     { "Functions", 5, 3 },
     { "Branches", 6, 4 },
@@ -24,7 +24,7 @@ static const struct {
 };
 
 struct layout {
-    bool shown[METRICS];
+    bool shown[LCOV_METRICS];
     bool narrow;
     size_t name_width;
     bool full_path, has_prefix;
@@ -44,7 +44,7 @@ static size_t cells_width(const struct layout *layout)
 {
     size_t width = 0;
 
-    for (enum metric metric = 0; metric < METRICS; metric++)
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++)
         if (layout->shown[metric])
             width += strlen("|") + RATE_WIDTH + (size_t)number_width(layout, metric);
     return width;
@@ -108,7 +108,7 @@ static struct layout lay_out(const struct job *job, const struct coverage *cover
     struct layout layout = { .full_path = options->full_path, .narrow = true };
     size_t longest = NARROWEST_NAME;
 
-    for (enum metric metric = 0; metric < METRICS; metric++)
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++)
         layout.shown[metric] =
             !coverage->merge.drop[metric] || (job->acts_as_1_16 && metric != METRIC_CONDITIONS);
     layout.name_width = MAX(options->width, cells_width(&layout) + longest) - cells_width(&layout);
@@ -155,7 +155,7 @@ static void add_number(struct buffer *out, uint64_t number, int width)
 
 static void add_cells(struct buffer *out, const struct layout *layout, const struct totals *totals)
 {
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         struct ratio ratio = totals->of[metric];
 
         if (!layout->shown[metric])
@@ -185,13 +185,13 @@ static void add_rule(struct buffer *out, const struct layout *layout)
 static void add_headings(struct buffer *out, const struct layout *layout)
 {
     add_name(out, SPAN(""), layout->name_width);
-    for (enum metric metric = 0; metric < METRICS; metric++)
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++)
         if (layout->shown[metric])
             buffer_format(out, "|%-*s", RATE_WIDTH + number_width(layout, metric),
                           columns[metric].heading);
     buffer_add_char(out, '\n');
     add_name(out, SPAN(NAME_HEADING), layout->name_width);
-    for (enum metric metric = 0; metric < METRICS; metric++)
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++)
         if (layout->shown[metric])
             buffer_format(out, "|%-*s%*s", RATE_WIDTH, "Rate", number_width(layout, metric), "Num");
     buffer_add_char(out, '\n');

@@ -13,7 +13,11 @@
  * #LACKS:PATH                          likewise: a file that could not be carried forward
  * #BLOB:FINGERPRINT|-                  the text that was measured, or "-" if that was not known
  * #ARMS:LETTERS                        the own flags of each BRDA so far; see BRANCH_LETTERS
- * #EXCL:FIRST,LAST                     lines that filters have taken out */
+ * #EXCL:FIRST,LAST                     lines that filters have taken out
+ * #TELLS:TRAIT,...                     what the producer could tell; see TRAIT_NAMES
+ * #REGION:STRETCH,COUNT,WEIGHT         a STRETCH is LINE.COLUMN-LINE.COLUMN, or only a LINE
+ * #BRMEAN:MEANING,...                  of each BRDA so far: a letter of MEANINGS, and any STRETCH
+ * #MCMEAN:MEANING,...                  likewise of each MCDC */
 #include "grammar.h"
 
 #include "../input.h"
@@ -128,7 +132,7 @@ static void set_branch_id(struct parser *parser, struct branch *branch, struct s
         (digits.data[0] != '0' || digits.size == 1))
         branch->id = id;
     else
-        branch->label = draft_name(&parser->draft, text);
+        branch_set_label(branch, draft_name(&parser->draft, text));
 }
 
 static bool read_branch(struct parser *parser, struct span rest)
@@ -288,6 +292,85 @@ static bool read_exclusion(struct parser *parser, struct span rest)
     return true;
 }
 
+static bool read_traits(struct parser *parser, struct span rest)
+{
+    static const char *const names[] = { TRAIT_NAMES };
+
+    for (struct span name; span_take_field(&rest, ',', &name);) {
+        size_t bit = 0;
+
+        while (bit < COUNT_OF(names) && !span_equal(name, span_of(names[bit])))
+            bit++;
+        if (bit == COUNT_OF(names))
+            return false;
+        parser->draft.traits |= 1U << bit;
+    }
+    return true;
+}
+
+static bool take_stretch(struct span *rest, struct stretch *text)
+{
+    uint32_t line = 0, column = 0, last_line = 0, last_column = 0;
+    bool is_taken = span_take_u32(rest, &line);
+
+    if (span_take_char(rest, '.'))
+        is_taken &= span_take_u32(rest, &column) && span_take_char(rest, '-') &&
+                    span_take_u32(rest, &last_line) && span_take_char(rest, '.') &&
+                    span_take_u32(rest, &last_column);
+    else
+        last_line = line;
+    *text = (struct stretch){ position_of(line, column), position_of(last_line, last_column) };
+    return is_taken && text->start <= text->end && end_field(rest);
+}
+
+static bool read_region(struct parser *parser, struct span rest)
+{
+    struct region region;
+
+    if (!take_stretch(&rest, &region.text) || !take_count(parser, &rest, &region.count) ||
+        !take_number(&rest, &region.weight) || rest.size > 0)
+        return false;
+    VEC_PUSH(parser->draft.records.regions, region);
+    return true;
+}
+
+static bool take_meaning(struct span *rest, packed_meaning *packed)
+{
+    struct meaning meaning = { .kind = rest->size > 0 ? meaning_of_letter(*rest->data)
+                                                      : MEANING_KINDS };
+
+    if (meaning.kind == MEANING_KINDS)
+        return false;
+    *rest = span_after(*rest, 1);
+    bool is_taken =
+        meaning.kind <= MEANS_DISPUTED ? end_field(rest) : take_stretch(rest, &meaning.text);
+
+    *packed = meaning_pack(meaning);
+    return is_taken;
+}
+
+static bool read_branch_meanings(struct parser *parser, struct span rest)
+{
+    for (size_t i = 0; i < parser->draft.records.branches.count; i++) {
+        struct branch *branch = &parser->draft.records.branches.items[i];
+        packed_meaning meaning;
+
+        if (!take_meaning(&rest, &meaning))
+            return false;
+        if (!branch_label(branch))
+            branch->about = meaning;
+    }
+    return rest.size == 0;
+}
+
+static bool read_condition_meanings(struct parser *parser, struct span rest)
+{
+    for (size_t i = 0; i < parser->draft.records.conditions.count; i++)
+        if (!take_meaning(&rest, &parser->draft.records.conditions.items[i].meaning))
+            return false;
+    return rest.size == 0;
+}
+
 static bool read_test(struct parser *parser, struct span rest)
 {
     buffer_set(&parser->test, rest);
@@ -364,6 +447,10 @@ static const struct record_type {
     { TAG("#BLOB"), read_fingerprint, .form = "a blob id of 40 hex digits, or -" },
     { TAG("#ARMS"), read_arms, .form = "one of '" BRANCH_LETTERS "' for each BRDA before it" },
     { TAG("#EXCL"), read_exclusion, .form = "FIRST,LAST" },
+    { TAG("#REGION"), read_region, .form = "LINE.COLUMN-LINE.COLUMN,COUNT,WEIGHT" },
+    { TAG("#TELLS"), read_traits, .form = "TRAIT,..." },
+    { TAG("#BRMEAN"), read_branch_meanings, .form = "a meaning for each BRDA before it" },
+    { TAG("#MCMEAN"), read_condition_meanings, .form = "a meaning for each MCDC before it" },
     { TAG("KF"), read_path, "PATH, of at most 4096 bytes", .stands_alone = true },
 };
 

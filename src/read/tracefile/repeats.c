@@ -125,6 +125,10 @@ static const struct layout {
     { "#BLOB:", NO_COUNT, false },
     { "#ARMS:", NO_COUNT, false },
     { "#EXCL:", NO_COUNT, false },
+    { "#TELLS:", NO_COUNT, false },
+    { "#REGION:", 1, false },
+    { "#BRMEAN:", NO_COUNT, false },
+    { "#MCMEAN:", NO_COUNT, false },
 };
 
 /* Returns false for a record that is not plain. A record without a count gives an empty one. */

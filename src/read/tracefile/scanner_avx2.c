@@ -61,13 +61,13 @@ static AVX2 const char *find_last(struct span text, struct span wanted)
     return span_find_last(text, wanted);
 }
 
-/* Writes the position of the lowest bit, and returns the other bits. */
+/* Writes the offset of the lowest bit, and returns the other bits. */
 static AVX2 ALWAYS_INLINE uint64_t put_bit(uint32_t *out, uint32_t base, uint64_t bits)
 {
-    uint32_t position = base + (uint32_t)_tzcnt_u64(bits);
+    uint32_t offset = base + (uint32_t)_tzcnt_u64(bits);
 
-    __asm__("" : "+r"(position)); /* or gcc gathers the positions in a vector, slowly */
-    *out = position;
+    __asm__("" : "+r"(offset)); /* or gcc gathers the positions in a vector, slowly */
+    *out = offset;
     return _blsr_u64(bits);
 }
 

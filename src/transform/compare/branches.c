@@ -8,7 +8,7 @@
 /* coverage.py names a branch by where it leads. */
 static bool label_target(const struct branch *branch, uint32_t *target)
 {
-    struct span rest = branch->label ? name_span(branch->label) : SPAN("");
+    struct span rest = branch_label(branch) ? name_span(branch_label(branch)) : SPAN("");
 
     return span_take_prefix(&rest, SPAN(JUMP)) && span_take_u32(&rest, target) && rest.size == 0;
 }
@@ -19,7 +19,7 @@ const struct name *move_label(struct draft *moved, const struct branch *branch, 
     uint32_t target;
 
     if (!label_target(branch, &target))
-        return draft_name(moved, name_span(branch->label));
+        return draft_name(moved, name_span(branch_label(branch)));
     char *label = xformat(JUMP "%" PRId64, (int64_t)target + branch->line - old_line);
     const struct name *name = draft_name(moved, span_of(label));
 
@@ -79,7 +79,7 @@ static const struct branch **arms_in_order(struct arms arms)
 
     for (size_t i = 0; i < arms.count; i++)
         order[i] = &arms.items[i];
-    if (arms.items->label)
+    if (branch_label(arms.items))
         qsort(order, arms.count, sizeof *order, compare_arms);
     return order;
 }

@@ -67,6 +67,36 @@ static void move_functions(struct file_comparison *file, struct draft *moved,
     }
 }
 
+/* Returns false if its first line is gone. If only its last is, it keeps its height. */
+static bool move_stretch(const struct file_comparison *file, struct stretch *text)
+{
+    uint32_t first = line_of(text->start), last = line_of(text->end), height = last - first;
+
+    if (!diff_move_line(file->moves, &first))
+        return false;
+    if (!diff_move_line(file->moves, &last))
+        last = first + height;
+    *text = (struct stretch){ position_of(first, column_of(text->start)),
+                              position_of(last, column_of(text->end)) };
+    return true;
+}
+
+/* Only for their total. */
+static void move_regions(struct file_comparison *file, struct draft *moved)
+{
+    const struct section *old = file->old->all;
+
+    moved->traits = file->old->traits;
+    for (size_t i = 0; i < old->regions.count; i++) {
+        struct region region = old->regions.items[i];
+
+        if (move_stretch(file, &region.text))
+            VEC_PUSH(moved->records.regions, region);
+        else
+            ratio_add(&file->changes.counts.baseline.of[METRIC_REGIONS], region_share(&region));
+    }
+}
+
 static void move_branches_and_conditions(struct file_comparison *file, struct draft *moved)
 {
     const struct section *old = file->old->all;
@@ -78,8 +108,13 @@ static void move_branches_and_conditions(struct file_comparison *file, struct dr
             count_deleted(file, METRIC_BRANCHES, branch_state(&branch));
             continue;
         }
-        if (branch.label)
-            branch.label = move_label(moved, &branch, old->branches.items[i].line);
+        struct meaning meaning = meaning_unpack(branch_meaning(&branch));
+
+        /* A marker on the line where it leads may exclude it. */
+        if (branch_label(&branch))
+            branch_set_label(&branch, move_label(moved, &branch, old->branches.items[i].line));
+        else if (meaning_is_jump(meaning.kind))
+            branch.about = move_stretch(file, &meaning.text) ? meaning_pack(meaning) : 0;
         VEC_PUSH(moved->records.branches, branch);
     }
     for (size_t i = 0; i < old->conditions.count; i++) {
@@ -101,5 +136,6 @@ void move_records(struct file_comparison *file, struct draft *moved)
     move_lines(file, moved, &deleted);
     move_functions(file, moved, &deleted);
     move_branches_and_conditions(file, moved);
+    move_regions(file, moved);
     section_free_records(&deleted);
 }

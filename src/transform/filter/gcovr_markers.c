@@ -85,7 +85,29 @@ static void exclude_if_expected(const struct filtered_file *target, struct exclu
                   SPAN_ARG(mark->word), missed, found);
 }
 
-static void take_mark(const struct filtered_file *target, struct exclusion *exclusion,
+static bool leads_to(const struct branch *branch, uint32_t line)
+{
+    struct meaning meaning = meaning_unpack(branch_meaning(branch));
+
+    return meaning_is_jump(meaning.kind) && line_of(meaning.text.start) == line;
+}
+
+static void exclude_branches_to(struct filtered_file *target, const struct mark *mark)
+{
+    const struct section *all = target->file->all;
+    bool has_jumps = false;
+
+    for (size_t i = 0; i < all->branches.count && !has_jumps; i++)
+        has_jumps = meaning_is_jump(meaning_unpack(branch_meaning(&all->branches.items[i])).kind);
+    TABLE_DROP_IF(target->kept.branches, branch, leads_to(branch, mark->line));
+    if (!has_jumps && all->branches.count > 0)
+        diag_warn(target->diag, FAULT_UNSUPPORTED, place_of(target, mark->line),
+                  "%.*sBR_SOURCE excludes nothing, as this data does not say where a branch leads; "
+                  "covfold's own reading of .gcno files does",
+                  SPAN_ARG(mark->word));
+}
+
+static void take_mark(struct filtered_file *target, struct exclusion *exclusion,
                       const struct mark *mark)
 {
     bool of_branches = exclusion->reach == DROP_BRANCHES;
@@ -98,10 +120,7 @@ static void take_mark(const struct filtered_file *target, struct exclusion *excl
     } else if (of_branches && span_take_prefix(&form, SPAN("WITHOUT_HIT:"))) {
         exclude_if_expected(target, exclusion, mark, span_trim(form));
     } else if (of_branches && span_starts_with(form, SPAN("SOURCE"))) {
-        diag_warn(target->diag, FAULT_UNSUPPORTED, place_of(target, mark->line),
-                  "%.*sBR_SOURCE excludes nothing, as coverage data does not say where a branch "
-                  "leads; mark the line of the branch with %.*sBR_LINE",
-                  SPAN_ARG(mark->word), SPAN_ARG(mark->word));
+        exclude_branches_to(target, mark);
     } else if (mark->is_lcov) {
         return;
     } else if (span_starts_with(form, SPAN("LINE"))) {

@@ -6,7 +6,7 @@
 enum { MOST_NAMED = 10 };
 
 struct losses {
-    uint64_t counts[METRICS], ignored;
+    uint64_t counts[LCOV_METRICS], ignored;
     struct buffer places;
     size_t place_count;
     bool *is_used; /* for each --ignore-lost: it names a file */
@@ -69,7 +69,7 @@ static void add_losses(struct losses *losses, const struct file_changes *file,
 
 static void describe(struct buffer *out, struct losses *losses)
 {
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (enum metric metric = 0; metric < LCOV_METRICS; metric++) {
         uint64_t count = losses->counts[metric];
 
         if (count > 0)

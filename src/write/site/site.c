@@ -1,5 +1,6 @@
 /* site.c - the order in which a site is written. */
 #include "covfold/write/site.h"
+#include "markup/blocks.h"
 
 #include <time.h>
 #include <unistd.h>
@@ -68,8 +69,9 @@ static void choose_metrics(struct site *site)
 
     for (enum metric metric = 0; metric < METRICS; metric++) {
         /* Scripts find genhtml's rates by position, so those that are on must all be there. */
-        bool even_empty = metric == METRIC_LINES || site->options->show_zero_columns ||
-                          (site->options->genhtml_titles && metric != METRIC_CONDITIONS);
+        bool even_empty = metric == METRIC_LINES ||
+                          (site->options->show_zero_columns && metric != METRIC_REGIONS) ||
+                          (site->options->genhtml_titles && metric < METRIC_CONDITIONS);
 
         if (!coverage->merge.drop[metric] && (even_empty || coverage->totals.of[metric].found > 0))
             site->metrics[site->metric_count++] = metric;
@@ -151,9 +153,10 @@ static void write_file_pages(const struct pass *pass, size_t file, unsigned work
         tests_add_scores(pass->tests, &own->test_sets);
         pass->sole_runs[file] = sole_runs_of(pass->tests, &own->test_sets, node);
     }
-    if (!site->options->no_source)
+    if (!site->options->no_source &&
         source_page_write(page_begin(site, worker, node, NULL), &own->source, pass->syntax,
-                          &functions, pass->tests ? &own->test_sets : NULL);
+                          &functions, pass->tests ? &own->test_sets : NULL))
+        function_groups_weigh(&functions, node->file, padded_span(&own->source.raw));
     if (functions.count > 0) {
         pass->catalogues[file] = catalogue_file(&own->catalogue, node, &functions);
         function_pages_write(page_begin(site, worker, node, NULL), &functions,

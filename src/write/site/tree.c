@@ -128,6 +128,17 @@ static struct span open_directories(struct builder *b, struct span path)
     }
 }
 
+static bool counts_instances(const struct file *file)
+{
+    const struct function *functions = file->functions.items;
+    bool is_folded = file->totals.of[METRIC_FUNCTIONS].found < file->functions.count;
+
+    for (size_t i = 1; file->identity->is_c && !is_folded && i < file->functions.count; i++)
+        if (functions[i].line == functions[i - 1].line)
+            return true;
+    return false;
+}
+
 static void add_file(struct builder *b, struct tree_node *node, bool is_taken)
 {
     struct tree_node *top = b->tree->top;
@@ -138,8 +149,11 @@ static void add_file(struct builder *b, struct tree_node *node, bool is_taken)
     if (parent != top && !parent->parent)
         adopt(top, parent);
     adopt(parent, node);
-    for (struct tree_node *holder = node; holder; holder = holder->parent)
+    node->counts_instances = counts_instances(node->file);
+    for (struct tree_node *holder = node; holder; holder = holder->parent) {
         totals_add(&holder->totals, &node->file->totals);
+        holder->counts_instances |= node->counts_instances;
+    }
 }
 
 static int compare_files(const void *left, const void *right)

@@ -16,6 +16,7 @@ struct tree_node {
     struct span href; /* the stem as an address */
     size_t number;    /* its place in the tree's `files` or `directories` */
     struct totals totals;
+    bool counts_instances; /* of templates or constructors, each as a function */
 };
 
 struct tree {

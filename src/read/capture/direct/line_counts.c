@@ -18,6 +18,11 @@ struct tally {
     bool touched, has_blocks, has_unexecuted_block;
 };
 
+/* Where a block's code begins; line 0 if it has none. */
+struct block_start {
+    uint32_t source, line;
+};
+
 /* A block that belongs to a line. */
 struct claim {
     uint32_t block, next;
@@ -37,6 +42,7 @@ struct placed_expression {
 /* Whether it was evaluated depends on the final count of its line. */
 struct waiting_branch {
     uint64_t count;
+    packed_meaning meaning;
     uint32_t tally;
     uint32_t flags : 8, id : 24;
 };
@@ -46,6 +52,7 @@ void line_counts_free(struct line_counts *counts)
     free(counts->tallies.items);
     free(counts->slots.items);
     free(counts->touched.items);
+    free(counts->starts.items);
     free(counts->claims.items);
     free(counts->expressions.items);
     free(counts->placed.items);
@@ -167,6 +174,8 @@ static bool read_lines(struct line_counts *counts, const struct noted_function *
         if (source == NO_SOURCE)
             break;
         tally = mention(counts, function, &graph->blocks.items[block], source, line);
+        if (counts->starts.items[block].line == 0)
+            counts->starts.items[block] = (struct block_start){ source, line };
         if (by_clang)
             claim(counts, tally, block, line == final);
         if (line > highest) {
@@ -207,6 +216,20 @@ static struct draft *draft_for(const struct line_counts *counts, uint32_t source
     return &records->sources.items[source].draft;
 }
 
+/* The line of `source` that an arc leads to, past any blocks without code; or 0. */
+static uint32_t destination_of(const struct line_counts *counts, const struct graph *graph,
+                               const struct arc *arc, uint32_t source)
+{
+    enum { MOST_STEPS = 8 };
+    uint32_t at = arc->to;
+
+    for (int step = 0; step < MOST_STEPS && counts->starts.items[at].line == 0 &&
+                       graph->blocks.items[at].real_arcs == 1;
+         step++)
+        at = graph->arcs.items[graph->blocks.items[at].first_arc].to;
+    return counts->starts.items[at].source == source ? counts->starts.items[at].line : 0;
+}
+
 static bool add_branches(struct line_counts *counts, uint32_t index, const struct graph *graph,
                          const struct block *block)
 {
@@ -223,7 +246,9 @@ static bool add_branches(struct line_counts *counts, uint32_t index, const struc
         flags |= BRANCH_EVALUATED;
     for (uint32_t i = 0; i < block->real_arcs && counts->rules->branches; i++) {
         const struct arc *arc = &graph->arcs.items[block->first_arc + i];
-        struct waiting_branch branch = { arc->count, index, flags, first + i };
+        position to = position_of(destination_of(counts, graph, arc, tally->source & ~OWN), 0);
+        struct meaning jump = { i == 0 ? MEANS_JUMP : MEANS_OTHER_JUMP, { to, to } };
+        struct waiting_branch branch = { arc->count, meaning_pack(jump), index, flags, first + i };
 
         branch.flags |= arc->flags & ARC_THROWS ? BRANCH_EXCEPTION : 0;
         branch.flags |= arc->flags & ARC_FALLTHROUGH ? BRANCH_CAPTURED_FALLTHROUGH : 0;
@@ -307,7 +332,9 @@ static void release_branches(struct line_counts *counts, struct waiting_branches
         struct waiting_branch from = waiting->items[i];
         const struct tally *tally = &counts->tallies.items[from.tally];
         struct section *records = &draft_for(counts, tally->source)->records;
-        struct branch branch = { .line = tally->line, .id = from.id, .flags = from.flags };
+        struct branch branch = {
+            .about = from.meaning, .line = tally->line, .id = from.id, .flags = from.flags
+        };
 
         if (!counts->notes->by_clang &&
             (!tally->has_unexecuted_block || count_so_far(counts, tally) > 0))
@@ -350,6 +377,8 @@ enum graph_state line_counts_add(struct line_counts *counts, const struct noted_
 
     counts->touched.count = counts->claims.count = 0;
     counts->expressions.count = counts->own_branches.count = 0;
+    VEC_RESIZE(counts->starts, graph->blocks.count);
+    memset(counts->starts.items, 0, graph->blocks.count * sizeof *counts->starts.items);
     for (struct cursor records = graph->rest; records.rest.size > 0 && state == GRAPH_SOUND;) {
         uint32_t tag = take_word(&records);
         struct cursor record = cursor_on(&records, take_sized(&records));

@@ -18,8 +18,9 @@ struct line_counts {
     struct object_records *records;
 
     VEC(struct tally) tallies;
-    VEC(uint32_t) slots;   /* a hash table of the tallies: an index, plus 1 */
-    VEC(uint32_t) touched; /* the tallies that the current function has added to */
+    VEC(uint32_t) slots;            /* a hash table of the tallies: an index, plus 1 */
+    VEC(uint32_t) touched;          /* the tallies that the current function has added to */
+    VEC(struct block_start) starts; /* by block, of the current function */
     VEC(struct claim) claims;
     VEC(struct expression) expressions; /* by block, or empty */
     VEC(struct placed_expression) placed;

@@ -119,7 +119,8 @@ static void add_decision(void *context, const struct llvm_region *decision, cons
     if (!program_tells_of(worker->definition->unit->program, source))
         return;
     lock_briefly(&source->lock);
-    llvm_add_decision(&source->draft, decision->start, is_shown, count);
+    llvm_add_decision(&source->draft, (struct stretch){ decision->start, decision->end }, is_shown,
+                      count);
     pthread_mutex_unlock(&source->lock);
 }
 
@@ -270,7 +271,7 @@ static void add_source(void *context, size_t index, unsigned number)
         region_sums_move(source->regions, &source->regions[i]);
     region_sums_flatten(source->regions, &worker->segments);
     llvm_add_lines(&worker->input, &source->draft, &worker->segments, source->is_since_18);
-    llvm_finish(&source->draft.records);
+    llvm_finish(&source->draft);
     if (!source->is_wanted || !section_is_empty(&source->draft.records))
         coverage_add(build->coverage, &source->draft,
                      (struct section_origin){ source->file, span_of(build->test_name),
@@ -301,7 +302,8 @@ void build_add_records(struct llvm_build *build)
         size += program->image.functions.size;
     }
     for (unsigned i = 0; i < rt->threads; i++)
-        counting.workers[i] = (struct worker){ i, .input = { rt->diag, .bytes_read = size } };
+        counting.workers[i] = (struct worker){ i, .input = { rt->diag, .coverage = build->coverage,
+                                                             .bytes_read = size } };
     symbols_find_names(&counting.symbols, build);
     parallel_for(rt, "capturing", howmany(counting.symbols.wanted.count, SYMBOLS_A_TASK),
                  add_symbols, &counting);

@@ -15,7 +15,7 @@ void add_change_label(struct buffer *out, enum change change)
 
 void add_count_of(struct buffer *out, uint64_t count, enum metric metric)
 {
-    static const char *const nouns[METRICS][2] = {
+    static const char *const nouns[LCOV_METRICS][2] = {
         [METRIC_LINES] = { " line", " lines" },
         [METRIC_FUNCTIONS] = { " function", " functions" },
         [METRIC_BRANCHES] = { " branch", " branches" },

@@ -2,8 +2,8 @@
  * To add one, write its add_cell() and give it to the listing in source_page.c. */
 #pragma once
 
-#include "annotations.h"
 #include "covfold/base/buffer.h"
+#include "page_outline.h"
 
 struct line_column {
     /* Called for every row, on the page's worker; `a` is NULL where a line has no record. Appends

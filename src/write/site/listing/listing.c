@@ -46,7 +46,8 @@ static const struct gap *take_gap(struct listing_cursor *w, uint32_t line)
 
 static char *put_count(char *at, struct listing_cursor *w, const struct annotation *a)
 {
-    uint64_t count = a->line ? a->line->count : 0;
+    bool has_counts = file_has_counts(w->rest.quoter->file);
+    uint64_t count = !a->line ? 0 : has_counts ? a->line->count : a->line->count > 0;
     unsigned heat = w->heat_of_log2[log2_of(count)];
     const struct gap *next_gap = take_gap(w, a->number);
 
@@ -62,7 +63,9 @@ static char *put_count(char *at, struct listing_cursor *w, const struct annotati
         at = put_small_number(put_span(at, SPAN("<a href=#L")), next_gap->line);
         *at++ = '>';
     }
-    if (count > LARGEST_EXACT_COUNT)
+    if (count > 0 && !has_counts)
+        at = put_span(at, SPAN("ran"));
+    else if (count > LARGEST_EXACT_COUNT)
         at = put_short_count(at, count);
     else if (a->line)
         at = put_number(at, count);
@@ -111,14 +114,25 @@ static void add_gutter(struct buffer *out, struct listing_cursor *w, uint64_t nu
 static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t number, struct span text)
 {
     const struct annotation *a = w->has_next && w->next.number == number ? &w->next : NULL;
+    struct shortfalls shortfalls;
 
+    shortfalls.count = 0;
+    if (w->rest.tells_much && a && a->state == LINE_PARTIAL)
+        shortfalls_of_line(w->rest.quoter, a, &shortfalls);
+    for (size_t i = 0; i < shortfalls.count; i++)
+        marks_underline(w->rest.marks, w->rest.quoter, shortfalls.items[i].subject);
     add_gutter(out, w, number, a, text.size == 0);
-    highlighter_add_line(&w->rest.highlighter, out, text);
+    if (w->rest.marks->of_byte && text.size > 0)
+        marks_add_line(w->rest.marks, w->rest.quoter, &w->rest.highlighter, out, text);
+    else
+        highlighter_add_line(&w->rest.highlighter, out, text);
     for (size_t i = 0; i < w->rest.column_count; i++)
         w->rest.columns[i].add_cell(out, w->rest.columns[i].data, (uint32_t)number, a);
     buffer_add_char(out, '\n');
+    if (shortfalls.count > 0)
+        outcomes_add_shortfalls(out, &shortfalls);
     if (a && (a->branches || a->conditions))
-        outcomes_add(out, a, w->rest.changes);
+        outcomes_add(out, w->rest.quoter, a, w->rest.changes);
     if (a)
         w->has_next = next_annotation(&w->rest.annotator, &w->next);
 }

@@ -2,14 +2,14 @@
  * that writing one takes, so it is terse and does not go through a template:
  *
  *   <li id=L32 class=p><a href=#L32>32</a><var>340k</var><b>if</b> (x)CELLS
- *   OUTCOMES
+ *   SHORTFALLS OUTCOMES
  *
  * The class is `m` for a missed line and `p` for a partial one. */
 #pragma once
 
 #include "covfold/model/changes.h"
 #include "line_column.h"
-#include "syntax.h"
+#include "marks.h"
 
 enum { MAX_LINE_COLUMNS = 4 };
 
@@ -18,7 +18,10 @@ struct listing {
     const struct page_outline *outline;
     const struct file_changes *changes; /* may be NULL */
     struct highlighter highlighter;
-    struct span source; /* that the highlighter has */
+    struct span source;    /* that the highlighter has */
+    struct quoter *quoter; /* has that source too, or none */
+    struct marks *marks;
+    bool tells_much; /* its data has regions, or tells what branches mean */
     struct line_column columns[MAX_LINE_COLUMNS];
     size_t column_count;
 };

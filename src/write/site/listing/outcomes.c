@@ -18,12 +18,51 @@ static ALWAYS_INLINE char *put_outcome_tag(char *at, bool is_missed)
     return is_missed ? put_span(at, SPAN("<p class=m>")) : put_span(at, SPAN("<p>"));
 }
 
+static void add_sentence(struct buffer *out, const struct sentence *sentence, bool is_missed)
+{
+    keep_until(out, put_outcome_tag(buffer_room(out, MARKUP_ROOM), is_missed));
+    buffer_add_string(out, sentence->before);
+    if (*sentence->quote) {
+        buffer_add(out, SPAN("<code>"));
+        html_add_text(out, span_of(sentence->quote));
+        buffer_add(out, SPAN("</code>"));
+    }
+    buffer_add_string(out, sentence->after);
+    if (sentence->target) {
+        char *at = put_small_number(put_span(buffer_room(out, MARKUP_ROOM), SPAN("<a href=#L")),
+                                    sentence->target);
+
+        keep_until(out, put_span(put_small_number(put_span(at, SPAN(">line ")), sentence->target),
+                                 SPAN("</a>")));
+    }
+}
+
+void outcomes_add_shortfalls(struct buffer *out, const struct shortfalls *shortfalls)
+{
+    for (size_t i = 0; i < shortfalls->count; i++)
+        if (shortfalls->items[i].worth == TELLS_MUCH)
+            add_sentence(out, &shortfalls->items[i], true);
+}
+
+static void add_told_branch(struct buffer *out, const struct branch *branch,
+                            const struct sentence *sentence)
+{
+    add_sentence(out, sentence, branch_is_missed(branch));
+    if (branch->count > 0) {
+        buffer_add(out, sentence->target ? SPAN(", ") : SPAN(" "));
+        add_grouped_number(out, branch->count);
+        buffer_add(out, SPAN("×"));
+    }
+    if (branch->flags & BRANCH_UNREACHABLE)
+        buffer_add(out, SPAN(" (excluded)"));
+}
+
 static void add_branch(struct buffer *out, const struct branch *branch, bool name_block,
                        bool line_ran)
 {
     char *at = buffer_room(out, MARKUP_ROOM);
 
-    at = put_outcome_tag(at, branch->count == 0 && !(branch->flags & BRANCH_UNREACHABLE));
+    at = put_outcome_tag(at, branch_is_missed(branch));
     if (branch->flags & BRANCH_EXCEPTION)
         at = put_span(at, SPAN("<b>exception</b> "));
     at = put_span(at, SPAN("branch "));
@@ -35,9 +74,9 @@ static void add_branch(struct buffer *out, const struct branch *branch, bool nam
         at = put_number(at, number < 0 ? -(uint64_t)number : (uint64_t)number);
         *at++ = '.';
     }
-    if (branch->label) {
+    if (branch_label(branch)) {
         keep_until(out, at);
-        html_add_text(out, name_span(branch->label));
+        html_add_text(out, name_span(branch_label(branch)));
         at = buffer_room(out, MARKUP_ROOM);
     } else {
         at = put_small_number(at, branch->id);
@@ -66,7 +105,7 @@ static void add_anonymous_branches(struct buffer *out, struct outcomes taken)
         buffer_add(out, SPAN("; the input does not say which"));
 }
 
-static void add_branches(struct buffer *out, const struct annotation *a,
+static void add_branches(struct buffer *out, struct quoter *quoter, const struct annotation *a,
                          const struct file_changes *changes)
 {
     int64_t first_block = a->branches[0].block;
@@ -78,7 +117,12 @@ static void add_branches(struct buffer *out, const struct annotation *a,
         return;
     }
     for (size_t i = 0; i < a->of_branches.records; i++) {
-        add_branch(out, &a->branches[i], has_blocks, line_ran);
+        struct sentence sentence;
+
+        if (branch_meaning(&a->branches[i]) && sentence_of_branch(quoter, a, i, &sentence))
+            add_told_branch(out, &a->branches[i], &sentence);
+        else
+            add_branch(out, &a->branches[i], has_blocks, line_ran);
         if (changes)
             add_change_label(
                 out, change_of_record(changes, a->number, METRIC_BRANCHES, &a->branches[i]));
@@ -103,7 +147,7 @@ static void add_condition(struct buffer *out, const struct condition *condition)
         buffer_add(out, SPAN(" (excluded)"));
 }
 
-void outcomes_add(struct buffer *out, const struct annotation *a,
+void outcomes_add(struct buffer *out, struct quoter *quoter, const struct annotation *a,
                   const struct file_changes *changes)
 {
     if (a->conditions)
@@ -118,11 +162,20 @@ void outcomes_add(struct buffer *out, const struct annotation *a,
     }
     buffer_add(out, SPAN("</summary>"));
     if (a->branches)
-        add_branches(out, a, changes);
+        add_branches(out, quoter, a, changes);
     for (size_t i = 0; a->conditions && i < a->of_conditions.records; i++) {
-        add_condition(out, &a->conditions[i]);
-        add_change_label(
-            out, change_of_record(changes, a->number, METRIC_CONDITIONS, &a->conditions[i]));
+        const struct condition *condition = &a->conditions[i];
+        struct sentence sentence;
+
+        if (!condition->meaning) {
+            add_condition(out, condition);
+        } else if (condition->sense) { /* LLVM's other sense is the same. */
+            sentence_of_condition(quoter, condition, &sentence);
+            add_sentence(out, &sentence, condition->count == 0);
+        } else {
+            continue;
+        }
+        add_change_label(out, change_of_record(changes, a->number, METRIC_CONDITIONS, condition));
     }
     buffer_add(out, SPAN("</details>"));
 }

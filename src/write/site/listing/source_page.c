@@ -67,14 +67,16 @@ static bool check_source(struct page *page, const struct source_scratch *scratch
     return true;
 }
 
-/* After the check, since checksums are of the bytes. */
-static void convert_source(struct page *page, struct buffer *text)
+/* After the check, since checksums are of the bytes. Returns whether any byte became several. */
+static bool convert_source(struct page *page, struct buffer *text)
 {
     const char *charset = page->site->options->source_charset;
+    size_t size = text->size;
 
     if (charset && text->size > 0 && !text_convert(text, charset))
         diag_warn(page->site->rt->diag, FAULT_SOURCE, place_of(page, 0),
                   "the source is not in %s, and is shown as UTF-8", charset);
+    return text->size != size;
 }
 
 static void set_navigation(struct page *page, const struct page_outline *outline)
@@ -94,6 +96,35 @@ static void set_navigation(struct page *page, const struct page_outline *outline
     gap_map_add_marks(set_html(page, V_gap_marks), outline);
 }
 
+/* What the page's branches can be relied on for. */
+struct branch_facts {
+    bool are_told, mark_exceptions, miss_any;
+};
+
+static struct branch_facts facts_of(const struct section *section)
+{
+    struct branch_facts facts = { 0 };
+
+    for (size_t i = 0; i < section->branches.count; i++) {
+        const struct branch *branch = &section->branches.items[i];
+
+        facts.are_told |= branch->about != 0;
+        facts.miss_any |= branch->count == 0;
+        facts.mark_exceptions |=
+            branch->flags & (BRANCH_EXCEPTION | BRANCH_CAPTURED_FALLTHROUGH | BRANCH_FALLTHROUGH) ||
+            branch_numbering(branch) == OF_LLVM;
+    }
+    return facts;
+}
+
+static bool is_cpp(const struct file *file)
+{
+    for (size_t i = 0; file->identity->is_c && i < file->functions.count; i++)
+        if (span_starts_with(name_span(file->functions.items[i].name), SPAN("_Z")))
+            return true;
+    return false;
+}
+
 struct code {
     const struct listing *listing;
     struct listing_cursor *cursor;
@@ -108,17 +139,23 @@ static void add_code_block(struct page *page, const void *items, size_t index)
     listing_add_block(&page->html, code->cursor);
 }
 
-void source_page_write(struct page *page, struct source_scratch *scratch,
+bool source_page_write(struct page *page, struct source_scratch *scratch,
                        const struct syntax *syntax, const struct function_groups *functions,
                        const struct test_sets *tests)
 {
     const struct file *file = page->node->file;
     struct page_outline *outline = &scratch->outline;
+    struct branch_facts branches = facts_of(file->all);
+    struct quoter quoter = { page->site->subject->sources, .file = file };
+    struct marks marks = { 0 };
     struct listing listing = {
         .annotator = { file->all, .functions = functions },
         .outline = outline,
         .changes = changes_of_node(page->site, page->node),
         .source = buffer_span(&scratch->raw),
+        .quoter = &quoter,
+        .marks = &marks,
+        .tells_much = branches.are_told || file->all->regions.count > 0,
     };
     struct listing_cursor cursor;
     struct code code = { &listing, &cursor };
@@ -129,8 +166,14 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
         outline->gaps.count = 0;
         set_flag(page, V_unsure, true);
     }
-    convert_source(page, &scratch->raw);
+    quoter.is_converted = convert_source(page, &scratch->raw);
     listing.source = padded_span(&scratch->raw);
+    quoter.source =
+        (struct span){ listing.source.data, listing.annotator.is_unsure ? 0 : listing.source.size };
+    marks_add_missed(&marks, &quoter);
+    set_flag(page, V_only_ran, !file_has_counts(file));
+    set_flag(page, V_unmarked_exceptions,
+             branches.miss_any && !branches.mark_exceptions && is_cpp(file));
     listing.highlighter = highlighter_start(syntax, name_span(&file->path), listing.source);
     set_flag(page, V_wide_numbers,
              MAX(outline->source_lines, outline->last_line) > LARGEST_NARROW_NUMBER);
@@ -147,4 +190,7 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
     }
     set_list(page, V_code, &code, listing_blocks(&listing), add_code_block);
     page_save(page, TEMPLATE_SOURCE, SOURCE_PAGE);
+    marks_free(&marks);
+    quoter_free(&quoter);
+    return !listing.annotator.is_unsure;
 }

@@ -114,18 +114,13 @@ size_t html_count_source_lines(struct span text)
     return lines + span_count_lines(text);
 }
 
-static bool is_utf8_continuation(char c)
-{
-    return (c & 0xC0) == 0x80;
-}
-
 void html_add_excerpt(struct buffer *out, struct span text, size_t limit)
 {
     if (text.size <= limit) {
         html_add_text(out, text);
         return;
     }
-    while (limit > 0 && is_utf8_continuation(text.data[limit]))
+    while (limit > 0 && is_continuation_byte(text.data[limit]))
         limit--;
     html_add_text(out, (struct span){ text.data, limit });
     buffer_add(out, SPAN("…"));

@@ -78,7 +78,8 @@ void set_path(struct page *page, struct span path)
 
 const char *metric_label(enum metric metric)
 {
-    static const char *const labels[METRICS] = { "Lines", "Functions", "Branches", "MC/DC" };
+    static const char *const labels[METRICS] = { "Lines", "Functions", "Branches", "MC/DC",
+                                                 "Regions" };
 
     return labels[metric];
 }
@@ -135,6 +136,7 @@ static void fill_total(struct page *page, const void *items, size_t index)
     enum metric metric = page->site->metrics[index];
 
     set_ratio(page, metric, totals->of[metric]);
+    set_flag(page, V_counts_instances, metric == METRIC_FUNCTIONS && page->node->counts_instances);
 }
 
 static void fill_string(struct page *page, const void *items, size_t index)

@@ -5,7 +5,7 @@
 size_t totals_heads(const struct site *site, const char *name_label,
                     struct table_head heads[MAX_TOTALS_HEADS])
 {
-    static const char *const suffixes[METRICS] = { "l", "f", "b", "m" }; /* genhtml's */
+    static const char *const suffixes[METRICS] = { "l", "f", "b", "m", "r" }; /* as genhtml's */
 
     heads[HEAD_NAME] = (struct table_head){ name_label, .suffix = "name" };
     heads[HEAD_MISSED] = (struct table_head){ "Missed", "missed", .falls = true };

@@ -18,7 +18,7 @@
     /* Source pages. */ \
     X(code) X(gap_marks) X(first_gap) X(gap_count) X(source_href) X(functions_href) \
     X(previous_href) X(next_href) X(banner) X(unsure) X(wide_numbers) X(tests) X(test_count) \
-    X(test_sets) \
+    X(test_sets) X(only_ran) X(unmarked_exceptions) \
     /* Changes and About. */ \
     X(patch) X(comparisons) X(categories) X(baseline_title) X(baseline_date) X(simple_colors) \
     X(first_change) X(change_count) X(change_labels) X(change_lists) X(places) X(start_href) \
@@ -26,7 +26,7 @@
     /* Trends, groups and risk. */ \
     X(trend) X(builds) X(build_count) X(first_build) X(last_build) X(previous_build) X(points) \
     X(top_rate) X(bottom_rate) X(ages) X(hit_ranges) X(risk) X(complexity) X(has_branches) \
-    X(context) X(notices) \
+    X(context) X(notices) X(unknown_count) X(uncounted_count) X(counts_instances) \
     /* Items of lists. */ \
     X(name) X(href) X(directory) X(number) X(current) X(complete) X(is_directory) X(cells) \
     X(kind) X(label) X(is_lines) X(percent) X(level) X(hit) X(shown_hit) X(found) X(missed) \

@@ -70,7 +70,7 @@ static int compare_files(const void *left, const void *right)
     const struct changed_file *b = right;
     int order = 0;
 
-    for (enum metric metric = 0; order == 0 && metric < METRICS; metric++)
+    for (enum metric metric = 0; order == 0 && metric < LCOV_METRICS; metric++)
         order = COMPARE(count_setbacks(b, metric), count_setbacks(a, metric));
     return order ? order : file_changes_compare(a->changes, b->changes);
 }
@@ -195,14 +195,15 @@ static void add_record_links(struct page *page, struct buffer *out, const struct
 /* A file has a list for each kind of news and each metric. They are numbered in that order. */
 static bool has_list(const struct changed_file *file, size_t list)
 {
-    return count_shown(file, (enum metric)(list % METRICS), (enum change)(list / METRICS)) > 0;
+    return count_shown(file, (enum metric)(list % LCOV_METRICS),
+                       (enum change)(list / LCOV_METRICS)) > 0;
 }
 
 static size_t count_lists(const struct changed_file *file)
 {
     size_t count = 0;
 
-    for (size_t list = 0; list < (size_t)CHANGE_KINDS * METRICS; list++)
+    for (size_t list = 0; list < (size_t)CHANGE_KINDS * LCOV_METRICS; list++)
         count += has_list(file, list);
     return count;
 }
@@ -215,8 +216,8 @@ static void fill_list(struct page *page, const void *items, size_t index)
 
     while (!has_list(file, list) || index-- > 0)
         list++;
-    enum change change = (enum change)(list / METRICS);
-    enum metric metric = (enum metric)(list % METRICS);
+    enum change change = (enum change)(list / LCOV_METRICS);
+    enum metric metric = (enum metric)(list % LCOV_METRICS);
 
     set_shown(page, file->report, change);
     add_count_of(set_html(page, V_text), count_shown(file, metric, change), metric);

@@ -6,7 +6,7 @@
 
 enum { HOT_LINES = 5 };
 
-/* The line of each branch, or of each condition, that was missed; in order. */
+/* The line of each branch, condition or region that was missed; in order. */
 struct misses {
     VEC(uint32_t) lines;
 };
@@ -16,7 +16,7 @@ struct table_of_functions {
     struct file_catalogue catalogue;
     const struct function_group **order;
     const struct file_changes *changes; /* may be NULL */
-    struct misses branches, conditions;
+    struct misses branches, conditions, regions;
     bool lists_instances;
 };
 
@@ -83,7 +83,7 @@ static void find_misses(struct table_of_functions *table, const struct section *
     for (size_t i = 0; i < section->branches.count; i++) {
         const struct branch *branch = &section->branches.items[i];
 
-        if (branch->count == 0 && !(branch->flags & BRANCH_UNREACHABLE))
+        if (branch_is_missed(branch))
             VEC_PUSH(table->branches.lines, branch->line);
     }
     for (size_t i = 0; i < section->conditions.count; i++) {
@@ -92,6 +92,9 @@ static void find_misses(struct table_of_functions *table, const struct section *
         if (condition->count == 0 && !condition->unreachable)
             VEC_PUSH(table->conditions.lines, condition->line);
     }
+    for (size_t i = 0; i < section->regions.count; i++)
+        if (section->regions.items[i].count == 0)
+            VEC_PUSH(table->regions.lines, line_of(section->regions.items[i].text.start));
 }
 
 static size_t misses_before(const struct misses *misses, uint64_t line)
@@ -130,7 +133,9 @@ static void fill_function(struct page *page, const void *items, size_t index)
     set_instances_link(page, table->catalogue, number);
     set_number(page, V_instances_called, group->called.hit);
     set_list(page, V_instances, group->instances, opens ? group->called.found : 0, fill_instance);
-    set_flag(page, V_complete, ran_whole(page, group) && branches + conditions == 0);
+    set_flag(page, V_complete,
+             ran_whole(page, group) &&
+                 branches + conditions + misses_in(&table->regions, group) == 0);
     set_nonzero(page, V_missed_branches, branches);
     set_nonzero(page, V_missed_conditions, conditions);
     set_nonzero(page, V_missed, group->lines.found - group->lines.hit);
@@ -235,13 +240,16 @@ void function_pages_write(struct page *page, const struct function_groups *funct
     struct table_of_functions table = { functions, .catalogue = catalogue,
                                         .changes = changes_of_node(page->site, node) };
     struct line hottest[HOT_LINES + 1];
+    bool has_counts = file_has_counts(node->file);
 
     table.order = xcalloc(functions->count, sizeof *table.order);
     for (size_t i = 0; i < functions->count; i++)
         table.order[i] = &functions->items[i];
     find_misses(&table, node->file->all);
     set_list(page, V_rows, &table, functions->count, fill_function);
-    set_list(page, V_hot_lines, hottest, find_hot_lines(node->file->all, hottest), fill_hot_line);
+    set_list(page, V_hot_lines, hottest, has_counts ? find_hot_lines(node->file->all, hottest) : 0,
+             fill_hot_line);
+    set_flag(page, V_only_ran, !has_counts);
     set_source_link(page, V_source_href, node);
     set_flag(page, V_proportions, page->site->options->show_proportion);
     set_flag(page, V_has_missed_branches, table.branches.lines.count > 0);
@@ -252,4 +260,5 @@ void function_pages_write(struct page *page, const struct function_groups *funct
     free(table.order);
     free(table.branches.lines.items);
     free(table.conditions.lines.items);
+    free(table.regions.lines.items);
 }

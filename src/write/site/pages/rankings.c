@@ -10,7 +10,7 @@ enum ranking { HOTTEST, UNCALLED, RISKIEST, RANKINGS };
 
 struct rank {
     uint64_t weight; /* calls, missed lines, or risk */
-    size_t position; /* by file and line; it settles ties */
+    size_t order;    /* by file and line; it settles ties */
     const struct catalogued *function;
 };
 
@@ -19,6 +19,7 @@ struct rankings {
     const struct file_catalogue *catalogues;
     VEC(struct rank) of[RANKINGS];
     uint64_t all_calls;
+    size_t uncounted, unweighed; /* that ran, nobody knows how often; of unknown complexity */
 };
 
 static int compare_ranks(const void *left, const void *right)
@@ -26,8 +27,7 @@ static int compare_ranks(const void *left, const void *right)
     const struct rank *a = left;
     const struct rank *b = right;
 
-    return a->weight != b->weight ? COMPARE(b->weight, a->weight)
-                                  : COMPARE(a->position, b->position);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->order, b->order);
 }
 
 /* Neighbours in rank are far apart in memory. Each step needs what the one before it fetched. */
@@ -106,9 +106,11 @@ static void write_piece(void *context, size_t piece, unsigned worker)
     set_number(page, V_uncalled_count, uncalled);
     if (piece < pieces_for(hottest)) {
         set_flag(page, V_hottest, true);
+        set_nonzero(page, V_uncounted_count, rankings->uncounted);
         set_list(page, V_rows, rankings, hottest, fill_hottest);
         page_save_piece(page, TEMPLATE_FUNCTIONS, "functions", piece);
     } else if (piece == pieces_for(hottest) + pieces_for(uncalled)) {
+        set_nonzero(page, V_unknown_count, rankings->unweighed);
         set_nonzero(page, V_has_branches, page->node->totals.of[METRIC_BRANCHES].found);
         set_list(page, V_rows, rankings, rankings->of[RISKIEST].count, fill_risk);
         page_save(page, TEMPLATE_RISK, "functions-risk");
@@ -142,23 +144,29 @@ static void rank_risk(struct rankings *rankings, struct rank rank)
 struct rankings *rankings_new(const struct site *site, const struct file_catalogue *catalogues)
 {
     struct rankings *rankings = xcalloc(1, sizeof *rankings);
-    size_t position = 0;
+    size_t order = 0;
 
     rankings->site = site;
     rankings->catalogues = catalogues;
     for (size_t file = 0; file < site->tree.files.count; file++) {
-        for (size_t i = 0; i < catalogues[file].count; i++, position++) {
+        bool has_counts = file_has_counts(site->tree.files.items[file]->file);
+
+        for (size_t i = 0; i < catalogues[file].count; i++, order++) {
             const struct catalogued *function = &catalogues[file].items[i];
 
-            if (function->calls > 0)
-                VEC_PUSH(rankings->of[HOTTEST],
-                         (struct rank){ function->calls, position, function });
+            if (function->calls > 0 && !has_counts)
+                rankings->uncounted++;
+            else if (function->calls > 0)
+                VEC_PUSH(rankings->of[HOTTEST], (struct rank){ function->calls, order, function });
             else
                 VEC_PUSH(rankings->of[UNCALLED],
-                         (struct rank){ function->missed_lines, position, function });
-            rank_risk(rankings,
-                      (struct rank){ (uint64_t)(function->risk * RISK_UNITS), position, function });
-            rankings->all_calls = add_counts(rankings->all_calls, function->calls);
+                         (struct rank){ function->missed_lines, order, function });
+            if (function->complexity == 0)
+                rankings->unweighed++;
+            else
+                rank_risk(rankings, (struct rank){ (uint64_t)(function->risk * RISK_UNITS), order,
+                                                   function });
+            rankings->all_calls = add_counts(rankings->all_calls, has_counts ? function->calls : 0);
         }
     }
     VEC_SORT(rankings->of[HOTTEST], compare_ranks);

@@ -1,4 +1,4 @@
-#include "annotations.h"
+#include "annotator.h"
 
 #define NO_MORE_LINES UINT64_MAX
 
@@ -50,12 +50,32 @@ static ALWAYS_INLINE void take_records(struct annotator *at, struct annotation *
     }
 }
 
+static void take_regions(struct annotator *at, struct annotation *a)
+{
+    const struct section *section = at->section;
+    const struct line *next =
+        at->line < section->lines.count ? &section->lines.items[at->line] : NULL;
+
+    a->next_missed = next && next->count == 0 ? next->number : 0;
+    for (; at->region < section->regions.count; at->region++) {
+        const struct region *region = &section->regions.items[at->region];
+
+        if (line_of(region->text.start) > a->number)
+            break;
+        if (line_of(region->text.start) == a->number && a->region_count++ == 0)
+            a->regions = region;
+    }
+}
+
 static enum line_state state_of(const struct annotation *a)
 {
     if (a->line && a->line->count == 0)
         return LINE_MISSED;
     if (a->of_branches.hit < a->of_branches.found || a->of_conditions.hit < a->of_conditions.found)
         return LINE_PARTIAL;
+    for (size_t i = 0; a->line && i < a->region_count; i++)
+        if (is_missed_part(a, &a->regions[i]))
+            return LINE_PARTIAL;
     return LINE_FINE;
 }
 
@@ -67,31 +87,8 @@ bool next_annotation(struct annotator *at, struct annotation *a)
         return false;
     *a = (struct annotation){ .number = (uint32_t)number };
     take_records(at, a);
+    if (at->region < at->section->regions.count)
+        take_regions(at, a);
     a->state = at->is_unsure ? LINE_FINE : state_of(a);
     return true;
-}
-
-void page_outline_build(struct page_outline *outline, struct annotator annotator,
-                        size_t source_lines)
-{
-    enum line_state previous = LINE_FINE;
-    size_t rows_before_source = 0;
-
-    outline->gaps.count = outline->largest_count = outline->last_line = 0;
-    outline->rows = outline->source_lines = source_lines;
-    for (struct annotation a; next_annotation(&annotator, &a);) {
-        rows_before_source += a.number == 0;
-        outline->rows += a.number == 0 || a.number > source_lines;
-        size_t row = (a.number > source_lines ? outline->rows : rows_before_source + a.number) - 1;
-
-        if (a.state != LINE_FINE && a.state != previous)
-            VEC_PUSH(outline->gaps, (struct gap){ a.number, a.state, row, row });
-        else if (a.state != LINE_FINE)
-            outline->gaps.items[outline->gaps.count - 1].last_row = row;
-        if (a.line || a.state != LINE_FINE)
-            previous = a.state;
-        if (a.line)
-            outline->largest_count = MAX(outline->largest_count, a.line->count);
-        outline->last_line = a.number;
-    }
 }

@@ -1,4 +1,4 @@
-/* annotations.h - what is known about each line of a source file, as plain data. */
+/* annotator.h - what is known about each line of a source file, as plain data. */
 #pragma once
 
 #include "covfold/source/function_groups.h"
@@ -19,35 +19,25 @@ struct annotation {
     const struct branch *branches;
     const struct condition *conditions;
     struct outcomes of_branches, of_conditions;
+    const struct region *regions; /* that start here */
+    uint32_t region_count;
+    uint32_t next_missed; /* the next line with a count, if that is missed; else 0 */
 };
+
+/* Whether a region of the line never ran, and no missed line says so, as those of a block do. */
+static inline bool is_missed_part(const struct annotation *line, const struct region *region)
+{
+    return region->count == 0 &&
+           (!line->next_missed || line->next_missed > line_of(region->text.end));
+}
 
 /* Goes through the lines that have records. Set the first three members, and zero the rest. */
 struct annotator {
     const struct section *section;
     const struct function_groups *functions;
     bool is_unsure; /* the counts may be on the wrong lines, so none is marked as missed */
-    size_t line, branch, condition, function; /* how far each table has been read */
+    size_t line, branch, condition, function, region; /* how far each table has been read */
 };
 
 /* Returns false after the last line. */
 bool next_annotation(struct annotator *at, struct annotation *a);
-
-/* A run of missed lines, or of partial ones. Lines that are not code do not end it. */
-struct gap {
-    uint32_t line; /* its first */
-    enum line_state state;
-    size_t first_row, last_row; /* from 0 */
-};
-
-/* What a source page must know before its rows are written. There is a row for each line of the
- * source, and for each annotation that is not on one. All zeros is empty. */
-struct page_outline {
-    VEC(struct gap) gaps;
-    size_t source_lines, rows;
-    uint32_t last_line; /* that has a record, or 0 */
-    uint64_t largest_count;
-};
-
-/* Replaces the contents. */
-void page_outline_build(struct page_outline *outline, struct annotator annotator,
-                        size_t source_lines);
