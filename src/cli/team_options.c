@@ -55,6 +55,7 @@ static bool option_sort(struct job *job, const char *value)
 const struct option_spec listing_option_table[] = {
     { "sort", 0, CALL(option_sort, "KEY"),
       .help = "list files by name, missed, or the rate of lines, functions..." },
-    { "show-missed", 0, FLAG(summary.shows_missed), .help = "list each file's missed lines" },
+    { "show-missed", 0, FLAG(summary.shows_missed),
+      .help = "list the missed lines, and what the others lack" },
     { 0 },
 };

@@ -202,10 +202,6 @@ static void measure_lines(struct function_group *group, const struct section *se
     struct digest digest = digest_of(tree, first, end);
 
     group->lines = (struct ratio){ digest.hit, end - first };
-    if (group->calls == 0) { /* What ran there is the code that defines it. */
-        group->lines = (struct ratio){ 0, MAX(ratio_missed(group->lines), end > first) };
-        return;
-    }
     group->max_line_count = digest.max;
     group->line_count_sum = digest.sum;
 }

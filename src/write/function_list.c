@@ -183,7 +183,8 @@ static void add_risk(struct buffer *out, const struct listing *listing, const st
         buffer_format(out, "%9s  %10s", "unknown", "unknown");
     else
         buffer_format(out, "%9.1f  %10" PRIu32, function_risk(row->group), row->group->complexity);
-    buffer_format(out, "  %6s  ", rate_phrase(row->group->lines).text);
+    buffer_format(out, "  %6s  ",
+                  rate_phrase(function_lines(row->group->lines, row->group->calls)).text);
     add_calls(out, listing, row);
 }
 
@@ -288,7 +289,7 @@ static void render_json(void *context, size_t index, unsigned worker, struct buf
         json_put_word(out, "only_ran", "true");
     json_put_number(out, "max_line_count", row->group->max_line_count);
     json_put_number(out, "line_count_sum", row->group->line_count_sum);
-    json_put_ratio(out, "lines", row->group->lines);
+    json_put_ratio(out, "lines", function_lines(row->group->lines, row->group->calls));
     if (listing->options->by_risk) {
         if (row->group->complexity > 0)
             json_put_number(out, "complexity", row->group->complexity);

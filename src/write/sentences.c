@@ -134,6 +134,7 @@ static void tell_of_arm(struct quoter *quoter, const struct branch *branch, stru
                 is_named ? arms[meaning.kind].noun : "default value", meaning.text.start,
                 branch->line);
     set_verb(sentence, *arms[meaning.kind].verb, branch->count);
+    sentence->is_unrun = branch->count == 0 && !arms[meaning.kind].head_end;
 }
 
 /* The arms of one block of a compiler's graph. */
@@ -251,10 +252,11 @@ void sentence_of_condition(struct quoter *quoter, const struct condition *condit
         set_quote(sentence, text);
     if (is_named && meaning.kind == MEANS_TRUE)
         sentence->subject = text;
-    if (!is_named || meaning.kind == MEANS_DECISION)
-        SAY(sentence->before, "condition %" PRIu32 " of %" PRIu32 "%s",
-            condition->index % MAX(condition->group_size, 1) + 1, condition->group_size,
-            is_named ? " in " : "");
+    if (meaning.kind == MEANS_DECISION) /* Its number is not its place in the text. */
+        SAY(sentence->before, "a condition%s", is_named ? " in " : "");
+    else if (!is_named)
+        SAY(sentence->before, "condition %" PRIu32 " of %" PRIu32,
+            condition->index % MAX(condition->group_size, 1) + 1, condition->group_size);
     SAY(sentence->after, " was %sshown to matter%s", condition->count > 0 ? "" : "not ", sense);
 }
 

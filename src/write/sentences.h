@@ -13,6 +13,7 @@ struct sentence {
     uint32_t target;
 
     struct span subject; /* of the source, or empty */
+    bool is_unrun;       /* the subject is code that never ran */
     enum { TELLS_MUCH, TELLS_LITTLE, TELLS_OF_EXCEPTION } worth;
 };
 

@@ -1,6 +1,7 @@
 """The reader of .profraw files, on Clang's programs: against llvm-cov, and with no LLVM at all."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -56,7 +57,8 @@ def test_the_systems_clang():
 def test_programs_of_other_compilers(archive):
     unpack(archive)
     shutil.copytree(COMPILERS / "programs/llvm", ".", dirs_exist_ok=True)
-    found = covfold("capture", ".", "--dialect", "2.5", env=NO_TOOLS).stdout
+    found = covfold("capture", ".", "--dialect", "covfold", env=NO_TOOLS).stdout
+    found = re.sub("(?m)^#(covfold |BLOB:).*\n", "", found)
     assert found.replace(f"SF:{Path.cwd()}/", "SF:") == Path("expected.info").read_text()
 
 

@@ -71,6 +71,7 @@ def test_the_lines_of_functions_that_overlap(seed):
     counts = {n: rng.choice([0, n, 2**62]) for n in rng.sample(range(1, 200), 37 + seed)}
     ends = {n: n + rng.randrange(60) for n in rng.sample(range(1, 200), 50)} | {200: 2**32 - 1}
     declarations = [f"FN:{start},{end},f{start}" for start, end in ends.items()]
+    declarations += [f"FNDA:1,f{start}" for start in ends]
     trace = section("a", *declarations, *(f"DA:{n},{count}" for n, count in counts.items()))
     entries = functions_json(write("a.info", trace))
     assert len(entries) == len(ends)

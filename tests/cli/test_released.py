@@ -96,7 +96,10 @@ def test_a_site_is_replaced_without_an_option():
     assert set(page_names()) == {*page_names("fresh"), "index-2024.html"}
 
 
+OWN_RECORDS = ("BLOB", "ARMS", "EXCL", "TELLS", "REGION", "BRMEAN", "MCMEAN")
+
+
 def test_a_covfold_file_of_version_1():
     shutil.copytree(ROOT / "tests" / "released" / "2.0.0", "new")
     assert opened("new/own.covfold", "--dialect=covfold") == text_of("new/own.covfold")
-    assert all(f"\n#{tag}:" in text_of("new/own.covfold") for tag in ("BLOB", "ARMS", "EXCL"))
+    assert all(f"\n#{tag}:" in text_of("new/own.covfold") for tag in OWN_RECORDS)

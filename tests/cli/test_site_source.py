@@ -65,7 +65,7 @@ def test_branches_and_conditions_open_under_the_line():
         *("MCDC:1,2,t,1,0,a", "MCDC:1,2,f,0,0,a", "BRDA:2,0,0,0"),
     )
     assert soup.select_one("#L1 summary").text == "1/3 · MC/DC 1/2"
-    assert [p.text for p in soup.select("#L1 p")] == [
+    assert [p.text for p in soup.select("#L1 details p")] == [
         "branch 0.0 taken 3×",
         "branch 0.1 not taken",
         "exception branch 1.0 not taken",

@@ -5,7 +5,7 @@ import random
 
 import pytest
 from repository import commit, git
-from site_support import check_site, page, report, table
+from site_support import check_site, page
 from support import covfold, section, totals, write
 
 ALL = "Suite.F deep t/g.info t/idle.info"
@@ -159,32 +159,6 @@ def test_a_minimal_set_keeps_all_coverage_and_has_no_needless_test(seed):
     )
     for left_out in chosen:
         assert hits(set(chosen) - {left_out}) != hits(chosen)
-
-
-def test_risk():
-    ifs = [f"BRDA:{line},0,{n},0" for line in (2, 3, 3) for n in range(2 * (line - 1))]
-    throws = ["BRDA:7,0,0,1", "BRDA:7,e0,1,0"]
-    functions = ["FN:1,4,tangled", "FNDA:1,tangled", "FN:6,8,plain", "FNDA:9,plain"]
-    write("a.c", "x\n" * 9)
-    write("a.info", section("a.c", *functions, *ifs, *throws, "DA:1,1", "DA:2,0", "DA:7,9"))
-    ranked = json.loads(covfold("functions", "a.info", "--by", "risk", "--json").stdout)[
-        "functions"
-    ]
-    assert [(it["name"], it["complexity"], it["risk"]) for it in ranked] == [
-        ("tangled", 4, 4 * 4 * 0.5**3 + 4),
-        ("plain", 1, 1),
-    ]
-    assert (
-        "6.0           4   50.0%      1  tangled"
-        in covfold("functions", "a.info", "--by=risk").stdout
-    )
-    report("a.info")
-    assert table(page("functions-risk.html"))[0] == ["tangled a.c:1", "6.0", "4", "50.0% 1/2"]
-
-    write("a.info", section("a.c", *functions, "DA:1,1"))
-    assert "no branches" in covfold("functions", "a.info", "--by", "risk").stderr
-    report("a.info")
-    assert "has no branches" in page("functions-risk.html").text
 
 
 def test_a_summary_sorts_and_shows_missed_lines():

@@ -179,7 +179,8 @@ def differences(build: Build, covfold: str) -> tuple[str, list[str]]:
     """Also gives the tracefile that covfold makes of the JSON."""
 
     def tracefile(*arguments: str) -> str:
-        text = run([covfold, *arguments, "-q", "--dialect", "2.5"], build.directory)
+        text = run([covfold, *arguments, "-q", "--dialect", "covfold"], build.directory)
+        text = re.sub("(?m)^#(covfold |BLOB:).*\n", "", text)
         return with_plain_paths(text, build.directory)
 
     (build.directory / "export.json").write_text(export(build, "-skip-expansions"))

@@ -26,5 +26,6 @@ static inline void assert_usable(const struct runtime *rt, struct object_records
     }
     assert(coverage_finish(fuzzed.coverage, rt));
     assert_round_trip(fuzzed.coverage, DIALECT_OWN);
+    assert_round_trip(fuzzed.coverage, DIALECT_COVFOLD);
     fuzzed_coverage_free(fuzzed);
 }

@@ -28,6 +28,7 @@ static void fuzz(struct span input, const struct runtime *rt)
                  fuzzed.coverage);
     assert(coverage_finish(fuzzed.coverage, rt));
     assert_round_trip(fuzzed.coverage, DIALECT_OWN);
+    assert_round_trip(fuzzed.coverage, DIALECT_COVFOLD);
     llvm_files_free(&files);
     fuzzed_coverage_free(fuzzed);
     close(program.descriptor);

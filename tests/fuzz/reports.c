@@ -7,5 +7,6 @@ static void fuzz(struct span input, const struct runtime *rt)
 
     if (read_bytes(rt, input, fuzzed))
         assert_round_trip(fuzzed.coverage, DIALECT_OWN);
+    assert_round_trip(fuzzed.coverage, DIALECT_COVFOLD);
     fuzzed_coverage_free(fuzzed);
 }

@@ -62,7 +62,7 @@ static inline struct buffer write_bytes(const struct runtime *rt, const struct c
     return text;
 }
 
-/* No error is ignored here. Other dialects may lose data, so they need only be readable. */
+/* No error is ignored here. lcov's dialects may lose data, so they need only be readable. */
 static inline void assert_round_trip(const struct coverage *coverage, enum dialect dialect)
 {
     if (coverage->files.count == 0)
@@ -73,16 +73,18 @@ static inline void assert_round_trip(const struct coverage *coverage, enum diale
     struct fuzzed_coverage again = fuzzed_coverage_new(rt.diag);
     struct buffer first = write_bytes(&rt, coverage, dialect);
 
-    policy.ignored[FAULT_EMPTY] = dialect != DIALECT_OWN;
+    policy.ignored[FAULT_EMPTY] = dialect_is_of_lcov(dialect);
     if (!read_bytes(&rt, buffer_span(&first), again)) {
         diag_flush(rt.diag);
         abort();
     }
-    if (dialect == DIALECT_OWN) {
+    if (!dialect_is_of_lcov(dialect)) {
+        size_t kinds = dialect == DIALECT_COVFOLD ? METRICS : LCOV_METRICS;
         struct buffer second = write_bytes(&rt, again.coverage, dialect);
 
         assert(span_equal(buffer_span(&first), buffer_span(&second)));
-        assert(memcmp(&coverage->totals, &again.coverage->totals, sizeof coverage->totals) == 0);
+        assert(memcmp(&coverage->totals, &again.coverage->totals, kinds * sizeof(struct ratio)) ==
+               0);
         buffer_free(&second);
     }
     buffer_free(&first);

@@ -8,6 +8,7 @@ static void fuzz(struct span input, const struct runtime *rt)
 
     if (read_bytes(rt, input, fuzzed)) {
         assert_round_trip(fuzzed.coverage, DIALECT_OWN);
+        assert_round_trip(fuzzed.coverage, DIALECT_COVFOLD);
         assert_round_trip(fuzzed.coverage, others[input.size % COUNT_OF(others)]);
     }
     fuzzed_coverage_free(fuzzed);

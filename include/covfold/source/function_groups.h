@@ -16,17 +16,24 @@ struct function_group {
     uint64_t calls;
     uint32_t line;
     uint32_t end_line;  /* as recorded, or else estimated (function_ends.h) */
-    struct ratio lines; /* from `line` to `end_line`, as are the next two; none that ran if it was
-                           never called */
+    struct ratio lines; /* from `line` to `end_line`, as are the next two */
     uint64_t max_line_count, line_count_sum;
     uint32_t complexity; /* 1 more than its decisions; 0 if it is not known */
 };
+
+/* What ran on the lines of a function that was never called is the code that defines it. */
+static inline struct ratio function_lines(struct ratio lines, uint64_t calls)
+{
+    return (struct ratio){ calls > 0 ? lines.hit : 0, lines.found };
+}
 
 /* The CRAP score: high for a function that has many paths and few tests. */
 static inline double function_risk(const struct function_group *group)
 {
     double complexity = group->complexity;
-    double missed = group->lines.found > 0 ? 1 - ratio_rate(group->lines) / 100 : group->calls == 0;
+    double missed = group->calls == 0        ? 1
+                    : group->lines.found > 0 ? 1 - ratio_rate(group->lines) / 100
+                                             : 0;
 
     return complexity * complexity * missed * missed * missed + complexity;
 }

@@ -120,7 +120,7 @@ static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t numbe
     if (w->rest.tells_much && a && a->state == LINE_PARTIAL)
         shortfalls_of_line(w->rest.quoter, a, &shortfalls);
     for (size_t i = 0; i < shortfalls.count; i++)
-        marks_underline(w->rest.marks, w->rest.quoter, shortfalls.items[i].subject);
+        marks_add_subject(w->rest.marks, w->rest.quoter, &shortfalls.items[i]);
     add_gutter(out, w, number, a, text.size == 0);
     if (w->rest.marks->of_byte && text.size > 0)
         marks_add_line(w->rest.marks, w->rest.quoter, &w->rest.highlighter, out, text);

@@ -1,7 +1,7 @@
 #include "marks.h"
 
 enum mark { PLAIN, UNDERLINED, MISSED };
-enum { LONGEST_UNDERLINE = 1000 };
+enum { LONGEST_SUBJECT = 1000 };
 
 static void paint(struct marks *marks, const struct quoter *quoter, struct span text,
                   enum mark mark)
@@ -78,10 +78,11 @@ void marks_add_missed(struct marks *marks, struct quoter *quoter)
     free(open.items);
 }
 
-void marks_underline(struct marks *marks, const struct quoter *quoter, struct span subject)
+void marks_add_subject(struct marks *marks, const struct quoter *quoter,
+                       const struct sentence *sentence)
 {
-    if (subject.size > 0 && subject.size <= LONGEST_UNDERLINE)
-        paint(marks, quoter, subject, UNDERLINED);
+    if (sentence->subject.size > 0 && sentence->subject.size <= LONGEST_SUBJECT)
+        paint(marks, quoter, sentence->subject, sentence->is_unrun ? MISSED : UNDERLINED);
 }
 
 void marks_add_line(const struct marks *marks, const struct quoter *quoter,

@@ -88,8 +88,10 @@ static void fill_risk(struct page *page, const void *items, size_t index)
         ((const struct rankings *)items)->of[RISKIEST].items[index].function;
 
     set_ranked(page, items, RISKIEST, index);
-    set_ratio(page, METRIC_LINES,
-              (struct ratio){ function->lines - function->missed_lines, function->lines });
+    set_ratio(
+        page, METRIC_LINES,
+        function_lines((struct ratio){ function->lines - function->missed_lines, function->lines },
+                       function->calls));
     buffer_format(set_html(page, V_risk), "%.1f", function->risk);
     set_number(page, V_complexity, function->complexity);
 }
