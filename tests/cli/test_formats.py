@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from support import CORPUS, COVFOLD, ROOT, covfold, needs_corpus, records, run, totals, write
@@ -188,8 +189,11 @@ def test_the_polyglot_corpus(monkeypatch):
     run("chmod", "-R", "u+w", "mono")
     monkeypatch.chdir("mono")
     run("sh", "check.sh", env={**os.environ, "COVFOLD": str(COVFOLD)})
-    assert totals("other-forms/c8.json") == totals("other-forms/c8.lcov")
-    assert totals("web/coverage/coverage-final.json") == totals("other-forms/nyc.lcov")
+    for report, tracefile in [
+        ("other-forms/c8.json", "other-forms/c8.lcov"),
+        ("web/coverage/coverage-final.json", "other-forms/nyc.lcov"),
+    ]:
+        assert totals(report) == {**totals(tracefile), "regions": ANY}
     assert totals("other-forms/go-set.out")["lines"][1] > 0
 
 

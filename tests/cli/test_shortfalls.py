@@ -2,11 +2,10 @@
 
 import json
 import os
-import tarfile
 from pathlib import Path
 
 import pytest
-from capture_support import build, capture
+from capture_support import build, capture, unpack
 from regions_support import istanbul, marked, run_by_llvm, shortfalls, source_page
 from repository import git
 from site_support import report
@@ -68,9 +67,7 @@ int main(int n, char **)
 
 
 def test_mcdc_names_the_condition_that_was_not_shown_to_matter():
-    with tarfile.open(ROOT / "tests/compilers/profiles/clang-22.tar.xz") as tar:
-        for entry in tar:
-            write(entry.name, tar.extractfile(entry).read())
+    unpack(ROOT / "tests/compilers/profiles/clang-22.tar.xz")
     write("library.cpp", (ROOT / "tests/compilers/programs/llvm/library.cpp").read_bytes())
     found = shortfalls("--capture", ".")
     assert "library.cpp:41: SOME was not shown to matter" in found
