@@ -1,7 +1,6 @@
 #include "covfold/source/function_groups.h"
 
 #include "covfold/model/function_names.h"
-#include "covfold/source/complexity.h"
 #include "covfold/source/function_ends.h"
 
 /* An instance, and the group that it joins. */
@@ -275,22 +274,19 @@ struct function_groups function_groups_of(const struct file *file, struct span s
     return groups;
 }
 
-void function_groups_weigh(struct function_groups *groups, const struct file *file,
-                           struct span source)
+void function_groups_weigh(struct function_groups *groups, const struct decision_scan *decisions)
 {
-    decision_lines lines = { 0 };
-    bool is_known = source.size > 0 && groups->count > 0 &&
-                    find_decisions(language_of(name_span(&file->path)), source, &lines);
+    const uint32_t *lines = decisions->lines.items;
+    size_t count = decisions->lines.count;
+    bool are_known = decisions->word_count > 0 && decisions->source.size > 0;
 
-    for (size_t i = 0; is_known && i < groups->count; i++) {
+    for (size_t i = 0; are_known && i < groups->count; i++) {
         struct function_group *group = &groups->items[i];
         uint64_t end = MAX(group->end_line, group->line) + UINT64_C(1);
 
-        group->complexity =
-            (uint32_t)(1 + seek_line(lines.items, sizeof *lines.items, lines.count, end) -
-                       seek_line(lines.items, sizeof *lines.items, lines.count, group->line));
+        group->complexity = (uint32_t)(1 + seek_line(lines, sizeof *lines, count, end) -
+                                       seek_line(lines, sizeof *lines, count, group->line));
     }
-    free(lines.items);
 }
 
 void function_groups_free(struct function_groups *groups)

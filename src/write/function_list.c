@@ -79,8 +79,14 @@ static struct function_groups groups_of(const struct output_subject *subject,
     struct function_groups groups = function_groups_of(file, buffer_span(&text));
 
     if (weighs &&
-        source_edit_of(file, buffer_span(&text), subject->coverage->measured).sign == EDIT_NONE)
-        function_groups_weigh(&groups, file, buffer_span(&text));
+        source_edit_of(file, buffer_span(&text), subject->coverage->measured).sign == EDIT_NONE) {
+        struct decision_scan decisions =
+            decision_scan_start(language_of(name_span(&file->path)), buffer_span(&text));
+
+        decision_scan_all(&decisions);
+        function_groups_weigh(&groups, &decisions);
+        free(decisions.lines.items);
+    }
     buffer_free(&text);
     return groups;
 }

@@ -34,6 +34,8 @@ def test_complexity_is_one_more_than_the_decisions_in_the_source(name, body, com
     write(name, f"if (before)\n{body}\nif (after)\n".replace("\n", line_end))
     trace = write("a.info", section(name, f"FN:2,{last},f", "FNDA:1,f", "DA:2,1"))
     assert ranked(trace)[0]["complexity"] == complexity
+    report(trace)
+    assert table(page("functions-risk.html"))[0][2] == str(complexity)
 
 
 def test_risk_takes_no_notice_of_branches_that_may_be_exceptions():

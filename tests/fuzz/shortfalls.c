@@ -1,7 +1,6 @@
 /* A tracefile, and after a form feed the source of its files. */
 #include "../../src/write/site/listing/marks.h"
 #include "../../src/write/site/markup/blocks.h"
-#include "covfold/source/complexity.h"
 #include "round_trip.h"
 
 static void tell_all(struct quoter *quoter, struct marks *marks)
@@ -25,20 +24,18 @@ static void tell_all(struct quoter *quoter, struct marks *marks)
 static void show(const struct fuzzed_coverage *fuzzed, const struct file *file, struct span source)
 {
     struct syntax *syntax = syntax_new();
-    struct highlighter highlighter = highlighter_start(syntax, name_span(&file->path), source);
+    struct decision_scan decisions;
+    struct highlighter highlighter =
+        highlighter_start(syntax, name_span(&file->path), source, &decisions);
     struct quoter quoter = { fuzzed->sources, file, .source = source };
     struct marks marks = { 0 };
     struct buffer page = { 0 };
-    decision_lines decisions = { 0 };
 
     marks_add_missed(&marks, &quoter);
     tell_all(&quoter, &marks);
     for (struct span rest = source, line; marks.of_byte && span_take_line(&rest, &line);)
         marks_add_line(&marks, &quoter, &highlighter, &page, line);
-    find_decisions(language_of(name_span(&file->path)), source, &decisions);
-    assert(decisions.count == 0 ||
-           decisions.items[decisions.count - 1] <= span_count_lines(source));
-    free(decisions.items);
+    free(decisions.lines.items);
     buffer_free(&page);
     marks_free(&marks);
     quoter_free(&quoter);

@@ -47,14 +47,23 @@ static void colour(const struct syntax *syntax, const struct language *language,
 {
     const char *extension = language->extensions + 1;
     char *path = xformat("a.%.*s", (int)strcspn(extension, " "), extension);
-    struct highlighter highlighter = highlighter_start(syntax, span_of(path), text);
+    struct decision_scan seen;
+    struct highlighter highlighter = highlighter_start(syntax, span_of(path), text, &seen);
+    struct decision_scan found = seen;
     struct buffer coloured = { 0 }, plain = { 0 };
 
     for (struct span line; span_take_line(&text, &line); coloured.size = plain.size = 0) {
+        seen.line++;
         highlighter_add_line(&highlighter, &coloured, line);
         html_add_source(&plain, line);
         assert_only_tags_added(buffer_span(&coloured), buffer_span(&plain));
     }
+    decision_scan_all(&found);
+    assert(found.word_count == 0 || found.lines.count == seen.lines.count);
+    for (size_t i = 0; i < found.lines.count; i++)
+        assert(found.lines.items[i] == seen.lines.items[i]);
+    free(found.lines.items);
+    free(seen.lines.items);
     buffer_free(&coloured);
     buffer_free(&plain);
     free(path);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "covfold/model/coverage.h"
+#include "covfold/source/complexity.h"
 
 struct function_instance {
     const struct function *record;
@@ -46,7 +47,6 @@ struct function_groups {
 
 /* The result borrows from `file`. `source` is its text, or empty; see function_ends.h. */
 struct function_groups function_groups_of(const struct file *file, struct span source);
-/* Gives each its complexity, if the language is known. A NUL must follow `source`. */
-void function_groups_weigh(struct function_groups *groups, const struct file *file,
-                           struct span source);
+/* Gives each its complexity, if the source and its language are known. */
+void function_groups_weigh(struct function_groups *groups, const struct decision_scan *decisions);
 void function_groups_free(struct function_groups *groups);

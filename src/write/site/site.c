@@ -1,6 +1,5 @@
 /* site.c - the order in which a site is written. */
 #include "covfold/write/site.h"
-#include "markup/blocks.h"
 
 #include <time.h>
 #include <unistd.h>
@@ -153,10 +152,9 @@ static void write_file_pages(const struct pass *pass, size_t file, unsigned work
         tests_add_scores(pass->tests, &own->test_sets);
         pass->sole_runs[file] = sole_runs_of(pass->tests, &own->test_sets, node);
     }
-    if (!site->options->no_source &&
+    if (!site->options->no_source)
         source_page_write(page_begin(site, worker, node, NULL), &own->source, pass->syntax,
-                          &functions, pass->tests ? &own->test_sets : NULL))
-        function_groups_weigh(&functions, node->file, padded_span(&own->source.raw));
+                          &functions, pass->tests ? &own->test_sets : NULL);
     if (functions.count > 0) {
         pass->catalogues[file] = catalogue_file(&own->catalogue, node, &functions);
         function_pages_write(page_begin(site, worker, node, NULL), &functions,

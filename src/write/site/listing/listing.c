@@ -122,6 +122,7 @@ static void add_row(struct buffer *out, struct listing_cursor *w, uint64_t numbe
     for (size_t i = 0; i < shortfalls.count; i++)
         marks_add_subject(w->rest.marks, w->rest.quoter, &shortfalls.items[i]);
     add_gutter(out, w, number, a, text.size == 0);
+    w->rest.highlighter.decisions->line = (uint32_t)number;
     if (w->rest.marks->of_byte && text.size > 0)
         marks_add_line(w->rest.marks, w->rest.quoter, &w->rest.highlighter, out, text);
     else
@@ -148,6 +149,7 @@ void listing_start(struct listing_cursor *cursor, const struct listing *listing)
     unsigned hottest = MAX(HEAT_LEVELS - 1, log2_of(listing->outline->largest_count));
 
     *cursor = (struct listing_cursor){ .rest = *listing };
+    listing->highlighter.decisions->lines.count = 0;
     for (unsigned log2 = 0; log2 <= hottest; log2++)
         cursor->heat_of_log2[log2] = (unsigned char)(log2 * HEAT_LEVELS / (hottest + 1));
     cursor->has_next = next_annotation(&cursor->rest.annotator, &cursor->next);

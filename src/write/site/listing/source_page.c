@@ -139,8 +139,8 @@ static void add_code_block(struct page *page, const void *items, size_t index)
     listing_add_block(&page->html, code->cursor);
 }
 
-bool source_page_write(struct page *page, struct source_scratch *scratch,
-                       const struct syntax *syntax, const struct function_groups *functions,
+void source_page_write(struct page *page, struct source_scratch *scratch,
+                       const struct syntax *syntax, struct function_groups *functions,
                        const struct test_sets *tests)
 {
     const struct file *file = page->node->file;
@@ -174,7 +174,10 @@ bool source_page_write(struct page *page, struct source_scratch *scratch,
     set_flag(page, V_only_ran, !file_has_counts(file));
     set_flag(page, V_unmarked_exceptions,
              branches.miss_any && !branches.mark_exceptions && is_cpp(file));
-    listing.highlighter = highlighter_start(syntax, name_span(&file->path), listing.source);
+    struct decision_scan decisions;
+
+    listing.highlighter =
+        highlighter_start(syntax, name_span(&file->path), listing.source, &decisions);
     set_flag(page, V_wide_numbers,
              MAX(outline->source_lines, outline->last_line) > LARGEST_NARROW_NUMBER);
     set_navigation(page, outline);
@@ -192,5 +195,9 @@ bool source_page_write(struct page *page, struct source_scratch *scratch,
     page_save(page, TEMPLATE_SOURCE, SOURCE_PAGE);
     marks_free(&marks);
     quoter_free(&quoter);
-    return !listing.annotator.is_unsure;
+    if (decisions.line < outline->source_lines) /* a template that shows no code */
+        decision_scan_all(&decisions);
+    if (!listing.annotator.is_unsure)
+        function_groups_weigh(functions, &decisions);
+    free(decisions.lines.items);
 }

@@ -18,8 +18,8 @@ void source_scratch_free(struct source_scratch *scratch);
 void source_scratch_read(struct source_scratch *scratch, const struct site *site,
                          const struct file *file);
 
-/* Completes and saves a page that was begun for the file just read. `tests` may be NULL. Returns
- * false if the counts may be on the wrong lines. */
-bool source_page_write(struct page *page, struct source_scratch *scratch,
-                       const struct syntax *syntax, const struct function_groups *functions,
+/* Completes and saves a page that was begun for the file just read. `tests` may be NULL. Weighs
+ * `functions`, unless the counts may be on the wrong lines. */
+void source_page_write(struct page *page, struct source_scratch *scratch,
+                       const struct syntax *syntax, struct function_groups *functions,
                        const struct test_sets *tests);

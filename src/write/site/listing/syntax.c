@@ -87,14 +87,16 @@ void syntax_free(struct syntax *syntax)
 }
 
 struct highlighter highlighter_start(const struct syntax *syntax, struct span path,
-                                     struct span source)
+                                     struct span source, struct decision_scan *decisions)
 {
     const struct language *language = language_of(path);
 
     /* The C++ library's headers have no extension. */
     if (!language && span_find(path, SPAN("/c++/")))
         language = language_of(SPAN(".h"));
+    *decisions = decision_scan_start(language, source);
     return (struct highlighter){ language ? &syntax->of[language - languages] : NULL,
+                                 decisions,
                                  lexer_start(language, source),
                                  { .text = { source.data, 0 } },
                                  source.data };
@@ -131,6 +133,15 @@ static inline unsigned word_bits(const char *at)
                    (bytes == '_') | (bytes == '$') | (bytes >= 128));
 }
 
+static inline void see_signs(struct decision_scan *decisions, const char *at, size_t size)
+{
+    block bytes = load_block(at);
+    unsigned signs = bits_of(is_between(bytes, '>', '?') | (bytes == '&') | (bytes == '|'));
+
+    for (; signs && (size_t)__builtin_ctz(signs) < size; signs &= signs - 1)
+        decision_scan_see(decisions, (struct span){ at + __builtin_ctz(signs), 1 });
+}
+
 /* Appends the text between two tokens, with its keywords marked. */
 static void add_code(struct highlighter *h, struct buffer *out, struct span code)
 {
@@ -158,9 +169,11 @@ static void add_code(struct highlighter *h, struct buffer *out, struct span code
                 is_keyword(keywords, word)) {
                 add_text(h, out, span_between(written, word.data));
                 add_tagged(h, out, 'b', word);
+                decision_scan_see(h->decisions, word);
                 written = span_end(word);
             }
         }
+        see_signs(h->decisions, first, code.size - offset);
         after_word = words >> (BLOCK - 1);
         words = next_words;
     }
