@@ -234,3 +234,14 @@ void strings_free(struct strings *list)
     free(list->items);
     *list = (struct strings){ 0 };
 }
+
+void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    size_t in_order = 1;
+
+    while (in_order < count &&
+           compare((char *)items + (in_order - 1) * size, (char *)items + in_order * size) <= 0)
+        in_order++;
+    if (in_order < count)
+        qsort(items, count, size, compare);
+}

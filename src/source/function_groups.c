@@ -99,7 +99,7 @@ static void join_clones(struct member *members, size_t count)
         has_clones = is_clone(&members[i]);
     if (!has_clones)
         return;
-    qsort(members, count, sizeof *members, compare_origins);
+    sort_items(members, count, sizeof *members, compare_origins);
     for (size_t i = 1; i < count; i++)
         if (is_clone(&members[i]) && span_equal(origin_of(&members[i]), origin_of(&members[i - 1])))
             members[i].group = members[i - 1].group;
@@ -234,7 +234,7 @@ static struct member *members_of(const struct file *file)
             join_instances(members, first, end);
     }
     join_clones(members, count);
-    qsort(members, count, sizeof *members, compare_members);
+    sort_items(members, count, sizeof *members, compare_members);
     return members;
 }
 

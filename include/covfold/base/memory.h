@@ -47,8 +47,10 @@ __attribute__((returns_nonnull)) void *vec_grow(void *items, size_t *capacity, s
         (vec).count++;                                                                             \
     } while (0)
 
-#define VEC_SORT(vec, compare)                                                                     \
-    ((vec).count > 1 ? qsort((vec).items, (vec).count, sizeof *(vec).items, compare) : (void)0)
+#define VEC_SORT(vec, compare) sort_items((vec).items, (vec).count, sizeof *(vec).items, compare)
+
+/* As qsort(), but quick for items that are in order, as most that come from the model are. */
+void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 /* Memory that is freed all at once. All zeros is an empty arena. One thread at a time. */
 struct arena {

@@ -212,7 +212,7 @@ static void save_by_name(struct page *page, struct table_of_functions *table)
 {
     size_t count = table->groups->count;
 
-    qsort(table->order, count, sizeof *table->order, compare_labels);
+    sort_items(table->order, count, sizeof *table->order, compare_labels);
     if (page_shows(page, TEMPLATE_FILE_FUNCTIONS, V_pages))
         for (size_t row = ROWS_PER_PAGE; row < count; row++)
             table->catalogue.items[table->order[row] - table->groups->items].piece =
@@ -225,7 +225,7 @@ static void save_by_name(struct page *page, struct table_of_functions *table)
 
 static void save_by_calls(struct page *page, struct table_of_functions *table)
 {
-    qsort(table->order, table->groups->count, sizeof *table->order, compare_calls);
+    sort_items(table->order, table->groups->count, sizeof *table->order, compare_calls);
     table->lists_instances = false;
     set_flag(page, V_by_calls, true);
     set_html(page, V_calls_order_href);
