@@ -187,7 +187,7 @@ static bool add_without_arguments(struct buffer *out, struct span name, struct s
 
 void name_add_label(struct buffer *out, struct span name)
 {
-    name = without_clone_note(name);
+    name = without_clone_note(symbol_without_unit(name));
     if (name.size == 0 || name.data[0] == '<' ||
         !add_without_arguments(out, name, FOLDED_ARGUMENTS))
         buffer_add(out, name);

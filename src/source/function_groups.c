@@ -124,7 +124,7 @@ static struct span label_of(const struct function_group *group, bool is_rust, st
     struct buffer label = { 0 };
 
     if (group->called.found == 1 && !is_rust)
-        return group->instances[0].name;
+        return symbol_without_unit(group->instances[0].name);
     /* The most called, unless the demangler refused it. */
     for (size_t i = MIN(group->called.found, CANDIDATES); i-- > 0;)
         if (group->instances[i].name.data != group->instances[i].record->name->text)
