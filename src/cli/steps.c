@@ -91,6 +91,7 @@ bool run_transform(struct run *run)
                              &run->doubts);
     if (job_dialect(job) == DIALECT_COVFOLD)
         fingerprint_sources(&run->rt, run->sources, &run->doubts, run->coverage);
+    coverage_doubt_regions(run->coverage, &run->doubts, run->rt.diag);
     return !blame_is_wanted(&job->blame) ||
            blame_files(&run->rt, &job->blame, run->sources, run->timestamp, run->coverage);
 }

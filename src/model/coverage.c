@@ -40,7 +40,7 @@ static void drop_unwanted(struct draft *draft, const struct merge_options *merge
         draft->records.conditions.count = 0;
     if (merge->drop[METRIC_REGIONS]) {
         draft->records.regions.count = 0;
-        draft->traits &= ~TRAIT_REGIONS;
+        draft->traits &= ~(TRAIT_REGIONS | TRAIT_LOST_REGIONS);
     }
     if (merge->drop_checksums)
         draft->checksums.count = 0;
@@ -186,4 +186,27 @@ bool coverage_finish(struct coverage *coverage, const struct runtime *rt)
 struct file *coverage_find(const struct coverage *coverage, struct name key)
 {
     return name_set_find(&coverage->paths, &key);
+}
+
+void coverage_doubt_regions(const struct coverage *coverage, struct doubts *doubts,
+                            struct diag *diag)
+{
+    struct doubt doubt = { FAULT_UNSUPPORTED, .figures = DOUBTED_REGIONS };
+
+    for (size_t i = 0; i < coverage->files.count; i++)
+        if (coverage->files.items[i]->traits & TRAIT_LOST_REGIONS)
+            VEC_PUSH(doubt.files, coverage->files.items[i]->identity);
+    if (doubt.files.count == 0)
+        return;
+    doubt.text =
+        xformat("the regions of %s%s are left out, since some inputs have none; a .covfold file "
+                "keeps them where a tracefile does not",
+                doubt.files.items[0]->from_top, doubt.files.count > 1 ? " and others" : "");
+    if (coverage->totals.of[METRIC_REGIONS].found > 0) {
+        doubts_add(doubts, diag, doubt);
+    } else {
+        diag_note(diag, doubt.fault, NOWHERE, "%s", doubt.text);
+        free(doubt.text);
+        free(doubt.files.items);
+    }
 }

@@ -190,19 +190,12 @@ static void finish_sections(struct file *file)
 }
 
 /* They would show code as missed that one of the runs went through. */
-static void drop_partial_regions(struct file *file, struct diag *diag)
+static void drop_partial_regions(struct file *file)
 {
-    bool has_any = false;
-
-    for (size_t i = 0; i < file->sections.count; i++) {
-        has_any |= file->sections.items[i]->regions.count > 0;
+    for (size_t i = 0; i < file->sections.count; i++)
         table_shrink(&file->sections.items[i]->regions.table, 0);
-    }
-    file->traits &= ~TRAIT_REGIONS;
-    if (has_any)
-        diag_note(diag, FAULT_UNSUPPORTED, (struct place){ .file = file->path.text },
-                  "the regions of this file are left out, since some of its inputs have none; a "
-                  ".covfold file keeps them where a tracefile does not");
+    if (file->traits & TRAIT_REGIONS)
+        file->traits = (file->traits & ~TRAIT_REGIONS) | TRAIT_LOST_REGIONS;
 }
 
 static struct section merge_sections(const struct file *file)
@@ -271,8 +264,8 @@ void file_finish(struct file *file, const struct coverage *coverage, struct diag
 {
     if (!file->path.text)
         name_file(file);
-    if (file->lacks_regions)
-        drop_partial_regions(file, diag);
+    if (file->lacks_regions || file->traits & TRAIT_LOST_REGIONS)
+        drop_partial_regions(file);
     finish_sections(file);
     derive_all(file);
     counted_functions_free(&file->functions);

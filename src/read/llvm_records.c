@@ -47,29 +47,44 @@ static struct stretch text_of(const struct llvm_region *region)
     return (struct stretch){ region->start, MAX(region->start, region->end) };
 }
 
-/* For each file of a function, where in file 0 the outermost macro that it is in is used; zeros if
- * it is in none. The caller frees the array. */
-static struct stretch *places_of_use(const region_list *regions, size_t files)
+/* What is known of one file of a function. */
+struct macro_use {
+    const struct llvm_region *direct;    /* the expansion that it is */
+    const struct llvm_region *outermost; /* the one in file 0 that it is in; may be NULL */
+    uint64_t largest_count;              /* of an outermost one: of all the code within it */
+};
+
+/* For each file of a function, of which there is one more than regions at most; or NULL if it uses
+ * no macro. The caller frees the array. */
+static struct macro_use *macro_uses_of(const region_list *regions)
 {
-    const struct llvm_region **uses = xcalloc(files, sizeof *uses);
-    struct stretch *places = xcalloc(files, sizeof *places);
+    size_t files = regions->count + 1;
+    struct macro_use *uses = NULL;
 
     for (size_t i = 0; i < regions->count; i++) {
         const struct llvm_region *region = &regions->items[i];
 
-        if (region->kind == REGION_EXPANSION && MAX(region->file, region->expanded_file) < files)
-            uses[region->expanded_file] = region;
+        if (region->kind == REGION_EXPANSION && MAX(region->file, region->expanded_file) < files) {
+            uses = uses ? uses : xcalloc(files, sizeof *uses);
+            uses[region->expanded_file].direct = region;
+        }
     }
-    for (size_t file = 1; file < files; file++) {
-        const struct llvm_region *use = uses[file];
+    for (size_t file = 1; uses && file < files; file++) {
+        const struct llvm_region *use = uses[file].direct;
 
-        for (unsigned depth = 0; use && use->file != 0 && !places[use->file].start; depth++)
-            use = depth < DEEPEST_MACRO ? uses[use->file] : NULL;
-        if (use)
-            places[file] = use->file == 0 ? text_of(use) : places[use->file];
+        for (unsigned depth = 0; use && use->file != 0 && !uses[use->file].outermost; depth++)
+            use = depth < DEEPEST_MACRO ? uses[use->file].direct : NULL;
+        uses[file].outermost = use && use->file != 0 ? uses[use->file].outermost : use;
     }
-    free(uses);
-    return places;
+    for (size_t i = 0; uses && i < regions->count; i++) {
+        const struct llvm_region *region = &regions->items[i];
+        const struct llvm_region *use = region->file < files ? uses[region->file].outermost : NULL;
+
+        if (use && region->kind == REGION_CODE && region->count < INT64_MAX)
+            uses[use->expanded_file].largest_count =
+                MAX(uses[use->expanded_file].largest_count, region->count);
+    }
+    return uses;
 }
 
 static bool is_branch(const struct llvm_region *region)
@@ -92,46 +107,55 @@ static void number_by_place(struct section *records, size_t first)
 }
 
 /* Until llvm_finish(), a branch's block is its column, so that template instances add up. */
-static void add_branches(struct input *input, struct section *records, const region_list *regions)
+static void add_branches(struct input *input, struct section *records, const region_list *regions,
+                         const struct macro_use *uses)
 {
-    size_t first = records->branches.count, files = regions->count + 1, id = 0;
-    struct stretch *places = NULL;
+    size_t first = records->branches.count, id = 0;
 
     for (size_t i = 0; i < regions->count && id < MAX_BRANCH_ID - 1; i++) {
         const struct llvm_region *pair = &regions->items[i];
+        const struct llvm_region *place = pair->file == 0 ? pair
+                                          : uses && pair->file <= regions->count
+                                              ? uses[pair->file].outermost
+                                              : NULL;
 
-        if (!is_branch(pair) || pair->file >= files)
+        if (!is_branch(pair) || !place)
             continue;
-        if (pair->file != 0 && !places)
-            places = places_of_use(regions, files);
-        struct stretch text = pair->file == 0 ? text_of(pair) : places[pair->file];
+        struct stretch text = text_of(place);
+        /* Clang puts those of a system header's macro at its name, with no text. */
+        bool is_of_macro = place != pair || text.start == text.end;
         uint64_t counts[] = { not_negative(input, pair->count),
                               not_negative(input, pair->false_count) };
 
         for (unsigned sense = 0; text.start && sense < 2; sense++)
-            VEC_PUSH(records->branches,
-                     (struct branch){
-                         .count = counts[sense],
-                         .about = meaning_pack((struct meaning){
-                             (pair->file == 0 ? MEANS_TRUE : MEANS_MACRO_TRUE) + sense, text }),
-                         .line = line_of(text.start),
-                         .block = column_of(text.start),
-                         .id = id++,
-                         .flags = counts[0] || counts[1] ? BRANCH_EVALUATED : 0 });
+            VEC_PUSH(
+                records->branches,
+                (struct branch){ .count = counts[sense],
+                                 .about = meaning_pack((struct meaning){
+                                     (is_of_macro ? MEANS_MACRO_TRUE : MEANS_TRUE) + sense, text }),
+                                 .line = line_of(text.start),
+                                 .block = column_of(text.start),
+                                 .id = id++,
+                                 .flags = counts[0] || counts[1] ? BRANCH_EVALUATED : 0 });
     }
     number_by_place(records, first);
-    free(places);
 }
 
-/* A macro is one region, where it is used. */
-static void add_regions(struct input *input, struct section *records, const region_list *regions)
+/* A macro is one region, where it is used. Clang may give that 0 although a part of it ran. */
+static void add_regions(struct input *input, struct section *records, const region_list *regions,
+                        const struct macro_use *uses)
 {
     for (size_t i = 0; i < regions->count; i++) {
         const struct llvm_region *region = &regions->items[i];
 
-        if (region->file == 0 && region->kind <= REGION_EXPANSION)
-            VEC_PUSH(records->regions,
-                     (struct region){ text_of(region), not_negative(input, region->count), 1 });
+        if (region->file != 0 || region->kind > REGION_EXPANSION)
+            continue;
+        uint64_t count = not_negative(input, region->count);
+
+        if (count == 0 && uses && region->kind == REGION_EXPANSION &&
+            region->expanded_file <= regions->count)
+            count = uses[region->expanded_file].largest_count;
+        VEC_PUSH(records->regions, (struct region){ text_of(region), count, 1 });
     }
 }
 
@@ -156,9 +180,12 @@ void llvm_add_function(struct input *input, struct draft *draft, struct function
         return;
     function.calls = not_negative(input, function.calls);
     VEC_PUSH(draft->records.functions, function);
-    add_branches(input, &draft->records, regions);
+    struct macro_use *uses = macro_uses_of(regions);
+
+    add_branches(input, &draft->records, regions, uses);
     if (!input->coverage->merge.drop[METRIC_REGIONS])
-        add_regions(input, &draft->records, regions);
+        add_regions(input, &draft->records, regions, uses);
+    free(uses);
     draft_compact(draft);
 }
 
@@ -198,7 +225,8 @@ static void place_conditions(const struct section *records, struct condition *se
             (arm.text.start == decision.text.start && arm.text.end == decision.text.end) ||
             (found.count > 0 && stretch_holds(found.items[found.count - 1], arm.text)))
             continue;
-        is_plain = arm.kind == MEANS_TRUE && found.count < senses->group_size;
+        is_plain = (arm.kind == MEANS_TRUE || arm.text.start == arm.text.end) &&
+                   found.count < senses->group_size;
         VEC_PUSH(found, arm.text);
     }
     for (size_t i = 0; is_plain && found.count == senses->group_size && i < 2 * found.count; i++)

@@ -1,12 +1,12 @@
 #include "quoter.h"
 
-/* Clang and Go count it as three columns. */
+/* Clang, Go and Istanbul count it among the columns. */
 static bool counts_byte_order_mark(const struct quoter *quoter)
 {
     const struct file *file = quoter->file;
     struct buffer bytes = { 0 };
-    bool counts = !(file->traits & TRAIT_UTF16) && !file->identity->is_rust &&
-                  file->all->lines.count > 0 && file->all->lines.items->number <= 1 &&
+    bool counts = !file->identity->is_rust && file->all->lines.count > 0 &&
+                  file->all->lines.items->number <= 1 &&
                   !sources_read_to_publish(quoter->sources, file->identity, true, &bytes) &&
                   span_starts_with(buffer_span(&bytes), BYTE_ORDER_MARK);
 
@@ -19,7 +19,9 @@ const struct outline *quoter_outline(struct quoter *quoter)
     if (quoter->outline.lines.count == 0 && quoter->source.size > 0) {
         outline_build(&quoter->outline, language_of(name_span(&quoter->file->path)),
                       quoter->source);
-        quoter->mark_size = counts_byte_order_mark(quoter) ? (uint32_t)BYTE_ORDER_MARK.size : 0;
+        if (counts_byte_order_mark(quoter))
+            quoter->mark_size =
+                quoter->file->traits & TRAIT_UTF16 ? 1 : (uint32_t)BYTE_ORDER_MARK.size;
     }
     return &quoter->outline;
 }
@@ -35,13 +37,11 @@ static const char *character_start(const char *at, struct span line)
 static const char *find(struct quoter *quoter, position place)
 {
     struct span line = line_text(&quoter->outline, line_of(place));
-    uint64_t wanted = column_of(place), column = 1;
+    uint64_t wanted = column_of(place), column = 1 + (line_of(place) == 1 ? quoter->mark_size : 0);
     const char *at = line.data;
 
-    if (!(quoter->file->traits & TRAIT_UTF16) && !quoter->is_converted) {
-        column += line_of(place) == 1 ? quoter->mark_size : 0;
+    if (!(quoter->file->traits & TRAIT_UTF16) && !quoter->is_converted)
         return character_start(at + MIN(wanted - MIN(wanted, column), line.size), line);
-    }
     if (wanted == LINE_END)
         return span_end(line);
     if (line_of(quoter->last) == line_of(place) && quoter->last <= place) {

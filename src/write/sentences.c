@@ -6,7 +6,10 @@
 #define SAY(part, ...) snprintf(part, sizeof(part), __VA_ARGS__)
 #define ELLIPSIS "…"
 
-enum { FARTHEST_BRACKET = 1 << 14 }; /* that is searched for, in bytes */
+enum {
+    FARTHEST_BRACKET = 1 << 14, /* that is searched for, in bytes */
+    MOST_ARMS = 256,            /* of a line; each looks at all the others */
+};
 
 /* What is said of something that happened, and of something that never did. */
 struct verb {
@@ -25,7 +28,7 @@ static void set_quote(struct sentence *sentence, struct span text)
 
     for (; i < text.size && size < sizeof sentence->quote - sizeof ELLIPSIS; i++)
         if (!is_space(text.data[i]))
-            sentence->quote[size++] = text.data[i] ? text.data[i] : '?';
+            sentence->quote[size++] = (char)(text.data[i] ? text.data[i] : '?');
         else if (size > 0 && sentence->quote[size - 1] != ' ')
             sentence->quote[size++] = ' ';
     for (size_t cut = i; cut < text.size && size > 0 && is_continuation_byte(text.data[cut]); cut--)
@@ -84,23 +87,37 @@ static bool is_after_switch(const struct quoter *quoter, struct span text)
 static struct verb verb_of_condition(const struct quoter *quoter, struct span text, bool is_true)
 {
     if (starts_with_word(text, "case") || starts_with_word(text, "default"))
-        return is_true ? was_taken : (struct verb){ " was passed over", " was never passed over" };
+        return is_true ? was_taken : (struct verb){ " was passed over", " was always taken" };
     if (text.size > 0 && is_after_switch(quoter, text))
         return is_true ? (struct verb){ " matched no case", " always matched a case" }
                        : (struct verb){ " matched a case", " never matched a case" };
     return is_true ? was_true : was_false;
 }
 
-static void tell_of_condition(struct quoter *quoter, const struct branch *branch,
-                              struct meaning meaning, struct sentence *sentence)
+/* A fold expression has a copy of its condition for each argument. */
+static bool has_copies(const struct annotation *line, const struct branch *branch)
+{
+    size_t copies = 0;
+
+    for (size_t i = 0; i < line->of_branches.records; i++)
+        copies += line->branches[i].about == branch->about;
+    return copies > 1;
+}
+
+static void tell_of_condition(struct quoter *quoter, const struct annotation *line,
+                              const struct branch *branch, struct meaning meaning,
+                              struct sentence *sentence)
 {
     struct span text = quoter_text(quoter, meaning.text);
     bool is_true = meaning.kind == MEANS_TRUE || meaning.kind == MEANS_MACRO_TRUE;
     bool is_in_macro = meaning.kind >= MEANS_MACRO_TRUE;
     struct verb verb = verb_of_condition(quoter, is_in_macro ? SPAN("") : text, is_true);
 
-    set_subject(sentence, is_in_macro ? "a condition in " : "", text,
-                is_in_macro ? "macro" : "condition", meaning.text.start, branch->line);
+    set_subject(sentence,
+                is_in_macro                ? "a condition in "
+                : has_copies(line, branch) ? "a copy of "
+                                           : "",
+                text, is_in_macro ? "macro" : "condition", meaning.text.start, branch->line);
     if (span_equal(text, SPAN(":"))) {
         SAY(sentence->before, "the loop");
         *sentence->quote = '\0';
@@ -114,16 +131,16 @@ static void tell_of_condition(struct quoter *quoter, const struct branch *branch
 static void tell_of_arm(struct quoter *quoter, const struct branch *branch, struct meaning meaning,
                         struct sentence *sentence)
 {
-    static const struct {
+    const struct {
         const char *before, *noun;
         char head_end;
-        const struct verb *verb;
+        struct verb verb;
     } arms[MEANING_KINDS] = {
-        [MEANS_IF] = { "the body of ", "if", ')', &ran },
-        [MEANS_ELSE] = { "the else of ", "if", ')', &was_taken },
-        [MEANS_CASE] = { "", "case", ':', &was_taken },
-        [MEANS_DEFAULT] = { "the default ", "value", 0, &was_used },
-        [MEANS_PART] = { "", "code", 0, &ran },
+        [MEANS_IF] = { "the body of ", "if", ')', ran },
+        [MEANS_ELSE] = { "the else of ", "if", ')', was_taken },
+        [MEANS_CASE] = { "", "case", ':', was_taken },
+        [MEANS_DEFAULT] = { "the default ", "value", 0, was_used },
+        [MEANS_PART] = { "", "code", 0, ran },
     };
     struct span text = quoter_text(quoter, meaning.text);
     bool is_named = text.size > 0 || meaning.kind != MEANS_DEFAULT;
@@ -133,7 +150,7 @@ static void tell_of_arm(struct quoter *quoter, const struct branch *branch, stru
     set_subject(sentence, is_named ? arms[meaning.kind].before : "", text,
                 is_named ? arms[meaning.kind].noun : "default value", meaning.text.start,
                 branch->line);
-    set_verb(sentence, *arms[meaning.kind].verb, branch->count);
+    set_verb(sentence, arms[meaning.kind].verb, branch->count);
     sentence->is_unrun = branch->count == 0 && !arms[meaning.kind].head_end;
 }
 
@@ -183,12 +200,9 @@ static bool tell_of_exception(const struct branch *branch, struct sentence *sent
 /* Where two arms lead to one line, it does not tell them apart. */
 static bool tell_of_jump(const struct annotation *line, size_t index, struct sentence *sentence)
 {
-    enum { MOST_ARMS = 256 }; /* of a line; each looks at all the others */
+
     const struct branch *branch = &line->branches[index];
     uint32_t target = line_of(meaning_of(branch).text.start);
-
-    if (line->of_branches.records > MOST_ARMS)
-        return false;
     struct check check = check_with(line, index);
     bool is_distinct = target > 0, is_reached = false;
 
@@ -212,19 +226,31 @@ static bool tell_of_jump(const struct annotation *line, size_t index, struct sen
     return *sentence->after;
 }
 
+/* Where inputs differ about one arm, the numbers of the others may have shifted too. */
+static bool can_be_told(const struct annotation *line)
+{
+    bool is_sure = line->of_branches.records <= MOST_ARMS;
+
+    for (size_t i = 0; is_sure && i < line->of_branches.records; i++)
+        is_sure = meaning_of(&line->branches[i]).kind != MEANS_DISPUTED;
+    return is_sure;
+}
+
 bool sentence_of_branch(struct quoter *quoter, const struct annotation *line, size_t index,
                         struct sentence *sentence)
 {
     const struct branch *branch = &line->branches[index];
     struct meaning meaning = meaning_of(branch);
 
-    if (meaning.kind <= MEANS_DISPUTED || meaning.kind == MEANS_DECISION)
+    if (meaning.kind == MEANS_UNTOLD || meaning.kind == MEANS_DECISION || !can_be_told(line))
         return false;
     *sentence = (struct sentence){ .worth = TELLS_MUCH };
     if (meaning_is_jump(meaning.kind))
         return tell_of_jump(line, index, sentence);
-    (meaning.kind <= MEANS_MACRO_FALSE ? tell_of_condition : tell_of_arm)(quoter, branch, meaning,
-                                                                          sentence);
+    if (meaning.kind <= MEANS_MACRO_FALSE)
+        tell_of_condition(quoter, line, branch, meaning, sentence);
+    else
+        tell_of_arm(quoter, branch, meaning, sentence);
     return true;
 }
 
@@ -282,7 +308,8 @@ static bool tell_of_closing_brace(struct quoter *quoter, const struct region *re
     struct span head = line_code(&quoter->outline, line);
 
     span_take_prefix(&head, SPAN("} else "));
-    if (!span_take_prefix(&head, SPAN("if ")) || !span_ends_with(head, SPAN("{")))
+    if (!span_take_prefix(&head, SPAN("if ")) || !span_ends_with(head, SPAN("{")) ||
+        span_find(head, SPAN("{")) != span_end(head) - 1)
         return false;
     set_quote(sentence,
               quoter_original(quoter, span_trim((struct span){ head.data, head.size - 1 })));

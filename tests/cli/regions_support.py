@@ -44,11 +44,11 @@ def istanbul(source, statements, branches=(), name="a.json"):
     return write(name, json.dumps({"a.js": file}))
 
 
-def run_by_llvm(name, source):
+def run_by_llvm(name, source, *flags):
     """Builds and runs a program. Returns the arguments that capture it."""
     os.makedirs("build", exist_ok=True)
     write(name, source)
-    run("clang", "-fprofile-instr-generate", "-fcoverage-mapping", name, "-o", "build/p")
+    run("clang", "-fprofile-instr-generate", "-fcoverage-mapping", *flags, name, "-o", "build/p")
     run("build/p", env={"LLVM_PROFILE_FILE": "build/p.profraw"}, status=None)
     return ["--capture", "build"]
 

@@ -90,8 +90,28 @@ def test_a_tracefile_stays_pure_and_the_drop_ins_know_no_regions():
 def test_regions_are_left_out_where_some_runs_lack_them():
     profile = go_profile(2, 0, 2, 0, 2)
     result = covfold("summary", profile, write("b.info", section("a.go", "DA:5,1")))
-    assert "Regions" not in result.stdout and "regions of this file are left out" in result.stderr
+    assert "Regions" not in result.stdout and "regions of a.go are left out" in result.stderr
     assert totals(profile, write("zeros.info", section("a.go", "DA:5,0")))["regions"] == (6, 8)
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_a_total_that_lacks_a_files_regions_passes_no_gate_and_sets_no_mark(staged):
+    whole = [go_profile(2, 0, 2, 0, 2), istanbul("f();\n", [("f();", 1)])]
+    mixed = [*whole, write("b.info", section("a.go", "DA:3,1"))]
+    if staged:
+        covfold("merge", *mixed, "-o", "all.covfold")
+        mixed = ["all.covfold"]
+    assert "in doubt" in covfold("summary", *mixed, "--fail-under-regions=90", status=1).stderr
+    covfold("summary", *mixed, "--fail-under-lines=10")
+    ratchet = ["--history", "h.jsonl", "--fail-on-drop=0"]
+    for label, (inputs, status) in enumerate([(mixed, 0), (mixed, 0), (whole, 0), (mixed, 1)]):
+        covfold("report", *inputs, *ratchet, f"--build-label={label}", status=status)
+
+
+def test_an_intersection_with_a_tracefile_says_that_regions_are_left_out():
+    other = write("b.info", section("a.go", "DA:3,1"))
+    result = covfold("summary", go_profile(2, 0, 2, 0, 2), "--intersect", other)
+    assert "regions of a.go are left out" in result.stderr
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -177,8 +197,9 @@ def test_a_source_in_another_character_set():
     assert marked(source_page("p.c"), "u.m") == {4: ["words[9][0]"]}
 
 
-def test_istanbuls_columns_are_utf16_units():
-    source = "\tlog('é😀😀'); if (a) fail('<b>'); done();\n"
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+def test_istanbuls_columns_are_utf16_units(start):
+    source = start + "\tlog('é😀😀'); if (a) fail('<b>'); done();\n"
     whole = "if (a) fail('<b>');"
     report(istanbul(source, [("log('é😀😀');", 1), (whole, 1), ("fail('<b>');", 0), ("done();", 1)]))
     assert marked(source_page("a.js")) == {1: ["fail('<b>');"]}

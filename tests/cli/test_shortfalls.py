@@ -59,11 +59,63 @@ int main(int n, char **)
     assert shortfalls(*run_by_llvm("p.cpp", source)) == [
         "p.cpp:5: a condition in CHECK was never true",
         "p.cpp:6: n always matched a case",
-        "p.cpp:7: case 1 was never passed over",
+        "p.cpp:7: case 1 was always taken",
         "p.cpp:9: the loop never reached its end",
         "p.cpp:10: one was never false",
         "p.cpp:10: n > 1 was never evaluated",
     ]
+
+
+def test_nothing_false_is_said_of_macros_or_of_copies_of_a_condition():
+    source = """\
+#define INNER(x) if (x) g(1); else g(2)
+#define OUTER(x) INNER(x)
+int g(int n) { return n; }
+int main(int n, char **)
+{
+    OUTER(n == 1), g(3);
+    return [](auto... b) { return (b || ...); }(false, true, true);
+}
+"""
+    told = shortfalls(*run_by_llvm("p.cpp", source, "-std=c++17"))
+    assert "p.cpp:7: a copy of b was never true" in told
+    assert not {"p.cpp:6: OUTER never ran", "p.cpp:7: b was never true"} & set(told)
+
+
+def test_a_branch_of_a_system_headers_macro_is_not_that_macro():
+    write("a.c", "assert(a);\n")
+    function = {
+        "name": "f",
+        "count": 1,
+        "filenames": ["a.c"],
+        "regions": [[1, 1, 1, 11, 1, 0, 0, 0]],
+        "branches": [[1, 1, 1, 1, 1, 0, 0, 0, 4]],
+    }
+    file = {"filename": "a.c", "segments": [[1, 1, 1, True, True], [1, 11, 0, False, False]]}
+    export = {
+        "data": [{"files": [file], "functions": [function]}],
+        "type": "llvm.coverage.json.export",
+    }
+    assert shortfalls(write("a.json", json.dumps(export))) == [
+        "a.c:1: a condition in assert was never false"
+    ]
+
+
+def test_two_builds_of_one_function_both_count():
+    source = """\
+int main(int n, char **v)
+{
+#ifdef MORE
+    if (n > 0 && n < 9) return 0;
+#endif
+    n++;
+    return 0;
+}
+"""
+    run_by_llvm("p.c", source, "-DMORE")
+    os.rename("build", "more")
+    arguments = [*run_by_llvm("p.c", source), "--capture", "more"]
+    assert "DA:6,1" in covfold("merge", *arguments).stdout
 
 
 def test_mcdc_names_the_condition_that_was_not_shown_to_matter():
@@ -141,6 +193,8 @@ def test_gcovrs_marker_for_where_a_branch_leads():
     build(text=LIMIT.replace("return 1;", "return 1; // GCOVR_EXCL_BR_SOURCE"))
     assert capture(".")["p.c"].branches == {(4, 0, 1): 1}
     assert "excludes nothing" in covfold("capture", ".", "--via-gcov").stderr
+    write("p.c", LIMIT.replace("limit = 3;", "limit = 3; // GCOVR_EXCL_BR_SOURCE"))
+    assert "no branch leads to this line" in covfold("capture", ".").stderr
 
 
 def test_istanbuls_arms_have_their_own_text():
@@ -225,3 +279,13 @@ def test_a_long_quote_is_cut_between_characters():
         text = "f('" + "x" * padding + "😀" * 40 + "')"
         (told,) = shortfalls(istanbul(f"a(); {text}\n", [("a();", 1), (text, 0)]))
         assert told.endswith("😀… never ran") and len(told) < 60
+
+
+def test_arms_are_only_counted_where_the_inputs_disagree_about_one_of_the_line():
+    def saved(name, meanings, *counts):
+        arms = [f"BRDA:1,0,{n},{count}" for n, count in enumerate(counts)]
+        return write(name, "#covfold 1\n" + section("a.c", *arms, "DA:1,1", f"#BRMEAN:{meanings}"))
+
+    first = saved("1.covfold", "T1.1-1.2,F1.1-1.2,T1.5-1.6,F1.5-1.6", 1, 1, 0, 1)
+    second = saved("2.covfold", "T1.5-1.6,F1.5-1.6", 1, 0)
+    assert shortfalls(first, second) == ["a.c:1: 1 of 4 branches was never taken"]

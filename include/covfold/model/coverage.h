@@ -110,6 +110,10 @@ MUST_CHECK bool coverage_finish(struct coverage *coverage, const struct runtime 
 void coverage_doubt_running_blocks(const struct coverage *coverage, unsigned figures,
                                    struct doubts *doubts, struct diag *diag);
 
+/* Doubts the total of regions, if there is one and some files have lost theirs. */
+void coverage_doubt_regions(const struct coverage *coverage, struct doubts *doubts,
+                            struct diag *diag);
+
 /* The file with this key, or NULL. */
 struct file *coverage_find(const struct coverage *coverage, struct name key);
 

@@ -13,6 +13,7 @@ enum doubted {
     DOUBTED_BASELINE = 8,  /* its counts */
     DOUBTED_PAIRING = 16,  /* which of its files is which of today's */
     DOUBTED_BRANCHES = 32, /* today's, and no other counts */
+    DOUBTED_REGIONS = 64,  /* likewise */
 };
 
 struct doubt {

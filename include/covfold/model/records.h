@@ -121,13 +121,14 @@ struct region {
 
 /* What the producer of some records could tell. A file has those of all its inputs. */
 enum trait {
-    TRAIT_ONLY_RAN = 1, /* whether code ran, and not how often */
-    TRAIT_REGIONS = 2,  /* it tells them, even where it has none */
-    TRAIT_UTF16 = 4,    /* its columns count UTF-16 units, and not bytes */
+    TRAIT_ONLY_RAN = 1,     /* whether code ran, and not how often */
+    TRAIT_REGIONS = 2,      /* it tells them, even where it has none */
+    TRAIT_UTF16 = 4,        /* its columns count UTF-16 units, and not bytes */
+    TRAIT_LOST_REGIONS = 8, /* some counts came with regions and some without, so it has none */
 };
 
 /* How a .covfold file writes them, from the lowest bit up. */
-#define TRAIT_NAMES "ran", "regions", "utf16"
+#define TRAIT_NAMES "ran", "regions", "utf16", "lost-regions"
 
 /* A claim about a source's text: a line's checksum, or with line 0 the file's version or
  * fingerprint. */

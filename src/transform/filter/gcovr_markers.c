@@ -95,11 +95,18 @@ static bool leads_to(const struct branch *branch, uint32_t line)
 static void exclude_branches_to(struct filtered_file *target, const struct mark *mark)
 {
     const struct section *all = target->file->all;
-    bool has_jumps = false;
+    bool has_jumps = false, is_target = false;
 
-    for (size_t i = 0; i < all->branches.count && !has_jumps; i++)
-        has_jumps = meaning_is_jump(meaning_unpack(branch_meaning(&all->branches.items[i])).kind);
+    for (size_t i = 0; i < all->branches.count && !is_target; i++) {
+        has_jumps |= meaning_is_jump(meaning_unpack(branch_meaning(&all->branches.items[i])).kind);
+        is_target = leads_to(&all->branches.items[i], mark->line);
+    }
     TABLE_DROP_IF(target->kept.branches, branch, leads_to(branch, mark->line));
+    if (has_jumps && !is_target && section_find_line(all, mark->line))
+        diag_warn(target->diag, FAULT_MISMATCH, place_of(target, mark->line),
+                  "%.*sBR_SOURCE excludes nothing, as no branch leads to this line; put it on the "
+                  "first line of its block",
+                  SPAN_ARG(mark->word));
     if (!has_jumps && all->branches.count > 0)
         diag_warn(target->diag, FAULT_UNSUPPORTED, place_of(target, mark->line),
                   "%.*sBR_SOURCE excludes nothing, as this data does not say where a branch leads; "

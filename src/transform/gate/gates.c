@@ -66,7 +66,8 @@ static const struct doubt *doubt_about(const struct gate *gate, const struct jud
 {
     const struct group *owner = owner_of(gate, judged);
     unsigned figures = (gate->scope == GATE_PATCH ? DOUBTED_PATCH : DOUBTED_COUNTS) |
-                       (gate->metric == METRIC_BRANCHES ? DOUBTED_BRANCHES : 0);
+                       (gate->metric == METRIC_BRANCHES ? DOUBTED_BRANCHES : 0) |
+                       (gate->metric == METRIC_REGIONS ? DOUBTED_REGIONS : 0);
 
     for (size_t i = 0; i < judged->doubts->count; i++) {
         const struct doubt *doubt = &judged->doubts->items[i];
@@ -246,15 +247,20 @@ struct verdicts gates_judge(const struct gate_options *gates, const struct judge
     if (gates->fail_on_unmeasured)
         add_verdict(&verdicts, judge_unmeasured(judged->changes),
                     doubts_find(doubts, DOUBTED_DIFF));
-    if (gates->fail_on_drop)
+    if (gates->fail_on_drop) {
+        const struct totals *mark = ratchet_mark(judged);
+        unsigned regions = mark && mark->of[METRIC_REGIONS].found > 0 ? DOUBTED_REGIONS : 0;
+
         add_verdict(&verdicts, judge_drop(gates, judged, diag),
-                    ratchet_mark(judged) ? doubts_find(doubts, todays | DOUBTED_BASELINE) : NULL);
+                    mark ? doubts_find(doubts, todays | regions | DOUBTED_BASELINE) : NULL);
+    }
     if (judged->history) {
         judged->history->today.has_dropped =
             gates->fail_on_drop && !verdicts.items[verdicts.count - 1].passed;
         ratchet_move_mark(gates, judged, doubts_find(doubts, todays));
     }
     if (gates->fail_on_lost)
-        add_verdict(&verdicts, judge_losses(gates, judged, diag), doubts_find(doubts, ~0U));
+        add_verdict(&verdicts, judge_losses(gates, judged, diag),
+                    doubts_find(doubts, ~(unsigned)DOUBTED_REGIONS));
     return verdicts;
 }

@@ -149,6 +149,8 @@ void ratchet_move_mark(const struct gate_options *gates, const struct judged *ju
         struct ratio *mark = &today->mark.of[metric], now = today->totals.of[metric];
         struct ratio before = last_passed(judged->history, metric, gates, *mark);
 
+        if (metric == METRIC_REGIONS && doubts_find(judged->doubts, DOUBTED_REGIONS))
+            continue;
         if (gates->accepts_drop || ratio_rate(now) >= ratio_rate(*mark))
             *mark = now;
         else if (ratio_rate(now) < ratio_rate(before) && falls_freely(judged, metric, before))

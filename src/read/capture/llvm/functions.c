@@ -12,6 +12,8 @@ struct worker {
     struct buffer sums;
     VEC(const struct definition *) added; /* of one symbol */
     const struct definition *definition;  /* that is being added */
+    bool is_variant;                      /* an earlier one has its files, but other regions */
+    struct region_sums of_variant;
     segment_list segments;
 };
 
@@ -138,8 +140,10 @@ static uint64_t add_regions(struct worker *worker)
         struct source *source = source_of(worker, region->file);
 
         if (region->kind < REGION_BRANCH &&
-            program_tells_of(worker->definition->unit->program, source))
-            region_sums_add(&source->regions[worker->index], region);
+            program_tells_of(worker->definition->unit->program, source) &&
+            (!worker->is_variant || region->file == 0))
+            region_sums_add(
+                worker->is_variant ? &worker->of_variant : &source->regions[worker->index], region);
         if (region->kind < REGION_BRANCH && !first)
             first = &regions->items[kept];
         if (region->kind < REGION_BRANCH || terms->count || terms->false_count)
@@ -181,9 +185,15 @@ static void add_function(struct worker *worker, const struct symbol *symbol,
     for (size_t i = 0; definition->unit->is_since_18 && i < worker->mapping.files.count; i++)
         if (!source_of(worker, i)->is_since_18)
             source_of(worker, i)->is_since_18 = true;
+    /* Among the other's regions, its lines would take the counts of the innermost. */
+    if (worker->is_variant)
+        region_sums_flatten(&worker->of_variant, &worker->segments);
     if (!home->is_wanted)
         return;
     lock_briefly(&home->lock);
+    if (worker->is_variant)
+        llvm_add_lines(&worker->input, &home->draft, &worker->segments,
+                       definition->unit->is_since_18);
     function.name = draft_borrow_name(&home->draft, shown_name(symbol, worker));
     llvm_add_function(&worker->input, &home->draft, function, &worker->mapping.regions);
     pthread_mutex_unlock(&home->lock);
@@ -197,12 +207,17 @@ static bool was_called(const struct symbol *symbol, const struct definition *def
     return false;
 }
 
-static bool has_its_files(const struct worker *worker, const struct definition *definition)
+/* One that was added with its list of files, and if possible its hash; or NULL. */
+static const struct definition *added_like(const struct worker *worker,
+                                           const struct definition *definition)
 {
+    const struct definition *found = NULL;
+
     for (size_t i = 0; i < worker->added.count; i++)
-        if (worker->added.items[i]->files == definition->files)
-            return true;
-    return false;
+        if (worker->added.items[i]->files == definition->files &&
+            (!found || found->record.hash != definition->record.hash))
+            found = worker->added.items[i];
+    return found;
 }
 
 static bool has_its_home(const struct worker *worker, const struct definition *definition)
@@ -229,20 +244,27 @@ static void add_definition(struct worker *worker, const struct symbol *symbol,
                            const struct definition *definition)
 {
     worker->definition = definition;
+    worker->is_variant = added_like(worker, definition);
     VEC_PUSH(worker->added, definition);
     add_function(worker, symbol, tally_for(symbol, definition));
 }
 
 /* As llvm-cov does, takes the first definition with each list of files. Where the name has runs, it
- * must have their hash; and a placeholder does not stand for a function that was called. */
+ * must have their hash; and a placeholder does not stand for a function that was called. Unlike
+ * llvm-cov, also takes one that was compiled otherwise and called. */
 static void add_symbol(struct worker *worker, const struct symbol *symbol)
 {
     worker->added.count = 0;
     warn_of_unmapped(worker, symbol);
-    for (const struct definition *it = symbol->definitions; it; it = it->next)
+    for (const struct definition *it = symbol->definitions; it; it = it->next) {
+        const struct definition *like = added_like(worker, it);
+
+        if (like && (like->record.hash == it->record.hash || !was_called(symbol, it)))
+            continue;
         if ((!symbol->tallies || tally_for(symbol, it)) &&
-            !(it->is_placeholder && was_called(symbol, it)) && !has_its_files(worker, it))
+            !(it->is_placeholder && was_called(symbol, it)))
             add_definition(worker, symbol, it);
+    }
     /* That would lose the `main` of a program that never ran. */
     for (const struct definition *it = symbol->definitions; it; it = it->next)
         if (!it->has_run && !has_its_home(worker, it))
