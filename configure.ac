@@ -44,9 +44,16 @@ AS_IF([test "$with_isal" != no],
     [AC_DEFINE([HAVE_ISAL], [1], [Inflate with ISA-L.])],
     [AS_IF([test "$with_isal" = yes], [COVFOLD_MISSING([ISA-L], [libisal-dev], [isa-l-devel])])])])
 
-AC_CHECK_FUNCS([mallopt sched_getaffinity])
-AC_CHECK_FUNCS([memmem memrchr mkostemp pipe2 posix_spawn_file_actions_addchdir_np reallocarray], [],
-  [AC_MSG_ERROR([the C library lacks $ac_func; glibc 2.29 and musl 1.1.24 have it])])
+# What some C libraries lack: first what has a substitute, then what has none.
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_CHECK_FUNCS([mallopt memrchr pthread_getcpuclockid sched_getaffinity])
+AC_CHECK_MEMBER([struct stat.st_mtim], [],
+  [AC_DEFINE([st_mtim], [st_mtimespec], [The name that macOS has for it.])],
+  [#include <sys/stat.h>])
+AC_CHECK_FUNCS([flock getopt_long memmem mkostemp posix_spawn_file_actions_addchdir_np strsep timegm],
+  [], [AC_MSG_ERROR([the C library lacks $ac_func; glibc 2.29 and musl 1.1.24 have it])])
+AC_SEARCH_LIBS([iconv_open], [iconv], [],
+  [AC_SEARCH_LIBS([libiconv_open], [iconv], [], [AC_MSG_ERROR([iconv is missing: install libiconv])])])
 
 # With the default CFLAGS, optimise across files if the compiler, archiver and linker all can.
 AS_IF([test "$default_cflags" = yes],

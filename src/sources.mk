@@ -38,7 +38,7 @@ libcovfold_a_SOURCES = \
 	src/model/line_set.c \
 	src/model/meaning.c \
 	src/model/records.c \
-	src/model/rival_branches.c src/model/rival_branches.h \
+	src/model/rival_branches.c \
 	src/model/running_blocks.c src/model/running_blocks.h \
 	src/model/table.h \
 	src/model/totals.c \
@@ -49,6 +49,7 @@ libcovfold_a_SOURCES = \
 	src/source/languages.c \
 	src/source/lexer.c \
 	src/source/outline.c \
+	src/source/packages.c \
 	src/source/roles.c \
 	src/source/rust_tests.c \
 	src/source/shape.c src/source/shape.h \
@@ -66,6 +67,9 @@ libcovfold_a_SOURCES = \
 	src/project/diff_paths.c \
 	src/project/disk.c src/project/disk.h \
 	src/project/git.c \
+	src/project/go_modules.c \
+	src/project/jvm_sources.c \
+	src/project/jvm_tree.c src/project/jvm_tree.h \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \
 	src/project/namesakes.c \
@@ -134,6 +138,7 @@ libcovfold_a_SOURCES = \
 	src/read/jacoco.c \
 	src/read/json_input.c src/read/json_input.h \
 	src/read/json_scanner.c src/read/json_scanner.h \
+	src/read/llvm_inference.c src/read/llvm_inference.h \
 	src/read/llvm_json.c \
 	src/read/llvm_records.c src/read/llvm_records.h \
 	src/read/loader.c \

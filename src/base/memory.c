@@ -55,7 +55,11 @@ void *xrealloc(void *old, size_t size)
 
 void *xreallocarray(void *old, size_t count, size_t size)
 {
-    return must_allocate(reallocarray(old, MAX(count, 1), MAX(size, 1)));
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes))
+        out_of_memory();
+    return xrealloc(old, bytes);
 }
 
 #if defined(HAVE_MALLOPT) && defined(MADV_HUGEPAGE)
@@ -225,6 +229,15 @@ static int compare_strings(const void *a, const void *b)
 void strings_sort(struct strings *list)
 {
     VEC_SORT(*list, compare_strings);
+}
+
+bool strings_equal(const struct strings *a, const struct strings *b)
+{
+    bool equal = a->count == b->count;
+
+    for (size_t i = 0; equal && i < a->count; i++)
+        equal = strcmp(a->items[i], b->items[i]) == 0;
+    return equal;
 }
 
 void strings_free(struct strings *list)

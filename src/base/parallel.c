@@ -62,6 +62,16 @@ void parallel_for(const struct runtime *rt, const char *activity, size_t tasks, 
     progress_erase(rt->progress);
 }
 
+clockid_t thread_clock(void)
+{
+    clockid_t clock = CLOCK_PROCESS_CPUTIME_ID;
+
+#ifdef HAVE_PTHREAD_GETCPUCLOCKID
+    pthread_getcpuclockid(pthread_self(), &clock);
+#endif
+    return clock;
+}
+
 /* A container's share of CPU time, in whole CPUs. */
 static uint64_t cpu_quota(void)
 {

@@ -9,6 +9,8 @@
 #include "covfold/base/files.h"
 #include "covfold/base/staging.h"
 
+extern char **environ; /* NOLINT: the system's, which macOS declares in no header */
+
 enum { READ_AT_ONCE = 1 << 16, LONGEST_COMPLAINT = 400 };
 
 static bool is_executable(const char *path)
@@ -141,11 +143,11 @@ static void converse(struct pollfd ours[STANDARD_CHANNELS], struct span request,
 }
 
 /* Returns false with errno set. */
-static bool open_pipe(bool we_write, struct pollfd *ours, int *theirs)
+static bool open_pipe(const struct runtime *rt, bool we_write, struct pollfd *ours, int *theirs)
 {
     int ends[2];
 
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (!staging_pipe(rt->staging, ends))
         return false;
     *ours = (struct pollfd){ .fd = ends[we_write], .events = we_write ? POLLOUT : POLLIN };
     *theirs = ends[!we_write];
@@ -167,8 +169,9 @@ bool process_run(const struct runtime *rt, const struct launch *launch, struct s
     struct pollfd ours[STANDARD_CHANNELS] = { { .fd = -1 }, { .fd = -1 }, { .fd = -1 } };
     int theirs[STANDARD_CHANNELS] = { -1, -1, -1 };
     pid_t child = 0;
-    bool piped = (request.size == 0 || open_pipe(true, &ours[0], &theirs[0])) &&
-                 open_pipe(false, &ours[1], &theirs[1]) && open_pipe(false, &ours[2], &theirs[2]);
+    bool piped = (request.size == 0 || open_pipe(rt, true, &ours[0], &theirs[0])) &&
+                 open_pipe(rt, false, &ours[1], &theirs[1]) &&
+                 open_pipe(rt, false, &ours[2], &theirs[2]);
 
     *reply = (struct reply){ reply->output, reply->errors, .status = -1 };
     reply->output.size = reply->errors.size = 0;

@@ -46,12 +46,24 @@ const char *span_find(struct span text, struct span wanted)
     return memmem(text.data, text.size, wanted.data, wanted.size);
 }
 
+static const char *last_byte(const char *text, char wanted, size_t size)
+{
+#ifdef HAVE_MEMRCHR
+    return memrchr(text, wanted, size);
+#else
+    while (size-- > 0)
+        if (text[size] == wanted)
+            return text + size;
+    return NULL;
+#endif
+}
+
 const char *span_find_last(struct span text, struct span wanted)
 {
     if (wanted.size == 0 || text.size < wanted.size)
         return wanted.size == 0 ? text.data : NULL;
     for (size_t starts = text.size - wanted.size + 1; starts > 0;) {
-        const char *at = memrchr(text.data, wanted.data[0], starts);
+        const char *at = last_byte(text.data, wanted.data[0], starts);
         if (!at || memcmp(at, wanted.data, wanted.size) == 0)
             return at;
         starts = (size_t)(at - text.data);

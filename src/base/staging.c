@@ -286,11 +286,17 @@ static bool open_to_lock(struct staging *staging, struct lock *lock)
     return lock->descriptor >= 0;
 }
 
-/* flock() would wait for a flock(1) that runs covfold, so it is only for what cannot be written. */
+/* flock() would wait for a flock(1) that runs covfold, so it is only for what cannot be written,
+ * and for systems without the other kind. F_SETLKW would end when the file is read and closed. */
 static bool wait_for_lock(int descriptor)
 {
-    return fcntl(descriptor, F_OFD_SETLKW, &(struct flock){ .l_type = F_WRLCK }) == 0 ||
-           (errno == EBADF && flock(descriptor, LOCK_EX) == 0);
+#ifdef F_OFD_SETLKW
+    if (fcntl(descriptor, F_OFD_SETLKW, &(struct flock){ .l_type = F_WRLCK }) == 0)
+        return true;
+    if (errno != EBADF)
+        return false;
+#endif
+    return flock(descriptor, LOCK_EX) == 0;
 }
 
 static const struct lock *lock_on(const struct staging *staging, const char *target)
@@ -444,6 +450,19 @@ bool staging_publish(struct staging *staging)
                      publish_all(staging, false);
     pthread_mutex_unlock(&staging->lock);
     return published;
+}
+
+bool staging_pipe(struct staging *staging, int ends[2])
+{
+    pthread_mutex_lock(&staging->lock);
+    bool is_open = pipe(ends) == 0;
+    int failure = errno;
+
+    for (int i = 0; is_open && i < 2; i++)
+        fcntl(ends[i], F_SETFD, FD_CLOEXEC);
+    pthread_mutex_unlock(&staging->lock);
+    errno = failure;
+    return is_open;
 }
 
 int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,

@@ -53,7 +53,7 @@ static struct merge_options merge_options_of(const struct run *run)
 static bool load(struct run *run, const struct strings *inputs, enum doubted figures,
                  struct coverage *coverage)
 {
-    if (!inputs_read(&run->rt, run->project, inputs, coverage) ||
+    if (!inputs_read(&run->rt, run->project, run->sources, inputs, coverage) ||
         !coverage_finish(coverage, &run->rt))
         return false;
     const struct output *tracefile = job_output(run->job, &lcov_output);

@@ -102,14 +102,16 @@ static bool read_history(struct run *run)
 
     if (!output)
         return true;
-    char *commit = git_head(&run->rt, sources_root(run->sources));
+    char *commit =
+        git_answer(&run->rt, run->job->summary.keeps_history ? SEVERITY_WARNING : SEVERITY_ERROR,
+                   sources_root(run->sources), GIT("rev-parse", "--verify", "--quiet", "HEAD"));
 
     run->history =
         history_read(&run->rt, output->path, run->job->summary.keeps_history,
                      &(struct build){ run->timestamp, commit ? commit : "", run->job->build_label,
                                       .totals = run->coverage->totals });
     free(commit);
-    return run->history;
+    return run->history && !diag_stopped(run->rt.diag);
 }
 
 static bool compare_if_asked(struct run *run, const struct comparison *comparison)

@@ -100,7 +100,7 @@ static void announce_file(struct watchdog *watchdog, struct worker *worker, cons
 {
     pthread_mutex_lock(&watchdog->lock);
     worker->path = path;
-    pthread_getcpuclockid(pthread_self(), &worker->clock);
+    worker->clock = thread_clock();
     worker->symbols++;
     pthread_mutex_unlock(&watchdog->lock);
 }

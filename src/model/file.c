@@ -3,7 +3,7 @@
 #include "checksum_records.h"
 #include "covfold/base/path.h"
 #include "covfold/model/footprints.h"
-#include "rival_branches.h"
+#include "covfold/model/rival_branches.h"
 #include "running_blocks.h"
 
 struct file *file_new(const struct file_identity *identity)
@@ -115,13 +115,13 @@ static void reserve_names(struct file *file, const struct draft *draft)
 }
 
 /* Two texts seldom agree in both the number of their lines of code and the last of them. */
-static void note_lines(struct file *file, const struct section *records)
+static void note_lines(struct file *file, const struct section *records, bool is_first)
 {
     size_t count = records->lines.count;
     uint64_t print = count > 0 ? (uint64_t)count << 32 | records->lines.items[count - 1].number : 0;
 
-    file->lines_differ |= file->sections.count > 0 && print != file->line_print;
-    if (file->sections.count == 0)
+    file->lines_differ |= !is_first && print != file->line_print;
+    if (is_first)
         file->line_print = print;
 }
 
@@ -133,13 +133,32 @@ static bool has_run(const struct section *records)
     return false;
 }
 
+/* Of a file and a draft, empties the one that only stands in for the other. */
+static void drop_placeholder(struct file *file, struct draft *draft)
+{
+    if (draft->traits & TRAIT_UNLOADED) {
+        section_free_records(&draft->records);
+        draft->traits = 0;
+        return;
+    }
+    for (size_t i = 0; i < file->sections.count; i++)
+        section_free_records(file->sections.items[i]);
+    file->traits = 0;
+}
+
 void file_add(struct file *file, struct draft *draft, const struct section_origin *origin,
               const struct merge_options *merge, uint32_t test)
 {
+    if (draft->traits & TRAIT_UNLOADED && has_run(&draft->records))
+        draft->traits &= ~TRAIT_UNLOADED;
     pthread_mutex_lock(&file->lock);
     if (file->sections.count == 0)
         reserve_names(file, draft);
-    note_lines(file, &draft->records);
+    if (!(draft->traits & TRAIT_UNLOADED))
+        note_lines(file, &draft->records,
+                   file->sections.count == 0 || file->traits & TRAIT_UNLOADED);
+    if (file->sections.count > 0 && (file->traits ^ draft->traits) & TRAIT_UNLOADED)
+        drop_placeholder(file, draft);
     if (file->sections.count == 0 || is_plainer(origin->file, file->identity))
         file->identity = origin->file;
     intern_records(file, &draft->records);
@@ -151,7 +170,7 @@ void file_add(struct file *file, struct draft *draft, const struct section_origi
         footprints_add(file->footprints, test, &draft->records,
                        merge->tests_are_inputs ? section : NULL);
     }
-    file_note_blocks(file, &draft->records);
+    file_note_blocks(file, draft);
     section_merge(section, &draft->records);
     file->traits |= draft->traits;
     if (!(draft->traits & TRAIT_REGIONS) && !file->lacks_regions)

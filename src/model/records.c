@@ -81,14 +81,14 @@ static bool branches_alike(const void *a, const void *b)
            (LIKELY(left->about == right->about) || branch_label(left) == branch_label(right));
 }
 
-static void branch_combine(void *into, const void *from)
+void branch_combine(void *into, const void *from)
 {
     struct branch *sum = into;
     const struct branch *other = from;
 
     sum->count = add_counts(sum->count, other->count);
     sum->flags |= other->flags;
-    if (branch_meaning(other) && sum->about != other->about)
+    if (branch_packed_meaning(other) && sum->about != other->about)
         sum->about = meanings_join(sum->about, other->about);
 }
 

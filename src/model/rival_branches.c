@@ -1,4 +1,4 @@
-#include "rival_branches.h"
+#include "covfold/model/rival_branches.h"
 
 bool section_has_rival_branches(const struct section *section)
 {
@@ -49,6 +49,19 @@ static unsigned choose(const struct branch *branches, size_t count)
     return 1U << best | (unsigned)(are_one && best == BY_NUMBER) << BY_TEXT;
 }
 
+static bool is_one_block(const struct branch *arms, size_t count)
+{
+    return arms[0].block == arms[count - 1].block && arms[count - 1].id == count - 1;
+}
+
+bool branches_are_one_of_istanbul(const struct branch *a, const struct branch *b, size_t count)
+{
+    unsigned numberings = 1U << branch_numbering(a) | 1U << branch_numbering(b);
+
+    return numberings == (1U << BY_NUMBER | 1U << OF_ISTANBUL) && is_one_block(a, count) &&
+           is_one_block(b, count);
+}
+
 void section_drop_outranked_branches(struct section *section)
 {
     struct branch *branches = section->branches.items;
@@ -57,6 +70,12 @@ void section_drop_outranked_branches(struct section *section)
     for (size_t first = 0, end = 0; first < count;) {
         while (end < count && branches[end].line == branches[first].line)
             end++;
+        size_t half = (end - first) / 2;
+
+        if (2 * half == end - first &&
+            branches_are_one_of_istanbul(&branches[first], &branches[first + half], half))
+            for (; first + half < end; first++)
+                branch_combine(&branches[first + half], &branches[first]);
         for (unsigned chosen = choose(&branches[first], end - first); first < end; first++)
             if (chosen >> branch_numbering(&branches[first]) & 1)
                 branches[kept++] = branches[first];

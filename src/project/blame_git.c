@@ -92,7 +92,8 @@ static void check_first_commit(struct blaming *blaming, const char *directory, c
     pthread_mutex_unlock(&blaming->lock);
     if (!is_new)
         return;
-    char *answer = git_answer(blaming->rt, directory, GIT("rev-parse", "--is-shallow-repository"));
+    char *answer = git_answer(blaming->rt, SEVERITY_WARNING, directory,
+                              GIT("rev-parse", "--is-shallow-repository"));
 
     if (answer && strcmp(answer, "true") == 0)
         diag_warn(blaming->rt->diag, FAULT_ANNOTATE, NOWHERE,
@@ -134,10 +135,10 @@ void blame_by_git(struct blaming *blaming, struct file *file, uint64_t lines)
     char *path = builtin_source_path(blaming->prefix, file->identity);
     char *directory = xspandup(path_directory(span_of(path)));
     struct reply reply = { 0 };
-    bool is_blamed = git_run(blaming->rt, directory,
-                             GIT("-c", "blame.showRoot=false", "blame", "--incremental",
-                                 "--no-textconv", "--", path_base_name(span_of(path)).data),
-                             &reply);
+    bool is_blamed = git_run(
+        blaming->rt, directory,
+        GIT("blame", "--incremental", "--no-textconv", "--", path_base_name(span_of(path)).data),
+        &reply);
 
     if (is_blamed || says(&reply, "no such path") || says(&reply, "no such ref")) {
         const struct commit *none = is_blamed ? NULL : uncommitted(blaming, file);
@@ -145,8 +146,8 @@ void blame_by_git(struct blaming *blaming, struct file *file, uint64_t lines)
         while (file->commits.count < lines)
             VEC_PUSH(file->commits, none);
         read_blame(blaming, file, directory, buffer_span(&reply.output));
-    } else if (!says(&reply, "not a git repository")) {
-        char *failure = reply_failure(&reply);
+    } else if (reply.unstarted || reply.status == 1 || git_has_refused(&reply)) {
+        char *failure = git_failure(&reply);
 
         if (reply.unstarted)
             diag_fail(blaming->rt->diag, NOWHERE, "authors come from git, which %s", failure);

@@ -6,23 +6,38 @@
 
 #include "blaming.h"
 
+/* Reads "Z", "+01", "+0100" or "+01:00" as seconds east of UTC. POSIX has no "%z". */
+static bool parse_zone(struct span text, int64_t *offset)
+{
+    bool is_west = span_take_char(&text, '-');
+    uint32_t hours, minutes = 0;
+
+    if (!is_west && !span_take_char(&text, '+'))
+        return span_equal(text, SPAN("Z"));
+    struct span start = { text.data, MIN(text.size, 2) }, rest = span_after(text, start.size);
+
+    span_take_char(&rest, ':');
+    if (!span_take_u32(&start, &hours) || (rest.size > 0 && !span_take_u32(&rest, &minutes)))
+        return false;
+    *offset = ((int64_t)hours * 60 + minutes) * (is_west ? -60 : 60);
+    return start.size == 0 && rest.size == 0 && minutes < 60;
+}
+
 /* W3CDTF lets the seconds, their fraction or the whole time be left out. */
 static bool parse_time(struct span text, int64_t *time)
 {
     char *copy = xspandup(span_trim(text));
     struct tm parts = { 0 };
-    const char *rest = strptime(copy, "%F", &parts), *after;
+    int64_t offset = 0;
+    const char *rest = strptime(copy, "%Y-%m-%d", &parts), *after;
 
     if (rest && (*rest == 'T' || *rest == ' '))
         rest = strptime(rest + 1, "%R", &parts);
     if (rest && (after = strptime(rest, ":%S", &parts)))
         rest = after + strspn(after, ".0123456789");
-    if (rest && *rest)
-        rest = strptime(rest, " %z", &parts);
-    bool is_time = rest && !*rest;
+    bool is_time = rest && (!*rest || parse_zone(span_trim(span_of(rest)), &offset));
 
-    *time = -parts.tm_gmtoff;
-    *time += timegm(&parts);
+    *time = timegm(&parts) - offset;
     free(copy);
     return is_time;
 }

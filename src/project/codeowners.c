@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "covfold/base/path.h"
+#include "covfold/project/owners.h"
 
 /* Takes up to a space that no backslash escapes. */
 static bool take_word(struct span *rest, struct span *word)
@@ -18,44 +19,118 @@ static bool take_word(struct span *rest, struct span *word)
     return size > 0;
 }
 
-/* Takes "[NAME]", "^[NAME]" or "[NAME][2]". "[Rr]eadme" is a pattern. */
+/* How many characters at the start are of words, or among `others`. */
+static size_t run_of(struct span text, const char *others)
+{
+    size_t size = 0;
+
+    while (size < text.size && text.data[size] &&
+           (is_word_char(text.data[size]) || strchr(others, text.data[size])))
+        size++;
+    return size;
+}
+
+/* Takes "[NAME]", "^[NAME]" or "[NAME][2]", whatever follows. */
 static bool take_section(struct span *line, struct span *name)
 {
-    struct span rest = *line, approvals;
+    struct span rest = *line;
 
     span_take_char(&rest, '^');
     if (!span_take_char(&rest, '[') || !span_find(rest, SPAN("]")) ||
         !span_take_field(&rest, ']', name))
         return false;
-    if (span_take_char(&rest, '['))
-        span_take_field(&rest, ']', &approvals);
-    if (rest.size > 0 && !is_space(rest.data[0]))
-        return false;
     *line = rest;
+    if (span_take_char(&rest, '[')) {
+        while (rest.size > 0 && (is_digit(rest.data[0]) || is_space(rest.data[0])))
+            rest = span_after(rest, 1);
+        if (span_take_char(&rest, ']'))
+            *line = rest;
+    }
     return true;
 }
 
+/* "[Rr]eadme" is a section for GitLab too, but is no sign of it. */
 bool codeowners_need_gitlab(struct span text)
 {
     for (struct span line, name; span_take_line(&text, &line);) {
         line = span_trim(line);
-        if (take_section(&line, &name) || span_starts_with(line, SPAN("!")))
+        if (take_section(&line, &name) ? line.size == 0 || is_space(*line.data) || *line.data == '@'
+                                       : span_starts_with(line, SPAN("!")))
             return true;
     }
     return false;
 }
 
-/* Returns whether all words are owners. GitLab takes those in a comment too. */
-static bool read_owners(struct span rest, bool is_gitlab, struct strings *owners)
+/* The size of the "@name" or "@group/team" at the start, or 0. A full stop after it is no part. */
+static size_t name_size(struct span text)
+{
+    size_t size = span_take_char(&text, '@') ? run_of(text, ".-/") : 0;
+
+    while (size > 0 && strchr("./", text.data[size - 1]))
+        size--;
+    return size > 0 && !strchr("-/", text.data[0]) ? 1 + size : 0;
+}
+
+/* Likewise of an e-mail address. */
+static size_t address_size(struct span text)
+{
+    size_t user = run_of(text, ".-+'%=&"), host = name_size(span_after(text, user));
+
+    return user > 0 && host > 0 ? user + host : 0;
+}
+
+/* GitLab's role, from 1, in the singular or the plural; or 0. */
+static size_t role_of(struct span word)
+{
+    static const char *const roles[] = { "@@developer", "@@maintainer", "@@owner" };
+
+    word.size -= span_ends_with(word, SPAN("s")) || span_ends_with(word, SPAN("S"));
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (span_is_any_case(word, roles[i]))
+            return i + 1;
+    return 0;
+}
+
+bool owners_are_same(const char *a, const char *b)
+{
+    size_t role = role_of(span_of(a));
+
+    return role ? role == role_of(span_of(b)) : strcasecmp(a, b) == 0;
+}
+
+/* GitLab searches the text, even a comment. A name may start wherever no word goes before it. */
+static void find_owners(struct span rest, struct strings *owners)
 {
     for (struct span word; take_word(&rest, &word);) {
-        bool is_owner =
-            word.size > 1 && memchr(word.data, '@', word.size - 1) && word.data[0] != '#';
+        const char *comma = memchr(word.data, ',', word.size);
 
-        if (!is_gitlab && !is_owner)
-            return word.data[0] == '#';
-        if (is_owner)
-            strings_add_span(owners, word);
+        if (comma) {
+            rest = span_between(comma + 1, span_end(rest));
+            word = span_between(word.data, comma);
+        }
+        size_t size = role_of(word) ? word.size : address_size(word);
+
+        if (size > 0)
+            strings_add_span(owners, (struct span){ word.data, size });
+        for (size_t at = 0; at < word.size; at++) {
+            bool may_start = at == 0 || run_of((struct span){ word.data + at - 1, 1 }, "@") == 0;
+
+            if (may_start && (size = name_size(span_after(word, at))))
+                strings_add_span(owners, (struct span){ word.data + at, size });
+        }
+    }
+}
+
+/* For GitHub. Returns whether each word before a comment is one owner. */
+static bool read_owners(struct span rest, struct strings *owners)
+{
+    struct span list = rest;
+
+    span_take_field(&rest, '#', &list);
+    for (struct span word; take_word(&list, &word);) {
+        if (name_size(word) != word.size && address_size(word) != word.size)
+            return false;
+        strings_add_span(owners, word);
     }
     return true;
 }
@@ -118,11 +193,26 @@ static void rule_free(struct owner_rule *rule)
     strings_free(&rule->owners);
 }
 
+/* GitLab keeps one rule for each pattern of a section: the last, in the place of the first. */
+static void add_rule(struct codeowners *codeowners, struct owner_rule rule)
+{
+    for (size_t i = 0; codeowners->is_gitlab && i < codeowners->rules.count; i++) {
+        struct owner_rule *earlier = &codeowners->rules.items[i];
+
+        if (earlier->section == rule.section && strings_equal(&earlier->segments, &rule.segments)) {
+            rule_free(earlier);
+            *earlier = rule;
+            return;
+        }
+    }
+    VEC_PUSH(codeowners->rules, rule);
+}
+
 void codeowners_parse(struct codeowners *codeowners, struct span text, const char *name,
                       struct diag *diag)
 {
     bool is_gitlab = codeowners->is_gitlab;
-    size_t section = section_called(codeowners, SPAN(""));
+    size_t section = section_called(codeowners, SPAN("codeowners"));
     struct span defaults = SPAN("");
     struct place place = { .file = name };
 
@@ -133,15 +223,17 @@ void codeowners_parse(struct codeowners *codeowners, struct span text, const cha
             continue;
         if (is_gitlab && take_section(&line, &word)) {
             section = section_called(codeowners, word);
-            defaults = line;
+            defaults = (struct span){ line.data, run_of(line, "@.-/ \t") };
             continue;
         }
         struct owner_rule rule = { .section = section, .excludes = span_take_char(&line, '!') };
 
-        if (take_word(&line, &word) && (is_gitlab || !rule.excludes) &&
-            read_owners(is_gitlab && line.size == 0 ? defaults : line, is_gitlab, &rule.owners)) {
+        if (take_word(&line, &word) &&
+            (is_gitlab || (!rule.excludes && read_owners(line, &rule.owners)))) {
+            if (is_gitlab)
+                find_owners(line.size == 0 ? defaults : line, &rule.owners);
             read_pattern(word, is_gitlab, &rule.segments);
-            VEC_PUSH(codeowners->rules, rule);
+            add_rule(codeowners, rule);
             continue;
         }
         rule_free(&rule);
@@ -183,7 +275,7 @@ static bool segments_match(const struct strings *pattern, const struct strings *
 static void add_once(struct strings *owners, const char *owner)
 {
     for (size_t i = 0; i < owners->count; i++)
-        if (strcasecmp(owners->items[i], owner) == 0)
+        if (owners_are_same(owners->items[i], owner))
             return;
     strings_add(owners, owner);
 }

@@ -19,7 +19,7 @@ struct owner_rule {
 struct codeowners {
     bool is_gitlab;
     VEC(struct owner_rule) rules;
-    struct strings sections; /* in lower case; the first has no name */
+    struct strings sections; /* in lower case; the first has no header */
 };
 
 /* Whether the text has what only GitLab knows. */

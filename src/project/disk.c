@@ -1,6 +1,7 @@
 #include "disk.h"
 
 #include <dirent.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "covfold/base/path.h"
@@ -13,7 +14,6 @@ struct known_name {
 
 /* A directory is listed when it is asked for yet another name, but a vast one only in part. */
 enum { QUESTIONS_BEFORE_LISTING = 3, MOST_LISTED = 1024 };
-enum { MOST_WALKED_DIRECTORIES = 20000 };
 
 void disk_free(struct disk *disk)
 {
@@ -31,6 +31,23 @@ static struct disk_node *new_node(struct disk *disk, struct disk_node *parent, c
                                 .parent = parent ? parent : node,
                                 .is_directory = is_directory };
     return node;
+}
+
+/* The first by bytes, or NULL. The caller frees it. */
+static char *name_in_any_case(const struct disk_node *directory, const char *name)
+{
+    DIR *listing = opendir(directory->path);
+    char *found = NULL;
+
+    if (!listing)
+        return NULL;
+    for (const struct dirent *item; (item = readdir(listing));)
+        if (strcasecmp(item->d_name, name) == 0 && (!found || strcmp(item->d_name, found) < 0)) {
+            free(found);
+            found = xstrdup(item->d_name);
+        }
+    closedir(listing);
+    return found;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): a link's real path has no links, so this goes one level deep. */
@@ -53,6 +70,12 @@ static struct disk_node *ask_system(struct disk *disk, struct disk_node *directo
         free(real);
     } else if (exists) {
         node = new_node(disk, directory, buffer_string(&path), S_ISDIR(status.st_mode));
+    } else if (disk->any_case) {
+        char *other = name_in_any_case(directory, span_end(buffer_span(&path)) - name.size);
+        node = other && !span_equal(span_of(other), name)
+                   ? disk_find(disk, directory, span_of(other))
+                   : NULL;
+        free(other);
     }
     buffer_free(&path);
     return node;
@@ -167,7 +190,8 @@ static int may_be_directory(const struct dirent *entry)
     return entry->d_name[0] != '.' && entry->d_type != DT_REG;
 }
 
-void disk_list_directories(struct disk *disk, struct disk_node *directory, disk_node_list *found)
+static void disk_list_directories(struct disk *disk, struct disk_node *directory,
+                                  disk_node_list *found)
 {
     struct dirent **names = NULL;
     int count = scandir(directory->path, &names, may_be_directory, alphasort);

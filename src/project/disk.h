@@ -19,6 +19,7 @@ struct disk_node {
 
 /* All zeros is an empty one. */
 struct disk {
+    bool any_case; /* a missing name finds one that differs in case only */
     struct name_set names;
     struct disk_node *root;
     struct arena arena;
@@ -42,8 +43,7 @@ typedef VEC(struct disk_node *) disk_node_list;
 /* Unless the list has it. */
 void disk_node_list_add(disk_node_list *list, struct disk_node *node);
 
-/* Appends the directories in `directory` by name, but for hidden ones. */
-void disk_list_directories(struct disk *disk, struct disk_node *directory, disk_node_list *found);
+enum { MOST_WALKED_DIRECTORIES = 20000 };
 
 /* Visits `top` and the directories below it, level by level up to a limit, but none that is hidden,
  * a link or a node_modules. `visit` returns whether to go into one. */

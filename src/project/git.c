@@ -12,8 +12,17 @@ bool git_run(const struct runtime *rt, const char *directory, const char *const 
     /* A hook is given GIT_DIR and the next two, which would lead git astray in any other directory.
      */
     static const char *const settings[] = {
-        "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=0",
-        "GIT_DIR",  "GIT_WORK_TREE",           "GIT_INDEX_FILE",       "GIT_DIFF_OPTS",
+        "LC_ALL=C",
+        "GIT_LITERAL_PATHSPECS=1",
+        "GIT_OPTIONAL_LOCKS=0",
+        "GIT_FLUSH=0",
+        "GIT_DIR",
+        "GIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_DIFF_OPTS",
+        "GIT_GLOB_PATHSPECS",
+        "GIT_NOGLOB_PATHSPECS",
+        "GIT_ICASE_PATHSPECS",
         NULL,
     };
 
@@ -21,10 +30,49 @@ bool git_run(const struct runtime *rt, const char *directory, const char *const 
                        reply);
 }
 
-char *git_answer(const struct runtime *rt, const char *directory, const char *const words[])
+/* Of a .git file that leads nowhere, as in a copied worktree, git says it without the "(or any". */
+bool git_has_refused(const struct reply *reply)
+{
+    return !reply->unstarted && reply->status != 0 && reply->status != 1 &&
+           !span_find(buffer_span(&reply->errors), SPAN("not a git repository (or any"));
+}
+
+char *git_failure(const struct reply *reply)
+{
+    struct span errors = span_trim(buffer_span(&reply->errors));
+    const char *cure = span_find(errors, SPAN("git config --global --add safe.directory"));
+    char *failure = reply_failure(reply);
+
+    if (!cure)
+        return failure;
+    char *advice = xformat("%s; if you trust it, run `%.*s`", failure,
+                           SPAN_ARG(span_between(cure, span_end(errors))));
+
+    free(failure);
+    return advice;
+}
+
+bool git_ask(const struct runtime *rt, enum severity severity, const char *directory,
+             const char *const words[], struct reply *reply)
+{
+    bool has_answered = git_run(rt, directory, words, reply);
+    char *failure = git_has_refused(reply) ? git_failure(reply) : NULL;
+
+    if (failure && severity == SEVERITY_ERROR)
+        diag_error(rt->diag, FAULT_UTILITY, NOWHERE, "cannot read the repository: git %s", failure);
+    else if (failure)
+        diag_warn(rt->diag, FAULT_UTILITY, NOWHERE, "going on without the repository: git %s",
+                  failure);
+    free(failure);
+    return has_answered;
+}
+
+char *git_answer(const struct runtime *rt, enum severity severity, const char *directory,
+                 const char *const words[])
 {
     struct reply reply = { 0 };
-    char *answer = git_run(rt, directory, words, &reply) ? xspandup(reply_line(&reply)) : NULL;
+    char *answer =
+        git_ask(rt, severity, directory, words, &reply) ? xspandup(reply_line(&reply)) : NULL;
 
     reply_free(&reply);
     return answer;
@@ -36,11 +84,6 @@ char *repository_around(struct span directory)
         if (directory.size <= 1)
             return NULL;
     return xspandup(directory);
-}
-
-char *git_head(const struct runtime *rt, const char *directory)
-{
-    return git_answer(rt, directory, GIT("rev-parse", "--verify", "--quiet", "HEAD"));
 }
 
 static bool read_blob(const struct runtime *rt, const char *repository, const char *name,
@@ -63,8 +106,8 @@ static bool search_versions(const struct runtime *rt, const char *repository, co
     struct reply commits = { 0 };
     bool is_found = false;
 
-    git_run(rt, repository, GIT("rev-list", "--all", "--full-history", "-100", "--", path),
-            &commits);
+    git_ask(rt, SEVERITY_WARNING, repository,
+            GIT("rev-list", "--all", "--full-history", "-100", "--", path), &commits);
     for (struct span rest = buffer_span(&commits.output), id;
          !is_found && span_take_line(&rest, &id);) {
         char *name = xformat("%.*s:%s", SPAN_ARG(id), path);
@@ -96,7 +139,7 @@ void git_drop_ignored(const struct runtime *rt, const char *repository, struct s
     struct arena arena = { 0 };
     size_t kept = 0;
 
-    git_run(rt, repository,
+    git_ask(rt, SEVERITY_WARNING, repository,
             GIT("ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"),
             &reply);
     for (struct span rest = buffer_span(&reply.output), name;

@@ -1,161 +1,89 @@
 #include "modules.h"
 
-#include "covfold/base/path.h"
 #include "covfold/source/languages.h"
 
-struct module_list {
-    struct disk *disk;
-    const struct module *first, **end;
-    const struct disk_node *home; /* of those that are added next */
+struct list {
+    struct name key;
+    const struct module_link *first;
 };
+
+void modules_free(struct modules *modules)
+{
+    name_set_free(&modules->lists);
+    arena_free(&modules->arena);
+    buffer_free(&modules->key);
+    buffer_free(&modules->text);
+}
 
 bool is_module_path(struct span path)
 {
     return language_has(language_of(path), LANGUAGE_PACKAGES);
 }
 
-static void add_module(struct module_list *list, struct span prefix, struct disk_node *directory)
+static struct span bytes_of(struct modules *modules, struct module_key key)
 {
-    if (!directory || !directory->is_directory)
-        return;
-    struct module *module = arena_alloc(&list->disk->arena, sizeof *module);
-    *module = (struct module){ span_of(arena_copy(&list->disk->arena, prefix)), directory,
-                               list->home, NULL };
-    *list->end = module;
-    list->end = &module->next;
+    uintptr_t address = (uintptr_t)key.owner;
+
+    buffer_set(&modules->key, (struct span){ (const char *)&address, sizeof address });
+    buffer_add_char(&modules->key, key.kind);
+    buffer_add(&modules->key, key.name);
+    return buffer_span(&modules->key);
 }
 
-/* Takes a word of go.mod, which may be in quotes or parentheses, or before a comment. */
-static struct span take_go_word(struct span *rest)
+void modules_add(struct modules *modules, struct module_key key, const void *item)
 {
-    while (rest->size > 0 && strchr(" \t\"`(", rest->data[0]))
-        *rest = span_after(*rest, 1);
-    struct span word = { rest->data, 0 };
-    while (rest->size > 0 && !strchr(" \t\"`()", rest->data[0]) &&
-           !span_starts_with(*rest, SPAN("//"))) {
-        *rest = span_after(*rest, 1);
-        word.size++;
-    }
-    return word;
+    struct list *list =
+        name_intern(&modules->lists, &modules->arena, bytes_of(modules, key), sizeof *list, NULL);
+    struct module_link *link = arena_alloc(&modules->arena, sizeof *link);
+
+    *link = (struct module_link){ item, list->first };
+    list->first = link;
 }
 
-static struct span go_module_path(struct span text)
+const struct module_link *modules_get(struct modules *modules, struct module_key key)
 {
-    bool is_next = false;
+    const struct list *list = name_set_get(&modules->lists, bytes_of(modules, key));
 
-    for (struct span line; span_take_line(&text, &line);) {
-        struct span word = take_go_word(&line);
-        if (!is_next && span_equal(word, SPAN("module"))) {
-            is_next = true;
-            word = take_go_word(&line);
-        }
-        if (is_next && word.size > 0)
-            return word;
-    }
-    return SPAN("");
+    return list ? list->first : NULL;
 }
 
-static void add_go_module(struct module_list *list, const struct sources *sources,
-                          struct disk_node *directory)
+bool modules_claim(struct modules *modules, struct module_key key)
 {
-    const struct disk_node *manifest = disk_find_file(list->disk, directory, SPAN("go.mod"));
-    struct buffer text = { 0 };
+    bool is_new;
 
-    if (manifest && !sources_read_manifest(sources, manifest->path, &text)) {
-        char *prefix = xformat("%.*s/", SPAN_ARG(go_module_path(buffer_span(&text))));
-        add_module(list, span_of(prefix), directory);
-        free(prefix);
-    }
-    buffer_free(&text);
+    name_intern(&modules->lists, &modules->arena, bytes_of(modules, key), sizeof(struct list),
+                &is_new);
+    return is_new;
 }
 
-/* Maven and Gradle have src/SET/LANGUAGE, of which "main" is what gets measured. Ant has src. */
-static void add_jvm_modules(struct module_list *list, struct disk_node *directory)
+const struct module_link *modules_above(struct modules *modules, struct disk_node *start, char kind,
+                                        bool (*is_wanted)(struct modules *, struct disk_node *))
 {
-    static const char *const folders[] = { "java", "kotlin", "scala", "groovy" };
-    struct disk_node *src = disk_find(list->disk, directory, SPAN("src"));
-    disk_node_list sets = { 0 };
+    struct module_key key = { start, .kind = kind };
+    disk_node_list way = { 0 };
 
-    if (!src)
-        return;
-    struct disk_node *main_set = disk_find(list->disk, src, SPAN("main"));
-    if (main_set)
-        VEC_PUSH(sets, main_set);
-    disk_list_directories(list->disk, src, &sets);
-    for (size_t i = 0; i < sets.count; i++)
-        for (size_t k = 0; k < COUNT_OF(folders); k++)
-            add_module(list, SPAN(""), disk_find(list->disk, sets.items[i], span_of(folders[k])));
-    add_module(list, SPAN(""), src);
-    free(sets.items);
+    if (!modules_claim(modules, key))
+        return modules_get(modules, key);
+    VEC_PUSH(way, start);
+    for (struct disk_node *at = start; at != at->parent; at = at->parent)
+        VEC_PUSH(way, at->parent);
+    for (struct disk_node *at = modules->top; !disk_node_is_within(start, at); at = at->parent)
+        VEC_PUSH(way, at);
+    while (way.count-- > 0)
+        if (is_wanted(modules, way.items[way.count]))
+            modules_add(modules, key, way.items[way.count]);
+    free(way.items);
+    return modules_get(modules, key);
 }
 
-const struct module *modules_above(struct disk *disk, const struct sources *sources,
-                                   struct disk_node *directory)
+void module_query_try(struct modules *modules, struct module_query *query,
+                      struct disk_node *directory, struct span rest)
 {
-    struct module_list list = { .disk = disk, .end = &list.first };
+    struct disk_node *node = disk_find_file(modules->disk, directory, rest);
 
-    for (;; directory = directory->parent) {
-        list.home = directory;
-        add_go_module(&list, sources, directory);
-        add_jvm_modules(&list, directory);
-        if (directory == directory->parent)
-            return list.first;
-    }
-}
-
-/* A module holds no other among its sources or its output. */
-static bool visit_directory(void *context, struct disk_node *directory)
-{
-    static const char *const others[] = { "src", "target", "build" };
-    struct module_list *list = context;
-
-    for (size_t i = 0; list->home && i < COUNT_OF(others); i++)
-        if (span_equal(path_base_name(span_of(directory->path)), span_of(others[i])))
-            return false;
-    list->home = directory;
-    add_jvm_modules(list, directory);
-    return true;
-}
-
-const struct module *modules_below(struct disk *disk, struct disk_node *top)
-{
-    struct module_list list = { .disk = disk, .end = &list.first };
-
-    disk_walk(disk, top, visit_directory, &list);
-    return list.first;
-}
-
-bool module_is_called(const struct module *module, const char *name)
-{
-    struct span own = path_base_name(span_of(module->home->path)), told = span_of(name);
-
-    return own.size > 0 && span_ends_with(told, own) &&
-           (told.size == own.size || !is_word_char(name[told.size - own.size - 1]));
-}
-
-bool module_has_file(struct disk *disk, const struct module *module, struct span *path)
-{
-    bool is_go = span_ends_with(*path, SPAN(".go"));
-
-    if (is_go != (module->prefix.size > 0) || !span_take_prefix(path, module->prefix))
-        return false;
-    /* Kotlin's custom is to have no directories for the package that all its files share. */
-    for (struct span name; !disk_find_file(disk, module->directory, *path);)
-        if (!span_ends_with(*path, SPAN(".kt")) || !span_take_field(path, '/', &name))
-            return false;
-    return true;
-}
-
-const struct module *modules_find(struct disk *disk, const struct module *modules,
-                                  struct span *path)
-{
-    for (const struct module *module = modules; module; module = module->next) {
-        struct span rest = *path;
-
-        if (module_has_file(disk, module, &rest)) {
-            *path = rest;
-            return module;
-        }
-    }
-    return NULL;
+    for (size_t i = 0; node && i < query->found.count; i++)
+        if (query->found.items[i].node == node)
+            return;
+    if (node)
+        VEC_PUSH(query->found, (struct module_file){ node, directory, rest.size });
 }

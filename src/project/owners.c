@@ -1,7 +1,5 @@
 #include "covfold/project/owners.h"
 
-#include <strings.h>
-
 #include "codeowners.h"
 #include "covfold/base/destination.h"
 #include "covfold/base/path.h"
@@ -31,26 +29,16 @@ static enum owners_rules rules_of(struct span file, struct span text)
                                                                                   : RULES_BY_FILE;
 }
 
-static bool are_equal(const struct strings *a, const struct strings *b)
-{
-    bool equal = a->count == b->count;
-
-    for (size_t i = 0; equal && i < a->count; i++)
-        equal = strcmp(a->items[i], b->items[i]) == 0;
-    return equal;
-}
-
 static struct group *the_group(void *group, uint32_t line)
 {
     (void)line;
     return group;
 }
 
-/* Names of users and teams have no case. */
 static struct group *group_of_owner(struct grouping *grouping, const char *owner)
 {
     for (size_t i = 0; i < grouping->groups.count; i++)
-        if (strcasecmp(grouping->groups.items[i]->name.text, owner) == 0)
+        if (owners_are_same(grouping->groups.items[i]->name.text, owner))
             return grouping->groups.items[i];
     return grouping_group(grouping, span_of(owner));
 }
@@ -84,7 +72,7 @@ static void add_file(struct owning *work, const struct file *file, const char *n
                   "--substitute can line the paths up, or --exclude drop them",
                   file->identity->from_top);
     }
-    if (work->may_be_rivals && !are_equal(&owners, &rivals)) {
+    if (work->may_be_rivals && !strings_equal(&owners, &rivals)) {
         work->may_be_rivals = false;
         diag_warn(work->diag, FAULT_USAGE, (struct place){ .file = name },
                   "this is read by GitHub's rules, but GitLab's give %s other owners; choose with "

@@ -19,6 +19,7 @@ struct project *project_new(const struct path_options *options, const struct sou
 
     *project = (struct project){ options,   sources, resolver,
                                  selection, diag,    .lock = PTHREAD_MUTEX_INITIALIZER };
+    project->disk.any_case = options->any_case;
     for (size_t i = 0; i < roots->count; i++)
         VEC_PUSH(project->roots, disk_reach(&project->disk, NULL, span_of(roots->items[i])));
     project->top = disk_reach(&project->disk, NULL, span_of(sources_root(sources)));
@@ -27,6 +28,7 @@ struct project *project_new(const struct path_options *options, const struct sou
         here ? disk_reach(&project->disk, NULL, span_of(here)) : project->top;
     free(here);
     VEC_PUSH(project->roots, project->working_directory);
+    project->modules = (struct modules){ &project->disk, sources, .top = project->top };
     for (size_t i = 0; i < options->root_of.count; i++)
         add_root_rule(project, options->root_of.items[i]);
     return project;
@@ -40,6 +42,7 @@ void project_free(struct project *project)
         free(project->answers.items[i]->rivals.items);
     free(project->answers.items);
     selection_free(project->selection);
+    modules_free(&project->modules);
     disk_free(&project->disk);
     free(project->roots.items);
     free(project->rules.items);
@@ -81,7 +84,7 @@ static struct answer *ask_below(struct project *project, const struct source_pat
                                 const char *root, struct buffer *spelling)
 {
     spell(project, root, source->path, spelling);
-    return ask_from_input(project, source->input, source->module, buffer_span(spelling));
+    return ask_from_input(project, source, buffer_span(spelling));
 }
 
 /* The roots that may have the file, taking it that substitutions rewrite only the roots. */
@@ -143,9 +146,8 @@ const struct file_identity *project_identify(struct project *project,
     if (!has_roots)
         spell(project, NULL, source->path, &spelling);
     lock_briefly(&project->lock);
-    struct answer *answer =
-        has_roots ? ask_roots(project, source, &spelling)
-                  : ask_from_input(project, source->input, source->module, buffer_span(&spelling));
+    struct answer *answer = has_roots ? ask_roots(project, source, &spelling)
+                                      : ask_from_input(project, source, buffer_span(&spelling));
 
     if (project->resolver && !answer->identity.exists) {
         pthread_mutex_unlock(&project->lock);

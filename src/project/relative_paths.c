@@ -136,81 +136,61 @@ static const char *find_nearest(struct project *project, struct input_place *inp
     return NULL;
 }
 
-/* `rest` is the end of project->path that lies in the module. */
-static struct question in_module(const struct project *project, const struct module *module,
-                                 struct span spelling, struct span rest)
+/* Lists the files that a path may mean as an import path, or as a package and a file name. */
+static struct module_query search_modules(struct project *project, const struct input_place *input,
+                                          const struct package_origin *origin, struct span spelling)
 {
-    return (struct question){ spelling, module->directory->path, project->path.size - rest.size };
+    bool is_given = input->rule && input->rule->directory[0] == '/';
+
+    path_normalise(&project->path, spelling);
+    struct module_query query = {
+        .path = buffer_span(&project->path),
+        .origin = origin,
+        .input = name_span(&input->path),
+        .input_directory = input->directory,
+        .start = is_given ? disk_reach(&project->disk, NULL, span_of(input->rule->directory))
+                          : input->directory,
+        .start_is_given = is_given,
+    };
+
+    if (span_ends_with(query.path, SPAN(".go")))
+        go_modules_find(&project->modules, &query);
+    else
+        jvm_sources_find(&project->modules, &query);
+    return query;
 }
 
-/* Returns NULL if no module above the input has the file. */
-static struct answer *ask_modules_above(struct project *project, struct input_place *input,
-                                        struct span spelling)
+/* The answer of the one module's file that the path means. If there are several, they become
+ * rivals of `plain`, which is the answer for the path as it stands. */
+static struct answer *ask_modules(struct project *project, const struct input_place *input,
+                                  const struct package_origin *origin, struct span spelling,
+                                  struct answer *plain)
 {
-    if (!input->has_modules) {
-        struct disk_node *start = input->directory;
+    struct module_query query = search_modules(project, input, origin, spelling);
+    const struct module_file *files = query.found.items;
+    struct answer *answer = NULL;
 
-        if (input->rule && input->rule->directory[0] == '/')
-            start = disk_reach(&project->disk, NULL, span_of(input->rule->directory));
-        input->modules[0] = modules_above(&project->disk, project->sources, start);
-        if (!disk_node_is_within(start, project->top))
-            input->modules[1] = modules_above(&project->disk, project->sources, project->top);
-        input->has_modules = true;
-    }
-    path_normalise(&project->path, spelling);
-    for (size_t i = 0; i < COUNT_OF(input->modules); i++) {
-        struct span rest = buffer_span(&project->path);
-        const struct module *module = modules_find(&project->disk, input->modules[i], &rest);
-        if (module)
-            return ask(project, in_module(project, module, spelling, rest));
-    }
-    return NULL;
-}
+    /* A path that exists as it stands gives way only to what the format itself tells. */
+    bool counts = !plain->identity.exists || query.is_told;
 
-/* The answer of the one JVM module below the top that has the file, or NULL. Without `unfound`,
- * only modules of that name count. With it, the files of several modules become its rivals. */
-static struct answer *ask_modules_below(struct project *project, const char *name,
-                                        struct span spelling, struct answer *unfound)
-{
-    struct question found = { 0 };
-    const struct disk_node *home = NULL;
-    disk_node_list files = { 0 };
-
-    if (!project->has_modules)
-        project->modules = modules_below(&project->disk, project->top);
-    project->has_modules = true;
-    path_normalise(&project->path, spelling);
-    struct span whole = buffer_span(&project->path), plain;
-    if (!*name || !path_is_below(whole, span_of(name), &plain))
-        plain = whole;
-    for (const struct module *module = project->modules; module; module = module->next) {
-        struct span rest = whole;
-
-        if ((!unfound && !module_is_called(module, name)) || module->home == home ||
-            !(module_has_file(&project->disk, module, &rest) ||
-              (rest = plain, module_has_file(&project->disk, module, &rest))))
-            continue;
-        home = module->home;
-        found = in_module(project, module, spelling, rest);
-        VEC_PUSH(files, disk_find_file(&project->disk, module->directory, rest));
+    if (counts && query.found.count == 1)
+        answer = ask(project, (struct question){ spelling, files->directory->path,
+                                                 query.path.size - files->rest_size });
+    for (size_t i = 0; !plain->identity.exists && !answer && i < query.found.count; i++) {
+        disk_node_list_add(&plain->rivals, files[i].node);
+        plain->cure = "--root-of PATTERN=DIR says which module or source set an input is of";
     }
-    for (size_t i = 0; unfound && files.count > 1 && i < files.count; i++) {
-        disk_node_list_add(&unfound->rivals, files.items[i]);
-        unfound->cure = "--root-of PATTERN=DIR says which module an input is of";
-    }
-    free(files.items);
-    return files.count == 1 ? ask(project, found) : NULL;
+    free(query.found.items);
+    return answer;
 }
 
 static struct answer *ask_relative(struct project *project, struct input_place *input,
-                                   const char *module, struct span spelling)
+                                   const struct source_path *source, struct span spelling)
 {
+    const struct package_origin *origin = source->origin;
     struct question question = { .spelling = spelling };
-    struct answer *found =
-        module && *module ? ask_modules_below(project, module, spelling, NULL) : NULL;
+    struct answer *found = NULL;
 
-    if (found)
-        return found;
     if (input->rule) {
         input->rule->used = true;
         question.root = input->rule->directory;
@@ -219,10 +199,12 @@ static struct answer *ask_relative(struct project *project, struct input_place *
     }
     struct answer *answer = ask(project, question);
 
-    if (!answer->identity.exists && is_module_path(spelling))
-        found = ask_modules_above(project, input, spelling);
-    if (!answer->identity.exists && !found && module)
-        found = ask_modules_below(project, module, spelling, answer);
+    /* In the module "calc", calc/a.go is a.go, even if there is a directory calc. */
+    if (answer->identity.exists
+            ? origin &&
+                  (origin->is_import_path ? span_equal(spelling, source->path) : *origin->groups)
+            : origin || is_module_path(spelling))
+        found = ask_modules(project, input, origin, spelling, answer);
     if (!found && !question.root)
         input_range_add(&answer->inputs, input);
     return found ? found : answer;
@@ -257,13 +239,14 @@ void project_warn_unstageable(struct project *project, const struct coverage *co
     }
 }
 
-struct answer *ask_from_input(struct project *project, const char *input, const char *module,
+struct answer *ask_from_input(struct project *project, const struct source_path *source,
                               struct span spelling)
 {
+    const char *input = source->input;
     bool has_place = input && !project->options->as_written;
 
     if (has_place && !path_is_absolute(spelling))
-        return ask_relative(project, find_input(project, input), module, spelling);
+        return ask_relative(project, find_input(project, input), source, spelling);
     struct answer *answer = ask(project, (struct question){ .spelling = spelling });
 
     if (has_place && !answer->identity.exists)

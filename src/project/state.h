@@ -19,9 +19,7 @@ struct input_place {
     struct disk_node *directory; /* below the top, if a link leaves a choice */
     bool is_below_top;
     struct root_rule *rule;
-    const struct disk_node *start;   /* the deepest directory in which a file was found beside it */
-    const struct module *modules[2]; /* above the input and above the top, once `has_modules` */
-    bool has_modules;
+    const struct disk_node *start; /* the deepest directory in which a file was found beside it */
 };
 
 /* A path as it was written, and the directory that it starts from. */
@@ -61,8 +59,7 @@ struct project {
     VEC(struct root_rule) rules;
     struct name_set inputs, questions;
     VEC(struct answer *) answers;
-    const struct module *modules; /* below the top, once `has_modules` */
-    bool has_modules;
+    struct modules modules;
     struct arena arena;
     struct buffer question, path, by_spelling, location, texts[2];
 };
@@ -85,8 +82,7 @@ struct answer *ask(struct project *project, struct question question);
 
 /* relative_paths.c */
 void add_root_rule(struct project *project, const char *text);
-/* `module` is as in struct source_path. */
-struct answer *ask_from_input(struct project *project, const char *input, const char *module,
+struct answer *ask_from_input(struct project *project, const struct source_path *source,
                               struct span spelling);
 void input_range_add(struct input_range *range, const struct input_place *input);
 /* Whether two files have the same lines. */

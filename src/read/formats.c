@@ -194,11 +194,12 @@ static const struct format *format_of_file(const char *path, bool *is_own)
     return format;
 }
 
-const char *coverage_format_of_file(const char *path)
+const char *coverage_format_of_file(const char *path, const char **advice)
 {
     bool is_own;
     const struct format *format = format_of_file(path, &is_own);
 
+    *advice = format ? format->advice : NULL;
     return format && format->is_coverage && !is_own ? format->name : NULL;
 }
 

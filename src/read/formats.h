@@ -12,7 +12,7 @@
 
 #include "input.h"
 
-/* READ(NAME, what it is, sign)         read by NAME_read(), in NAME.c
+/* READ(NAME, what it is, sign)         read by NAME_read()
  * CONVERT(what it is, sign, advice)    coverage that is not read
  * REFUSE(what it is, sign, advice)     not coverage, or not yet */
 /* clang-format off */
@@ -25,7 +25,10 @@
     READ(cobertura, "Cobertura XML", .xml = "coverage") \
     READ(jacoco, "JaCoCo XML", .xml = "report") \
     READ(go_profile, "a Go cover profile", .bytes = "mode: ") \
-    READ(istanbul, "Istanbul's JSON", .json = "*/statementMap|*/branchMap|*/data/statementMap") \
+    READ(istanbul, "Istanbul's JSON", \
+         .json = "*/statementMap|*/branchMap|*/data/statementMap|*/s/0|*/s/1|*/inputSourceMap") \
+    READ(jest, "Jest's JSON report", \
+         .json = "numTotalTestSuites|numTotalTests|coverageMap/*/statementMap") \
     READ(llvm_json, "llvm-cov's JSON", .json = "data/files") \
     CONVERT("OpenCover XML", .xml = "CoverageSession", \
             "convert it with `reportgenerator -reports:FILE -targetdir:. -reporttypes:Cobertura`") \
@@ -74,5 +77,6 @@ INPUT_FORMATS(DECLARE_READER, NO_READER, NO_READER)
 bool input_read_unless_tracefile(struct input *input);
 
 /* What a regular file holds, if that is coverage in a form that is read, or one to be converted,
- * and not covfold's own report. Otherwise NULL. Reports nothing. */
-const char *coverage_format_of_file(const char *path);
+ * and not covfold's own report. Otherwise NULL. `advice` gets what to do with one that is not read,
+ * or NULL. Reports nothing. */
+const char *coverage_format_of_file(const char *path, const char **advice);

@@ -15,9 +15,10 @@
 static bool report(const struct runtime *rt, const char *task, const struct reply *reply,
                    const char *cure)
 {
-    char *failure = reply_failure(reply);
+    char *failure = git_failure(reply);
 
-    diag_fail(rt->diag, NOWHERE, "cannot %s: git %s%s", task, failure, cure);
+    diag_fail(rt->diag, NOWHERE, "cannot %s: git %s%s", task, failure,
+              strstr(failure, "safe.directory") ? "" : cure);
     free(failure);
     return false;
 }
@@ -50,14 +51,17 @@ static char *base_of_submodule(const struct runtime *rt, const char *repository,
     if (!directory_has(span_of(directory), ".git"))
         return NULL;
     if (!submodule->path[DIFF_OLD])
-        return git_answer(rt, directory, GIT("hash-object", "-t", "tree", "/dev/null"));
+        return git_answer(rt, SEVERITY_WARNING, directory,
+                          GIT("hash-object", "-t", "tree", "/dev/null"));
     char *name = xformat("%s:%s", base, submodule->path[DIFF_OLD]);
-    char *commit = git_answer(rt, repository, GIT("rev-parse", "--verify", name));
-    char *kind = commit ? git_answer(rt, directory, GIT("cat-file", "-t", commit)) : NULL;
+    char *commit =
+        git_answer(rt, SEVERITY_WARNING, repository, GIT("rev-parse", "--verify", "--quiet", name));
+    char *is_there =
+        commit ? git_answer(rt, SEVERITY_WARNING, directory, GIT("cat-file", "-e", commit)) : NULL;
 
     free(name);
-    free(kind ? kind : commit);
-    return kind ? commit : NULL;
+    free(is_there ? is_there : commit);
+    return is_there ? commit : NULL;
 }
 
 static void move_files(struct diff *into, struct diff *from, const struct diff_file *submodule)

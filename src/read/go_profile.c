@@ -79,9 +79,11 @@ static void add_source(struct reader *reader, struct source *source)
         const struct block *block = &source->blocks.items[i];
         uint64_t count = reader->is_set ? block->count > 0 : block->count;
         position start = position_of(block->first, block->columns[0]);
+        /* The end is exclusive, so a block that ends at column 1 has nothing of that line. */
+        uint32_t last = block->last - (block->columns[1] == 1 && block->last > block->first);
 
-        input_add_lines(reader->input, &reader->draft,
-                        (struct line_range){ block->first, block->last }, count);
+        input_add_lines(reader->input, &reader->draft, (struct line_range){ block->first, last },
+                        count);
         VEC_PUSH(
             reader->draft.records.regions,
             (struct region){ { start, MAX(start, position_of(block->last, block->columns[1])) },
@@ -109,7 +111,7 @@ static bool take_number(struct span *rest, uint32_t *number, char separator)
 
 static bool read_block(struct reader *reader, struct span line)
 {
-    const char *colon = memrchr(line.data, ':', line.size);
+    const char *colon = span_find_last(line, SPAN(":"));
     struct span rest = span_between(colon ? colon + 1 : span_end(line), span_end(line));
     struct block block;
 
@@ -139,15 +141,26 @@ static bool read_mode(struct reader *reader, struct span mode)
 static void read_lines(struct reader *reader, struct span text)
 {
     for (struct span line; span_take_line(&text, &line);) {
+        bool lacks_end = span_end(line) == span_end(text);
+
         reader->line++;
         span_take_prefix(&line, BYTE_ORDER_MARK);
         line = span_trim(line);
-        if (line.size == 0 || (span_take_prefix(&line, SPAN("mode: ")) ? read_mode(reader, line)
-                                                                       : read_block(reader, line)))
+        if (line.size == 0)
             continue;
-        input_error(reader->input, FAULT_FORMAT, reader->line,
-                    "this line of a Go profile is cut off or malformed: expected "
-                    "'FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT' or 'mode: set|count|atomic'");
+        bool is_read = span_take_prefix(&line, SPAN("mode: ")) ? read_mode(reader, line)
+                                                               : read_block(reader, line);
+
+        /* Nothing else marks the end of a profile, and a count that is cut short still reads. */
+        if (is_read && lacks_end)
+            input_error(
+                reader->input, FAULT_CORRUPT, reader->line,
+                "the input is cut off in the middle of a line: Go ends every line of a profile");
+        else if (!is_read)
+            input_error(
+                reader->input, FAULT_FORMAT, reader->line,
+                "this line of a Go profile is cut off or malformed: expected "
+                "'FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT' or 'mode: set|count|atomic'");
     }
 }
 
@@ -164,9 +177,13 @@ static size_t unfinished_size(struct span text)
 
 void go_profile_read(struct input *input)
 {
+    static const struct package_origin origin = { true, "", "", .label = "" };
     struct reader reader = { .input = input };
     struct buffer text = { 0 };
 
+    input->origin = &origin;
+    /* The profile of a package without statements has only its mode. */
+    input->is_accounted_for = true;
     for (size_t got = STEP; got == STEP && !diag_stopped(input->diag);) {
         got = stream_read(input->stream, buffer_room(&text, STEP), STEP);
         text.size += got;

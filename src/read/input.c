@@ -23,7 +23,7 @@ void input_add(struct input *input, struct draft *draft, struct span path)
     input->is_accounted_for = true;
     path = on_one_line(&scratch, path);
     struct source_path source = { path, input->name, &input->roots, &input->root_index,
-                                  input->module };
+                                  input->origin };
 
     if (path.size > 0 && path.size <= LONGEST_PATH)
         coverage_add(input->coverage, draft,

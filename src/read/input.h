@@ -16,10 +16,11 @@ struct input {
     struct coverage *coverage;
     struct stream *stream;
     const char *name;
+    const struct sources *sources;
     struct span test_name;
     struct strings roots; /* where the input says that its relative paths start, if it does */
     struct root_index root_index;
-    const char *module;    /* see struct source_path */
+    const struct package_origin *origin; /* see struct source_path */
     bool is_accounted_for; /* it has named a source file, or a fault in it is reported */
     uint64_t bytes_read, branches_made, lines_made;
 };

@@ -81,16 +81,13 @@ static void note_other_forms(struct diag *diag, const struct strings *others,
         const char *path = others->items[i];
         struct span folder = path_directory(span_of(path));
         bool is_settled = name_set_get(&folders, folder) || strstr(path, "/node_modules/");
-        const char *format = is_settled ? NULL : coverage_format_of_file(path);
+        const char *advice, *format = is_settled ? NULL : coverage_format_of_file(path, &advice);
 
         if (format && name_set_claim(&folders, &arena, folder))
             diag_note(diag, FAULT_UNUSED, (struct place){ .file = path },
                       "this is %s, but a directory is searched only for tracefiles; to include "
                       "it, %s",
-                      format,
-                      strstr(path_base_name(span_of(path)).data, ".prof")
-                          ? "give the directory to --capture"
-                          : "name it as an input");
+                      format, advice ? advice : "name it as an input");
     }
     name_set_free(&folders);
     arena_free(&arena);

@@ -1,6 +1,19 @@
 #include "llvm_records.h"
 
-enum { MOST_CONDITIONS = 1 << 15, LAST_COLUMN = 1 << 16, DEEPEST_MACRO = 256 };
+/* Until llvm_finish(), a condition's index has its decision's column in the upper bits. */
+enum { INDEX_BITS = 20, LAST_COLUMN = (1 << (32 - INDEX_BITS)) - 1 };
+
+/* Until then too, an arm's liveness is a run of flags, so that template instances merge to the
+ * greatest. */
+static unsigned flags_of(enum liveness liveness)
+{
+    return ((1U << liveness) - 1) * BRANCH_EXCEPTION;
+}
+
+static bool has_liveness(const struct branch *arm, enum liveness liveness)
+{
+    return (arm->flags & flags_of(ARM_LIVE)) == flags_of(liveness);
+}
 
 /* LLVM works most counts out by subtraction. Its JSON has INT64_MAX for one that fell below 0. */
 static uint64_t not_negative(struct input *input, uint64_t count)
@@ -47,16 +60,7 @@ static struct stretch text_of(const struct llvm_region *region)
     return (struct stretch){ region->start, MAX(region->start, region->end) };
 }
 
-/* What is known of one file of a function. */
-struct macro_use {
-    const struct llvm_region *direct;    /* the expansion that it is */
-    const struct llvm_region *outermost; /* the one in file 0 that it is in; may be NULL */
-    uint64_t largest_count;              /* of an outermost one: of all the code within it */
-};
-
-/* For each file of a function, of which there is one more than regions at most; or NULL if it uses
- * no macro. The caller frees the array. */
-static struct macro_use *macro_uses_of(const region_list *regions)
+struct macro_use *llvm_macro_uses(const region_list *regions)
 {
     size_t files = regions->count + 1;
     struct macro_use *uses = NULL;
@@ -92,6 +96,13 @@ static bool is_branch(const struct llvm_region *region)
     return region->kind == REGION_BRANCH || region->kind == REGION_CONDITION;
 }
 
+/* Where the function's own text uses the macro that is `file`, or NULL. */
+static const struct llvm_region *use_of(const region_list *regions, const struct macro_use *uses,
+                                        uint32_t file)
+{
+    return uses && file <= regions->count ? uses[file].outermost : NULL;
+}
+
 /* Numbers the branches from `first` on from 0 at each place. */
 static void number_by_place(struct section *records, size_t first)
 {
@@ -114,10 +125,8 @@ static void add_branches(struct input *input, struct section *records, const reg
 
     for (size_t i = 0; i < regions->count && id < MAX_BRANCH_ID - 1; i++) {
         const struct llvm_region *pair = &regions->items[i];
-        const struct llvm_region *place = pair->file == 0 ? pair
-                                          : uses && pair->file <= regions->count
-                                              ? uses[pair->file].outermost
-                                              : NULL;
+        const struct llvm_region *place =
+            pair->file == 0 ? pair : use_of(regions, uses, pair->file);
 
         if (!is_branch(pair) || !place)
             continue;
@@ -136,7 +145,8 @@ static void add_branches(struct input *input, struct section *records, const reg
                                  .line = line_of(text.start),
                                  .block = column_of(text.start),
                                  .id = id++,
-                                 .flags = counts[0] || counts[1] ? BRANCH_EVALUATED : 0 });
+                                 .flags = flags_of(pair->arms[sense]) |
+                                          (counts[0] || counts[1] ? BRANCH_EVALUATED : 0) });
     }
     number_by_place(records, first);
 }
@@ -159,8 +169,87 @@ static void add_regions(struct input *input, struct section *records, const regi
     }
 }
 
+struct placed_decision {
+    const struct llvm_decision *decision;
+    struct stretch text; /* in file 0 */
+    position start;      /* with a column that fits an index */
+};
+
+static int compare_placed(const void *left, const void *right)
+{
+    const struct placed_decision *a = left, *b = right;
+
+    if (a->start != b->start)
+        return COMPARE(a->start, b->start);
+    if (a->decision->size != b->decision->size)
+        return COMPARE(a->decision->size, b->decision->size);
+    if (a->decision->file != b->decision->file)
+        return COMPARE(a->decision->file, b->decision->file);
+    return a->decision->text.start != b->decision->text.start
+               ? COMPARE(a->decision->text.start, b->decision->text.start)
+               : COMPARE(a->decision->order, b->decision->order);
+}
+
+/* A condition that is shown is so in both senses. A constant keeps its place, so that exports pair
+ * whatever each could tell. Until llvm_finish(), `unreachable` says the opposite, so that a
+ * condition is a constant only if it is so in every template instance. */
+static void add_conditions(struct draft *draft, const struct placed_decision *placed,
+                           const uint8_t *conditions, uint32_t index)
+{
+    struct condition record = {
+        .text = draft_borrow_name(draft, SPAN("")),
+        .meaning = meaning_pack((struct meaning){ MEANS_DECISION, placed->text }),
+        .line = line_of(placed->start),
+        .group_size = (uint32_t)placed->decision->size,
+        .index = column_of(placed->start) << INDEX_BITS | index,
+    };
+
+    for (size_t i = 0; i < 2 * placed->decision->size; i++) {
+        record.count = conditions[i / 2] == CONDITION_SHOWN;
+        record.unreachable = conditions[i / 2] != CONDITION_CONSTANT;
+        record.sense = i % 2;
+        VEC_PUSH(draft->records.conditions, record);
+        record.index += i % 2;
+    }
+}
+
+/* Each use of a macro has decisions of its own, which go by their order at that place. */
+static void add_decisions(struct draft *draft, const struct decision_list *decisions,
+                          const region_list *regions, const struct macro_use *uses)
+{
+    VEC(struct placed_decision) all = { 0 };
+
+    for (size_t i = 0; i < decisions->all.count; i++) {
+        const struct llvm_decision *decision = &decisions->all.items[i];
+        const struct llvm_region *use = use_of(regions, uses, decision->file);
+        struct placed_decision it = { decision, .text = decision->file && use ? text_of(use)
+                                                                              : decision->text };
+
+        it.start = position_of(line_of(it.text.start), MIN(column_of(it.text.start), LAST_COLUMN));
+        if ((use || decision->file == 0) && decision->size > 0)
+            VEC_PUSH(all, it);
+    }
+    VEC_SORT(all, compare_placed);
+    for (size_t i = 0, index = 0; i < all.count; i++) {
+        const struct placed_decision *it = &all.items[i];
+        size_t size = it->decision->size;
+
+        index =
+            i > 0 && it->start == it[-1].start && size == it[-1].decision->size ? index + size : 0;
+        if (index + size <= 1U << INDEX_BITS)
+            add_conditions(draft, it, &decisions->conditions.items[it->decision->first],
+                           (uint32_t)index);
+    }
+    free(all.items);
+}
+
+void llvm_add_decisions(struct draft *draft, const struct decision_list *decisions)
+{
+    add_decisions(draft, decisions, &(region_list){ 0 }, NULL);
+}
+
 void llvm_add_function(struct input *input, struct draft *draft, struct function function,
-                       const region_list *regions)
+                       const region_list *regions, const struct decision_list *decisions)
 {
     bool has_body = false;
 
@@ -180,35 +269,18 @@ void llvm_add_function(struct input *input, struct draft *draft, struct function
         return;
     function.calls = not_negative(input, function.calls);
     VEC_PUSH(draft->records.functions, function);
-    struct macro_use *uses = macro_uses_of(regions);
+    struct macro_use *uses = llvm_macro_uses(regions);
 
     add_branches(input, &draft->records, regions, uses);
+    add_decisions(draft, decisions, regions, uses);
     if (!input->coverage->merge.drop[METRIC_REGIONS])
         add_regions(input, &draft->records, regions, uses);
     free(uses);
     draft_compact(draft);
 }
 
-/* A condition that is shown is so in both senses. Its index has its column for now. */
-void llvm_add_decision(struct draft *draft, struct stretch text, const bool *is_shown, size_t count)
-{
-    uint32_t size = (uint32_t)MIN(count, MOST_CONDITIONS);
-    uint32_t column = MIN(column_of(text.start), LAST_COLUMN);
-    const struct name *none = draft_borrow_name(draft, SPAN(""));
-    packed_meaning meaning = meaning_pack((struct meaning){ MEANS_DECISION, text });
-
-    for (uint32_t i = 0; i < 2 * size; i++)
-        VEC_PUSH(draft->records.conditions, (struct condition){ .count = is_shown[i / 2],
-                                                                .text = none,
-                                                                .meaning = meaning,
-                                                                .line = line_of(text.start),
-                                                                .group_size = size,
-                                                                .index = column * size + i / 2,
-                                                                .sense = i % 2 });
-}
-
 /* Gives each condition of a decision its own text, if those are the outermost branches within it.
- * llvm-cov lists those of macros out of order, and a constant has no branch. */
+ * llvm-cov lists those of macros out of order, and a constant may have no branch. */
 static void place_conditions(const struct section *records, struct condition *senses)
 {
     struct meaning decision = meaning_unpack(senses->meaning);
@@ -219,7 +291,7 @@ static void place_conditions(const struct section *records, struct condition *se
          is_plain && i < records->branches.count &&
          records->branches.items[i].line <= line_of(decision.text.end);
          i++) {
-        struct meaning arm = meaning_unpack(branch_meaning(&records->branches.items[i]));
+        struct meaning arm = branch_meaning(&records->branches.items[i]);
 
         if (!stretch_holds(decision.text, arm.text) || arm.text.start == 0 ||
             (arm.text.start == decision.text.start && arm.text.end == decision.text.end) ||
@@ -234,8 +306,49 @@ static void place_conditions(const struct section *records, struct condition *se
     free(found.items);
 }
 
+/* Counts the branches that have an arm of this liveness. With `marks`, one arm of each becomes
+ * unreachable. */
+static size_t find_arms(struct section *records, enum liveness liveness, bool marks)
+{
+    size_t found = 0;
+
+    for (size_t i = 0; i + 1 < records->branches.count; i += 2) {
+        struct branch *arm = &records->branches.items[i];
+
+        arm += !has_liveness(arm, liveness);
+        found += has_liveness(arm, liveness);
+        if (marks && has_liveness(arm, liveness))
+            arm->flags = BRANCH_UNREACHABLE;
+    }
+    return found;
+}
+
+/* The other arms keep their numbers, so that exports pair whatever each could tell. It never picks
+ * among arms that look alike: all of them go, if the total has room for that, or none. */
+static size_t drop_dead_arms(struct section *records, struct dead_arms dead)
+{
+    size_t certain = find_arms(records, ARM_DEAD, dead.most > 0);
+    size_t left = dead.most - MIN(dead.most, certain), kept = 0;
+
+    if (find_arms(records, ARM_SUSPECT, false) <= left)
+        left -= find_arms(records, ARM_SUSPECT, true);
+    if (dead.is_exact && left > 0 && find_arms(records, ARM_SUSPECT, false) == 0 &&
+        find_arms(records, ARM_UNTOLD, false) == left)
+        left -= find_arms(records, ARM_UNTOLD, true);
+    for (size_t i = 0; i < records->branches.count; i++) {
+        struct branch arm = records->branches.items[i];
+
+        if (arm.flags == BRANCH_UNREACHABLE)
+            continue;
+        arm.flags &= BRANCH_EVALUATED;
+        records->branches.items[kept++] = arm;
+    }
+    records->branches.count = kept;
+    return left;
+}
+
 /* Replaces columns by running numbers; for branches, those of llvm-cov's own tracefiles. */
-void llvm_finish(struct draft *draft)
+size_t llvm_finish(struct draft *draft, struct dead_arms dead)
 {
     struct section *records = &draft->records;
 
@@ -257,6 +370,8 @@ void llvm_finish(struct draft *draft)
 
         senses = follows ? senses + 1 : 0;
         it->index = (uint32_t)(senses / 2);
+        it->unreachable = !it->unreachable;
     }
     records->branches.table.sorted = records->conditions.table.sorted = 0;
+    return drop_dead_arms(records, dead);
 }

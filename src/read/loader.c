@@ -25,6 +25,7 @@ struct loader {
     const struct runtime *rt;
     const struct strings *inputs;
     struct project *project;
+    const struct sources *sources;
     struct coverage *coverage;
     struct scanner *scanner;
     struct repeats *repeats;
@@ -47,7 +48,8 @@ static struct stream *open_tracefile(struct loader *loader, const char *path)
         diag_error(diag, FAULT_MISSING, place, "cannot read: %s", strerror(errno));
         return NULL;
     }
-    struct input input = { diag, loader->project, loader->coverage, stream, .name = place.file };
+    struct input input = { diag,   loader->project,    loader->coverage,
+                           stream, .name = place.file, .sources = loader->sources };
     if (!input_read_unless_tracefile(&input))
         return stream;
     stream_close(stream);
@@ -123,13 +125,14 @@ static void read_sums(void *context, size_t task, unsigned worker)
     parser_free(parser);
 }
 
-bool inputs_read(const struct runtime *rt, struct project *project, const struct strings *inputs,
-                 struct coverage *coverage)
+bool inputs_read(const struct runtime *rt, struct project *project, const struct sources *sources,
+                 const struct strings *inputs, struct coverage *coverage)
 {
     struct loader loader = {
         .rt = rt,
         .inputs = inputs,
         .project = project,
+        .sources = sources,
         .coverage = coverage,
         .scanner = scanner_new(),
         .accounted = xcalloc(inputs->count, sizeof *loader.accounted),

@@ -14,16 +14,7 @@ static inline char last_of(struct span code)
     return (char)(code.size > 0 ? code.data[code.size - 1] : 0);
 }
 
-/* These two are empty if the code starts or ends with a symbol. */
-static inline struct span first_word(struct span code)
-{
-    size_t size = 0;
-
-    while (size < code.size && is_word_char(code.data[size]))
-        size++;
-    return (struct span){ code.data, size };
-}
-
+/* Empty if the code ends with a symbol. */
 static inline struct span last_word(struct span code)
 {
     size_t start = code.size;

@@ -1,4 +1,5 @@
-/* coveralls.c - a job for Coveralls' API. It holds no token: the uploader adds that. */
+/* coveralls.c - a job for Coveralls' API. It holds no token: the uploader adds that. Coveralls' own
+ * reporter reads only "source_files", so the rest is for those who post the file themselves. */
 #include <inttypes.h>
 #include <md5.h>
 
@@ -20,7 +21,7 @@ static const struct service {
 } services[] = {
     /* clang-format off */
     { "GITHUB_ACTIONS", "github",
-      { { "GITHUB_RUN_ID" }, { "GITHUB_RUN_ID" }, { "GITHUB_SHA" },
+      { { "GITHUB_RUN_ID" }, { "GITHUB_JOB", "GITHUB_RUN_ID" }, { "GITHUB_SHA" },
         { "GITHUB_HEAD_REF", "GITHUB_REF_NAME" }, { "GITHUB_REF" } } },
     { "GITLAB_CI", "gitlab-ci",
       { { "CI_PIPELINE_IID" }, { "CI_JOB_ID" }, { "CI_COMMIT_SHA" },
@@ -47,6 +48,12 @@ static const struct service {
     /* clang-format on */
 };
 
+/* Coveralls' own variables, which win over a service's. */
+static const char *const overrides[FACTS] = {
+    "COVERALLS_SERVICE_NUMBER", "COVERALLS_SERVICE_JOB_ID", "COVERALLS_GIT_COMMIT",
+    "COVERALLS_GIT_BRANCH",     "COVERALLS_PULL_REQUEST",
+};
+
 struct report {
     struct diag *diag;
     const struct output_subject *subject;
@@ -57,6 +64,11 @@ static struct span variable(const char *name)
     const char *value = name ? getenv(name) : NULL;
 
     return span_of(value ? value : "");
+}
+
+static struct span either(struct span first, struct span second)
+{
+    return first.size > 0 ? first : second;
 }
 
 /* From "12", "refs/pull/12/merge" or an address that ends in "/pull/12". Other builds have
@@ -80,14 +92,12 @@ static void add_known(struct buffer *out, const char *key, struct span value)
 static void add_service(struct buffer *out, const struct service *service)
 {
     struct span facts[FACTS];
+    struct span name = service->name ? span_of(service->name) : variable(service->variable);
 
-    for (enum fact fact = 0; fact < FACTS; fact++) {
-        facts[fact] = variable(service->facts[fact][0]);
-        if (facts[fact].size == 0)
-            facts[fact] = variable(service->facts[fact][1]);
-    }
-    add_known(out, "service_name",
-              service->name ? span_of(service->name) : variable(service->variable));
+    for (enum fact fact = 0; fact < FACTS; fact++)
+        facts[fact] = either(variable(overrides[fact]), either(variable(service->facts[fact][0]),
+                                                               variable(service->facts[fact][1])));
+    add_known(out, "service_name", either(variable("COVERALLS_SERVICE_NAME"), name));
     add_known(out, "service_number", facts[FACT_BUILD]);
     add_known(out, "service_job_id", facts[FACT_JOB]);
     add_known(out, "service_pull_request", pull_request_number(facts[FACT_PULL_REQUEST]));
@@ -104,14 +114,18 @@ static void add_service(struct buffer *out, const struct service *service)
 
 static void add_head(struct buffer *out, int64_t timestamp)
 {
+    static const struct service no_service;
+    static const char *const noes[] = { "", "0", "false" };
+    const struct service *service = services, *end = services + COUNT_OF(services);
+
+    while (service < end && variable(service->variable).size == 0)
+        service++;
     json_put_start(out, NULL, '{');
     json_put_text(out, "run_at", span_of(time_text(timestamp).text));
-    for (size_t i = 0; i < COUNT_OF(services); i++) {
-        if (variable(services[i].variable).size > 0) {
-            add_service(out, &services[i]);
-            break;
-        }
-    }
+    add_service(out, service < end ? service : &no_service);
+    add_known(out, "flag_name", variable("COVERALLS_FLAG_NAME"));
+    if (!span_is_one_of(variable("COVERALLS_PARALLEL"), noes, COUNT_OF(noes)))
+        json_put_word(out, "parallel", "true");
     json_put_break(out, 1);
     json_put_start(out, "source_files", '[');
 }

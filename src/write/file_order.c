@@ -11,13 +11,17 @@ static double key_of(const struct file *file, unsigned order)
     return ratio.found > 0 ? ratio_rate(ratio) : 200;
 }
 
-static int compare_files(const void *left, const void *right, void *order)
-{
-    const struct file *a = *(const struct file *const *)left,
-                      *b = *(const struct file *const *)right;
-    int result = COMPARE(key_of(a, *(unsigned *)order), key_of(b, *(unsigned *)order));
+struct ranked {
+    double key;
+    const struct file *file;
+};
 
-    return result ? result : strcmp(a->path.text, b->path.text);
+static int compare_ranked(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    int result = COMPARE(a->key, b->key);
+
+    return result ? result : strcmp(a->file->path.text, b->file->path.text);
 }
 
 const struct file **files_in_order(const struct output_subject *subject)
@@ -25,10 +29,16 @@ const struct file **files_in_order(const struct output_subject *subject)
     size_t count = subject->coverage->files.count;
     const struct file **files = xcalloc(count + 1, sizeof(struct file *));
     unsigned order = subject->options.summary->order;
+    VEC(struct ranked) ranking = { 0 };
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         files[i] = subject->coverage->files.items[i];
-    if (order != SORT_BY_NAME)
-        qsort_r(files, count, sizeof(struct file *), compare_files, &order);
+        if (order != SORT_BY_NAME)
+            VEC_PUSH(ranking, (struct ranked){ key_of(files[i], order), files[i] });
+    }
+    VEC_SORT(ranking, compare_ranked);
+    for (size_t i = 0; i < ranking.count; i++)
+        files[i] = ranking.items[i].file;
+    free(ranking.items);
     return files;
 }

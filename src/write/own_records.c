@@ -62,7 +62,7 @@ static void add_stretch(struct buffer *out, struct stretch text)
 
 static packed_meaning meaning_of_branch(const struct section *section, size_t index)
 {
-    return branch_meaning(&section->branches.items[index]);
+    return branch_packed_meaning(&section->branches.items[index]);
 }
 
 static packed_meaning meaning_of_condition(const struct section *section, size_t index)

@@ -161,11 +161,6 @@ struct check {
     bool is_call;
 };
 
-static struct meaning meaning_of(const struct branch *branch)
-{
-    return meaning_unpack(branch_meaning(branch));
-}
-
 static struct check check_with(const struct annotation *line, size_t index)
 {
     struct check found = { 0 }, next = { 0 };
@@ -174,7 +169,7 @@ static struct check check_with(const struct annotation *line, size_t index)
         next.is_call |= (line->branches[i].flags & (BRANCH_EXCEPTION | BRANCH_AFTER_THROW)) != 0;
         next.end = i + 1;
         if (next.end < line->of_branches.records &&
-            meaning_of(&line->branches[next.end]).kind == MEANS_OTHER_JUMP)
+            branch_meaning(&line->branches[next.end]).kind == MEANS_OTHER_JUMP)
             continue;
         next.number += !next.is_call;
         found = next.first <= index ? next : found;
@@ -202,14 +197,15 @@ static bool tell_of_jump(const struct annotation *line, size_t index, struct sen
 {
 
     const struct branch *branch = &line->branches[index];
-    uint32_t target = line_of(meaning_of(branch).text.start);
+    uint32_t target = line_of(branch_meaning(branch).text.start);
     struct check check = check_with(line, index);
     bool is_distinct = target > 0, is_reached = false;
 
     if (check.is_call)
         return tell_of_exception(branch, sentence);
     for (size_t i = check.first; i < check.end; i++) {
-        is_distinct &= i == index || line_of(meaning_of(&line->branches[i]).text.start) != target;
+        is_distinct &=
+            i == index || line_of(branch_meaning(&line->branches[i]).text.start) != target;
         is_reached |= line->branches[i].count > 0;
     }
     if (check.count > 1)
@@ -232,7 +228,7 @@ static bool can_be_told(const struct annotation *line)
     bool is_sure = line->of_branches.records <= MOST_ARMS;
 
     for (size_t i = 0; is_sure && i < line->of_branches.records; i++)
-        is_sure = meaning_of(&line->branches[i]).kind != MEANS_DISPUTED;
+        is_sure = branch_meaning(&line->branches[i]).kind != MEANS_DISPUTED;
     return is_sure;
 }
 
@@ -240,7 +236,7 @@ bool sentence_of_branch(struct quoter *quoter, const struct annotation *line, si
                         struct sentence *sentence)
 {
     const struct branch *branch = &line->branches[index];
-    struct meaning meaning = meaning_of(branch);
+    struct meaning meaning = branch_meaning(branch);
 
     if (meaning.kind == MEANS_UNTOLD || meaning.kind == MEANS_DECISION || !can_be_told(line))
         return false;

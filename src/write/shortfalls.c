@@ -110,7 +110,7 @@ static bool has_columns(const struct annotation *line)
     bool has_any = line->region_count > 0 || (line->conditions && line->conditions->meaning);
 
     for (size_t i = 0; i < line->of_branches.records && !has_any; i++)
-        has_any = column_of(meaning_unpack(branch_meaning(&line->branches[i])).text.start) > 0;
+        has_any = column_of(branch_meaning(&line->branches[i]).text.start) > 0;
     return has_any;
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -106,3 +107,47 @@ def test_genhtmls_options_drive_the_same_views():
     assert column(page("authors.html")) == ["bob & co", "ann"]
     assert words(page("authors.html").select("h2")[1]) == "By when that was"
     assert "4 date bins, but 1" in covfold("genhtml", *blame, "--date-labels=x", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "key, value",
+    [
+        ("i18n.logOutputEncoding", "ISO-8859-1"),
+        ("i18n.logOutputEncoding", "UTF-16"),
+        ("i18n.commitEncoding", "ISO-8859-1"),
+        ("blame.showEmail", "true"),
+        ("color.ui", "always"),
+    ],
+)
+def test_names_do_not_depend_on_gits_settings(key, value):
+    write("a.c", "1\n2\n3\n4\n5\n")
+    commit_as("Zoë", 1)
+    git("config", key, value)
+    assert groups("a.info", env=os.environ | {"GIT_ICASE_PATHSPECS": "1"})[0] == {"Zoë": [3, 4]}
+
+
+@pytest.mark.parametrize(
+    "date, time",
+    [
+        ("2023-11-13", "2023-11-13T00:00:00"),
+        ("2023-11-13T22:13Z", "2023-11-13T22:13:00"),
+        ("2023-11-13T23:43:20.25+01:30", "2023-11-13T22:13:20"),
+        ("2023-11-13 17:13:20 -0500", "2023-11-13T22:13:20"),
+        ("2023-11-14T07:13:20+09", "2023-11-13T22:13:20"),
+        ("2023-11-13T22:13:20+01:99", None),
+        ("2023-11-13T22:13:20+", None),
+        ("2023-11-13T22:13:20 CET", None),
+        ("2023-13-01", None),
+    ],
+)
+def test_the_dates_of_an_annotate_script(date, time):
+    """A line turns a day old at just the right second."""
+    write("who", f'#!/bin/sh\nsed "s/^/c1|ann|{date}|/" "$1"\n').chmod(0o755)
+    options = ["a.info", "--annotate-script=./who", "--date-bins=0", "--date-labels=new,old"]
+    if not time:
+        assert "not COMMIT|AUTHOR|DATE|TEXT" in covfold("genhtml", *options, status=1).stderr
+        return
+    next_day = int(datetime.fromisoformat(time + "+00:00").timestamp()) + DAY
+    for now, age in ((next_day - 1, "new"), (next_day, "old")):
+        genhtml(*options, env=os.environ | {"SOURCE_DATE_EPOCH": str(now)})
+        assert [row[0] for row in table(page("authors.html")) if "3/4" in row[1]] == [age]

@@ -75,7 +75,7 @@ def test_branches_and_conditions_move_with_their_lines():
     assert result["branches"] == dict.fromkeys(
         "new_hit lost gained excluded_hit deleted_hit".split(), 1
     )
-    assert result["conditions"] == {"gained": 1}
+    assert result["conditions"] == {"gained": 1, "still_missed": 1}
     assert result["baseline"]["branches"] == {"hit": 3, "found": 4}
 
 

@@ -215,3 +215,22 @@ def test_own_commands_run_no_program_that_a_file_names(key, status):
     rc = write("rc", f"{key} = {spy()}\n")
     result = covfold("capture", ".", "--via-gcov", "--config-file", rc, status=status)
     assert "only the drop-ins run" in result.stderr and calls() == []
+
+
+@pytest.mark.parametrize("arguments", [["short"], ["0"], ["a.info", "a b"]])
+def test_a_repeated_demangler_takes_any_word_as_an_argument(arguments):
+    words = [word for value in (spy("cat"), *arguments) for word in ("--demangle-cpp", value)]
+    site(*words)
+    assert calls() == [arguments]
+
+
+def test_a_repeated_bare_demangler_takes_no_tracefile():
+    assert len(sources(lcov("-a", "--demangle-cpp", "--demangle-cpp", "a.info").stdout)) == 1
+
+
+@pytest.mark.parametrize("key", ["simplify_script", "simplify_function"])
+def test_both_keys_name_a_simplifier(key):
+    site("--rc", f"{key}={spy('echo short')}", "--rc", f"{key}=argument")
+    assert calls() == [["argument", "f"]]
+    write("rc", f"{key} = ./spy\n")
+    assert "only the drop-ins" in covfold("summary", "a.info", "--config-file=rc", status=2).stderr

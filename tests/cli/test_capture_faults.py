@@ -304,3 +304,14 @@ def test_a_signal_among_busy_threads_leaves_nothing():
     for _ in range(10):
         interrupt(signal.SIGTERM, tool, lambda: any(Path("scratch").glob("*/*/*.gcno")))
         assert os.listdir("scratch") == []
+
+
+@pytest.mark.parametrize("route", [[], ["--via-gcov"]])
+@pytest.mark.parametrize("tag", [0x01B10000, 0x01B30000], ids=["conditions", "paths"])
+def test_counters_without_arcs_name_the_missing_flag(tag, route):
+    """Without -fprofile-arcs, GCC writes such records in the place of the arcs' counters."""
+    build()
+    words = array("I", Path("p.gcda").read_bytes())
+    write("p.gcda", array("I", (tag if word == 0x01A10000 else word for word in words)).tobytes())
+    message = refused(".", *route)
+    assert "lacks -fprofile-arcs" in message and "stale" not in message

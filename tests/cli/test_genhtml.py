@@ -175,3 +175,23 @@ def test_gendesc_does_not_give_a_bad_names_text_to_the_test_before():
     result = covfold("gendesc", "tests.txt")
     assert result.stdout == "TN: one\nTD: a\n" and "tests.txt:3" in result.stderr
     assert "absent" in covfold("gendesc", "absent", status=1).stderr
+
+
+@pytest.mark.parametrize("is_absolute", [True, False])
+@pytest.mark.parametrize(
+    "link, target",
+    [("src/calc.c", "../real/calc.c"), ("src", "real")],
+    ids=["file", "directory"],
+)
+def test_links_are_followed_in_any_case(link, target, is_absolute):
+    write("real/calc.c", "a();\nb();\n")
+    Path(link).parent.mkdir(exist_ok=True)
+    Path(link).symlink_to(target)
+    top = f"{Path.cwd()}/" if is_absolute else ""
+    write("old.info", section(top + "SRC/CALC.c", "DA:1,1"))
+    write("new.info", section(top + "src/calc.c", "DA:1,0", "DA:2,0"))
+    write("d", f"--- {top}Src/Calc.c\n+++ {top}Src/Calc.c\n@@ -1 +1,2 @@\n a();\n+b();\n")
+    compared = ["--baseline-file=old.info", "--diff-file=d", "new.info", "--no-html"]
+    result = genhtml("--rc", "case_insensitive=1", *compared)
+    assert "UNC....: 1" in result.stdout and "LBC....: 1" in result.stdout
+    assert result.stderr == ""

@@ -108,3 +108,11 @@ def test_no_tracefile_is_written_if_one_object_fails():
     tool = fake_gcov('case "$*" in *z.gcda*) exit 3;; esac; exec gcov "$@"')
     assert "z.gcda" in geninfo(".", "--gcov-tool", tool, status=1).stderr
     assert written() == {} and not list(Path().glob(".covfold*"))
+
+
+def test_a_repeated_gcov_tool_may_list_arguments():
+    build()
+    wrapper = write("wrapper", '#!/bin/sh\n[ "$1 $2" = "a b" ] && shift 2 && exec gcov "$@"\n')
+    wrapper.chmod(0o755)
+    result = geninfo(".", "-o", "-", "--gcov-tool", "./wrapper", "--gcov-tool", "a,b")
+    assert parse(result.stdout)["p.c"].lines == LINES

@@ -197,10 +197,12 @@ ERRORS = {
     "prose": ("Dear reader\n", "empty", "no SF record", 0),
 }
 for bad in (
-    "DA:1 DA:1, DA:x,1 DA:1,NaN DA:1,inf DA:1,0x1 DA:-1,1 DA:4294967296,1 DA:1,- FN:f FN:1 FNDA:1 "
+    "DA:x,1 DA:-1,1 DA:4294967296,1 FN:f FN:1 FNDA:1 "
     "FNL:0 FNL:0,1,2,3 FNA:0,1 BRDA:1,0,1 BRDA:1,x,0,1 BRDA:1,0,0, MCDC:1,2,x,1,0,a MCDC:1,2,t,1"
 ).split():
     ERRORS[bad] = (section("b.c", "DA:9,1", bad), "format", f"bad.info:4: '{bad}' is malformed", 1)
+for bad in ("DA:1", "DA:1,"):
+    ERRORS[bad] = (section("b.c", "DA:9,1", bad), "format", f"bad.info:4: '{bad}' is malformed", 2)
 
 
 @pytest.mark.parametrize("name", ERRORS)
@@ -214,6 +216,35 @@ def test_errors_replace_nothing_and_say_how_to_go_on(name):
     assert Path("out.info").read_text() == "earlier"
     assert sorted(os.listdir()) == ["bad.info", "other.info", "out.info"]
     assert totals("bad.info", "other.info", "--ignore-errors", fault)["lines"][1] == 1 + lines_kept
+
+
+@pytest.mark.parametrize("count", ["7x", "NaN", "inf", "0x1", "1.2.3", "1 2"])
+@pytest.mark.parametrize(
+    "form, kind, found",
+    [
+        ("DA:1,{}", "lines", 1),
+        ("DA:1,{},checksum", "lines", 1),
+        ("BRDA:1,0,0,{}", "branches", 1),
+        ("BRDA:1,0,{}", "branches", 1),
+        ("FN:1,f\nFNDA:{},f", "functions", 1),
+        ("FNL:0,1\nFNA:0,{},f", "functions", 1),
+        ("MCDC:1,1,t,{},0,a", "conditions", 2),
+    ],
+)
+def test_a_count_that_is_no_number_is_an_error_or_else_missed(form, kind, found, count):
+    write("a.info", section("a.c", form.format(count)) * 4)
+    assert "is malformed" in covfold("merge", "a.info", status=1).stderr
+    assert totals("a.info", "--ignore-errors", "format")[kind] == (0, found)
+
+
+def test_a_condition_in_one_sense_has_missed_the_other():
+    listed = ["MCDC:1,3,f,2,1,b", "MCDC:1,3,t,1,0,a", "MCDC:1,U3,t,0,2,c", "MCDC:1,3,t,1,1,z"]
+    write("a.info", section("a.c", *listed) * 4)
+    assert totals("a.info")["conditions"] == (3, 5)
+    assert records(covfold("merge", "a.info").stdout, "MCDC") == [
+        *("MCDC:1,3,t,4,0,a", "MCDC:1,3,f,0,0,a", "MCDC:1,3,t,4,1,z", "MCDC:1,3,f,8,1,b"),
+        *("MCDC:1,U3,t,0,2,c", "MCDC:1,3,f,0,2,c"),
+    ]
 
 
 def test_missing_inputs_are_named():

@@ -83,7 +83,12 @@ def test_markers_drop_conditions_and_reach_every_test():
     data = [f"MCDC:{n},1,t,1,0,x" for n in (1, 2, 3)] + ["DA:1,1", "DA:3,1"]
     write("a.info", section("a.c", *data, test="t") + section("a.c", "DA:3,1", test="u"))
     merged = covfold("merge", "a.info", *BOTH).stdout
-    assert records(merged, "TN", "MCDC", "DA") == ["TN:t", "MCDC:1,1,t,1,0,x", "DA:1,1"]
+    assert records(merged, "TN", "MCDC", "DA") == [
+        "TN:t",
+        "MCDC:1,1,t,1,0,x",
+        "MCDC:1,1,f,0,0,x",
+        "DA:1,1",
+    ]
 
 
 @pytest.mark.parametrize(

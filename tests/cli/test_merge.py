@@ -67,8 +67,9 @@ def test_counts(written, count):
 def test_every_count_saturates():
     big = 2**63
     lines = ["FN:1,f", f"FNDA:{big},f", f"BRDA:1,0,0,{big}", f"MCDC:1,1,t,{big},0,x", f"DA:1,{big}"]
+    lines.append(f"MCDC:1,1,f,{big},0,x")
     found = merged("FNDA BRDA MCDC DA", lines, lines, lines)
-    assert len(found) == 4 and all(str(2**64 - 1) in record for record in found)
+    assert len(found) == 5 and all(str(2**64 - 1) in record for record in found)
 
 
 def test_the_shortest_spelling_of_a_path_is_written():
@@ -189,7 +190,7 @@ RICH = section(
         (
             "2.5",
             "VER:1 FNL:0,1,3 FNA:0,2,f FNA:0,0,g BRDA:1,e0,0,1 BRDA:1,f0,1,0 BRDA:1,0,no,1 "
-            "BRDA:1,0,yes,1 BRDA:2,U0,0,0 MCDC:1,1,t,1,0,x",
+            "BRDA:1,0,yes,1 BRDA:2,U0,0,0 MCDC:1,1,t,1,0,x MCDC:1,1,f,0,0,x",
             0,
         ),
     ],

@@ -33,6 +33,7 @@ def owners_of(path, rules, name, **options):
         ("/a/**", "a/x/b.c", True, False),
         ("**/y", "a/y/b.c", True, False),
         ("/[ab].c", "a.c", False, True),
+        ("[ab].c", "a.c", False, False),
         ("/[id]/a.c", "[id]/a.c", True, False),
         ("/a\\ b/", "a b/c.c", True, True),
     ],
@@ -53,6 +54,45 @@ def test_on_gitlab_each_section_decides():
     rules = "* @all\n^[Docs][2] @docs\n!/a/x.md\n*.md\n[Core]\n/a/ @a\n[DOCS]\n/b/ @b\n"
     found = [owners_of(path, rules, "CODEOWNERS") for path in ("a/y.md", "a/x.md", "b/y.md")]
     assert found == ["@a @all @docs", "@a @all", "@all @b"]
+
+
+@pytest.mark.parametrize(
+    "rules, on_gitlab",
+    [
+        ("* @a,@b, (@c/d.e) and @f.", "@a @b @c/d.e @f"),
+        ("* me@example.org, you+x@example.org,@b", "@b me@example.org you+x@example.org"),
+        ("* @@Developer @@developers @@owners @@nobody", "@@Developer @@owners"),
+        ("* @@developer,a@ex.com,b@ex.com", "@@developer a@ex.com b@ex.com"),
+        ("* @a # or @b", "@a @b"),
+        ("[S][ 2 ]@a @b\n*", "@a @b"),
+        ("[S][x] @a\n*", "(unowned)"),
+        ("[S] @a, @b\n*", "@a"),
+        ("[S] @a\n* nobody", "(unowned)"),
+        ("* @a\n[]\n* @b", "@a @b"),
+        ("* @a\n[codeowners]\n* @b", "@b"),
+        ("*.c @a\n/x.c @b\n*.c @c", "@b"),
+        ("!*.c\n*.c @a", "@a"),
+    ],
+)
+def test_gitlab_finds_owners_and_headers_in_any_text(rules, on_gitlab):
+    assert owners_of("x.c", rules, ".gitlab/CODEOWNERS") == on_gitlab
+
+
+@pytest.mark.parametrize("owners", ["@a,@b", "@a, @b", "@@developer", "@a and @b", "@"])
+def test_github_skips_a_line_with_anything_but_owners(owners):
+    assert owners_of("x.c", f"* @all\n*.c {owners}\n", ".github/CODEOWNERS") == "@all"
+
+
+def test_only_a_clear_header_is_a_sign_of_gitlab():
+    assert owners_of("x.c", "* @all\n[Core]@core\n*.c\n", "CODEOWNERS") == "@all @core"
+    assert owners_of("x.c", "* @all\n[Rr]eadme @docs\n*.c @c\n", "CODEOWNERS") == "@c"
+
+
+def test_a_role_is_one_owner_in_either_number():
+    write("a.info", section("a.c", "DA:1,1") + section("b.c", "DA:1,0"))
+    rules = write(".gitlab/CODEOWNERS", "a.c @@developer\nb.c @@developers\n")
+    gate = ["--owners", rules, "--fail-under-lines", "@@developers=51"]
+    assert "is 50.0% (1/2)" in covfold("summary", "a.info", *gate, status=1).stderr
 
 
 def test_doubts_are_named():

@@ -101,5 +101,7 @@ OWN_RECORDS = ("BLOB", "ARMS", "EXCL", "TELLS", "REGION", "BRMEAN", "MCMEAN")
 
 def test_a_covfold_file_of_version_1():
     shutil.copytree(ROOT / "tests" / "released" / "2.0.0", "new")
-    assert opened("new/own.covfold", "--dialect=covfold") == text_of("new/own.covfold")
+    both_senses = text_of("new/own.covfold").replace("MCF:1\n", "MCDC:1,1,f,0,0,\nMCF:2\n")
+    both_senses = both_senses.replace("#MCMEAN:T1.5-1.6", "#MCMEAN:T1.5-1.6,T1.5-1.6")
+    assert opened("new/own.covfold", "--dialect=covfold") == both_senses
     assert all(f"\n#{tag}:" in text_of("new/own.covfold") for tag in OWN_RECORDS)

@@ -129,6 +129,20 @@ def test_coveralls_takes_the_job_from_the_service_but_no_token(service, variable
     assert "secret" not in json.dumps(job)
 
 
+def test_coveralls_tells_the_jobs_of_a_parallel_build_apart():
+    path = write("in.info", section("a.c", "DA:1,1"))
+    github = {"GITHUB_ACTIONS": "true", "GITHUB_RUN_ID": "77", "GITHUB_JOB": "test"}
+    job, _ = coveralls(path, **github, COVERALLS_PARALLEL="true", COVERALLS_FLAG_NAME='a"b')
+    assert (job["service_number"], job["service_job_id"]) == ("77", "test")
+    assert job["parallel"] is True and job["flag_name"] == 'a"b'
+    for no in ("", "0", "false"):
+        assert not {"parallel", "flag_name"} & set(coveralls(path, COVERALLS_PARALLEL=no)[0])
+    own = {"COVERALLS_SERVICE_NAME": "mine", "COVERALLS_SERVICE_JOB_ID": "test-2"}
+    for service in (github, {}):
+        job, _ = coveralls(path, **service, **own)
+        assert (job["service_name"], job["service_job_id"]) == ("mine", "test-2")
+
+
 def test_annotations_mark_runs_of_missed_lines():
     commands = annotations([0, 1, 0, 0], ODD)
     assert [(kind, at["file"], at["line"], at["endLine"]) for kind, at, _ in commands] == [

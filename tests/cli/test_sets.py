@@ -23,14 +23,16 @@ def merged(*arguments):
 
 def test_intersection_adds_the_counts_of_what_both_list(sides):
     assert merged("a.info", "--intersect", "b.info") == [
-        *("TN:", "SF:both.c", "FNDA:5,g", "BRDA:1,0,yes,3", "MCDC:1,1,t,5,0,x", "DA:1,1")
+        *("TN:", "SF:both.c", "FNDA:5,g", "BRDA:1,0,yes,3", "MCDC:1,1,t,5,0,x"),
+        *("MCDC:1,1,f,0,0,x", "DA:1,1"),
     ]
 
 
 def test_difference_drops_what_is_listed_even_with_count_zero(sides):
     assert merged("a.info", "--subtract", "b.info") == [
         *("TN:", "SF:a.c", "DA:1,1"),
-        *("TN:", "SF:both.c", "FNDA:1,f", "BRDA:2,0,0,-", "MCDC:2,1,t,1,0,y", "DA:2,5"),
+        *("TN:", "SF:both.c", "FNDA:1,f", "BRDA:2,0,0,-", "MCDC:2,1,t,1,0,y"),
+        *("MCDC:2,1,f,0,0,y", "DA:2,5"),
     ]
 
 

@@ -235,6 +235,7 @@ def test_text_ids_are_told_and_numbers_only_counted():
         "BRDA:1,0,1,0",
         "BRDA:2,0,0,-",
         "MCDC:1,2,t,0,1,1",
+        "MCDC:1,2,f,1,1,1",
     )
     assert shortfalls(write("a.info", python + plain)) == [
         "a.py:1: jump to line 7 was never taken",

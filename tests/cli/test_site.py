@@ -218,7 +218,7 @@ def test_users_text_stays_text():
             assert not soup.select("img, [onerror]") and MARKUP in soup.title.text
     source = page(next(name for name in page_names() if name.endswith(".gcov.html")))
     assert source.select_one("#L1")["data-fn"].startswith("<img")
-    assert source.select_one("#L1").text.count(MARKUP) == 5
+    assert source.select_one("#L1").text.count(MARKUP) == 7
     assert words(page("functions.html").select_one("td a")) == MARKUP
 
 

@@ -88,6 +88,7 @@ def test_branches_conditions_and_functions_are_labelled():
         "branch 0 taken 1×",
         "branch 1 not taken no longer covered",
         "condition a true shown to decide newly covered",
+        "condition a false not shown to decide",
     ]
     assert column(page("a.c.func.html")) == ["f no longer covered", "g"]
 

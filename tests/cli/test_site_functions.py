@@ -102,7 +102,7 @@ def test_a_function_with_a_missed_branch_or_condition_is_not_fully_covered():
     records += ["BRDA:1,0,0,0", "BRDA:1,0,1,-", "MCDC:2,1,t,0,0,a", "BRDA:3,0,0,1", "BRDA:3,U0,1,0"]
     report(write("a.info", section("a.c", *records)))
     soup = page("a.c.func.html")
-    assert [row[3:5] for row in table(soup)] == [["2", ""], ["", "1"], ["", ""]]
+    assert [row[3:5] for row in table(soup)] == [["2", ""], ["", "2"], ["", ""]]
     assert [row.a.text for row in soup.select("tr.ok")] == ["f3"]
 
 

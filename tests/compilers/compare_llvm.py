@@ -175,6 +175,11 @@ def export(build: Build, *options: str) -> str:
     return run(command + [f"-object={name}" for name in others], build.directory)
 
 
+def without_constant_marks(tracefile: str) -> str:
+    """The JSON does not always show which condition of a decision is a constant."""
+    return re.sub(r"(?m)^(MCDC:\d+,)U|^MCF:.*", r"\1", tracefile)
+
+
 def differences(build: Build, covfold: str) -> tuple[str, list[str]]:
     """Also gives the tracefile that covfold makes of the JSON."""
 
@@ -186,6 +191,8 @@ def differences(build: Build, covfold: str) -> tuple[str, list[str]]:
     (build.directory / "export.json").write_text(export(build, "-skip-expansions"))
     expected = tracefile("merge", "export.json")
     found = tracefile("capture", ".", "--external", "--no-markers")
+    if without_constant_marks(expected) == without_constant_marks(found):
+        expected = found
     plain = run([covfold, "capture", ".", "-q", "--external", "--no-markers"], build.directory)
     theirs, ours = [
         counts_in(with_plain_paths(t, build.directory))

@@ -39,8 +39,8 @@ static inline bool read_bytes(const struct runtime *rt, struct span bytes,
     struct strings inputs = { 0 };
 
     strings_add(&inputs, file.path);
-    bool read =
-        inputs_read(rt, into.project, &inputs, into.coverage) && coverage_finish(into.coverage, rt);
+    bool read = inputs_read(rt, into.project, into.sources, &inputs, into.coverage) &&
+                coverage_finish(into.coverage, rt);
     strings_free(&inputs);
     close(file.descriptor);
     return read;

@@ -82,5 +82,6 @@ void strings_add_once(struct strings *list, struct span text);
 void strings_add_all(struct strings *list, const struct strings *from);
 void strings_move(struct strings *list, struct strings *from);
 void strings_sort(struct strings *list);
+bool strings_equal(const struct strings *a, const struct strings *b);
 /* Leaves the list empty and usable. */
 void strings_free(struct strings *list);

@@ -26,3 +26,7 @@ static inline void lock_briefly(pthread_mutex_t *lock)
             return;
     pthread_mutex_lock(lock);
 }
+
+/* The clock of this thread's CPU time, for any thread to read; where there is none, the process's.
+ */
+clockid_t thread_clock(void);

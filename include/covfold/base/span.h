@@ -119,6 +119,16 @@ static inline bool is_word_char(char c)
     return is_digit(c) || c == '_' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
 }
 
+/* Empty if the text starts with a symbol. */
+static inline struct span first_word(struct span text)
+{
+    size_t size = 0;
+
+    while (size < text.size && is_word_char(text.data[size]))
+        size++;
+    return (struct span){ text.data, size };
+}
+
 /* Takes one or more digits. A number that is too large saturates. */
 static inline bool span_take_u64(struct span *rest, uint64_t *number)
 {

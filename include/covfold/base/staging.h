@@ -44,6 +44,9 @@ void staging_spare_path(struct staging *staging, const char *path);
  * failure. */
 MUST_CHECK bool staging_publish(struct staging *staging);
 
+/* A pipe that no program inherits unasked, whatever other threads start meanwhile. Returns false
+ * with errno set. */
+bool staging_pipe(struct staging *staging, int ends[2]);
 /* posix_spawnp() with default signal handling, in a process group that is killed if the run is
  * interrupted. Returns 0 or an errno value. staging_wait() must follow a success. */
 int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,

@@ -45,7 +45,8 @@ struct file {
     struct section merged;
     struct name_set tests, names;
     struct interned *first_function;
-    uint64_t line_print; /* of its first section */
+    uint64_t line_print;  /* of its first section */
+    uint64_t range_print; /* of the first that has branches of V8 */
     struct arena arena;
     const char **demangled;
     enum { BLOCKS_UNSEEN, BLOCKS_RUN_THROUGH_FILE, BLOCKS_OTHER } blocks;

@@ -43,8 +43,10 @@ enum { MAX_BRANCH_ID = 9999999 };
  * that even a plain tracefile holds them apart. No producer writes these, and every dialect can. */
 enum {
     BLOCKS_OF_A_PRODUCER = 100000000,
-    FIRST_CLANG_BLOCK = 1000000000,                              /* of its .gcno files */
-    FIRST_LLVM_BLOCK = FIRST_CLANG_BLOCK + BLOCKS_OF_A_PRODUCER, /* of source-based coverage */
+    FIRST_CLANG_BLOCK = 1000000000,                                 /* of its .gcno files */
+    FIRST_LLVM_BLOCK = FIRST_CLANG_BLOCK + BLOCKS_OF_A_PRODUCER,    /* of source-based coverage */
+    FIRST_ISTANBUL_BLOCK = FIRST_LLVM_BLOCK + BLOCKS_OF_A_PRODUCER, /* each stands for a place */
+    FIRST_V8_BLOCK = FIRST_ISTANBUL_BLOCK + BLOCKS_OF_A_PRODUCER, /* likewise, in Istanbul's JSON */
     ANONYMOUS_BLOCK = 2000000000, /* "k of n taken", which does not tell which */
 };
 
@@ -69,9 +71,14 @@ static inline void branch_set_label(struct branch *branch, const struct name *la
     branch->about = (uintptr_t)label;
 }
 
-static inline packed_meaning branch_meaning(const struct branch *branch)
+static inline packed_meaning branch_packed_meaning(const struct branch *branch)
 {
     return branch->about & 1 ? branch->about : 0;
+}
+
+static inline struct meaning branch_meaning(const struct branch *branch)
+{
+    return meaning_unpack(branch_packed_meaning(branch));
 }
 
 static inline bool branch_is_missed(const struct branch *branch)
@@ -80,13 +87,13 @@ static inline bool branch_is_missed(const struct branch *branch)
 }
 
 /* Branches that are numbered in different ways cannot be paired. */
-enum numbering { BY_NUMBER, BY_TEXT, OF_CLANG, OF_LLVM, ANONYMOUS, NUMBERINGS };
+enum numbering { BY_NUMBER, BY_TEXT, OF_CLANG, OF_LLVM, OF_ISTANBUL, OF_V8, ANONYMOUS, NUMBERINGS };
 
 static inline enum numbering branch_numbering(const struct branch *branch)
 {
-    if (branch->block >= FIRST_CLANG_BLOCK &&
-        branch->block < FIRST_LLVM_BLOCK + BLOCKS_OF_A_PRODUCER)
-        return branch->block < FIRST_LLVM_BLOCK ? OF_CLANG : OF_LLVM;
+    if (branch->block >= FIRST_CLANG_BLOCK && branch->block < FIRST_V8_BLOCK + BLOCKS_OF_A_PRODUCER)
+        return OF_CLANG +
+               (enum numbering)((branch->block - FIRST_CLANG_BLOCK) / BLOCKS_OF_A_PRODUCER);
     return branch->block == ANONYMOUS_BLOCK ? ANONYMOUS
            : branch_label(branch)           ? BY_TEXT
                                             : BY_NUMBER;
@@ -97,8 +104,8 @@ static inline int64_t branch_plain_block(const struct branch *branch)
 {
     enum numbering numbering = branch_numbering(branch);
 
-    return numbering == OF_CLANG || numbering == OF_LLVM ? branch->block % BLOCKS_OF_A_PRODUCER
-                                                         : branch->block;
+    return numbering >= OF_CLANG && numbering < ANONYMOUS ? branch->block % BLOCKS_OF_A_PRODUCER
+                                                          : branch->block;
 }
 
 /* One sense of one MC/DC condition. Key: line, group_size, index, sense (true first). */
@@ -125,10 +132,13 @@ enum trait {
     TRAIT_REGIONS = 2,      /* it tells them, even where it has none */
     TRAIT_UTF16 = 4,        /* its columns count UTF-16 units, and not bytes */
     TRAIT_LOST_REGIONS = 8, /* some counts came with regions and some without, so it has none */
+    /* No run loaded the file, and its records only stand in. They give way to any others. */
+    TRAIT_UNLOADED = 16,
+    TRAIT_UNEVEN_RANGES = 32, /* its inputs list different branches of V8 */
 };
 
 /* How a .covfold file writes them, from the lowest bit up. */
-#define TRAIT_NAMES "ran", "regions", "utf16", "lost-regions"
+#define TRAIT_NAMES "ran", "regions", "utf16", "lost-regions", "unloaded", "uneven-ranges"
 
 /* A claim about a source's text: a line's checksum, or with line 0 the file's version or
  * fingerprint. */
@@ -180,6 +190,7 @@ static inline uint64_t add_counts(uint64_t a, uint64_t b)
 int line_compare(const void *a, const void *b);
 int function_compare(const void *a, const void *b);
 int branch_compare(const void *a, const void *b);
+void branch_combine(void *into, const void *from);
 int condition_compare(const void *a, const void *b);
 int region_compare(const void *a, const void *b);
 

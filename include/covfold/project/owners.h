@@ -12,6 +12,9 @@ struct owners_options {
     enum owners_rules rules;
 };
 
+/* Owners' names have no case, and "@@developer" is "@@developers". */
+bool owners_are_same(const char *a, const char *b);
+
 /* Fills the empty grouping. A file with several owners counts for each. Returns whether the run
  * goes on. */
 MUST_CHECK bool group_by_owners(struct diag *diag, const struct owners_options *options,

@@ -33,6 +33,15 @@ struct project *project_new(const struct path_options *options, const struct sou
 /* Accepts NULL. */
 void project_free(struct project *project);
 
+/* What a format tells of a path that it gives by package. */
+struct package_origin {
+    bool is_import_path;      /* of Go; the rest is for the JVM, and may be empty */
+    const char *title;        /* of the report */
+    const char *groups;       /* around the package, outermost first, with '/' between them */
+    const char *label;        /* a directory put before the path, to keep it from a namesake */
+    const char *rival_groups; /* the same as `groups` for another that has the path, or NULL */
+};
+
 /* A source's path, and what its input tells of it. */
 struct source_path {
     /* As written: a path, a file: URI, a Go import path, or a JVM package's directories and a
@@ -43,8 +52,7 @@ struct source_path {
      * them. Both may be NULL. */
     const struct strings *roots;
     struct root_index *index;
-    /* For a JVM package: the name of its module, or "" if that is not told. Otherwise NULL. */
-    const char *module;
+    const struct package_origin *origin; /* NULL unless the format names files by package */
 };
 
 /* The file that the path means once it is rewritten, and whether the patterns keep it. */

@@ -26,4 +26,5 @@ const char *inputs_format_of_file(const char *path);
 
 /* Adds inputs of any format, plain or gzipped. Returns whether the run goes on. */
 MUST_CHECK bool inputs_read(const struct runtime *rt, struct project *project,
-                            const struct strings *inputs, struct coverage *coverage);
+                            const struct sources *sources, const struct strings *inputs,
+                            struct coverage *coverage);

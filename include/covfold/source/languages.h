@@ -19,6 +19,7 @@ enum language_trait {
     LANGUAGE_LCOV_PERL = 1 << 11,
     LANGUAGE_HEADER = 1 << 12, /* is included, and not compiled by itself */
     LANGUAGE_RUST = 1 << 13,
+    LANGUAGE_NESTED_PACKAGES = 1 << 14, /* a file may have several package clauses */
 };
 
 struct language {

@@ -24,7 +24,7 @@ static const struct script {
       "criteria threshold", false },
     { "resolve-script", "resolve_script", SCRIPT(resolve_script), "", false },
     { "select-script", "select_script", SCRIPT(line_selection.script), "select", true },
-    { "simplify-script", "simplify_script", SCRIPT(simplify_script), "", true },
+    { "simplify-script", "simplify_script simplify_function", SCRIPT(simplify_script), "", true },
     { "version-script", "version_script", SCRIPT(versions.script), "gitversion", false },
 };
 

@@ -112,8 +112,10 @@ static bool is_demangler(const char *command)
 }
 
 /* Whether an option takes the next word as its value. lcov 2 lets -j and --demangle-cpp swallow
- * any operand, which breaks command lines that were written for 1.16. */
-static bool takes_next_word(const struct option_spec *option, const char *next)
+ * any operand, which breaks command lines that were written for 1.16. Those name no demangler, so
+ * once one is named, any word is its argument. */
+static bool takes_next_word(const struct command_line *line, const struct option_spec *option,
+                            const char *next)
 {
     if (!option->argument || !next)
         return false;
@@ -121,7 +123,7 @@ static bool takes_next_word(const struct option_spec *option, const char *next)
         return true;
     if (strcmp(option->name, "parallel") == 0)
         return next[strspn(next, "0123456789")] == '\0';
-    if (strcmp(option->name, "demangle-cpp") == 0)
+    if (strcmp(option->name, "demangle-cpp") == 0 && !command_line_value(line, option->name))
         return is_demangler(next);
     if (strcmp(option->name, "show-owners") == 0)
         return strcmp(next, "all") == 0;
@@ -150,7 +152,7 @@ static bool read_option(struct command_line *line, const struct syntax *syntax,
                          option->help);
     if (value && !option->argument)
         return diag_fail(job->diag, NOWHERE, "--%s takes no value", option->name);
-    if (!value && takes_next_word(option, argv[*at + 1]))
+    if (!value && takes_next_word(line, option, argv[*at + 1]))
         value = argv[++*at];
     if (!value && option->argument && option->argument[0] != '[')
         return diag_fail(job->diag, NOWHERE, "--%s needs a value: %s", option->name,

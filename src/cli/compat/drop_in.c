@@ -97,16 +97,19 @@ static void widen_capture_classes(unsigned ignored[FAULT_CLASSES])
     ignored[FAULT_VERSION] = MAX(ignored[FAULT_VERSION], ignored[FAULT_GCOV]);
 }
 
-/* lcov 1.16 takes the last --gcov-tool, where lcov 2 takes the later ones as arguments. */
-static void keep_last_gcov_tool(struct strings *words)
+/* lcov 1.16 takes the last --gcov-tool, where lcov 2 takes the later ones as lists of arguments. */
+static void choose_gcov_words(struct strings *given, bool acts_as_1_16)
 {
-    if (words->count < 2)
+    struct strings words = { 0 };
+
+    if (given->count < 2)
         return;
-
-    char *last = words->items[--words->count];
-
-    strings_free(words);
-    VEC_PUSH(*words, last);
+    strings_add(&words, given->items[acts_as_1_16 ? given->count - 1 : 0]);
+    for (size_t i = 1; i < given->count && !acts_as_1_16; i++)
+        for (struct span rest = span_of(given->items[i]), word; span_take_field(&rest, ',', &word);)
+            strings_add_span(&words, word);
+    strings_free(given);
+    *given = words;
 }
 
 bool invocation_configure(struct invocation *invocation, unsigned reader)
@@ -120,8 +123,7 @@ bool invocation_configure(struct invocation *invocation, unsigned reader)
     job->tracefile.of_capture = reader & READER_CAPTURES;
     if (reader & READER_CAPTURES)
         widen_capture_classes(job->policy.ignored);
-    if (job->acts_as_1_16)
-        keep_last_gcov_tool(&job->capture.gcov_tool);
+    choose_gcov_words(&job->capture.gcov_tool, job->acts_as_1_16);
     job->quiet = command_line_count(line, "quiet") > command_line_count(line, "verbose");
     job->filters.one_record_per_function = true;
     job->merge.drop_checksums = !job->filters.checksums;

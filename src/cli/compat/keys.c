@@ -12,7 +12,8 @@ static const char idle_keys[] =
     "lcov_rmmod_tool max_fork_fails max_message_count max_tasks_per_core memory memory_percentage "
     "merge_function_aliases owner_table_entries profile scope_regexp truncate_owner_table "
     "warn_once_per_file check_data_consistency lcov_filter_chunk_size lcov_filter_parallel "
-    "python_file_extensions rtl_file_extensions";
+    "python_file_extensions rtl_file_extensions genhtml_show_havigation "
+    "dedicate_segment_line_estimate dedicate_segment_threshold";
 
 static const struct {
     const char *old_names, *name;
@@ -53,9 +54,9 @@ bool set_precision(struct job *job, const char *digits)
 }
 
 /* callbacks_configure() takes the command. */
-bool set_demangler(struct job *job, const char *command)
+static bool set_demangler(struct job *job, const char *command)
 {
-    job->filters.demangle = !command || strcmp(command, "0") != 0;
+    job->filters.demangle = strcmp(command, "0") != 0;
     return true;
 }
 
@@ -221,6 +222,7 @@ const struct option_spec lcovrc_keys[] = {
     { "stop_on_error", UNFLAG(policy.keep_going) },
     { "treat_warning_as_error", FLAG(policy.strict) },
     { "expect_message_count", LIST(expected_messages, ""), REPLACED_BY("expect-message-count") },
+    { "expected_message_count", LIST(expected_messages, ""), REPLACED_BY("expect-message-count") },
     { "message_log", NOTED("") },
     { "sort_input", FLAG(sort_inputs) },
     { "parallel", NUMBER(threads) },

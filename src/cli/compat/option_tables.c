@@ -8,6 +8,14 @@ static bool set_threads(struct job *job, const char *count)
     return option_apply(&threads, job, count && *count ? count : "0");
 }
 
+/* callbacks_configure() takes the words. */
+static bool want_demangler(struct job *job, const char *word)
+{
+    (void)word;
+    job->filters.demangle = true;
+    return true;
+}
+
 static bool add_prefixes(struct job *job, const char *list)
 {
     struct span rest = span_of(list);
@@ -26,7 +34,7 @@ static const struct option_spec common[] = {
     { "omit-lines", 0, LIST(filters.omit_lines, "REGEX"), .help = "drop the lines whose text matches" },
     { "erase-functions", 0, LIST(filters.erase_functions, "REGEX"),
       .help = "drop the functions that match, with their lines" },
-    { "demangle-cpp", 0, CALL(set_demangler, "[COMMAND]"), .help = "demangle function names" },
+    { "demangle-cpp", 0, CALL(want_demangler, "[COMMAND]"), .help = "demangle function names" },
     { "function-coverage", 0, UNFLAG(merge.drop[METRIC_FUNCTIONS]),
       .help = "keep functions (the default)" },
     { "no-function-coverage", 0, FLAG(merge.drop[METRIC_FUNCTIONS]), .help = "drop functions" },

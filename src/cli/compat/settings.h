@@ -17,9 +17,8 @@ const char *key_successor(const char *key);
 /* As Perl has it, everything is true but nothing and 0. */
 bool value_is_true(const char *value);
 
-/* Calls that options and keys share. `command` may be NULL. */
+/* Calls that options and keys share. */
 bool set_precision(struct job *job, const char *digits);
-bool set_demangler(struct job *job, const char *command);
 bool add_date_bins(struct job *job, const char *list);
 bool add_date_labels(struct job *job, const char *list);
 bool set_shown_authors(struct job *job, const char *value);

@@ -126,7 +126,7 @@ static void fill(struct chunker *chunker, struct chunk *chunk)
 static void track_test(struct chunker *chunker, struct span text)
 {
     for (const char *found; (found = chunker->scanner->find_last(text, SPAN("TN:")));) {
-        const char *before = memrchr(text.data, '\n', (size_t)(found - text.data));
+        const char *before = span_find_last(span_between(text.data, found), SPAN("\n"));
         const char *end = memchr(found, '\n', (size_t)(span_end(text) - found));
         struct span whole = span_between(before ? before + 1 : text.data, end), line = whole;
 

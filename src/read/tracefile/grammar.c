@@ -60,8 +60,9 @@ static bool take_line_number(struct parser *parser, struct span *rest, uint32_t 
     return true;
 }
 
-/* Counts that Perl or JavaScript printed as floats, such as 3.7e+19, and negative ones. */
-static bool read_odd_count(struct parser *parser, struct span field, uint64_t *count)
+/* Counts that Perl or JavaScript printed as floats, such as 3.7e+19, and negative ones. One that is
+ * no number is 0, as in lcov: to drop its record when the error is ignored would raise the rate. */
+static uint64_t odd_count(struct parser *parser, struct span field)
 {
     char *text = xspandup(span_trim(field)), *end = text;
     long double value = text[strspn(text, "0123456789+-.eE")] ? 0 : strtold(text, &end);
@@ -72,8 +73,8 @@ static bool read_odd_count(struct parser *parser, struct span field, uint64_t *c
         diag_warn(parser->diag, FAULT_NEGATIVE, parser->place,
                   "a negative count is taken as 0; if the program has threads, compile it with "
                   "-fprofile-update=atomic");
-    *count = value >= 0x1p64L ? UINT64_MAX : (uint64_t)MAX(value, 0);
-    return is_number;
+    parser->has_bad_count = !is_number;
+    return !is_number ? 0 : value >= 0x1p64L ? UINT64_MAX : (uint64_t)MAX(value, 0);
 }
 
 static bool take_count(struct parser *parser, struct span *rest, uint64_t *count)
@@ -84,7 +85,10 @@ static bool take_count(struct parser *parser, struct span *rest, uint64_t *count
         *rest = after;
         return true;
     }
-    return span_take_field(rest, ',', &field) && read_odd_count(parser, field, count);
+    if (!span_take_field(rest, ',', &field))
+        return false;
+    *count = odd_count(parser, field);
+    return true;
 }
 
 static bool read_line(struct parser *parser, struct span rest)
@@ -93,8 +97,10 @@ static bool read_line(struct parser *parser, struct span rest)
     uint64_t count;
     struct span checksum;
 
-    if (!take_line_number(parser, &rest, &number) || !take_count(parser, &rest, &count))
+    if (!take_line_number(parser, &rest, &number))
         return false;
+    if (!take_count(parser, &rest, &count))
+        count = odd_count(parser, SPAN(""));
     VEC_PUSH(parser->draft.records.lines, (struct line){ count, number });
     if (span_take_field(&rest, ',', &checksum) && span_trim(checksum).size > 0 &&
         !parser->coverage->merge.drop_checksums)
@@ -144,19 +150,17 @@ static bool read_branch(struct parser *parser, struct span rest)
         return false;
     branch.line = line;
     const char *comma = span_find_last(rest, SPAN(","));
-    if (!comma)
-        return false;
-    struct span count = span_trim(span_between(comma + 1, span_end(rest)));
+    struct span count = span_trim(comma ? span_between(comma + 1, span_end(rest)) : SPAN(""));
+    bool has_count = true;
     if (!span_equal(count, SPAN("-"))) {
-        uint64_t taken;
-        if (!take_count(parser, &count, &taken))
-            return false;
+        uint64_t taken = 0;
+        has_count = take_count(parser, &count, &taken);
         branch.count = taken;
         branch.flags |= BRANCH_EVALUATED;
     }
-    set_branch_id(parser, &branch, span_between(rest.data, comma));
+    set_branch_id(parser, &branch, comma ? span_between(rest.data, comma) : rest);
     VEC_PUSH(parser->draft.records.branches, branch);
-    return true;
+    return has_count;
 }
 
 static bool read_bazel_branch(struct parser *parser, struct span rest)
@@ -203,6 +207,24 @@ static bool read_condition(struct parser *parser, struct span rest)
     condition.text = draft_name(&parser->draft, rest);
     VEC_PUSH(parser->draft.records.conditions, condition);
     return true;
+}
+
+/* A condition that is listed in one sense only has missed the other, as in lcov. */
+static void add_other_senses(struct section *records)
+{
+    if (records->conditions.count > 0)
+        section_finish(records);
+    for (size_t i = 0, count = records->conditions.count; i < count; i++) {
+        struct condition other = records->conditions.items[i];
+
+        other.sense = !other.sense;
+        other.count = 0;
+        other.unreachable = false;
+        if (i + 1 < count && condition_compare(&other, &records->conditions.items[i + 1]) == 0)
+            i++;
+        else
+            VEC_PUSH(records->conditions, other);
+    }
 }
 
 static bool read_declaration(struct parser *parser, struct span rest)
@@ -394,6 +416,7 @@ void close_section(struct parser *parser)
 
     functions_resolve(&parser->functions, &parser->draft, parser->diag, parser->place.file);
     add_bazel_branches(parser);
+    add_other_senses(&parser->draft.records);
     coverage_add(parser->coverage, &parser->draft, origin);
     parser->in_section = false;
 }
@@ -513,7 +536,8 @@ void read_record(struct parser *parser, struct span record)
         diag_error(parser->diag, FAULT_FORMAT, parser->place,
                    "a %.*s record is outside any section: an SF record must come first",
                    (int)type->tag.size - 1, type->tag.data);
-    } else if (!type->read(parser, span_after(record, type->tag.size))) {
+    } else if (!type->read(parser, span_after(record, type->tag.size)) || parser->has_bad_count) {
+        parser->has_bad_count = false;
         diag_error(parser->diag, FAULT_FORMAT, parser->place, "'%.*s' is malformed: expected %s%s",
                    SPAN_ARG(quote), type->tag.data, type->form);
     }

@@ -16,6 +16,7 @@ struct parser {
     struct place place;
     struct buffer test, path;
     bool in_section, began_section, may_hold_nul;
+    bool has_bad_count; /* in the record at hand */
     struct draft draft;
     struct function_records functions;
     VEC(struct branch) bazel_branches;                 /* of the section, numbered as they came */

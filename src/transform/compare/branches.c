@@ -1,6 +1,7 @@
 /* branches.c - pairs the branches of a line with those that it had in the baseline. */
 #include <inttypes.h>
 
+#include "covfold/model/rival_branches.h"
 #include "pairing.h"
 
 #define JUMP "jump to line "
@@ -135,8 +136,9 @@ void classify_branches(struct file_comparison *file, const struct section *today
         struct arms now = take_arms(today, &i, line), before = take_arms(moved, &k, line);
 
         if (now.items && before.items && now.count == before.count &&
-            branch_numbering(now.items) == branch_numbering(before.items) &&
-            keeps_order(file, now.items))
+            (branch_numbering(now.items) == branch_numbering(before.items)
+                 ? keeps_order(file, now.items)
+                 : branches_are_one_of_istanbul(now.items, before.items, now.count)))
             pair_arms_in_order(file, line, now, before);
         else
             pair_arms_by_state(file, line, now, before);

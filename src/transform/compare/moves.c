@@ -108,7 +108,7 @@ static void move_branches_and_conditions(struct file_comparison *file, struct dr
             count_deleted(file, METRIC_BRANCHES, branch_state(&branch));
             continue;
         }
-        struct meaning meaning = meaning_unpack(branch_meaning(&branch));
+        struct meaning meaning = branch_meaning(&branch);
 
         /* A marker on the line where it leads may exclude it. */
         if (branch_label(&branch))

@@ -3,10 +3,8 @@
 /* Takes a run of word characters, which may be empty. */
 static struct span take_word(struct span *rest)
 {
-    struct span word = { rest->data, 0 };
+    struct span word = first_word(*rest);
 
-    while (word.size < rest->size && is_word_char(rest->data[word.size]))
-        word.size++;
     *rest = span_after(*rest, word.size);
     return word;
 }

@@ -87,7 +87,7 @@ static void exclude_if_expected(const struct filtered_file *target, struct exclu
 
 static bool leads_to(const struct branch *branch, uint32_t line)
 {
-    struct meaning meaning = meaning_unpack(branch_meaning(branch));
+    struct meaning meaning = branch_meaning(branch);
 
     return meaning_is_jump(meaning.kind) && line_of(meaning.text.start) == line;
 }
@@ -98,7 +98,7 @@ static void exclude_branches_to(struct filtered_file *target, const struct mark 
     bool has_jumps = false, is_target = false;
 
     for (size_t i = 0; i < all->branches.count && !is_target; i++) {
-        has_jumps |= meaning_is_jump(meaning_unpack(branch_meaning(&all->branches.items[i])).kind);
+        has_jumps |= meaning_is_jump(branch_meaning(&all->branches.items[i]).kind);
         is_target = leads_to(&all->branches.items[i], mark->line);
     }
     TABLE_DROP_IF(target->kept.branches, branch, leads_to(branch, mark->line));

@@ -1,8 +1,8 @@
 #include "covfold/transform/gates.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
+#include "covfold/project/owners.h"
 #include "ratchet.h"
 
 /* Counts the overall thresholds first, then the narrow ones. */
@@ -38,7 +38,7 @@ static void add_demand(struct buffer *out, const struct gate *gate)
 static const struct group *owner_of(const struct gate *gate, const struct judged *judged)
 {
     for (size_t i = 0; gate->pattern && judged->owners && i < judged->owners->groups.count; i++)
-        if (strcasecmp(judged->owners->groups.items[i]->name.text, gate->pattern) == 0)
+        if (owners_are_same(judged->owners->groups.items[i]->name.text, gate->pattern))
             return judged->owners->groups.items[i];
     return NULL;
 }

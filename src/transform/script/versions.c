@@ -40,7 +40,8 @@ static void add_git_version(struct buffer *out, const struct versioning *work, c
     const char *name = path_base_name(span_of(path)).data;
     struct reply reply = { 0 };
 
-    git_run(work->rt, directory, GIT("rev-list", "-1", "HEAD", "--", name), &reply);
+    git_ask(work->rt, SEVERITY_ERROR, directory,
+            GIT("rev-list", "--ignore-missing", "-1", "HEAD", "--", name), &reply);
     if (reply.unstarted) {
         diag_fail(work->rt->diag, NOWHERE, "versions come from git, which cannot be run: %s",
                   reply.unstarted);

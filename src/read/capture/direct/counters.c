@@ -54,6 +54,8 @@ static enum counters_state read_record(struct reader *r, uint32_t tag)
 
     if (r->cursor.overrun)
         return COUNTERS_CUT_SHORT;
+    if (r->last_tag == TAG_FUNCTION && (tag == TAG_CONDITION_COUNTERS || tag == TAG_PATH_COUNTERS))
+        return COUNTERS_NO_ARCS;
     r->last_tag = tag;
     r->has_summary |= tag == TAG_OBJECT_SUMMARY || tag == TAG_PROGRAM_SUMMARY;
     r->ends_with_zeros = r->cursor.rest.size == WORD && !omitted && is_zeros(body);

@@ -19,6 +19,7 @@ enum counters_state {
     COUNTERS_STALE,       /* the stamp or the version is not that of the notes */
     COUNTERS_OTHER_SHAPE, /* a function's checksums are not those of the notes */
     COUNTERS_UNNOTED,     /* a function is not in the notes */
+    COUNTERS_NO_ARCS,     /* only conditions or paths were counted */
 };
 
 /* Gives the functions of `notes` their counters, which borrow `bytes`. If the notes are of an

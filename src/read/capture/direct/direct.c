@@ -34,7 +34,11 @@ static struct finding bad_counters(enum counters_state state, const struct objec
 
     if (state == COUNTERS_UNNOTED)
         return bad_notes("they lack a function that the .gcda has, so they are cut short or stale");
-    if (state == COUNTERS_STALE)
+    if (state == COUNTERS_NO_ARCS)
+        finding.damage = xstrdup("only conditions or paths were counted, and no lines: the object "
+                                 "lacks -fprofile-arcs; compile with that flag or --coverage, "
+                                 "then " RUN_AGAIN);
+    else if (state == COUNTERS_STALE)
         finding.damage = xformat("the counters are stale: they come from another compilation than "
                                  "%s (stamp mismatch); " RUN_AGAIN,
                                  object->notes);

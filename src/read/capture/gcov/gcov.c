@@ -154,7 +154,7 @@ static const char *start_gcov(const struct batch *batch, const char *log, pid_t 
         return strerror(errno);
     struct launch launch = gcov_tool_launch(&gcov->tool, &batch->arguments, batch->directory);
     const char *failure =
-        gcov->tool.format == GCOV_JSON && pipe2(ends, O_CLOEXEC) != 0
+        gcov->tool.format == GCOV_JSON && !staging_pipe(gcov->rt->staging, ends)
             ? strerror(errno)
             : process_start(gcov->rt, &launch, (int[]){ -1, ends[1], errors }, child);
 

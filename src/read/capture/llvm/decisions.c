@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-enum { DEEPEST_MACRO = 256, UNEVALUATED = 2, END = 0 };
+enum { UNEVALUATED = 2, END = 0 };
 
 struct node {
     const struct region_terms *terms;
@@ -25,8 +25,7 @@ struct decision {
 struct judging {
     const struct mapping *mapping;
     struct ways_taken taken;
-    decision_fn *take;
-    void *context;
+    struct decision_list *judged;
     VEC(struct decision) open; /* that lack conditions; the innermost last */
     size_t steps_left;         /* so that no file is walked twice */
     size_t conditions_left;    /* that no decision has claimed */
@@ -163,22 +162,33 @@ static bool judge(const struct judging *judging, struct decision *decision)
     size_t size = decision->size;
     uint64_t first = 0;
 
+    list_conditions(decision);
     decision->bits = judging->taken.bits;
     if (decision->bits.size > 0) {
         if (!number_ways(decision, mapping->terms.items[decision->region].first_bit,
                          judging->taken.is_of_18, &first))
             return false;
-        list_conditions(decision);
         decision->outcomes = memset(xmalloc(size), UNEVALUATED, size);
         follow(decision, &decision->nodes[1], first);
     }
-    bool *is_shown = xcalloc(size + 1, sizeof *is_shown);
+    const struct llvm_region *region = &mapping->regions.items[decision->region];
+    struct decision_list *judged = judging->judged;
+    size_t at = judged->conditions.count;
+
+    VEC_PUSH(judged->all,
+             (struct llvm_decision){
+                 { region->start, region->end }, region->file, at, size, decision->region });
+    while (judged->conditions.count <= at + size) /* One more takes the pairs that show nothing. */
+        VEC_PUSH(judged->conditions, CONDITION_MISSED);
+    uint8_t *conditions = &judged->conditions.items[at];
 
     for (size_t a = 0; a < taken[false].size; a += size)
         for (size_t b = 0; b < taken[true].size; b += size)
-            is_shown[only_difference(taken[false].data + a, taken[true].data + b, size)] = true;
-    judging->take(judging->context, &mapping->regions.items[decision->region], is_shown, size);
-    free(is_shown);
+            conditions[only_difference(taken[false].data + a, taken[true].data + b, size)] =
+                CONDITION_SHOWN;
+    for (const struct node *node = &decision->nodes[1]; node <= &decision->nodes[size]; node++)
+        if (!node->terms->count || !node->terms->false_count)
+            conditions[node->place] = CONDITION_CONSTANT;
     return true;
 }
 
@@ -265,12 +275,12 @@ static bool walk(struct judging *judging, size_t file, unsigned depth)
     return is_sound;
 }
 
-bool decisions_judge(const struct mapping *mapping, struct ways_taken taken, decision_fn *take,
-                     void *context)
+bool decisions_judge(const struct mapping *mapping, struct ways_taken taken,
+                     struct decision_list *judged)
 {
-    struct judging judging = { mapping, taken, take, context,
-                               .steps_left = mapping->regions.count };
+    struct judging judging = { mapping, taken, judged, .steps_left = mapping->regions.count };
 
+    judged->all.count = judged->conditions.count = 0;
     for (size_t i = 0; i < mapping->regions.count; i++)
         judging.conditions_left += mapping->regions.items[i].kind == REGION_CONDITION;
     bool is_sound = judging.conditions_left == 0 || walk(&judging, 0, 0);

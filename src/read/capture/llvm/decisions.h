@@ -9,9 +9,6 @@ struct ways_taken {
     bool is_of_18;    /* which numbers the ways otherwise than later releases */
 };
 
-typedef void decision_fn(void *context, const struct llvm_region *decision, const bool *is_shown,
-                         size_t count);
-
-/* Returns false if the conditions do not make up their decisions. */
-bool decisions_judge(const struct mapping *mapping, struct ways_taken taken, decision_fn *take,
-                     void *context);
+/* Replaces `judged`. Returns false if the conditions do not make up their decisions. */
+bool decisions_judge(const struct mapping *mapping, struct ways_taken taken,
+                     struct decision_list *judged);

@@ -15,6 +15,7 @@ struct worker {
     bool is_variant;                      /* an earlier one has its files, but other regions */
     struct region_sums of_variant;
     segment_list segments;
+    struct decision_list decisions;
 };
 
 struct counting {
@@ -112,21 +113,7 @@ static struct source *source_of(const struct worker *worker, size_t file)
     return worker->definition->unit->files[worker->mapping.files.items[file]].source;
 }
 
-static void add_decision(void *context, const struct llvm_region *decision, const bool *is_shown,
-                         size_t count)
-{
-    const struct worker *worker = context;
-    struct source *source = source_of(worker, decision->file);
-
-    if (!program_tells_of(worker->definition->unit->program, source))
-        return;
-    lock_briefly(&source->lock);
-    llvm_add_decision(&source->draft, (struct stretch){ decision->start, decision->end }, is_shown,
-                      count);
-    pthread_mutex_unlock(&source->lock);
-}
-
-/* Keeps the regions that llvm_add_function() needs: not a branch whose condition is a constant.
+/* Keeps the regions that llvm_add_function() needs: not a branch that has no counter.
  * Returns the function's calls. */
 static uint64_t add_regions(struct worker *worker)
 {
@@ -135,7 +122,7 @@ static uint64_t add_regions(struct worker *worker)
     size_t kept = 0;
 
     for (size_t i = 0; i < regions->count; i++) {
-        const struct llvm_region *region = &regions->items[i];
+        struct llvm_region *region = &regions->items[i];
         const struct region_terms *terms = &worker->mapping.terms.items[i];
         struct source *source = source_of(worker, region->file);
 
@@ -146,6 +133,8 @@ static uint64_t add_regions(struct worker *worker)
                 worker->is_variant ? &worker->of_variant : &source->regions[worker->index], region);
         if (region->kind < REGION_BRANCH && !first)
             first = &regions->items[kept];
+        region->arms[0] = terms->count ? ARM_LIVE : ARM_DEAD;
+        region->arms[1] = terms->false_count ? ARM_LIVE : ARM_DEAD;
         if (region->kind < REGION_BRANCH || terms->count || terms->false_count)
             regions->items[kept++] = *region;
     }
@@ -176,7 +165,7 @@ static void add_function(struct worker *worker, const struct symbol *symbol,
     if (!symbol->name ||
         !mapping_decode(&worker->mapping, &definition->record, definition->unit->file_count) ||
         (tally && !count_regions(worker, symbol, tally, &ways)) ||
-        !decisions_judge(&worker->mapping, ways, add_decision, worker)) {
+        !decisions_judge(&worker->mapping, ways, &worker->decisions)) {
         input_error(&worker->input, FAULT_CORRUPT, 0, DAMAGED_MAPPING);
         return;
     }
@@ -195,7 +184,8 @@ static void add_function(struct worker *worker, const struct symbol *symbol,
         llvm_add_lines(&worker->input, &home->draft, &worker->segments,
                        definition->unit->is_since_18);
     function.name = draft_borrow_name(&home->draft, shown_name(symbol, worker));
-    llvm_add_function(&worker->input, &home->draft, function, &worker->mapping.regions);
+    llvm_add_function(&worker->input, &home->draft, function, &worker->mapping.regions,
+                      &worker->decisions);
     pthread_mutex_unlock(&home->lock);
 }
 
@@ -293,7 +283,7 @@ static void add_source(void *context, size_t index, unsigned number)
         region_sums_move(source->regions, &source->regions[i]);
     region_sums_flatten(source->regions, &worker->segments);
     llvm_add_lines(&worker->input, &source->draft, &worker->segments, source->is_since_18);
-    llvm_finish(&source->draft);
+    llvm_finish(&source->draft, (struct dead_arms){ .most = SIZE_MAX });
     if (!source->is_wanted || !section_is_empty(&source->draft.records))
         coverage_add(build->coverage, &source->draft,
                      (struct section_origin){ source->file, span_of(build->test_name),
@@ -334,6 +324,7 @@ void build_add_records(struct llvm_build *build)
     for (unsigned i = 0; i < rt->threads; i++) {
         mapping_free(&counting.workers[i].mapping);
         buffer_free(&counting.workers[i].sums);
+        decision_list_free(&counting.workers[i].decisions);
         free(counting.workers[i].added.items);
         free(counting.workers[i].segments.items);
     }

@@ -7,7 +7,10 @@
 
 #include "encoding.h"
 
-enum { SECTION_TABLE_REACH = 64 << 10 }; /* of Mach-O and PE, from the start of the file */
+enum {
+    SECTION_TABLE_REACH = 64 << 10, /* of Mach-O and PE, from the start of the file */
+    NOTE_OF_BUILD_ID = 3,
+};
 
 static struct span bytes_of(const struct image *image, const GElf_Shdr *section)
 {
@@ -17,15 +20,20 @@ static struct span bytes_of(const struct image *image, const GElf_Shdr *section)
     return take_bytes(&file, section->sh_type == SHT_NOBITS ? 0 : section->sh_size);
 }
 
-static void find_build_id(struct image *image, Elf_Data *notes)
+/* The libelf of macOS has no gelf_getnote. */
+static void find_build_id(struct image *image, struct span section)
 {
-    GElf_Nhdr note;
-    size_t name, text;
+    for (struct cursor notes = cursor_over(section); notes.rest.size > 0;) {
+        uint32_t owner_size = take_word(&notes), size = take_word(&notes), type = take_word(&notes);
+        struct span owner = take_bytes(&notes, owner_size);
 
-    for (size_t at = 0; notes && (at = gelf_getnote(notes, at, &note, &name, &text)) > 0;)
-        if (note.n_type == NT_GNU_BUILD_ID &&
-            span_equal((struct span){ (char *)notes->d_buf + name, note.n_namesz }, SPAN("GNU\0")))
-            image->build_id = (struct span){ (char *)notes->d_buf + text, note.n_descsz };
+        take_bytes(&notes, -owner_size % WORD);
+        struct span text = take_bytes(&notes, size);
+
+        take_bytes(&notes, -size % WORD);
+        if (type == NOTE_OF_BUILD_ID && span_equal(owner, SPAN("GNU\0")))
+            image->build_id = text;
+    }
 }
 
 /* Each compiler and linker that had a part signs in ".comment". */
@@ -80,7 +88,7 @@ static bool read_elf(struct image *image)
         const char *name = elf_strptr(image->elf, names, section.sh_name);
 
         if (section.sh_type == SHT_NOTE)
-            find_build_id(image, elf_getdata(at, NULL));
+            find_build_id(image, bytes_of(image, &section));
         else if (name)
             note_section(image, name, &section);
     }

@@ -140,9 +140,13 @@ static void pass_on_mismatch(const struct exporting *work)
 static void read_export(struct exporting *work, const char *tool, int output, pid_t child)
 {
     const struct llvm_build *build = work->build;
-    struct input input = { build->rt->diag, build->locator->options->project,
-                           build->coverage, stream_adopt(output),
-                           .name = tool,    .test_name = span_of(build->test_name) };
+    struct input input = { build->rt->diag,
+                           build->locator->options->project,
+                           build->coverage,
+                           stream_adopt(output),
+                           .name = tool,
+                           .sources = build->locator->options->sources,
+                           .test_name = span_of(build->test_name) };
 
     if (stream_peek(input.stream, 1).size > 0)
         llvm_json_read(&input);
@@ -168,7 +172,7 @@ static void run_export(struct exporting *work, const char *tool)
     struct strings argv = { 0 };
     pid_t child;
 
-    if (pipe2(ends, O_CLOEXEC) != 0) {
+    if (!staging_pipe(rt->staging, ends)) {
         diag_fail(rt->diag, NOWHERE, "cannot run %s: %s", tool, strerror(errno));
         close(log);
         return;

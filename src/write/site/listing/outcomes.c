@@ -119,7 +119,7 @@ static void add_branches(struct buffer *out, struct quoter *quoter, const struct
     for (size_t i = 0; i < a->of_branches.records; i++) {
         struct sentence sentence;
 
-        if (branch_meaning(&a->branches[i]) && sentence_of_branch(quoter, a, i, &sentence))
+        if (branch_packed_meaning(&a->branches[i]) && sentence_of_branch(quoter, a, i, &sentence))
             add_told_branch(out, &a->branches[i], &sentence);
         else
             add_branch(out, &a->branches[i], has_blocks, line_ran);

@@ -6,6 +6,10 @@
 
 #include "covfold/model/totals.h"
 
+/* Whether each of two lists is all the arms of a line's only branch, one from Istanbul's JSON and
+ * the other from a tracefile of the same tool. Such rivals do pair. */
+bool branches_are_one_of_istanbul(const struct branch *a, const struct branch *b, size_t count);
+
 /* These take a finished section. */
 bool section_has_rival_branches(const struct section *section);
 /* Leaves the branches that count. */
