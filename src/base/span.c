@@ -46,6 +46,15 @@ const char *span_find(struct span text, struct span wanted)
     return memmem(text.data, text.size, wanted.data, wanted.size);
 }
 
+bool span_has_word(struct span words, struct span word)
+{
+    for (const char *at; word.size > 0 && (at = span_find(words, word));
+         words = span_between(at + 1, span_end(words)))
+        if (at[-1] == ' ' && at[word.size] == ' ')
+            return true;
+    return false;
+}
+
 static const char *last_byte(const char *text, char wanted, size_t size)
 {
 #ifdef HAVE_MEMRCHR

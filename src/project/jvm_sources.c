@@ -175,7 +175,7 @@ static bool is_named(struct choice *choice, struct span folder)
     own->size = 0;
     add_words(own, folder);
     for (struct span rest = buffer_span(own), word; span_take_field(&rest, ' ', &word);)
-        if (!has_word(buffer_span(&choice->words), word))
+        if (!span_has_word(buffer_span(&choice->words), word))
             return false;
     return own->size > 0;
 }

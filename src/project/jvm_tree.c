@@ -54,15 +54,6 @@ void add_words(struct buffer *out, struct span text)
         buffer_add_char(out, ' ');
 }
 
-bool has_word(struct span words, struct span word)
-{
-    for (const char *at; (at = span_find(words, word));
-         words = span_between(at + 1, span_end(words)))
-        if (at[-1] == ' ' && at[word.size] == ' ')
-            return true;
-    return false;
-}
-
 bool is_jvm_module(struct modules *modules, struct disk_node *directory)
 {
     for (size_t i = 0; i < COUNT_OF(module_signs); i++)
@@ -152,9 +143,9 @@ static bool is_other_set(struct walk *walk, struct span name)
     struct span words = buffer_span(&walk->words);
 
     for (size_t i = 0; span_ends_with(name, SPAN("Main")) && i < COUNT_OF(platforms); i++)
-        if (has_word(words, span_of(platforms[i])))
-            return !has_word(words, SPAN("jvm")) && !has_word(words, SPAN("non"));
-    return has_word(words, SPAN("test")) || span_equal(name, SPAN("it")) ||
+        if (span_has_word(words, span_of(platforms[i])))
+            return !span_has_word(words, SPAN("jvm")) && !span_has_word(words, SPAN("non"));
+    return span_has_word(words, SPAN("test")) || span_equal(name, SPAN("it")) ||
            span_starts_with(name, SPAN("nonJvm"));
 }
 

@@ -51,5 +51,3 @@ const struct module_link *jvm_tree_find(struct modules *modules, const struct jv
 /* Appends the words of `text` in lower case, each with a space after it: "paidDebug/x" gives
  * "paid debug x ". */
 void add_words(struct buffer *out, struct span text);
-/* Whether such words, with a space before them, include `word`. */
-bool has_word(struct span words, struct span word);

@@ -227,7 +227,7 @@ static void judge_arms(struct reader *reader, struct source *source)
     for (size_t i = 0; i < reader->regions.count; i++) {
         struct llvm_region *region = &reader->regions.items[i];
 
-        if (region->kind == REGION_BRANCH || region->kind == REGION_CONDITION) {
+        if (region_is_branch(region->kind)) {
             instance.arms += 2;
             if (source->is_since_18 && region->file < reader->files.count)
                 infer_liveness(reader->input, region, reader->files.items[region->file]);

@@ -91,11 +91,6 @@ struct macro_use *llvm_macro_uses(const region_list *regions)
     return uses;
 }
 
-static bool is_branch(const struct llvm_region *region)
-{
-    return region->kind == REGION_BRANCH || region->kind == REGION_CONDITION;
-}
-
 /* Where the function's own text uses the macro that is `file`, or NULL. */
 static const struct llvm_region *use_of(const region_list *regions, const struct macro_use *uses,
                                         uint32_t file)
@@ -128,7 +123,7 @@ static void add_branches(struct input *input, struct section *records, const reg
         const struct llvm_region *place =
             pair->file == 0 ? pair : use_of(regions, uses, pair->file);
 
-        if (!is_branch(pair) || !place)
+        if (!region_is_branch(pair->kind) || !place)
             continue;
         struct stretch text = text_of(place);
         /* Clang puts those of a system header's macro at its name, with no text. */

@@ -15,6 +15,11 @@ enum region_kind {
     REGION_CONDITION, /* a branch within a decision */
 };
 
+static inline bool region_is_branch(enum region_kind kind)
+{
+    return kind == REGION_BRANCH || kind == REGION_CONDITION;
+}
+
 /* Whether an arm of a branch can be taken. A program tells; llvm-cov's JSON only hints. */
 enum liveness { ARM_DEAD, ARM_SUSPECT, ARM_UNTOLD, ARM_LIVE };
 

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "covfold/source/lexer.h"
+#include "words.h"
 
 /* Each counts where it is a keyword. */
 static const char *const deciding_words[DECIDING_WORDS] = {
@@ -103,11 +104,6 @@ void decision_scan_judge(struct decision_scan *d, struct span text)
         VEC_PUSH(d->lines, d->line);
 }
 
-static bool is_of_name(char c)
-{
-    return is_word_char(c) || c == '$' || (unsigned char)c >= 0x80;
-}
-
 static bool ends_line(const char *at)
 {
     return *at == '\n' || (*at == '\r' && at[1] != '\n');
@@ -125,7 +121,7 @@ void decision_scan_all(struct decision_scan *d)
         while (at < token.data) {
             const char *start = at++;
 
-            while (at < token.data && is_of_name(*start) && is_of_name(*at))
+            while (at < token.data && is_name_char(*start) && is_name_char(*at))
                 at++;
             decision_scan_see(d, span_between(start, at));
             d->line += ends_line(start);

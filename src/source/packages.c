@@ -20,11 +20,6 @@ struct body {
     bool has_braces;
 };
 
-static bool is_name_char(char c)
-{
-    return is_word_char(c) || c == '$' || c & 0x80;
-}
-
 static void advance(struct scanner *s)
 {
     while (s->at < s->lexer.end && (s->at >= s->ahead.text.data || is_space(*s->at)))

@@ -8,6 +8,11 @@ static inline bool is_any(char c, const char *symbols)
     return c && strchr(symbols, c);
 }
 
+static inline bool is_name_char(char c)
+{
+    return is_word_char(c) || c == '$' || (unsigned char)c >= 0x80;
+}
+
 /* NUL if it is empty. */
 static inline char last_of(struct span code)
 {
@@ -27,8 +32,5 @@ static inline struct span last_word(struct span code)
 /* `words` are each between spaces. */
 static inline bool word_is_among(struct span word, const char *words)
 {
-    for (const char *at = words; word.size > 0 && (at = span_find(span_of(at), word)); at++)
-        if (at[-1] == ' ' && at[word.size] == ' ')
-            return true;
-    return false;
+    return span_has_word(span_of(words), word);
 }

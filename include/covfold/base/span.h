@@ -170,6 +170,8 @@ int span_compare(struct span a, struct span b);
 /* The first or last occurrence, or NULL. */
 const char *span_find(struct span text, struct span wanted);
 const char *span_find_last(struct span text, struct span wanted);
+/* `words` are each between spaces. */
+bool span_has_word(struct span words, struct span word);
 /* As span_take_line() takes them. */
 size_t span_count_lines(struct span text);
 struct span span_trim(struct span text);
