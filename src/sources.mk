@@ -225,6 +225,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/markup/html.c src/write/site/markup/html.h \
 	src/write/site/markup/page.c src/write/site/markup/page.h \
 	src/write/site/markup/pieces.c src/write/site/markup/pieces.h \
+	src/write/site/markup/scopes.c src/write/site/markup/scopes.h \
 	src/write/site/markup/sorted_table.c src/write/site/markup/sorted_table.h \
 	src/write/site/markup/template.c src/write/site/markup/template.h \
 	src/write/site/markup/totals_table.c src/write/site/markup/totals_table.h \

@@ -193,3 +193,13 @@ def test_a_bad_template_is_named_and_nothing_is_written(text, message):
 def test_bad_options_are_explained(options, status, message):
     result = covfold("report", write_project(), "--html", "site", *options, status=status)
     assert message in result.stderr
+
+
+def test_no_list_changes_the_values_around_it():
+    row = "{{#rows}}{{name}} {{#tests}}{{name}} {{/tests}}{{name}} {{/rows}}"
+    write("mine/test-only.html", "{{#crumbs}}{{name}}{{/crumbs}} {{name}} {{label}}")
+    write("mine/index.html", "{{#rates}}{{/rates}}{{?detailed}}" + row + "{{/detailed}}{{name}}")
+    write("a.info", section("a.c", "DA:1,1", test="one") + section("a.c", "DA:2,1", test="two"))
+    covfold("report", "a.info", "--html", "site", "--show-details", "--template-dir", "mine")
+    assert words(page("tests-only-one.html")) == "Coverage one"
+    assert words(page("index-detail.html")) == "a.c one two a.c"

@@ -33,7 +33,8 @@ static void fuzz(struct span input, const struct runtime *rt)
             values[i].list = (struct list){ .count = 1, .fill = fill_nothing };
     }
     if (template_compile(&program, &files, names, "input", input))
-        template_render(&program, &(struct rendering){ values, &page, NULL, drain_nothing });
+        template_render(&program, &(struct rendering){ values, &(struct scopes){ 0 }, &page, NULL,
+                                                       drain_nothing });
     else
         assert(diag_stopped(rt->diag));
     buffer_free(&page);

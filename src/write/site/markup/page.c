@@ -306,7 +306,7 @@ void page_save(struct page *page, enum template_id template, const char *name)
     if (site->options->gzip)
         gzip_add_header(&page->packed);
     template_render(&site->templates[template],
-                    &(struct rendering){ page->values, &page->html, page, drain });
+                    &(struct rendering){ page->values, &page->scopes, &page->html, page, drain });
     drain(page);
     if (site->options->gzip) {
         gzip_add_trailer(&page->packed, page->sum);
@@ -319,6 +319,7 @@ void page_free(struct page *page)
 {
     for (size_t id = 0; id < VALUE_COUNT; id++)
         buffer_free(&page->values[id].text);
+    scopes_free(&page->scopes);
     buffer_free(&page->html);
     buffer_free(&page->packed);
     buffer_free(&page->path);

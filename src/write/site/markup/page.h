@@ -13,9 +13,10 @@
 
 struct page {
     const struct site *site;
-    const struct tree_node *node; /* what it is about */
-    struct span base;             /* the address of its directory */
-    struct value values[VALUE_COUNT];
+    const struct tree_node *node;     /* what it is about */
+    struct span base;                 /* the address of its directory */
+    struct value values[VALUE_COUNT]; /* changed only through set_html() and set_list() */
+    struct scopes scopes;
     /* While it is being saved: */
     struct buffer path;
     struct buffer html, packed; /* what has not yet gone to the file */
@@ -40,8 +41,10 @@ static inline bool page_shows(const struct page *page, enum template_id template
 /* Empties a value, and returns its buffer for the caller to fill with HTML. */
 static inline struct buffer *set_html(struct page *page, enum value_id id)
 {
-    page->values[id].text.size = 0;
-    return &page->values[id].text;
+    struct buffer *text = &scope_claim(&page->scopes, &page->values[id])->text;
+
+    text->size = 0;
+    return text;
 }
 
 static inline void set_text(struct page *page, enum value_id id, struct span text)
@@ -72,7 +75,7 @@ static inline void set_flag(struct page *page, enum value_id id, bool flag)
 static inline void set_list(struct page *page, enum value_id id, const void *items, size_t count,
                             fill_fn *fill)
 {
-    page->values[id].list = (struct list){ items, count, fill };
+    scope_claim(&page->scopes, &page->values[id])->list = (struct list){ items, count, fill };
 }
 
 /* Each item has a `text`. Accepts NULL. */

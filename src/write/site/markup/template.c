@@ -276,12 +276,14 @@ static void run_list(const struct step *step, const char *text, const struct ren
 {
     struct list list = r->values[step->value].list;
 
+    scope_begin(r->scopes);
     for (size_t item = 0; item < list.count; item++) {
         list.fill(r->page, list.items, item);
         run_steps(step + 1, step + 1 + step->body, text, r);
         if (r->out->size >= DRAIN_SIZE)
             r->drain(r->page);
     }
+    scope_end(r->scopes);
 }
 
 static void run_steps(const struct step *step, const struct step *end, const char *text,

@@ -2,7 +2,7 @@
  *
  *   {{name}}               a value, which was made safe for HTML when it was set
  *   {{,name}}              the same, with commas in it if it is a whole number
- *   {{#name}}..{{/name}}   once for each item of a list
+ *   {{#name}}..{{/name}}   once for each item of a list, whose values hold only there
  *   {{?name}}..{{/name}}   if the value or list is not empty
  *   {{^name}}..{{/name}}   if it is
  *   {{>file}}              another template
@@ -11,25 +11,8 @@
  * Indentation is dropped, and so is the line end after a tag that stands alone. */
 #pragma once
 
-#include "covfold/base/buffer.h"
 #include "covfold/base/diag.h"
-
-struct page;
-
-/* Sets the values of one item of a list. A list that stands as a plain {{name}} is markup too long
- * to hold at once, and each of its items appends a part of that to the page. */
-typedef void fill_fn(struct page *page, const void *items, size_t index);
-
-struct list {
-    const void *items;
-    size_t count;
-    fill_fn *fill;
-};
-
-struct value {
-    struct buffer text;
-    struct list list;
-};
+#include "scopes.h"
 
 /* Where template files come from: the user's directory first, then the program. */
 struct template_files {
@@ -63,6 +46,7 @@ void template_mark_values(const struct program *program, bool *is_named);
 
 struct rendering {
     const struct value *values;
+    struct scopes *scopes; /* in which the lists set values */
     struct buffer *out;
     struct page *page; /* only passed on, to the lists and to `drain` */
     /* Empties `out`, if that has grown long in the course of a list. */
