@@ -42,6 +42,7 @@ dist_template_DATA = \
 	html-templates/file-functions.html \
 	html-templates/footer.html \
 	html-templates/functions.html \
+	html-templates/gates.html \
 	html-templates/group.html \
 	html-templates/groups.html \
 	html-templates/header.html \
@@ -49,12 +50,14 @@ dist_template_DATA = \
 	html-templates/icon.svg \
 	html-templates/index.html \
 	html-templates/legend.html \
+	html-templates/notices.html \
 	html-templates/pages.html \
 	html-templates/rate.html \
 	html-templates/reverse.html \
 	html-templates/risk.html \
 	html-templates/search-index.js \
 	html-templates/source.html \
+	html-templates/step.html \
 	html-templates/test-only.html \
 	html-templates/tests.html \
 	html-templates/trend.html
@@ -65,6 +68,7 @@ dist_style_DATA = \
 	html-templates/style/theme.css \
 	html-templates/style/base.css \
 	html-templates/style/header.css \
+	html-templates/style/notices.css \
 	html-templates/style/overview.css \
 	html-templates/style/trend.css \
 	html-templates/style/tools.css \
@@ -80,9 +84,12 @@ dist_style_DATA = \
 scriptdir = $(templatedir)/script
 dist_script_DATA = \
 	html-templates/script/dom.js \
+	html-templates/script/storage.js \
 	html-templates/script/theme.js \
 	html-templates/script/cells.js \
 	html-templates/script/indexes.js \
+	html-templates/script/paths.js \
+	html-templates/script/symbols.js \
 	html-templates/script/matching.js \
 	html-templates/script/search.js \
 	html-templates/script/address.js \

@@ -210,6 +210,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/catalogue.c src/write/site/catalogue.h \
 	src/write/site/context.h \
 	src/write/site/embedded.h \
+	src/write/site/listing/authors.c src/write/site/listing/authors.h \
 	src/write/site/listing/change_marks.c src/write/site/listing/change_marks.h \
 	src/write/site/listing/gap_map.c src/write/site/listing/gap_map.h \
 	src/write/site/listing/line_column.h \
@@ -223,6 +224,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/manifest.c src/write/site/manifest.h \
 	src/write/site/markup/blocks.h \
 	src/write/site/markup/html.c src/write/site/markup/html.h \
+	src/write/site/markup/notices.c src/write/site/markup/notices.h \
 	src/write/site/markup/page.c src/write/site/markup/page.h \
 	src/write/site/markup/pieces.c src/write/site/markup/pieces.h \
 	src/write/site/markup/scopes.c src/write/site/markup/scopes.h \
@@ -237,6 +239,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/pages/function_pages.c src/write/site/pages/function_pages.h \
 	src/write/site/pages/group_pages.c src/write/site/pages/group_pages.h \
 	src/write/site/pages/indexes.c src/write/site/pages/indexes.h \
+	src/write/site/pages/movements.c src/write/site/pages/movements.h \
 	src/write/site/pages/rankings.c \
 	src/write/site/pages/test_only_pages.c src/write/site/pages/test_only_pages.h \
 	src/write/site/pages/test_pages.c src/write/site/pages/test_pages.h \

@@ -3,6 +3,9 @@
 
 const view = new URLSearchParams(location.search);
 
+/** @param {Element} link @param {string} query */
+const setQuery = (link, query) => (/** @type {HTMLAnchorElement} */ (link).search = query);
+
 /** @param {Record<string, string>} changes an empty value removes its key */
 function setView(changes) {
   for (const [key, value] of Object.entries(changes)) {
@@ -18,9 +21,7 @@ function setView(changes) {
   }
 }
 
-/** The other pages and orders of the same table keep the view. */
+/** Other orders and forms of the table keep the view. Its other pages may have no match. */
 function carryView() {
-  for (const link of findAll(".pages a, th a[href], .tools > a:not([id])")) {
-    /** @type {HTMLAnchorElement} */ (link).search = String(view);
-  }
+  for (const link of findAll("th a[href], .tools > a:not([id])")) setQuery(link, String(view));
 }

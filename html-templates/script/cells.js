@@ -34,6 +34,7 @@ function nameKey(cell) {
 function sortKey(cell) {
   const text = plainTextOf(cell);
   if (cell.cellIndex === 0) return nameKey(cell);
+  if (cell.matches(".day")) return text;
   if (!cell.matches(".rate")) return /^\d*$/.test(text) ? BigInt(text) : parseFloat(text);
   const [hit, found] = ratioOf(cell);
   return hit / found;
@@ -62,7 +63,7 @@ function showRatio(cell, [hit, found], [medium, high]) {
   const count = textOf(ratio)[0] === "-" ? `-${grouped(found - hit)}` : grouped(hit);
   const level = Number(percent) >= high ? "Hi" : Number(percent) >= medium ? "Med" : "Lo";
   rate.textContent = found ? `${percent}%` : "–";
-  ratio.textContent = found ? `${count}/${grouped(found)}` : "";
+  ratio.replaceChildren(...(found ? [`${count}/`, make("wbr", {}), grouped(found)] : []));
   if (meter) Object.assign(meter, { max: found, value: hit, hidden: !found });
   cell.className = found && high >= 0 ? `rate ${level}` : "rate";
 }
@@ -71,14 +72,16 @@ function showRatio(cell, [hit, found], [medium, high]) {
  * A row like an index's total, with another name and other figures.
  * @param {HTMLTableRowElement} total @param {Node | string} name
  * @param {number[]} figures hit and found of each rate, lines first
+ * @param {number} doubted a bit for each rate
  */
-function makeRow(total, name, figures) {
+function makeRow(total, name, figures, doubted) {
   const row = /** @type {HTMLTableRowElement} */ (total.cloneNode(true));
   const limits = ((total.closest("table") || total).dataset.limits || "").split(" ");
   row.cells[0].replaceChildren(name);
-  findAll(".rate", row).forEach((cell, i) =>
-    showRatio(cell, figures.slice(2 * i), (limits[i] || "").split(",").map(Number)),
-  );
+  findAll(".rate", row).forEach((cell, i) => {
+    showRatio(cell, figures.slice(2 * i), (limits[i] || "").split(",").map(Number));
+    if (doubted & (1 << i)) cell.className = "rate doubted";
+  });
   const missed = figures[1] - figures[0];
   for (const cell of findAll(".missed", row)) cell.textContent = missed ? grouped(missed) : "";
   return row;

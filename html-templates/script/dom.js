@@ -45,3 +45,9 @@ function makeButton(attributes, action, ...children) {
   button.addEventListener("click", action);
   return button;
 }
+
+/** A little below all that stands or sticks at the top. */
+function topOfView() {
+  const bars = findAll(".top, .bar, .banner, body > :is(.notice, .remark)");
+  return Math.max(0, ...bars.map((bar) => bar.getBoundingClientRect().bottom)) + 10;
+}

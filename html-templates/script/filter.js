@@ -2,18 +2,27 @@
 // because they are in a subdirectory or on another page.
 
 /**
- * @param {HTMLTableElement} table @param {string[]} words
- * @returns {(text: string) => boolean} whether a row with this text has them all
+ * In an index, a word with a slash is a path. If it is a file's, from there or from the top, it
+ * means that file alone.
+ * @param {string} word @param {string} directory @param {string[]} paths none in another table
+ * @returns {(name: string) => boolean}
  */
-function rowTest(table, words) {
-  const directory = (table.dataset.path || "").toLowerCase();
-  const tests = words.map(pathTest);
-  return (text) => {
-    const name = text.toLowerCase();
-    return words.every(
-      (word, i) => name.includes(word) || (/[/\\]/.test(word) && tests[i](directory + name)),
-    );
-  };
+function wordTest(word, directory, paths) {
+  const wanted = plainPath(word);
+  if (!/[/\\]/.test(word) || !paths.length) return (name) => name.includes(wanted);
+  const exact = [directory + wanted, wanted].find((path) => paths.includes(path));
+  const test = pathTest(word, paths);
+  return (name) => (exact ? directory + name === exact : test(directory + name));
+}
+
+/**
+ * @param {string[]} words @param {string} directory @param {string[]} paths
+ * @returns {(text: string) => boolean} whether a row with this text has all the words
+ */
+function rowTest(words, directory, paths) {
+  const [here, ...lower] = [directory].concat(paths).map((path) => path.toLowerCase());
+  const tests = words.map((word) => wordTest(word.toLowerCase(), here, lower));
+  return (text) => tests.every((test) => test(text.toLowerCase()));
 }
 
 /** @param {HTMLTableRowElement} row */
@@ -24,10 +33,10 @@ const madeRows = new Map();
 
 /** @param {HTMLTableRowElement} total @param {string} name @param {IndexedFile} file */
 function rowOfFile(total, name, file) {
-  const [, href, ...figures] = file;
+  const [, href, doubted, ...figures] = file;
   const cut = name.lastIndexOf("/") + 1;
   const link = make("a", { href: urlOf(href) }, make("span", {}, name.slice(0, cut)));
-  const row = makeRow(total, link, figures);
+  const row = makeRow(total, link, figures, doubted);
   link.append(name.slice(cut));
   row.cells[0].className = "file";
   row.className = figures.every((figure, i) => figure === figures[i ^ 1]) ? "ok" : "";
@@ -51,15 +60,15 @@ function rowsFromElsewhere(total, directory, files, matches, test) {
   });
 }
 
-/** @param {HTMLTableRowElement} total @param {HTMLTableRowElement[]} rows */
-function sumOfRows(total, rows) {
+/** @param {HTMLTableRowElement} total @param {HTMLTableRowElement[]} rows @param {string} label */
+function sumOfRows(total, rows, label) {
   const sums = findAll(".rate", total).flatMap(() => [0, 0]);
-  for (const row of rows) {
-    findAll(".rate", row)
-      .flatMap(ratioOf)
-      .forEach((figure, i) => (sums[i] += figure));
+  let doubted = 0;
+  for (const cells of rows.map((row) => findAll(".rate", row))) {
+    cells.flatMap(ratioOf).forEach((figure, i) => (sums[i] += figure));
+    cells.forEach((cell, i) => (doubted |= Number(cell.matches(".doubted")) << i));
   }
-  const row = makeRow(total, `${grouped(rows.length)} matching`, sums);
+  const row = makeRow(total, `${grouped(rows.length)} ${label}`, sums, doubted);
   row.className = "matching";
   return row;
 }

@@ -1,7 +1,7 @@
-// Loads the site's two indexes on first use. search_index.h gives their form.
+// Loads the site's indexes on first use. search_index.h gives their form.
 
 /** @typedef {[string, string, ...number[]]} IndexedFile */
-/** @typedef {[string, string, (string | number)[]]} IndexedFunctions */
+/** @typedef {[string, string, (string | number)[], number[]?]} IndexedFunctions */
 
 /** @param {string} href from the top of the site */
 const urlOf = (href) => new URL(href, script.src).href;
@@ -37,3 +37,6 @@ const loadFiles = () => loadIndex("files", "covfoldFiles");
 
 /** @returns {Promise<IndexedFunctions[]>} */
 const loadFunctions = () => loadIndex("search", "covfoldIndex");
+
+/** @returns {Promise<number[][]>} */
+const loadSymbols = () => loadIndex("symbols", "covfoldSymbols");

@@ -1,25 +1,38 @@
 // The keys that work on every page.
 
+/** @param {Element} row */
+function isInView(row) {
+  const { top, bottom } = row.getBoundingClientRect();
+  return bottom > topOfView() && top < innerHeight;
+}
+
 /**
- * Goes to the next or previous gap, or row of a table.
+ * Goes on from the row that has the focus or is linked to, if that is in view, and otherwise
+ * starts at the edge of the view.
  * @param {1 | -1} step
  */
-function move(step) {
-  if (moveToRow("var a", step)) return;
-  const links = findAll("main tbody td:first-child > a[href]:first-child").filter(
-    (link) => link.offsetParent,
+function moveInTable(step) {
+  const rows = findAll("main .list tbody > tr:not(details:not([open]) *)").filter(
+    (row) => row.offsetParent,
   );
-  const next = links[links.findIndex((link) => link === document.activeElement) + step];
-  if (next) next.focus();
+  const inView = rows.filter(isInView);
+  const current =
+    inView.find((row) => row.contains(document.activeElement)) ||
+    inView.find((row) => row.matches(":target"));
+  const edge = (step > 0 ? inView[0] : inView.pop()) || rows[0];
+  const next = current ? rows[rows.indexOf(current) + step] : edge;
+  if (!next) return;
+  next.tabIndex = -1;
+  (find("td:first-child > a[href]", next) || next).focus();
 }
 
 /** @type {Record<string, [string, () => void]>} */
 const KEYS = {
   "/": ["Search files and functions", () => openSearch()],
-  j: ["Next gap or row", () => move(1)],
-  k: ["Previous gap or row", () => move(-1)],
-  n: ["Next change", () => moveToRow("mark a", 1) || follow("#first-change")],
-  p: ["Previous change", () => moveToRow("mark a", -1)],
+  j: ["Next gap or row", () => moveToGap(1) || moveInTable(1)],
+  k: ["Previous gap or row", () => moveToGap(-1) || moveInTable(-1)],
+  n: ["Next change", () => moveToChange(1) || follow("#first-change")],
+  p: ["Previous change", () => moveToChange(-1)],
   "]": ["Next file", () => follow("[rel=next]")],
   "[": ["Previous file", () => follow("[rel=prev]")],
   u: ["Up one level", () => follow(".crumbs a")],

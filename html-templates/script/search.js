@@ -1,11 +1,18 @@
 // The dialog that searches all paths and functions.
 
+/**
+ * The parts between which a long name may break.
+ * @param {string} name
+ */
+const breakable = (name) =>
+  (name.match(/.+?(?:::|[<(./]|$)/g) || [])
+    .flatMap((part) => (part.length > 36 && part.match(/.+?(?:_|[a-z](?=[A-Z])|$)/g)) || part)
+    .flatMap((part) => [part, make("wbr", {})]);
+
 /** @param {Hit} hit @param {number} number */
-function makeHit({ name, path, href, line }, number) {
-  const url = urlOf(line === undefined ? href : `${href}#L${line}`);
-  const place = make("small", {}, line === undefined ? path : `${path}:${line}`);
-  const attributes = { href: url, role: "option", id: `hit-${number}` };
-  return make("a", attributes, make("code", {}, name), place);
+function makeHit({ name, place, href }, number) {
+  const attributes = { href: urlOf(href), role: "option", id: `hit-${number}` };
+  return make("a", attributes, make("code", {}, ...breakable(name)), make("small", {}, place));
 }
 
 class Search {
@@ -22,9 +29,13 @@ class Search {
     this.hits = make("div", { id: "hits", role: "listbox", "aria-label": "Matches" });
     this.status = make("p", { role: "status" });
     this.dialog = makeDialog(label, this.input, this.hits, this.status);
-    /** @type {(IndexedFile | IndexedFunctions)[]} */
-    this.index = [];
-    this.isWhole = this.wantsFirstHit = false;
+    /** @type {Indexed[]} */
+    this.files = [];
+    /** @type {{functions?: Indexed[], symbols?: number[][]}} */
+    this.loaded = {};
+    /** @type {Hit[]} */
+    this.best = [];
+    this.wantsFirstHit = this.hasMoved = false;
     this.selected = 0;
     this.hits.addEventListener("click", () => this.dialog.close());
     this.input.addEventListener("keydown", (event) => this.press(event));
@@ -39,33 +50,46 @@ class Search {
     this.update();
   }
 
+  /** Whether all that the query needs has been loaded. */
+  get isReady() {
+    return this.loaded.functions && (this.loaded.symbols || !symbolIn(this.input.value));
+  }
+
   /** The files come first, as their index is small. */
   update(wantsFirstHit = false) {
     this.wantsFirstHit = wantsFirstHit;
+    this.hasMoved = false;
     this.show();
-    if (this.isWhole) return;
-    loadFiles().then((files) => this.take(files, false), Boolean);
-    loadFunctions().then(
-      (functions) => this.take(functions, true),
+    if (this.isReady) return;
+    loadFiles().then((files) => {
+      if (this.loaded.functions || this.files === files) return;
+      this.files = files;
+      this.show(false);
+    }, Boolean);
+    Promise.all([loadFunctions(), symbolIn(this.input.value) ? loadSymbols() : undefined]).then(
+      ([functions, symbols]) => {
+        const wasReady = this.isReady;
+        this.loaded = { functions, symbols: symbols || this.loaded.symbols };
+        if (!wasReady) this.show();
+      },
       () => (this.status.textContent = "The search index could not be loaded. Enter tries again."),
     );
   }
 
-  /** @param {(IndexedFile | IndexedFunctions)[]} index @param {boolean} isWhole */
-  take(index, isWhole) {
-    if (this.isWhole || this.index === index) return;
-    this.index = index;
-    this.isWhole = isWhole;
-    this.show(isWhole);
-  }
-
+  /** A hit that the reader has moved to stays selected when more arrive. */
   show(withStatus = true) {
-    const { best, total } = bestMatches(this.index, this.input.value);
+    const { functions = this.files, symbols = [] } = this.loaded;
+    const { best, total } = bestMatches(functions, symbols, this.input.value);
+    const chosen = this.hasMoved && this.best[this.selected];
+    /** @param {Hit} hit */
+    const isChosen = (hit) => chosen && hit.name === chosen.name && hit.place === chosen.place;
+    if (chosen && !best.some(isChosen)) best.push(chosen);
     const count = total ? `${best.length} of ${grouped(total)} matches` : "No match";
     const status = this.input.value.trim() ? count : "A path, a function, both, or file.c:120";
+    this.best = best;
     this.hits.replaceChildren(...best.map(makeHit));
-    if (withStatus) this.status.textContent = this.isWhole ? status : "Loading…";
-    this.select(0);
+    if (withStatus) this.status.textContent = this.isReady ? status : "Loading…";
+    this.select(Math.max(best.findIndex(isChosen), 0));
     if (this.wantsFirstHit && this.dialog.open) follow("#hits [aria-selected=true]");
   }
 
@@ -81,6 +105,7 @@ class Search {
 
   /** @param {KeyboardEvent} event */
   press(event) {
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") this.hasMoved = true;
     if (event.key === "ArrowDown") this.select(this.selected + 1);
     else if (event.key === "ArrowUp") this.select(this.selected - 1);
     else if (event.key === "Enter" && this.hits.firstChild) follow("#hits [aria-selected=true]");

@@ -1,7 +1,7 @@
-// Sorts a table in place.
+// Sorts a table in place, and keeps the order on the way up.
 
 /** @param {Element} head */
-const nameOfHead = (head) => wordsOf(textOf(head)).join("-");
+const nameOfHead = (head) => wordsOf(textOf(head).toLowerCase()).join("-");
 
 /**
  * Rows without a value come last either way, and ties go by name.
@@ -46,4 +46,38 @@ function makeHeadsSort(heads, onSort) {
       onSort();
     });
   });
+}
+
+/**
+ * A table in pieces has a copy for each order. Follows the head that the address names until it is
+ * there, and returns whether it is on its way.
+ * @param {HTMLElement[]} heads
+ */
+function goToSortedCopy(heads) {
+  const head = heads.find((head) => nameOfHead(head) === view.get("sort"));
+  const link = /** @type {HTMLAnchorElement | null | undefined} */ (head && find("a[href]", head));
+  const order = view.get("order") === "descending" ? "descending" : "ascending";
+  if (head && link && head.getAttribute("aria-sort") !== order) {
+    setQuery(link, String(view));
+    location.replace(link.href);
+    return true;
+  }
+  if (head) setView({ sort: "", order: "" });
+  return false;
+}
+
+/** The way up leads to indexes in the order of the last one that was seen. */
+function carryOrderUp() {
+  for (const link of findAll(".crumbs a, .up")) setQuery(link, remember("order"));
+}
+
+/** @param {Element | null} head by which an index is sorted */
+function rememberOrder(head) {
+  const order = new URLSearchParams();
+  if (head && (view.has("sort") || /-sort-[^/]*$/.test(location.pathname))) {
+    order.set("sort", nameOfHead(head));
+    if (head.matches("[aria-sort=descending]")) order.set("order", "descending");
+  }
+  remember("order", String(order));
+  carryOrderUp();
 }

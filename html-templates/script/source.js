@@ -5,8 +5,7 @@ const lineOf = (row) => Number(row.id.slice(1));
 
 /** The first row below the sticky bars. */
 function rowInView() {
-  const bar = find(".bar");
-  const element = bar && document.elementFromPoint(20, bar.getBoundingClientRect().bottom + 10);
+  const element = document.elementFromPoint(20, topOfView());
   return element && element.closest("li[id]");
 }
 
@@ -18,23 +17,43 @@ function currentLine() {
   return row ? lineOf(row) - (row === target ? 0 : 0.5) : -1;
 }
 
-/** @param {Element} link */
-const isShown = (link) => getComputedStyle(link.closest("li") || link).display !== "none";
+/** @param {Element | null} row */
+const isShown = (row) => row && getComputedStyle(row).display !== "none";
 
 /**
- * Goes to the next or previous row that holds a `link`, and returns whether there is any. Each such
- * link leads to the next, so the last one says where to go after the end.
- * @param {string} link @param {1 | -1} step
+ * Goes to the next or previous of `rows`, and returns whether there is any. After the last comes
+ * `onward`, or else the first.
+ * @param {Element[]} rows @param {1 | -1} step @param {HTMLElement | null} [onward]
  */
-function moveToRow(link, step) {
-  const links = findAll(`main.code ${link}`).filter(isShown);
-  const lines = links.map((each) => lineOf(each.closest("li") || each));
+function moveAmong(rows, step, onward) {
+  const lines = rows.map(lineOf);
   const line = currentLine();
   if (step < 0) lines.reverse();
   const next = lines.find((other) => (other - line) * step > 0);
-  if (next === undefined && step > 0) links.slice(-1).forEach((last) => last.click());
+  if (next === undefined && step > 0 && onward) onward.click();
   else if (lines.length) location.replace(`#L${next === undefined ? lines[0] : next}`);
   return lines.length > 0;
+}
+
+/**
+ * A gap may begin among the lines that "Changes only" hides.
+ * @param {1 | -1} step
+ */
+function moveToGap(step) {
+  const stops = [];
+  let isTaken = false;
+  for (const row of findAll("main.code:not(.unsure) li:is(.m, .p)")) {
+    if (find("var a", row)) isTaken = false;
+    if (!isTaken && isShown(row)) isTaken = stops.push(row) > 0;
+  }
+  return moveAmong(stops, step);
+}
+
+/** @param {1 | -1} step */
+function moveToChange(step) {
+  const links = findAll("main.code mark a");
+  const rows = links.map((link) => link.closest("li") || link);
+  return moveAmong(rows, step, links.pop());
 }
 
 function trackFunction() {
@@ -56,10 +75,12 @@ function keepChangesOnly() {
   const onward = findAll("main.code mark a:not([href^='#'])");
   const keep = () => {
     setView({ only: box.checked ? "changes" : "" });
-    for (const link of onward) /** @type {HTMLAnchorElement} */ (link).search = String(view);
+    for (const link of onward) setQuery(link, String(view));
   };
   box.checked = view.has("only");
   if (box.checked) keep();
+  // The browser has gone to the line before the others were hidden.
+  for (const row of box.checked ? findAll("li:target") : []) row.scrollIntoView();
   box.addEventListener("change", keep);
 }
 

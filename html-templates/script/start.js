@@ -12,6 +12,7 @@ function start() {
   }
   addEventListener("hashchange", revealTarget);
   addEventListener("load", revealTarget);
+  carryOrderUp();
   enhanceTable();
   keepChangesOnly();
   trackFunction();

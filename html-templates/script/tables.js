@@ -11,7 +11,9 @@ class TableView {
     this.foot = Array.from(table.tFoot ? table.tFoot.rows : []);
     this.isPiece = Boolean(find(".pages"));
     this.heads = !this.isPiece && table.matches("[data-sortable]") ? findAll("th", table) : [];
-    this.looksElsewhere = "path" in table.dataset && (this.isPiece || Boolean(find(".folder")));
+    this.isIndex = "path" in table.dataset;
+    this.hasFolders = Boolean(find(".folder"));
+    this.limit = Math.max(MAX_ROWS, this.rows.length);
     /** @type {IndexedFile[] | undefined} */
     this.files = undefined;
     this.note = make("p", { class: "note", role: "status" });
@@ -22,7 +24,7 @@ class TableView {
 
   /** @param {HTMLElement} tools */
   addControls(tools) {
-    const label = this.isPiece && !this.looksElsewhere ? "Filter this page" : "Filter";
+    const label = this.isPiece && !this.isIndex ? "Filter this page" : "Filter";
     const input = make("input", { type: "search", placeholder: label, "aria-label": label });
     const box = /** @type {HTMLInputElement} */ (find("#gaps-only") || make("input", {}));
     const onChange = () => {
@@ -42,41 +44,61 @@ class TableView {
     tools.insertBefore(input, find("label, .pages", tools));
   }
 
+  /**
+   * Whether files that have no row here may match, or may be what a path means.
+   * @param {string[]} words
+   */
+  needsFiles(words) {
+    return this.isIndex && (this.isPiece || /[/\\]/.test(words.join()) || this.hasFolders);
+  }
+
   /** @param {string[]} words */
   matchingRows(words) {
-    const test = rowTest(this.table, words);
-    const rows = this.rows.filter((row) => test(labelOf(row)));
     const directory = this.table.dataset.path || "";
-    if (!this.files) return rows;
+    const paths = (this.files || []).map(([path]) => path);
+    const test = rowTest(words, directory, paths);
+    const rows = this.rows.filter((row) => test(labelOf(row)));
+    if (!this.files || !(this.isPiece || this.hasFolders)) return rows;
     return rows.concat(rowsFromElsewhere(this.foot[0], directory, this.files, rows, test));
   }
 
+  /** An index in pieces gathers what is left of all of them, and so has no other pages. */
   update() {
     const words = wordsOf(view.get("filter") || "");
-    let rows = words.length ? this.matchingRows(words) : this.rows;
+    const isFiltered = words.length > 0 || (view.has("hide") && this.isPiece && this.isIndex);
+    let rows = isFiltered ? this.matchingRows(words) : this.rows;
     const isSorted = markSortedHead(this.heads);
     const head = /** @type {HTMLTableCellElement | null} */ (find("th[aria-sort]", this.table));
-    if (head && (isSorted || (words.length && this.files))) rows = sortedRows(rows, head);
-    if (words.length && view.has("hide")) rows = rows.filter((row) => !row.matches(".ok"));
-    const limit = Math.max(MAX_ROWS, this.rows.length);
-    if (rows !== this.shown) this.table.tBodies[0].replaceChildren(...rows.slice(0, limit));
+    if (isFiltered && view.has("hide")) rows = rows.filter((row) => !row.matches(".ok"));
+    if (head && (isSorted || (isFiltered && this.files))) rows = sortedRows(rows, head);
+    if (rows !== this.shown) this.table.tBodies[0].replaceChildren(...rows.slice(0, this.limit));
     this.shown = rows;
-    this.showFoot(words.length > 0, rows.length > limit);
+    for (const pages of findAll(".pages")) pages.hidden = isFiltered && Boolean(this.files);
+    this.showFoot(isFiltered, words.length ? "matching" : "not fully covered");
+    if (isFiltered && this.needsFiles(words) && !this.files) this.lookElsewhere();
     carryView();
+    if (this.isIndex) rememberOrder(head);
   }
 
-  /** @param {boolean} isFiltered @param {boolean} isCut */
-  showFoot(isFiltered, isCut) {
-    const isWaiting = isFiltered && this.looksElsewhere && !this.files;
-    const isPart = this.isPiece && !this.files;
+  /** @param {boolean} isFiltered @param {string} label */
+  showFoot(isFiltered, label) {
     const foot = this.table.tFoot;
+    const isPart = this.isPiece && !this.files;
     if (foot) foot.replaceChildren(...this.foot);
-    if (foot && isFiltered) foot.replaceChildren(sumOfRows(this.foot[0], this.shown));
-    if (isWaiting) this.lookElsewhere();
-    else if (isCut) this.note.replaceChildren(`Only the first ${grouped(MAX_ROWS)} are listed.`);
+    if (foot && isFiltered) foot.replaceChildren(sumOfRows(this.foot[0], this.shown, label));
+    if (this.shown.length > this.limit) this.offerMore();
     else if (isFiltered && isPart) this.offerSearch("Other pages may have more.");
     else if (isFiltered && !this.shown.length) this.offerSearch("");
     else this.note.replaceChildren();
+  }
+
+  offerMore() {
+    const more = () => {
+      this.limit += MAX_ROWS;
+      this.update();
+    };
+    const text = `The first ${grouped(this.limit)} are listed. `;
+    this.note.replaceChildren(text, makeButton({}, more, "Show more"));
   }
 
   lookElsewhere() {
@@ -103,5 +125,6 @@ class TableView {
 function enhanceTable() {
   const table = /** @type {HTMLTableElement | null} */ (find("main .list:not(details .list)"));
   const tools = find(".tools");
-  if (table && tools) new TableView(table, tools).update();
+  if (!table || !tools || (find(".pages") && goToSortedCopy(findAll("th", table)))) return;
+  new TableView(table, tools).update();
 }

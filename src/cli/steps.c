@@ -93,7 +93,8 @@ bool run_transform(struct run *run)
         fingerprint_sources(&run->rt, run->sources, &run->doubts, run->coverage);
     coverage_doubt_regions(run->coverage, &run->doubts, run->rt.diag);
     return !blame_is_wanted(&job->blame) ||
-           blame_files(&run->rt, &job->blame, run->sources, run->timestamp, run->coverage);
+           blame_files(&run->rt, &job->blame, run->sources, run->timestamp, run->coverage,
+                       &run->doubts);
 }
 
 static bool read_history(struct run *run)
@@ -106,11 +107,13 @@ static bool read_history(struct run *run)
         git_answer(&run->rt, run->job->summary.keeps_history ? SEVERITY_WARNING : SEVERITY_ERROR,
                    sources_root(run->sources), GIT("rev-parse", "--verify", "--quiet", "HEAD"));
 
-    run->history =
-        history_read(&run->rt, output->path, run->job->summary.keeps_history,
-                     &(struct build){ run->timestamp, commit ? commit : "", run->job->build_label,
-                                      .totals = run->coverage->totals });
+    run->history = history_read(
+        &run->rt, output->path, run->job->summary.keeps_history, sources_root(run->sources),
+        &(struct build){ run->timestamp, commit ? commit : "", run->job->build_label,
+                         .totals = run->coverage->totals });
     free(commit);
+    if (run->history)
+        history_add_todays_directories(run->history, run->coverage);
     return run->history && !diag_stopped(run->rt.diag);
 }
 

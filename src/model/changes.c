@@ -231,6 +231,7 @@ void changes_free(struct changes *changes)
     for (size_t i = 0; i < changes->unmeasured.count; i++)
         line_set_free(&changes->unmeasured.items[i].lines);
     free(changes->unmeasured.items);
+    doubts_free(&changes->guesses);
     arena_free(&changes->paths);
     free(changes);
 }

@@ -1,5 +1,7 @@
 #include "covfold/model/grouping.h"
 
+#include "covfold/model/authorship.h"
+
 struct visitor {
     const struct file_changes *changes;
     bool has_baseline;
@@ -85,7 +87,8 @@ struct sharing {
     const struct file *file;
     struct group *(*group_of)(void *context, uint32_t line);
     void *context;
-    const struct group *last_group; /* of the line before */
+    const struct group *last_group; /* these three are of the line before */
+    const struct commit *last_commit;
     bool last_was_hit;
 };
 
@@ -111,10 +114,14 @@ static void share_record(void *context, struct counted_record record)
 
     if (record.metric != METRIC_LINES)
         return;
-    if (group != sharing->last_group || record.is_hit != sharing->last_was_hit)
+    const struct commit *commit = commit_of_line(sharing->file, record.line);
+
+    if (group != sharing->last_group || commit != sharing->last_commit ||
+        record.is_hit != sharing->last_was_hit)
         VEC_PUSH(share->lines[record.is_hit], (struct line_range){ .first = record.line });
     share->lines[record.is_hit].items[share->lines[record.is_hit].count - 1].last = record.line;
     sharing->last_group = group;
+    sharing->last_commit = commit;
     sharing->last_was_hit = record.is_hit;
 }
 

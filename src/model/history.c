@@ -12,17 +12,10 @@ void build_add_name(struct buffer *out, const struct build *build)
         buffer_format(out, "%.*s", DATE_SIZE, time_text(build->time).text);
 }
 
-int directory_lines_compare(const void *a, const void *b)
+struct ratio build_lines_in(const struct build *build, struct span directory, bool with_nested)
 {
-    return strcmp(((const struct directory_lines *)a)->name,
-                  ((const struct directory_lines *)b)->name);
-}
-
-struct ratio history_lines_in(const struct history *history, struct span directory,
-                              bool with_nested)
-{
-    const struct directory_lines *items = history->directories.items;
-    size_t low = 0, high = history->directories.count;
+    const struct directory_lines *items = build->directories.items;
+    size_t low = 0, high = build->directories.count;
     struct ratio sum = { 0 };
 
     while (low < high) {
@@ -33,7 +26,7 @@ struct ratio history_lines_in(const struct history *history, struct span directo
         else
             high = middle;
     }
-    for (; low < history->directories.count; low++) {
+    for (; low < build->directories.count; low++) {
         struct span name = span_of(items[low].name);
 
         if (!(with_nested ? span_starts_with : span_equal)(name, directory))
@@ -43,12 +36,145 @@ struct ratio history_lines_in(const struct history *history, struct span directo
     return sum;
 }
 
+static bool is_as_large(struct history_step a, struct history_step b)
+{
+    return a.points > 0 ? a.points >= b.points : a.points <= b.points;
+}
+
+/* Of equal steps, the latest are kept. */
+static void keep_largest(step_list *steps, struct history_step step)
+{
+    VEC_PUSH(*steps, step);
+    for (size_t i = steps->count - 1; i > 0 && is_as_large(step, steps->items[i - 1]); i--) {
+        steps->items[i] = steps->items[i - 1];
+        steps->items[i - 1] = step;
+    }
+    steps->count = MIN(steps->count, MOST_HISTORY_STEPS);
+}
+
+static void add_build(struct history *history, const struct build *build)
+{
+    size_t count = history->builds.count;
+    const struct build *before = count > 0 ? history->builds.items[count - 1] : build;
+    struct ratio old = before->totals.of[METRIC_LINES], now = build->totals.of[METRIC_LINES];
+    struct history_step step = { before, build, ratio_rate(now) - ratio_rate(old) };
+
+    if (build == &history->today && count > 0)
+        history->previous = before;
+    if (old.found > 0 && now.found > 0 && step.points != 0)
+        keep_largest(step.points < 0 ? &history->falls : &history->rises, step);
+    VEC_PUSH(history->builds, build);
+}
+
+void history_arrange(struct history *history)
+{
+    const struct history_line *lines = history->lines.items;
+    const char *label = history->today.label;
+
+    while (history->place < history->lines.count &&
+           !(*label && lines[history->place].is_known &&
+             strcmp(lines[history->place].build.label, label) == 0))
+        history->place++;
+    for (size_t i = 0; i <= history->lines.count; i++)
+        if (i == history->place)
+            add_build(history, &history->today);
+        else if (i < history->lines.count && lines[i].is_known)
+            add_build(history, &lines[i].build);
+}
+
+static bool is_in_step(const step_list *steps, const struct build *build)
+{
+    for (size_t i = 0; i < steps->count; i++)
+        if (steps->items[i].before == build || steps->items[i].after == build)
+            return true;
+    return false;
+}
+
+bool history_compares(const struct history *history, const struct build *build)
+{
+    return build == history->previous || is_in_step(&history->falls, build) ||
+           is_in_step(&history->rises, build);
+}
+
+/* Replaces `out` by a directory's absolute name. */
+static void resolve(struct buffer *out, const struct history *history, struct span directory)
+{
+    path_resolve(out, span_of(history->top), directory);
+    if (!span_ends_with(buffer_span(out), SPAN("/")))
+        buffer_add_char(out, '/');
+}
+
+void history_add_directory(struct history *history, struct build *build, struct span name,
+                           struct ratio lines)
+{
+    struct buffer whole = { 0 };
+
+    resolve(&whole, history, name);
+    VEC_PUSH(build->directories,
+             (struct directory_lines){ arena_copy(&history->arena, buffer_span(&whole)), lines });
+    buffer_free(&whole);
+}
+
+static int compare_directories(const void *a, const void *b)
+{
+    return strcmp(((const struct directory_lines *)a)->name,
+                  ((const struct directory_lines *)b)->name);
+}
+
+void build_sort_directories(struct build *build)
+{
+    struct directory_lines *items = build->directories.items;
+    size_t kept = 0;
+
+    VEC_SORT(build->directories, compare_directories);
+    for (size_t i = 0; i < build->directories.count; i++)
+        if (kept > 0 && strcmp(items[kept - 1].name, items[i].name) == 0)
+            ratio_add(&items[kept - 1].lines, items[i].lines);
+        else
+            items[kept++] = items[i];
+    build->directories.count = kept;
+}
+
+void history_add_todays_directories(struct history *history, const struct coverage *coverage)
+{
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        const struct file *file = coverage->files.items[i];
+
+        history_add_directory(history, &history->today,
+                              path_directory(span_of(file->identity->from_top)),
+                              file->totals.of[METRIC_LINES]);
+    }
+    build_sort_directories(&history->today);
+}
+
+void history_add_directory_name(struct buffer *out, const struct history *history,
+                                const char *directory)
+{
+    struct buffer top = { 0 };
+    size_t shared = 0;
+
+    resolve(&top, history, SPAN(""));
+    for (size_t i = 0; i < top.size && top.data[i] == directory[i]; i++)
+        shared = directory[i] == '/' ? i + 1 : shared;
+    bool is_apart = shared <= 1 && shared < top.size;
+
+    for (size_t i = shared; !is_apart && i < top.size; i++)
+        buffer_add_string(out, top.data[i] == '/' ? "../" : "");
+    buffer_add_string(out, directory + (is_apart ? 0 : shared));
+    buffer_free(&top);
+}
+
 void history_free(struct history *history)
 {
     if (!history)
         return;
+    for (size_t i = 0; i < history->lines.count; i++)
+        free(history->lines.items[i].build.directories.items);
     free(history->lines.items);
-    free(history->directories.items);
+    free(history->today.directories.items);
+    free(history->builds.items);
+    free(history->falls.items);
+    free(history->rises.items);
     buffer_free(&history->text);
     arena_free(&history->arena);
     free(history);

@@ -2,13 +2,30 @@
 #include "covfold/base/parallel.h"
 
 const struct commit *file_keep_commit(struct file *file, struct span id, struct span author,
-                                      struct span full_name, int64_t time)
+                                      struct span full_name, int64_t time, int64_t zone)
 {
     struct commit *commit = arena_alloc(&file->arena, sizeof *commit);
 
     *commit = (struct commit){ arena_copy(&file->arena, id), file_intern(file, author)->text,
-                               file_intern(file, full_name)->text, time };
+                               file_intern(file, full_name)->text, time, zone };
     return commit;
+}
+
+/* POSIX has no "%z". */
+bool parse_zone(struct span text, int64_t *offset)
+{
+    bool is_west = span_take_char(&text, '-');
+    uint32_t hours, minutes = 0;
+
+    if (!is_west && !span_take_char(&text, '+'))
+        return span_equal(text, SPAN("Z"));
+    struct span start = { text.data, MIN(text.size, 2) }, rest = span_after(text, start.size);
+
+    span_take_char(&rest, ':');
+    if (!span_take_u32(&start, &hours) || (rest.size > 0 && !span_take_u32(&rest, &minutes)))
+        return false;
+    *offset = ((int64_t)hours * 60 + minutes) * (is_west ? -60 : 60);
+    return start.size == 0 && rest.size == 0 && minutes < 60;
 }
 
 static void blame_file(void *context, size_t index, unsigned worker)
@@ -51,7 +68,8 @@ static bool read_builtin_options(struct blaming *blaming)
 }
 
 bool blame_files(const struct runtime *rt, const struct blame_options *options,
-                 const struct sources *sources, int64_t now, struct coverage *coverage)
+                 const struct sources *sources, int64_t now, struct coverage *coverage,
+                 struct doubts *doubts)
 {
     struct blaming blaming = { rt,       options, sources,
                                coverage, now,     .lock = PTHREAD_MUTEX_INITIALIZER };
@@ -64,6 +82,12 @@ bool blame_files(const struct runtime *rt, const struct blame_options *options,
                        ? "is committed to a git repository here; run in the checkout, or give "
                          "--substitute if the sources have moved"
                        : "was found, or --annotate-script gave NONE for all");
+    if (blaming.cut_off)
+        doubt_file(
+            doubts, rt->diag, FAULT_ANNOTATE, DOUBTED_AUTHORS, NULL,
+            xformat("the clone is shallow, so older lines get the author and date of commit "
+                    "%.10s; run `git fetch --unshallow`, or check out with the whole history",
+                    blaming.cut_off));
     for (size_t i = 0; i < blaming.abbreviations.count; i++)
         regex_free(blaming.abbreviations.items[i]);
     free(blaming.abbreviations.items);

@@ -12,6 +12,7 @@
 struct blamed_lines {
     struct span id, name, mail;
     uint64_t time;
+    int64_t zone;
     uint32_t line, count;
     bool is_boundary;
 };
@@ -37,6 +38,8 @@ static bool take_blamed_lines(struct span *rest, struct blamed_lines *blamed)
             span_take_field(&line, '>', &blamed->mail);
         else if (span_take_prefix(&line, SPAN("author-time ")))
             span_take_u64(&line, &blamed->time);
+        else if (span_take_prefix(&line, SPAN("author-tz ")))
+            parse_zone(line, &blamed->zone);
         else
             blamed->is_boundary |= span_equal(line, SPAN("boundary"));
     }
@@ -63,7 +66,8 @@ static void add_author(struct buffer *out, const struct blaming *blaming,
 
 static const struct commit *uncommitted(const struct blaming *blaming, struct file *file)
 {
-    return file_keep_commit(file, SPAN(""), SPAN(NOT_COMMITTED), SPAN(NOT_COMMITTED), blaming->now);
+    return file_keep_commit(file, SPAN(""), SPAN(NOT_COMMITTED), SPAN(NOT_COMMITTED), blaming->now,
+                            0);
 }
 
 static const struct commit *commit_of(struct blaming *blaming, struct file *file,
@@ -77,7 +81,7 @@ static const struct commit *commit_of(struct blaming *blaming, struct file *file
     add_author(&author, blaming, blamed);
     const struct commit *commit =
         file_keep_commit(file, blamed->id, buffer_span(&author), span_of(full_name),
-                         (int64_t)MIN(blamed->time, INT64_MAX));
+                         (int64_t)MIN(blamed->time, INT64_MAX / 2), blamed->zone);
     blaming->has_commits = true;
     buffer_free(&author);
     free(full_name);
@@ -95,11 +99,11 @@ static void check_first_commit(struct blaming *blaming, const char *directory, c
     char *answer = git_answer(blaming->rt, SEVERITY_WARNING, directory,
                               GIT("rev-parse", "--is-shallow-repository"));
 
-    if (answer && strcmp(answer, "true") == 0)
-        diag_warn(blaming->rt->diag, FAULT_ANNOTATE, NOWHERE,
-                  "the clone is shallow, so older lines get the author and date of commit %.10s; "
-                  "run `git fetch --unshallow`, or check out with the whole history",
-                  id);
+    pthread_mutex_lock(&blaming->lock);
+    if (answer && strcmp(answer, "true") == 0 &&
+        (!blaming->cut_off || strcmp(id, blaming->cut_off) < 0))
+        blaming->cut_off = id;
+    pthread_mutex_unlock(&blaming->lock);
     free(answer);
 }
 

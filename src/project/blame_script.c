@@ -6,38 +6,20 @@
 
 #include "blaming.h"
 
-/* Reads "Z", "+01", "+0100" or "+01:00" as seconds east of UTC. POSIX has no "%z". */
-static bool parse_zone(struct span text, int64_t *offset)
-{
-    bool is_west = span_take_char(&text, '-');
-    uint32_t hours, minutes = 0;
-
-    if (!is_west && !span_take_char(&text, '+'))
-        return span_equal(text, SPAN("Z"));
-    struct span start = { text.data, MIN(text.size, 2) }, rest = span_after(text, start.size);
-
-    span_take_char(&rest, ':');
-    if (!span_take_u32(&start, &hours) || (rest.size > 0 && !span_take_u32(&rest, &minutes)))
-        return false;
-    *offset = ((int64_t)hours * 60 + minutes) * (is_west ? -60 : 60);
-    return start.size == 0 && rest.size == 0 && minutes < 60;
-}
-
 /* W3CDTF lets the seconds, their fraction or the whole time be left out. */
-static bool parse_time(struct span text, int64_t *time)
+static bool parse_time(struct span text, int64_t *time, int64_t *zone)
 {
     char *copy = xspandup(span_trim(text));
     struct tm parts = { 0 };
-    int64_t offset = 0;
     const char *rest = strptime(copy, "%Y-%m-%d", &parts), *after;
 
     if (rest && (*rest == 'T' || *rest == ' '))
         rest = strptime(rest + 1, "%R", &parts);
     if (rest && (after = strptime(rest, ":%S", &parts)))
         rest = after + strspn(after, ".0123456789");
-    bool is_time = rest && (!*rest || parse_zone(span_trim(span_of(rest)), &offset));
+    bool is_time = rest && (!*rest || parse_zone(span_trim(span_of(rest)), zone));
 
-    *time = timegm(&parts) - offset;
+    *time = timegm(&parts) - *zone;
     free(copy);
     return is_time;
 }
@@ -48,9 +30,9 @@ static bool read_line(struct blaming *blaming, struct file *file, struct span id
 {
     bool is_committed = !span_equal(id, SPAN("NONE"));
     struct span author = names;
-    int64_t time = blaming->now;
+    int64_t time = blaming->now, zone = 0;
 
-    if (id.size == 0 || !(span_equal(date, SPAN("NONE")) || parse_time(date, &time)))
+    if (id.size == 0 || !(span_equal(date, SPAN("NONE")) || parse_time(date, &time, &zone)))
         return false;
     span_take_field(&names, ';', &author);
     if (is_committed)
@@ -58,7 +40,7 @@ static bool read_line(struct blaming *blaming, struct file *file, struct span id
     *commit = span_equal(author, SPAN("NONE"))
                   ? NULL
                   : file_keep_commit(file, is_committed ? id : SPAN(""), author,
-                                     names.size > 0 ? names : author, time);
+                                     names.size > 0 ? names : author, time, zone);
     return true;
 }
 

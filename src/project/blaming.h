@@ -20,6 +20,7 @@ struct blaming {
 
     pthread_mutex_t lock;          /* guards the rest */
     struct name_set first_commits; /* that have been checked for being where a clone was cut off */
+    const char *cut_off;           /* the least of those that are, or NULL */
     struct arena arena;
 };
 
@@ -30,4 +31,7 @@ void blame_by_script(struct blaming *blaming, struct file *file,
 
 /* Copies the three texts. */
 const struct commit *file_keep_commit(struct file *file, struct span id, struct span author,
-                                      struct span full_name, int64_t time);
+                                      struct span full_name, int64_t time, int64_t zone);
+
+/* Reads "Z", "+01", "+0100" or "+01:00" as seconds east of UTC. */
+bool parse_zone(struct span text, int64_t *offset);

@@ -110,8 +110,8 @@ void source_edit_report(const struct file *file, struct source_edit edit, struct
         return;
     char *clause = source_edit_clause(edit);
 
-    doubt_file(edit.sign == EDIT_NO_CODE ? NULL : doubts, diag,
-               edit.sign == EDIT_SHORTER ? FAULT_RANGE : FAULT_SOURCE, figures, file->identity,
+    doubt_file(doubts, diag, edit.sign == EDIT_SHORTER ? FAULT_RANGE : FAULT_SOURCE, figures,
+               file->identity,
                xformat("%s %s; measure again, or give --source-root the text that was measured",
                        file->identity->from_top, clause));
     free(clause);

@@ -98,7 +98,8 @@ static struct ratio take_pair(struct json_scanner *json)
     return (struct ratio){ pair[0], pair[1] };
 }
 
-static void take_directories(struct json_scanner *json, struct history *history)
+static void take_directories(struct json_scanner *json, struct history *history,
+                             struct build *build)
 {
     struct buffer name = { 0 };
     struct span key;
@@ -112,13 +113,11 @@ static void take_directories(struct json_scanner *json, struct history *history)
             buffer_set(&name, key);
             for (json_open(json, '{'); json_next_member(json, &key); name.size = parent_size) {
                 buffer_add(&name, key);
-                const char *whole = arena_copy(&history->arena, buffer_span(&name));
-
-                VEC_PUSH(history->directories, (struct directory_lines){ whole, take_pair(json) });
+                history_add_directory(history, build, buffer_span(&name), take_pair(json));
             }
         }
     }
-    VEC_SORT(history->directories, directory_lines_compare);
+    build_sort_directories(build);
     buffer_free(&name);
 }
 
@@ -149,28 +148,21 @@ static struct history_line read_line(struct diag *diag, struct place place, stru
     return line;
 }
 
-static void find_place(struct diag *diag, const char *path, struct history *history)
+static void read_directories(struct diag *diag, const char *path, struct history *history)
 {
-    const struct history_line *lines = history->lines.items;
-    const char *label = history->today.label;
+    for (size_t i = 0; i < history->lines.count; i++) {
+        struct history_line *line = &history->lines.items[i];
+        struct json_scanner json = { .rest = line->text };
 
-    while (history->place < history->lines.count &&
-           !(*label && lines[history->place].is_known &&
-             strcmp(lines[history->place].build.label, label) == 0))
-        history->place++;
-    for (size_t i = history->place; i-- > 0 && !history->previous;) {
-        struct json_scanner json = { .rest = lines[i].text };
-
-        if (!lines[i].is_known)
+        if (!history_compares(history, &line->build))
             continue;
-        history->previous = &lines[i].build;
-        take_directories(&json, history);
-        report_damage(diag, (struct place){ path, lines[i].number }, &json);
+        take_directories(&json, history, &line->build);
+        report_damage(diag, (struct place){ path, line->number }, &json);
     }
 }
 
 struct history *history_read(const struct runtime *rt, const char *path, bool is_read_only,
-                             const struct build *today)
+                             const char *top, const struct build *today)
 {
     struct place place = { .file = path };
 
@@ -183,6 +175,7 @@ struct history *history_read(const struct runtime *rt, const char *path, bool is
     bool is_new = strcmp(path, "-") != 0 && access(path, F_OK) != 0 && errno == ENOENT;
     const char *failure = is_new ? NULL : read_text_file(path, DATA_LIMIT, &history->text);
 
+    history->top = top;
     history->today = *today;
     history->today.commit = arena_copy(&history->arena, span_of(today->commit));
     if (is_new && is_read_only)
@@ -200,8 +193,10 @@ struct history *history_read(const struct runtime *rt, const char *path, bool is
         VEC_PUSH(history->lines, read_line(rt->diag, place, text, &history->arena));
         history->lines.items[history->lines.count - 1].number = place.line;
     }
-    if (!diag_stopped(rt->diag))
-        find_place(rt->diag, path, history);
+    if (!diag_stopped(rt->diag)) {
+        history_arrange(history);
+        read_directories(rt->diag, path, history);
+    }
     if (!diag_stopped(rt->diag))
         return history;
     history_free(history);

@@ -107,10 +107,15 @@ static void add_partial_marks(struct buffer *out, const struct output_subject *s
 static void add_notices(struct buffer *out, const struct output_subject *subject)
 {
     const struct changes *changes = subject->changes;
-    struct strings notices = list_notices(subject);
+    struct strings notices = list_notices(subject->changes, subject->doubts);
     struct buffer files = { 0 };
 
-    list_failed_gates(subject->verdicts, &notices);
+    for (size_t i = 0; i < subject->verdicts->count; i++) {
+        const struct verdict *verdict = &subject->verdicts->items[i];
+
+        if (!verdict->passed)
+            VEC_PUSH(notices, xformat("Failed: %s, but %s.", verdict->demand, verdict->finding));
+    }
     for (size_t i = 0; i < notices.count; i++) {
         buffer_add_string(out, "::notice title=Coverage::");
         text_append(out, span_of(notices.items[i]), &in_message);

@@ -4,40 +4,38 @@
 #include "covfold/write/outputs.h"
 
 /* With its '/', and empty at the top. */
-static struct span directory_of(struct span path)
-{
-    const char *slash = span_find_last(path, SPAN("/"));
-
-    return span_between(path.data, slash ? slash + 1 : path.data);
-}
-
 static struct span parent_of(const struct directory_lines *directory)
 {
     struct span name = span_of(directory->name);
 
     name.size -= name.size > 0;
-    return directory_of(name);
+    const char *slash = span_find_last(name, SPAN("/"));
+
+    return span_between(name.data, slash ? slash + 1 : name.data);
 }
 
-static int compare_by_parent(const void *a, const void *b)
+static int compare_by_parent(const void *left, const void *right)
 {
+    const struct directory_lines *a = left, *b = right;
     int order = span_compare(parent_of(a), parent_of(b));
 
-    return order ? order : directory_lines_compare(a, b);
+    return order ? order : strcmp(a->name, b->name);
 }
 
 /* Grouped by parent, which halves a large project's history. */
-static void add_directories(struct buffer *out, const struct coverage *coverage)
+static void add_directories(struct buffer *out, const struct history *history)
 {
     directory_list all = { 0 };
     struct arena names = { 0 };
+    struct buffer name = { 0 };
 
-    for (size_t i = 0; i < coverage->files.count; i++) {
-        const struct file *file = coverage->files.items[i];
+    for (size_t i = 0; i < history->today.directories.count; i++) {
+        struct directory_lines directory = history->today.directories.items[i];
 
-        VEC_PUSH(all, (struct directory_lines){
-                          arena_copy(&names, directory_of(span_of(file->identity->from_top))),
-                          file->totals.of[METRIC_LINES] });
+        name.size = 0;
+        history_add_directory_name(&name, history, directory.name);
+        directory.name = arena_copy(&names, buffer_span(&name));
+        VEC_PUSH(all, directory);
     }
     VEC_SORT(all, compare_by_parent);
     json_put_start(out, "directories", '{');
@@ -46,21 +44,18 @@ static void add_directories(struct buffer *out, const struct coverage *coverage)
 
         json_put_key(out, parent);
         buffer_add_char(out, '{');
-        while (i < all.count && span_equal(parent, parent_of(&all.items[i]))) {
-            struct directory_lines sum = all.items[i++];
-
-            for (; i < all.count && strcmp(sum.name, all.items[i].name) == 0; i++)
-                ratio_add(&sum.lines, all.items[i].lines);
-            json_put_key(out, span_of(sum.name + parent.size));
+        for (; i < all.count && span_equal(parent, parent_of(&all.items[i])); i++) {
+            json_put_key(out, span_of(all.items[i].name + parent.size));
             buffer_add_char(out, '[');
-            json_put_number(out, NULL, sum.lines.hit);
-            json_put_number(out, NULL, sum.lines.found);
+            json_put_number(out, NULL, all.items[i].lines.hit);
+            json_put_number(out, NULL, all.items[i].lines.found);
             buffer_add_char(out, ']');
         }
         buffer_add_char(out, '}');
     }
     buffer_add_char(out, '}');
     free(all.items);
+    buffer_free(&name);
     arena_free(&names);
 }
 
@@ -90,7 +85,7 @@ static void add_today(struct buffer *out, const struct output_subject *subject)
         add_totals(out, NULL, &owners->groups.items[i]->totals);
     }
     buffer_add_char(out, '}');
-    add_directories(out, subject->coverage);
+    add_directories(out, subject->history);
     buffer_add_string(out, "}\n");
 }
 

@@ -68,7 +68,7 @@ static void add_sentence(struct buffer *out, const char *sentence)
 
 static void add_notices(struct buffer *out, const struct output_subject *subject)
 {
-    struct strings notices = list_notices(subject);
+    struct strings notices = list_notices(subject->changes, subject->doubts);
 
     for (size_t i = 0; i < notices.count; i++) {
         buffer_add_string(out, "> ");
@@ -78,25 +78,21 @@ static void add_notices(struct buffer *out, const struct output_subject *subject
     strings_free(&notices);
 }
 
-/* Those that failed come first. */
 static void add_gates(struct buffer *out, const struct verdicts *verdicts)
 {
-    size_t shown = 0;
-
     if (verdicts->count > 0)
         buffer_add_string(out, "\n### Gates\n\n| Result | Gate | Finding |\n|:--|:--|:--|\n");
-    for (size_t i = 0; i < 2 * verdicts->count; i++) {
-        const struct verdict *verdict = &verdicts->items[i % verdicts->count];
-        if (verdict->passed != (i >= verdicts->count) || ++shown > MAX_GATES)
-            continue;
+    for (size_t i = 0; i < MIN(verdicts->count, MAX_GATES); i++) {
+        const struct verdict *verdict = verdict_by_result(verdicts, i);
+
         buffer_add_string(out, verdict->passed ? "| passed | " : "| **failed** | ");
         add_sentence(out, verdict->demand);
         buffer_add_string(out, " | ");
         add_sentence(out, verdict->finding);
         buffer_add_string(out, " |\n");
     }
-    if (shown > MAX_GATES)
-        buffer_format(out, "| | and %zu more | |\n", shown - MAX_GATES);
+    if (verdicts->count > MAX_GATES)
+        buffer_format(out, "| | and %zu more | |\n", verdicts->count - MAX_GATES);
 }
 
 static void add_totals(struct buffer *out, const struct coverage *coverage,

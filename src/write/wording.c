@@ -3,12 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_LISTED_DOUBTS = 5 };
-
-struct strings list_notices(const struct output_subject *subject)
+struct strings list_notices(const struct changes *changes, const struct doubts *doubts)
 {
-    const struct changes *changes = subject->changes;
-    const struct doubts *doubts = subject->doubts;
     struct strings notices = { 0 };
 
     if (changes && changes->diff_files > 0 && changes->diff_files_found == 0)
@@ -20,12 +16,14 @@ struct strings list_notices(const struct output_subject *subject)
     return notices;
 }
 
-void list_failed_gates(const struct verdicts *verdicts, struct strings *sentences)
+const struct verdict *verdict_by_result(const struct verdicts *verdicts, size_t index)
 {
-    for (size_t i = 0; i < verdicts->count; i++)
-        if (!verdicts->items[i].passed)
-            VEC_PUSH(*sentences, xformat("Failed: %s, but %s.", verdicts->items[i].demand,
-                                         verdicts->items[i].finding));
+    for (size_t i = 0;; i++) {
+        const struct verdict *verdict = &verdicts->items[i % verdicts->count];
+
+        if (verdict->passed == (i >= verdicts->count) && index-- == 0)
+            return verdict;
+    }
 }
 
 PRINTF_LIKE(1, 2) static struct phrase phrase_of(const char *format, ...)

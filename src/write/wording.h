@@ -25,11 +25,13 @@ static inline bool patch_lacks_new_misses(const struct changes *changes)
     return !changes->has_diff || changes->counts.of[METRIC_LINES][CHANGE_INCLUDED_MISSED] > 0;
 }
 
-/* The sentences that a reader needs before any figure: the first few doubts, and the like. The
- * caller frees them. */
-struct strings list_notices(const struct output_subject *subject);
-/* Appends one for each gate that failed. */
-void list_failed_gates(const struct verdicts *verdicts, struct strings *sentences);
+enum { MOST_LISTED_DOUBTS = 5 };
+
+/* The sentences that a reader needs before any figure: the first few doubts, and the like.
+ * `changes` may be NULL. The caller frees them. */
+struct strings list_notices(const struct changes *changes, const struct doubts *doubts);
+/* The verdict at `index`, with those that failed first. */
+const struct verdict *verdict_by_result(const struct verdicts *verdicts, size_t index);
 
 struct phrase {
     char text[48];

@@ -299,7 +299,7 @@ def test_assets_are_small_and_named_by_content():
     before = set(page_names())
     for pattern in ("covfold-????????.css", "covfold-????????.js"):
         (asset,) = Path("site").glob(pattern)
-        assert asset.stat().st_size <= 24000 and "data:" not in asset.read_text()
+        assert asset.stat().st_size <= 32000 and "data:" not in asset.read_text()
     report("project.info", "--tab-size", "4")
     (added,) = set(page_names()) - before
     assert "tab-size: 4" in Path("site", added).read_text()

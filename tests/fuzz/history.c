@@ -7,10 +7,10 @@ static void fuzz(struct span input, const struct runtime *rt)
 {
     struct memory_file file = memory_file_of(input);
     struct history *history =
-        history_read(rt, file.path, false, &(struct build){ 0, "", .label = "2" });
+        history_read(rt, file.path, false, "/top", &(struct build){ 0, "", .label = "2" });
 
     if (history) {
-        struct ratio lines = history_lines_in(history, SPAN(""), true);
+        struct ratio lines = build_lines_in(history->builds.items[0], SPAN("/"), true);
 
         assert(history->place <= history->lines.count && lines.hit <= lines.found);
     }

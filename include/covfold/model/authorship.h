@@ -10,6 +10,7 @@ struct commit {
     const char *id; /* empty if the line is not committed */
     const char *author, *full_name;
     int64_t time; /* seconds since 1970 */
+    int64_t zone; /* the author's, in seconds east of UTC */
 };
 
 /* NULL if that is not known. */

@@ -3,6 +3,7 @@
 
 #include "covfold/base/text.h"
 #include "covfold/model/coverage.h"
+#include "covfold/model/doubts.h"
 
 /* lcov's differential categories, whose codes follow each. */
 enum change {
@@ -99,6 +100,7 @@ struct changes {
     size_t diff_files, diff_files_found; /* that the diff leaves, and of those the measured ones */
     VEC(struct unmeasured) unmeasured;   /* by the names from the top */
     bool is_patch_in_doubt;
+    struct doubts guesses; /* that changed sources were edited; the site alone shows them */
 };
 
 /* Why the patch has no rate, as a clause; NULL if it has one. */

@@ -4,6 +4,7 @@
 
 #include "covfold/base/diag.h"
 #include "covfold/model/identity.h"
+#include "covfold/model/totals.h"
 
 /* The figures that a doubt touches. */
 enum doubted {
@@ -14,7 +15,18 @@ enum doubted {
     DOUBTED_PAIRING = 16,  /* which of its files is which of today's */
     DOUBTED_BRANCHES = 32, /* today's, and no other counts */
     DOUBTED_REGIONS = 64,  /* likewise */
+    DOUBTED_AUTHORS = 128, /* who changed the lines, and when */
+
+    DOUBTED_RATES = DOUBTED_COUNTS | DOUBTED_BRANCHES | DOUBTED_REGIONS,
+    DOUBTED_CHANGES = DOUBTED_DIFF | DOUBTED_PATCH | DOUBTED_BASELINE | DOUBTED_PAIRING,
 };
+
+/* What is doubted of one metric, and of no other. */
+static inline unsigned doubted_of_metric(enum metric metric)
+{
+    return (metric == METRIC_BRANCHES ? DOUBTED_BRANCHES : 0) |
+           (metric == METRIC_REGIONS ? DOUBTED_REGIONS : 0);
+}
 
 struct doubt {
     enum fault fault;

@@ -21,7 +21,7 @@ void file_each_record(const struct coverage *coverage, const struct changes *cha
 struct share {
     const struct file *file;
     struct totals totals;
-    VEC(struct line_range) lines[2]; /* runs of missed lines, and of hit ones */
+    VEC(struct line_range) lines[2]; /* runs of missed lines and of hit ones, each of one commit */
 };
 
 struct group {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "covfold/model/authorship.h"
+#include "covfold/model/doubts.h"
 #include "covfold/project/callback.h"
 #include "covfold/project/sources.h"
 
@@ -19,4 +20,5 @@ static inline bool blame_is_wanted(const struct blame_options *options)
 /* Sets the `commits` of each file. What is not committed gets the time `now`. Returns whether the
  * run goes on. */
 MUST_CHECK bool blame_files(const struct runtime *rt, const struct blame_options *options,
-                            const struct sources *sources, int64_t now, struct coverage *coverage);
+                            const struct sources *sources, int64_t now, struct coverage *coverage,
+                            struct doubts *doubts);

@@ -24,7 +24,7 @@ struct source_edit source_edit_of(const struct file *file, struct span source, i
 /* Such as "has changed since it was measured: line 3 ...". The caller frees it. */
 char *source_edit_clause(struct source_edit edit);
 
-/* Warns of an edit. Where `doubts` is not NULL, proof becomes a doubt about `figures` too. */
+/* Warns of an edit. Unless `doubts` is NULL, it is added to them, as one about `figures`. */
 void source_edit_report(const struct file *file, struct source_edit edit, struct diag *diag,
                         struct doubts *doubts, unsigned figures);
 

@@ -159,7 +159,9 @@ static void review_source(struct review *review, const struct diff_path *path, u
         source_edit_of(file, buffer_span(&review->text), comparison->today->measured);
 
     /* A source that is where it was measured is checked for proof in every run. */
-    if (edit.sign > EDIT_CHECKSUM || !file->identity->exists)
+    if (edit.sign == EDIT_NO_CODE)
+        source_edit_report(file, edit, review->diag, &review->changes->guesses, DOUBTED_PATCH);
+    else if (edit.sign == EDIT_SHORTER || !file->identity->exists)
         source_edit_report(file, edit, review->diag, comparison->doubts,
                            DOUBTED_COUNTS | DOUBTED_PATCH);
 }

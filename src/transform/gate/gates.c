@@ -66,8 +66,7 @@ static const struct doubt *doubt_about(const struct gate *gate, const struct jud
 {
     const struct group *owner = owner_of(gate, judged);
     unsigned figures = (gate->scope == GATE_PATCH ? DOUBTED_PATCH : DOUBTED_COUNTS) |
-                       (gate->metric == METRIC_BRANCHES ? DOUBTED_BRANCHES : 0) |
-                       (gate->metric == METRIC_REGIONS ? DOUBTED_REGIONS : 0);
+                       doubted_of_metric(gate->metric);
 
     for (size_t i = 0; i < judged->doubts->count; i++) {
         const struct doubt *doubt = &judged->doubts->items[i];
@@ -261,6 +260,6 @@ struct verdicts gates_judge(const struct gate_options *gates, const struct judge
     }
     if (gates->fail_on_lost)
         add_verdict(&verdicts, judge_losses(gates, judged, diag),
-                    doubts_find(doubts, ~(unsigned)DOUBTED_REGIONS));
+                    doubts_find(doubts, todays | DOUBTED_CHANGES));
     return verdicts;
 }

@@ -8,6 +8,7 @@
 struct catalogued {
     const struct tree_node *file;
     const char *label;
+    const uint32_t *symbols; /* a sum of each instance's, or NULL if they are not mangled */
     uint64_t calls;
     uint32_t label_size, line, missed_lines, instances;
     uint32_t lines, complexity;

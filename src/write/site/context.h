@@ -26,7 +26,6 @@ struct site {
     const struct site_options *options;
     const struct output_subject *subject;
     const char *destination;
-    struct strings notices; /* the doubts, and the gates that failed */
     struct tree tree;
     int directory; /* a descriptor of where the files go */
     struct manifest *manifest;

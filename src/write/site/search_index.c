@@ -4,8 +4,8 @@
 #include <xxhash.h>
 
 #include "covfold/base/text.h"
-#include "markup/page.h"
 #include "names.h"
+#include "pages/indexes.h"
 
 enum { FLUSH_SIZE = 1 << 18 };
 
@@ -36,7 +36,7 @@ void search_index_address(struct buffer *out, const struct site *site)
         const struct tree_node *node = site->tree.files.items[i];
         const struct section *all = node->file->all;
 
-        hash = mix(hash, node->href);
+        hash = mix(hash, node->href) + node->doubted;
         for (size_t k = 0; k < METRICS; k++)
             hash = (hash * 31 + node->totals.of[k].hit) * 31 + node->totals.of[k].found;
         for (size_t k = 0; k < all->functions.count; k++)
@@ -61,29 +61,35 @@ static void add_number(struct buffer *out, uint64_t number)
     buffer_add_char(out, ',');
 }
 
-static void add_path_and_page(struct index_writer *w, const struct tree_node *node)
+static void begin_file(struct index_writer *w, const struct tree_node *node)
 {
-    bool no_source = w->site->options->no_source;
-
+    buffer_add_char(&w->text, '[');
     add_string(&w->text, node->path);
     buffer_add_char(&w->text, '"');
-    if (no_source && node->file->all->functions.count == 0) {
-        buffer_add(&w->text, node->parent->href);
-        buffer_add(&w->text, SPAN("index"));
-    } else {
-        buffer_add(&w->text, node->href);
-        buffer_add_string(&w->text, no_source ? FUNCTIONS_PAGE : SOURCE_PAGE);
-    }
-    buffer_add(&w->text, buffer_span(&w->site->constants[V_ext]));
+    add_file_address(&w->text, w->site, node);
     buffer_add(&w->text, SPAN("\","));
+}
+
+/* A bit for each of the site's metrics. */
+static unsigned doubted_columns(const struct site *site, const struct tree_node *node)
+{
+    unsigned columns = 0;
+
+    for (size_t i = 0; i < site->metric_count; i++)
+        if (node->doubted & (DOUBTED_COUNTS | doubted_of_metric(site->metrics[i])))
+            columns |= 1U << i;
+    return columns;
 }
 
 static void add_figures(struct index_writer *w, const struct tree_node *node)
 {
+    begin_file(w, node);
+    add_number(&w->text, doubted_columns(w->site, node));
     for (size_t i = 0; i < w->site->metric_count; i++) {
         add_number(&w->text, node->totals.of[w->site->metrics[i]].hit);
         add_number(&w->text, node->totals.of[w->site->metrics[i]].found);
     }
+    buffer_add(&w->text, SPAN("],\n"));
 }
 
 static void add_part(struct index_writer *w, struct span text)
@@ -103,6 +109,7 @@ static void add_functions(struct index_writer *w, const struct tree_node *node)
 {
     struct file_catalogue catalogue = w->catalogues[node->number];
 
+    begin_file(w, node);
     buffer_add_char(&w->text, '[');
     for (size_t i = 0; i < catalogue.count; i++) {
         struct span label = catalogued_label(&catalogue.items[i]);
@@ -115,11 +122,32 @@ static void add_functions(struct index_writer *w, const struct tree_node *node)
         add_part(w, span_after(label, name.size));
         add_number(&w->text, catalogue.items[i].line);
     }
-    buffer_add_char(&w->text, ']');
+    if (w->site->options->no_source) {
+        buffer_add(&w->text, SPAN("],["));
+        for (size_t i = 0; i < catalogue.count; i++)
+            add_number(&w->text, catalogue.items[i].piece);
+    }
+    buffer_add(&w->text, SPAN("]],\n"));
+}
+
+static void add_symbols(struct index_writer *w, const struct tree_node *node)
+{
+    struct file_catalogue catalogue = w->catalogues[node->number];
+
+    for (size_t i = 0; i < catalogue.count; i++) {
+        if (!catalogue.items[i].symbols)
+            continue;
+        buffer_add_char(&w->text, '[');
+        add_number(&w->text, node->number);
+        add_number(&w->text, i);
+        for (size_t k = 0; k < catalogue.items[i].instances; k++)
+            add_number(&w->text, catalogue.items[i].symbols[k]);
+        buffer_add(&w->text, SPAN("],\n"));
+    }
 }
 
 static void write_index(struct index_writer *w, const char *name, const char *variable,
-                        void (*add_rest)(struct index_writer *, const struct tree_node *),
+                        void (*add_file)(struct index_writer *, const struct tree_node *),
                         struct span ending)
 {
     const struct site *site = w->site;
@@ -129,10 +157,7 @@ static void write_index(struct index_writer *w, const char *name, const char *va
         return;
     buffer_format(&w->text, "var %s = [\n", variable);
     for (size_t i = 0; i < site->tree.files.count; i++) {
-        buffer_add_char(&w->text, '[');
-        add_path_and_page(w, site->tree.files.items[i]);
-        add_rest(w, site->tree.files.items[i]);
-        buffer_add(&w->text, SPAN("],\n"));
+        add_file(w, site->tree.files.items[i]);
         if (w->text.size > FLUSH_SIZE) {
             site_append(site, name, descriptor, buffer_span(&w->text));
             w->text.size = 0;
@@ -151,6 +176,7 @@ void search_index_write(const struct site *site, const struct file_catalogue *ca
 
     write_index(&w, ASSET_PREFIX "files.js", "covfoldFiles", add_figures, SPAN(""));
     write_index(&w, SEARCH_INDEX_NAME, "covfoldIndex", add_functions, site->index_unpacker);
+    write_index(&w, ASSET_PREFIX "symbols.js", "covfoldSymbols", add_symbols, SPAN(""));
     buffer_free(&w.text);
     name_set_free(&w.parts);
     arena_free(&w.arena);

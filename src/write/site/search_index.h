@@ -1,10 +1,14 @@
-/* search_index.h - what the site's script looks things up in. Both indexes are scripts, since a
+/* search_index.h - what the site's script looks things up in. The indexes are scripts, since a
  * page that was opened from a disk may load scripts but not data.
  *
- *   covfold-files.js    covfoldFiles = [["path", "its page", hit, found, hit, found, ...], ...]
- *   covfold-search.js   covfoldIndex = [["path", "its page", ["function", line, ...]], ...]
+ *   covfold-files.js     covfoldFiles = [["path", "its page", doubted, hit, found, hit, ...], ...]
+ *   covfold-search.js    covfoldIndex = [["path", "its page", ["function", line, ...]], ...]
+ *   covfold-symbols.js   covfoldSymbols = [[file, function, CRC-32 of a mangled name, ...], ...]
  *
- * The second is written packed, as html-templates/search-index.js describes. */
+ * `doubted` has a bit for each rate. The second is written packed, as
+ * html-templates/search-index.js describes. In a site without sources, each file there ends with a
+ * list that gives the piece of its table in which each function is. The third numbers files and
+ * functions as the second does. */
 #pragma once
 
 #include "catalogue.h"
@@ -14,6 +18,6 @@
 /* Takes a catalogue for each of the tree's files. */
 void search_index_write(const struct site *site, const struct file_catalogue *catalogues);
 
-/* Appends the search index's address. Its query changes with the content of either index although
+/* Appends the search index's address. Its query changes with the content of any index although
  * their names do not: a site that is written again and again does not collect old ones. */
 void search_index_address(struct buffer *out, const struct site *site);

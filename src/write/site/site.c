@@ -4,7 +4,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "../wording.h"
 #include "assets.h"
 #include "catalogue.h"
 #include "covfold/base/parallel.h"
@@ -222,8 +221,6 @@ static void write_pages(struct site *site, const struct tests *tests)
     site->shows_tests = site->options->show_tests && tests->with_coverage > 1;
     choose_metrics(site);
     set_constants(site);
-    site->notices = list_notices(site->subject);
-    list_failed_gates(site->subject->verdicts, &site->notices);
     write_files(site, site->shows_tests ? tests : NULL);
     indexes_write(site);
     if (site->shows_tests)
@@ -252,7 +249,6 @@ static void free_site(struct site *site)
     arena_free(&site->template_files.arena);
     buffer_free(&site->prolog);
     buffer_free(&site->epilog);
-    strings_free(&site->notices);
     manifest_free(site->manifest);
     tree_free(&site->tree);
 }

@@ -16,6 +16,7 @@ struct builder {
     const struct site_options *options;
     struct tree_node *open[MAX_SITE_DEPTH + 1]; /* the directories of the last file, from the top */
     size_t depth;
+    const char *root; /* of the sources */
     struct buffer scratch;
 };
 
@@ -93,6 +94,8 @@ static struct tree_node *new_node(struct tree *tree, const struct file *file, st
 
     *node = (struct tree_node){ .file = file, .path = path, .stem = SPAN(""), .href = SPAN("") };
     if (file) {
+        node->key = file->identity->key;
+        name_set_add(&tree->by_key, &node->key);
         VEC_PUSH(tree->files, node);
     } else {
         node->number = tree->directories.count;
@@ -128,6 +131,20 @@ static struct span open_directories(struct builder *b, struct span path)
     }
 }
 
+/* A directory is where its first file is, less the rest of the path that the site shows. */
+static void locate(struct builder *b, struct tree_node *directory, const struct tree_node *file)
+{
+    struct span below = span_after(file->path, directory->path.size);
+
+    path_resolve(&b->scratch, span_of(b->root), span_of(file->file->identity->from_top));
+    if (!span_ends_with(buffer_span(&b->scratch), below))
+        return;
+    b->scratch.size -= below.size;
+    directory->key = name_key(keep_scratch(b));
+    if (!name_set_find(&b->tree->by_key, &directory->key))
+        name_set_add(&b->tree->by_key, &directory->key);
+}
+
 static bool counts_instances(const struct file *file)
 {
     const struct function *functions = file->functions.items;
@@ -144,11 +161,15 @@ static void add_file(struct builder *b, struct tree_node *node, bool is_taken)
     struct tree_node *top = b->tree->top;
 
     place_node(b, node, open_directories(b, node->path), is_taken);
+    for (size_t depth = 0; depth <= b->depth; depth++)
+        if (!b->open[depth]->key.text)
+            locate(b, b->open[depth], node);
     struct tree_node *parent = b->options->layout == LAYOUT_FLAT ? top : b->open[b->depth];
 
     if (parent != top && !parent->parent)
         adopt(top, parent);
     adopt(parent, node);
+    node->directory = b->open[b->depth];
     node->counts_instances = counts_instances(node->file);
     for (struct tree_node *holder = node; holder; holder = holder->parent) {
         totals_add(&holder->totals, &node->file->totals);
@@ -165,6 +186,47 @@ static int compare_files(const void *left, const void *right)
     return order ? order : span_compare(name_span(&a->file->path), name_span(&b->file->path));
 }
 
+static void doubt_upwards(struct tree_node *node, const struct doubt *doubt)
+{
+    for (; node; node = node->parent) {
+        if (node->doubts.count == 0 || node->doubts.items[node->doubts.count - 1] != doubt)
+            VEC_PUSH(node->doubts, doubt);
+        node->doubted |= doubt->figures;
+    }
+}
+
+/* The file's own, or else that of the nearest directory whose totals lack it. May be NULL. */
+static struct tree_node *nearest_node(const struct tree *tree, const struct file_identity *file)
+{
+    struct tree_node *node = tree_find(tree, file);
+
+    for (struct span path = span_of(file->location); !node && path.size > 0; path.size--)
+        if (path.data[path.size - 1] == '/')
+            node = name_set_get(&tree->by_key, path);
+    return node;
+}
+
+static void add_doubts(struct tree *tree, const struct doubts *doubts)
+{
+    unsigned everywhere = 0;
+
+    for (size_t i = 0; i < doubts->count; i++) {
+        const struct doubt *doubt = &doubts->items[i];
+
+        doubt_upwards(tree->top, doubt);
+        for (size_t k = 0; k < doubt->files.count; k++)
+            doubt_upwards(nearest_node(tree, doubt->files.items[k]), doubt);
+        if (doubt->files.count == 0) {
+            VEC_PUSH(tree->general, doubt);
+            everywhere |= doubt->figures;
+        }
+    }
+    for (size_t i = 0; i < tree->files.count; i++)
+        tree->files.items[i]->doubted |= everywhere;
+    for (size_t i = 0; i < tree->directories.count; i++)
+        tree->directories.items[i]->doubted |= everywhere;
+}
+
 void tree_build(struct tree *tree, const struct site_options *options,
                 const struct output_subject *subject)
 {
@@ -175,7 +237,8 @@ void tree_build(struct tree *tree, const struct site_options *options,
         new_node(tree, subject->coverage->files.items[i], paths[i]);
     VEC_SORT(tree->files, compare_files);
 
-    struct builder b = { .tree = tree, .options = options, .open = { tree->top } };
+    struct builder b = { tree, options, .open = { tree->top },
+                         .root = sources_root(subject->sources) };
 
     for (size_t i = 0; i < tree->files.count; i++) {
         struct tree_node *node = tree->files.items[i];
@@ -184,12 +247,21 @@ void tree_build(struct tree *tree, const struct site_options *options,
         add_file(&b, node, i > 0 && span_equal(node->path, tree->files.items[i - 1]->path));
     }
     buffer_free(&b.scratch);
+    add_doubts(tree, subject->doubts);
+    if (subject->changes)
+        add_doubts(tree, &subject->changes->guesses);
 }
 
 void tree_free(struct tree *tree)
 {
-    for (size_t i = 0; i < tree->directories.count; i++)
+    for (size_t i = 0; i < tree->directories.count; i++) {
         free(tree->directories.items[i]->children.items);
+        free(tree->directories.items[i]->doubts.items);
+    }
+    for (size_t i = 0; i < tree->files.count; i++)
+        free(tree->files.items[i]->doubts.items);
+    free(tree->general.items);
+    name_set_free(&tree->by_key);
     free(tree->directories.items);
     free(tree->files.items);
     strings_free(&tree->prefixes);

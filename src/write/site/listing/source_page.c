@@ -1,8 +1,9 @@
 #include "source_page.h"
 
 #include "../markup/blocks.h"
-#include "../pages/group_pages.h"
+#include "../markup/notices.h"
 #include "../pages/test_pages.h"
+#include "authors.h"
 #include "covfold/base/stream.h"
 #include "covfold/base/text.h"
 #include "covfold/project/source_edits.h"
@@ -165,6 +166,10 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
         listing.annotator.is_unsure = true;
         outline->gaps.count = 0;
         set_flag(page, V_unsure, true);
+        set_totals(page, V_rates, &page->node->totals, DOUBTED_COUNTS);
+        set_notices(page, 0); /* the banner says it */
+    } else if (listing.changes && file_has_changes(listing.changes)) {
+        set_notices(page, DOUBTED_RATES | DOUBTED_CHANGES);
     }
     quoter.is_converted = convert_source(page, &scratch->raw);
     listing.source = padded_span(&scratch->raw);

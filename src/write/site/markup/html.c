@@ -3,6 +3,9 @@
 #include "blocks.h"
 #include "covfold/base/text.h"
 
+/* A phone has room for a little more than the first. */
+enum { LONGEST_UNBROKEN = 36, SHORTEST_BROKEN = 12 };
+
 enum setting { IN_TEXT, IN_SOURCE };
 
 /* A bit for each byte that may not stand for itself. */
@@ -78,6 +81,50 @@ static ALWAYS_INLINE void add_escaped(struct buffer *out, struct span text, enum
 void html_add_text(struct buffer *out, struct span text)
 {
     add_escaped(out, text, IN_TEXT);
+}
+
+enum joint { NO_JOINT, IN_IDENTIFIER, AFTER_IDENTIFIER, JOINTS };
+
+/* ';' ends "&lt;". script/search.js has the like. */
+static enum joint joint_between(char before, char after)
+{
+    bool is_lower = before >= 'a' && before <= 'z';
+
+    if (after != ':' &&
+        (before == ':' || before == ';' || before == '(' || before == '.' || before == '/'))
+        return AFTER_IDENTIFIER;
+    return before == '_' || (is_lower && after >= 'A' && after <= 'Z') ? IN_IDENTIFIER : NO_JOINT;
+}
+
+/* The last of the best joints in the first line's worth of `word`, or else its first, or its end.
+ */
+static size_t break_in(struct span word)
+{
+    size_t last[JOINTS] = { 0 }, at = SHORTEST_BROKEN;
+
+    for (; at < word.size &&
+           (at <= LONGEST_UNBROKEN || !(last[IN_IDENTIFIER] || last[AFTER_IDENTIFIER]));
+         at++)
+        last[joint_between(word.data[at - 1], word.data[at])] = at;
+    if (last[AFTER_IDENTIFIER] > 0)
+        return last[AFTER_IDENTIFIER];
+    return last[IN_IDENTIFIER] > 0 ? last[IN_IDENTIFIER] : at;
+}
+
+void html_add_breaks(struct buffer *out, struct span html)
+{
+    while (html.size > LONGEST_UNBROKEN) {
+        const char *space = memchr(html.data, ' ', html.size);
+        size_t word = space ? (size_t)(space - html.data) + 1 : html.size;
+
+        for (size_t size; word > 0; word -= size, html = span_after(html, size)) {
+            size = word > LONGEST_UNBROKEN ? break_in((struct span){ html.data, word }) : word;
+            buffer_add(out, (struct span){ html.data, size });
+            if (size < word)
+                buffer_add(out, SPAN("<wbr>"));
+        }
+    }
+    buffer_add(out, html);
 }
 
 void html_add_source(struct buffer *out, struct span text)

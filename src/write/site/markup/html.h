@@ -7,6 +7,8 @@
 void html_add_text(struct buffer *out, struct span text);
 /* The same, with an ellipsis for what is past `limit` bytes. */
 void html_add_excerpt(struct buffer *out, struct span text, size_t limit);
+/* Appends what html_add_text() has made, with <wbr> between the parts of its long words. */
+void html_add_breaks(struct buffer *out, struct span html);
 /* Safe between tags only. Tabs and line ends stay. */
 void html_add_source(struct buffer *out, struct span text);
 /* The first byte from `at` on that it would not leave as it is, or the end of a padded_span(). */

@@ -1,5 +1,9 @@
 #include "page.h"
 
+#include "notices.h"
+
+enum { LARGEST_SHORT_TOTAL = 999 };
+
 static void add_steps_up(struct buffer *out, struct span directories)
 {
     for (size_t i = 0; i < directories.size; i++)
@@ -128,14 +132,25 @@ void set_ratio(struct page *page, enum metric metric, struct ratio ratio)
         buffer_add_string(percent, rate.text);
         buffer_add_string(level, level_of(&rate, options->limits[metric]));
     }
+    buffer_add(set_html(page, V_tone), buffer_span(level));
+    set_flag(page, V_in_doubt, false);
+    set_flag(page, V_is_long, ratio.found > LARGEST_SHORT_TOTAL);
+}
+
+void set_in_doubt(struct page *page)
+{
+    buffer_add(set_html(page, V_tone), SPAN("doubted"));
+    set_flag(page, V_in_doubt, true);
 }
 
 static void fill_total(struct page *page, const void *items, size_t index)
 {
-    const struct totals *totals = items;
+    const struct shown_totals *shown = items;
     enum metric metric = page->site->metrics[index];
 
-    set_ratio(page, metric, totals->of[metric]);
+    set_ratio(page, metric, shown->totals->of[metric]);
+    if (shown->doubted & (DOUBTED_COUNTS | doubted_of_metric(metric)))
+        set_in_doubt(page);
     set_flag(page, V_counts_instances, metric == METRIC_FUNCTIONS && page->node->counts_instances);
 }
 
@@ -150,9 +165,10 @@ void set_strings(struct page *page, enum value_id id, const struct strings *stri
         set_list(page, id, strings->items, strings->count, fill_string);
 }
 
-void set_totals(struct page *page, enum value_id id, const struct totals *totals)
+void set_totals(struct page *page, enum value_id id, const struct totals *totals, unsigned doubted)
 {
-    set_list(page, id, totals, page->site->metric_count, fill_total);
+    page->totals[id] = (struct shown_totals){ totals, doubted };
+    set_list(page, id, &page->totals[id], page->site->metric_count, fill_total);
 }
 
 static void fill_limit(struct page *page, const void *items, size_t index)
@@ -271,10 +287,13 @@ struct page *page_begin(const struct site *site, unsigned worker, const struct t
         set_text(page, V_heading, span_of(view));
     else
         set_node_name(page, V_heading, node);
-    if (node->file)
+    if (node->file) {
         set_text(page, V_path, name_span(&node->file->path));
+        set_link(page, V_up_href, listed_by(site, stop_above(node)), "index");
+    }
     set_list(page, V_crumbs, node, view ? 1 : count_ancestors(node), fill_crumb);
-    set_totals(page, V_rates, &node->totals);
+    set_totals(page, V_rates, &node->totals, node->doubted);
+    set_notices(page, DOUBTED_RATES);
     set_list(page, V_limits, site->options->limits, site->metric_count, fill_limit);
     return page;
 }
@@ -319,6 +338,7 @@ void page_free(struct page *page)
 {
     for (size_t id = 0; id < VALUE_COUNT; id++)
         buffer_free(&page->values[id].text);
+    strings_free(&page->notices);
     scopes_free(&page->scopes);
     buffer_free(&page->html);
     buffer_free(&page->packed);

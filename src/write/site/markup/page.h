@@ -11,12 +11,19 @@
 #define FUNCTIONS_PAGE ".func"
 #define CALLS_PAGE ".func-c"
 
+struct shown_totals {
+    const struct totals *totals;
+    unsigned doubted;
+};
+
 struct page {
     const struct site *site;
     const struct tree_node *node;     /* what it is about */
     struct span base;                 /* the address of its directory */
     struct value values[VALUE_COUNT]; /* changed only through set_html() and set_list() */
     struct scopes scopes;
+    struct shown_totals totals[VALUE_COUNT]; /* the items of set_totals() */
+    struct strings notices;
     /* While it is being saved: */
     struct buffer path;
     struct buffer html, packed; /* what has not yet gone to the file */
@@ -97,7 +104,10 @@ void set_path(struct page *page, struct span path);
 const char *metric_label(enum metric metric);
 /* Sets `kind`, `label` and `is_lines`. */
 void set_metric(struct page *page, enum metric metric);
-/* Sets those, and `percent`, `level`, `hit`, `shown_hit`, `found` and `missed`. */
+/* Sets those, and `percent`, `level`, `hit`, `shown_hit`, `found`, `missed` and `is_long`. Its
+ * `tone` is the level. */
 void set_ratio(struct page *page, enum metric metric, struct ratio ratio);
-/* Sets a list with an item, as set_ratio() makes it, for each metric that is shown. */
-void set_totals(struct page *page, enum value_id id, const struct totals *totals);
+/* After that: sets `in_doubt`, and takes the colour out of the tone. */
+void set_in_doubt(struct page *page);
+/* Sets a list with an item, as those two make it, for each metric that is shown. */
+void set_totals(struct page *page, enum value_id id, const struct totals *totals, unsigned doubted);

@@ -6,13 +6,22 @@
 #include "blocks.h"
 #include "covfold/base/staging.h"
 #include "covfold/base/stream.h"
+#include "html.h"
 
 enum { MAX_NESTING = 32, MAX_STEPS = 100000, MAX_TEXT = 64 << 20, DRAIN_SIZE = 1 << 18 };
 
 /* Text, and the tag that follows it. */
 struct step {
     size_t text_start, text_size; /* in the program's text */
-    enum step_kind { STEP_TEXT, STEP_VALUE, STEP_NUMBER, STEP_EACH, STEP_IF, STEP_UNLESS } kind;
+    enum step_kind {
+        STEP_TEXT,
+        STEP_VALUE,
+        STEP_NUMBER,
+        STEP_NAME,
+        STEP_EACH,
+        STEP_IF,
+        STEP_UNLESS
+    } kind;
     size_t value; /* unless it is only text */
     size_t body;  /* how many of the following steps a section holds */
 };
@@ -123,13 +132,12 @@ static bool take_tag(struct compiler *c, char *sigil, struct span *name)
     for (size_t i = 0; i < name->size; i++)
         c->place.line += name->data[i] == '\n';
     *sigil = '\0';
-    if (name->size > 0 && strchr(",#?^/>!", name->data[0])) {
+    if (name->size > 0 && strchr(",~#?^/>!", name->data[0])) {
         *sigil = name->data[0];
         *name = span_after(*name, 1);
     }
     *name = span_trim(*name);
-    c->at_line_start =
-        c->at_line_start && *sigil && *sigil != ',' && span_take_char(&c->rest, '\n');
+    c->at_line_start = c->at_line_start && !strchr(",~", *sigil) && span_take_char(&c->rest, '\n');
     c->place.line += c->at_line_start;
     return true;
 }
@@ -182,6 +190,8 @@ static bool compile_tag(struct compiler *c, char sigil, struct span name)
         return compile_inclusion(c, name);
     case ',':
         return add_value_step(c, STEP_NUMBER, name);
+    case '~':
+        return add_value_step(c, STEP_NAME, name);
     case '#':
         return compile_section(c, STEP_EACH, name);
     case '?':
@@ -299,6 +309,8 @@ static void run_steps(const struct step *step, const struct step *end, const cha
             add_padded(out, (struct span){ text + step->text_start, step->text_size });
         if (step->kind == STEP_NUMBER && value->text.size > 3) {
             add_grouped(out, buffer_span(&value->text));
+        } else if (step->kind == STEP_NAME) {
+            html_add_breaks(out, buffer_span(&value->text));
         } else if (step->kind == STEP_EACH || (step->kind == STEP_VALUE && value->list.count > 0)) {
             run_list(step, text, r);
             step += step->body;

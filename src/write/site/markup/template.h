@@ -2,6 +2,7 @@
  *
  *   {{name}}               a value, which was made safe for HTML when it was set
  *   {{,name}}              the same, with commas in it if it is a whole number
+ *   {{~name}}              the same, with places at which a long name may break
  *   {{#name}}..{{/name}}   once for each item of a list, whose values hold only there
  *   {{?name}}..{{/name}}   if the value or list is not empty
  *   {{^name}}..{{/name}}   if it is

@@ -9,6 +9,7 @@
     X(crumbs) X(rates) X(legend) X(limits) X(has_functions) X(has_tests) X(has_changes) \
     X(has_descriptions) X(sortable) X(in_files) X(in_functions) X(in_tests) X(in_changes) \
     X(has_owners) X(has_authors) X(in_owners) X(in_authors) X(defer_script) /* empty */ \
+    X(up_href) X(notices) X(more_notices) \
     /* Tables. */ \
     X(rows) X(columns) X(pages) X(totals) X(most_missed) X(file_count) X(name_order) \
     X(name_order_href) X(missed_order) X(missed_order_href) X(calls_order_href) X(hottest) \
@@ -22,18 +23,21 @@
     /* Changes and About. */ \
     X(patch) X(comparisons) X(categories) X(baseline_title) X(baseline_date) X(simple_colors) \
     X(first_change) X(change_count) X(change_labels) X(change_lists) X(places) X(start_href) \
-    X(unmeasured) X(inputs) X(settings) X(prefixes) X(warnings) \
+    X(unmeasured) X(inputs) X(settings) X(prefixes) X(warnings) X(gates) X(doubts) \
+    X(unmeasured_count) \
     /* Trends, groups and risk. */ \
     X(trend) X(builds) X(build_count) X(first_build) X(last_build) X(previous_build) X(points) \
     X(top_rate) X(bottom_rate) X(ages) X(hit_ranges) X(risk) X(complexity) X(has_branches) \
-    X(context) X(notices) X(unknown_count) X(uncounted_count) X(counts_instances) \
+    X(context) X(unknown_count) X(uncounted_count) X(counts_instances) X(falls) X(rises) X(gone) \
+    X(directories) \
     /* Items of lists. */ \
     X(name) X(href) X(directory) X(number) X(current) X(complete) X(is_directory) X(cells) \
     X(kind) X(label) X(is_lines) X(percent) X(level) X(hit) X(shown_hit) X(found) X(missed) \
     X(before) X(difference) X(medium) X(high) X(line) X(count) X(calls) X(uncalled) X(mangled) \
     X(instances) X(instance_count) X(instances_called) X(instances_href) X(share) X(bar) \
     X(file) X(unique) X(description) X(members) X(ranges) X(more) X(text) X(direction) \
-    X(after_skip) X(unique_href) X(missed_branches) X(missed_conditions) X(uncalled_instances)
+    X(after_skip) X(unique_href) X(missed_branches) X(missed_conditions) X(uncalled_instances) \
+    X(tone) X(in_doubt) X(is_long) X(passed) X(demand) X(finding) X(day)
 /* clang-format on */
 
 #define VALUE_NUMBER(name) V_##name,

@@ -30,6 +30,14 @@ static void fill_warning(struct page *page, const void *items, size_t index)
     set_number(page, V_count, warning->count);
 }
 
+static void fill_doubt(struct page *page, const void *items, size_t index)
+{
+    const struct doubt *doubt = ((const struct doubt *const *)items)[index];
+
+    set_text(page, V_kind, span_of(fault_name(doubt->fault)));
+    set_text(page, V_text, span_of(doubt->text));
+}
+
 void about_page_write(const struct site *site)
 {
     struct page *page = page_begin(site, 0, site->tree.top, "About");
@@ -41,6 +49,7 @@ void about_page_write(const struct site *site)
     strings_sort(&inputs);
     diag_each(site->rt->diag, keep_warning, &warnings);
     set_list(page, V_warnings, warnings.all.items, warnings.all.count, fill_warning);
+    set_list(page, V_doubts, page->node->doubts.items, page->node->doubts.count, fill_doubt);
     set_strings(page, V_inputs, &inputs);
     set_strings(page, V_settings, site->subject->settings);
     set_strings(page, V_context, site->subject->context);

@@ -1,7 +1,11 @@
 #include "changes_page.h"
 
 #include "../listing/change_marks.h"
+#include "../markup/notices.h"
 #include "../markup/pieces.h"
+#include "indexes.h"
+
+enum { COMPARED = DOUBTED_RATES | DOUBTED_CHANGES };
 
 struct changed_file {
     const struct file_changes *changes;
@@ -239,21 +243,19 @@ static void fill_file(struct page *page, const void *items, size_t index)
     set_list(page, V_change_lists, file, count_lists(file), fill_list);
     set_path(page, file->node ? file->node->path : span_of(file->changes->path));
     if (file->node)
-        set_source_link(page, V_href, file->node);
+        set_file_link(page, V_href, file->node, 0);
     else
         set_html(page, V_href);
+    set_flag(page, V_in_doubt, (file->node ? file->node : page->node)->doubted & COMPARED);
     set_list(page, V_cells, file, file->report->column_count, fill_file_cell);
 }
 
 static void fill_unmeasured(struct page *page, const void *items, size_t index)
 {
     const struct unmeasured *file = (const struct unmeasured *)items + index;
-    const struct tree *tree = &page->site->tree;
-    const struct tree_node *node = NULL;
+    const struct tree_node *node = tree_find(&page->site->tree, file->identity);
     struct buffer *places = set_html(page, V_places);
 
-    for (size_t i = 0; !file->is_whole && !node && i < tree->files.count; i++)
-        node = tree->files.items[i]->file->identity == file->identity ? tree->files.items[i] : NULL;
     for (size_t i = 0; i < file->lines.ranges.count; i++) {
         if (node) {
             add_range_link(page, places, node, file->lines.ranges.items[i]);
@@ -272,6 +274,11 @@ static void fill_patch(struct page *page, const void *items, size_t index)
 
     set_ratio(page, METRIC_LINES, changes->counts.patch);
     set_text(page, V_text, span_of(no_rate ? no_rate : ""));
+    if (page->node->doubted & DOUBTED_PATCH)
+        set_in_doubt(page);
+    else if (changes->unmeasured.count > 0 &&
+             span_equal(buffer_span(&page->values[V_level].text), SPAN("Hi")))
+        set_html(page, V_tone); /* the rate is not of all that has changed */
 }
 
 /* The difference is that of the rates as they are shown, so that the three figures agree. */
@@ -284,6 +291,9 @@ static void fill_comparison(struct page *page, const void *items, size_t index)
     struct buffer *difference = set_html(page, V_difference);
 
     set_ratio(page, metric, now);
+    if (page->node->doubted &
+        (DOUBTED_COUNTS | doubted_of_metric(metric) | DOUBTED_BASELINE | DOUBTED_PAIRING))
+        set_in_doubt(page);
     if (before.found > 0 && now.found > 0) {
         struct percent old_rate = ratio_percent(before, precision);
         struct percent new_rate = ratio_percent(now, precision);
@@ -305,7 +315,9 @@ void changes_page_write(const struct site *site)
     choose_categories(&report, options->show_zero_columns);
     set_flag(page, V_in_changes, true);
     set_first_change_link(page);
-    set_strings(page, V_notices, &site->notices);
+    set_notices(page, COMPARED);
+    set_flag(page, V_in_doubt, page->node->doubted & DOUBTED_CHANGES);
+    set_gates(page);
     if (options->baseline_title)
         set_text(page, V_baseline_title, span_of(options->baseline_title));
     if (options->baseline_date)
@@ -315,6 +327,7 @@ void changes_page_write(const struct site *site)
              changes->has_baseline ? site->metric_count : 0, fill_comparison);
     set_list(page, V_unmeasured, changes->unmeasured.items, changes->unmeasured.count,
              fill_unmeasured);
+    set_number(page, V_unmeasured_count, changes->unmeasured.count);
     set_flag(page, V_detailed, !report.by_gist);
     set_list(page, V_categories, &report, report.category_count, fill_category);
     set_list(page, V_columns, &report, report.column_count, fill_column);

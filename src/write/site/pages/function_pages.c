@@ -25,19 +25,24 @@ static bool has_instance_list(const struct page *page, uint64_t instances)
     return instances > 1 && !page->site->options->hide_instances;
 }
 
-void set_instances_link(struct page *page, struct file_catalogue catalogue, size_t group)
+void set_function_row_link(struct page *page, enum value_id id, struct file_catalogue catalogue,
+                           size_t group)
 {
     const struct catalogued *function = &catalogue.items[group];
+    struct buffer *link =
+        set_link(page, id, function->file, piece_name(FUNCTIONS_PAGE, function->piece).text);
 
+    buffer_add(link, SPAN("#F"));
+    buffer_add_number(link, group);
+}
+
+void set_instances_link(struct page *page, struct file_catalogue catalogue, size_t group)
+{
     set_html(page, V_instance_count);
     set_html(page, V_instances_href);
-    if (has_instance_list(page, function->instances)) {
-        struct buffer *link = set_link(page, V_instances_href, function->file,
-                                       piece_name(FUNCTIONS_PAGE, function->piece).text);
-
-        buffer_add(link, SPAN("#F"));
-        buffer_add_number(link, group);
-        set_number(page, V_instance_count, function->instances);
+    if (has_instance_list(page, catalogue.items[group].instances)) {
+        set_function_row_link(page, V_instances_href, catalogue, group);
+        set_number(page, V_instance_count, catalogue.items[group].instances);
     }
 }
 

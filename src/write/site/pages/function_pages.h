@@ -8,6 +8,9 @@
 void function_pages_write(struct page *page, const struct function_groups *functions,
                           struct file_catalogue catalogue);
 
-/* Sets `instance_count` and `instances_href`, the way to the one table that lists the instances
- * of the catalogue's group number `group`. Both are empty if there is no such list. */
+/* Sets the address of the row of the catalogue's group number `group`, in the table by name. Only
+ * a row that lists instances has one, unless the site has no sources. */
+void set_function_row_link(struct page *page, enum value_id id, struct file_catalogue catalogue,
+                           size_t group);
+/* Sets `instance_count` and `instances_href`. Both are empty if that row lists none. */
 void set_instances_link(struct page *page, struct file_catalogue catalogue, size_t group);

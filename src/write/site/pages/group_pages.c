@@ -1,29 +1,23 @@
 #include "group_pages.h"
 
+#include "../listing/authors.h"
+#include "../markup/notices.h"
 #include "../markup/totals_table.h"
 #include "../names.h"
 #include "covfold/base/parallel.h"
-#include "covfold/base/text.h"
-#include "covfold/model/authorship.h"
-
-enum { LONGEST_NAME_IN_CELL = 20, SHORT_COMMIT = 7 };
+#include "indexes.h"
 
 struct group_list {
     const struct site *site;
     enum grouping_kind kind;
     VEC(const struct group *) groups;
-    const struct tree_node **nodes; /* by file */
 };
 
 struct share_row {
     const struct share *share;
     const struct tree_node *node;
-};
-
-/* The rows of a group's own page. */
-struct share_list {
-    bool lists_lines;
-    VEC(struct share_row) rows;
+    const struct commit *newest; /* of its missed lines, or else its others; may be NULL */
+    unsigned doubted;
 };
 
 static struct page_name name_of(const struct group_list *list, const struct group *group)
@@ -38,48 +32,65 @@ static struct page *begin_page(const struct group_list *list, unsigned worker, c
     struct page *page = page_begin(list->site, worker, list->site->tree.top, heading);
 
     set_flag(page, list->kind == BY_OWNER ? V_in_owners : V_in_authors, true);
+    set_notices(page, DOUBTED_RATES | (list->kind == BY_OWNER ? 0 : DOUBTED_AUTHORS));
     return page;
 }
 
-static int compare_by_file(const void *left, const void *right)
+/* If it is not known whose the lines are, no count of an author or an age is sure. */
+static unsigned doubted_of_share(const struct group_list *list, const struct share *share)
 {
-    return COMPARE((uintptr_t)(*(const struct tree_node *const *)left)->file,
-                   (uintptr_t)(*(const struct tree_node *const *)right)->file);
+    unsigned doubted = tree_find(&list->site->tree, share->file->identity)->doubted;
+
+    return list->kind != BY_OWNER && doubted & DOUBTED_AUTHORS ? DOUBTED_COUNTS : doubted;
 }
 
-static const struct tree_node *node_of(const struct group_list *list, const struct file *file)
+static void set_group_totals(struct page *page, enum value_id id, const struct group_list *list,
+                             const struct group *group)
 {
-    const struct tree_node *wanted = &(struct tree_node){ .file = file };
+    unsigned doubted = 0;
 
-    return *(const struct tree_node **)bsearch(&wanted, list->nodes, list->site->tree.files.count,
-                                               sizeof(struct tree_node *), compare_by_file);
+    for (size_t i = 0; list->site->tree.top->doubted && i < group->shares.count; i++)
+        doubted |= doubted_of_share(list, &group->shares.items[i]);
+    set_totals(page, id, &group->totals, doubted);
 }
 
 static void fill_share(struct page *page, const void *items, size_t index)
 {
-    const struct share_list *list = items;
-    const struct share *share = list->rows.items[index].share;
-    const struct tree_node *node = list->rows.items[index].node;
+    const struct share_row *row = (const struct share_row *)items + index;
+    const struct share *share = row->share;
 
-    for (int is_hit = 0; is_hit < 2; is_hit++) {
-        struct buffer *ranges = set_html(page, is_hit ? V_hit_ranges : V_ranges);
+    for (int is_hit = 0; page->values[V_in_authors].text.size > 0 && is_hit < 2; is_hit++)
+        add_ranges_by_commit(page, set_html(page, is_hit ? V_hit_ranges : V_ranges), row->node,
+                             share->lines[is_hit].items, share->lines[is_hit].count);
+    add_commit_day(set_html(page, V_day), row->newest);
+    set_file_link(page, V_href, row->node,
+                  share->lines[false].count > 0 ? share->lines[false].items->first : 0);
+    set_path(page, row->node->path);
+    set_totals(page, V_cells, &share->totals, row->doubted);
+}
 
-        for (size_t i = 0; list->lists_lines && i < share->lines[is_hit].count; i++)
-            add_range_link(page, ranges, node, share->lines[is_hit].items[i]);
+static const struct commit *newest_commit(const struct share *share)
+{
+    bool is_hit = share->lines[false].count == 0;
+    const struct commit *newest = NULL;
+
+    for (size_t i = 0; i < share->lines[is_hit].count; i++) {
+        const struct commit *commit =
+            commit_of_line(share->file, share->lines[is_hit].items[i].first);
+
+        if (compare_newest_first(commit, newest) < 0)
+            newest = commit;
     }
-    if (share->lines[false].count > 0)
-        set_line_link(page, V_href, node, share->lines[false].items->first);
-    else
-        set_source_link(page, V_href, node);
-    set_path(page, node->path);
-    set_totals(page, V_cells, &share->totals);
+    return newest;
 }
 
 static int compare_shares(const void *left, const void *right)
 {
     const struct share_row *a = left, *b = right;
-    int order = COMPARE(missed_lines_of(&b->share->totals), missed_lines_of(&a->share->totals));
+    int order = compare_newest_first(a->newest, b->newest);
 
+    if (order == 0)
+        order = COMPARE(missed_lines_of(&b->share->totals), missed_lines_of(&a->share->totals));
     return order ? order : COMPARE(a->node->number, b->node->number);
 }
 
@@ -87,17 +98,22 @@ static void write_group(void *context, size_t index, unsigned worker)
 {
     const struct group_list *list = context;
     const struct group *group = list->groups.items[index];
-    struct share_list shares = { .lists_lines = list->kind != BY_OWNER };
     struct page *page = begin_page(list, worker, group->name.text);
+    VEC(struct share_row) rows = { 0 };
 
-    for (size_t i = 0; i < group->shares.count; i++)
-        VEC_PUSH(shares.rows, (struct share_row){ &group->shares.items[i],
-                                                  node_of(list, group->shares.items[i].file) });
-    VEC_SORT(shares.rows, compare_shares);
-    set_totals(page, V_rates, &group->totals);
-    set_list(page, V_rows, &shares, shares.rows.count, fill_share);
+    for (size_t i = 0; i < group->shares.count; i++) {
+        const struct share *share = &group->shares.items[i];
+
+        VEC_PUSH(rows,
+                 (struct share_row){ share, tree_find(&list->site->tree, share->file->identity),
+                                     list->kind == BY_OWNER ? NULL : newest_commit(share),
+                                     doubted_of_share(list, share) });
+    }
+    VEC_SORT(rows, compare_shares);
+    set_group_totals(page, V_rates, list, group);
+    set_list(page, V_rows, rows.items, rows.count, fill_share);
     page_save_in_pieces(page, TEMPLATE_GROUP, name_of(list, group).text);
-    free(shares.rows.items);
+    free(rows.items);
 }
 
 static void fill_group(struct page *page, const void *items, size_t index)
@@ -107,7 +123,7 @@ static void fill_group(struct page *page, const void *items, size_t index)
 
     set_text(page, V_name, name_span(&group->name));
     set_link(page, V_href, page->node, name_of(list, group).text);
-    set_totals(page, V_cells, &group->totals);
+    set_group_totals(page, V_cells, list, group);
 }
 
 static double sort_key(const void *items, size_t row, size_t head)
@@ -124,12 +140,11 @@ static int compare_group_names(const void *a, const void *b)
 }
 
 /* Also writes the page of each group that it lists. */
-static struct group_list list_groups(const struct site *site, enum grouping_kind kind,
-                                     const struct tree_node **nodes)
+static struct group_list list_groups(const struct site *site, enum grouping_kind kind)
 {
     const struct grouping *grouping = site->subject->groupings[kind];
     enum shown_authors shown = kind == BY_AUTHOR ? site->options->authors : AUTHORS_ALL;
-    struct group_list list = { site, kind, .nodes = nodes };
+    struct group_list list = { site, .kind = kind };
 
     for (size_t i = 0; i < grouping->groups.count && shown != AUTHORS_NONE; i++) {
         const struct group *group = grouping->groups.items[i];
@@ -141,14 +156,13 @@ static struct group_list list_groups(const struct site *site, enum grouping_kind
     return list;
 }
 
-static void write_table(const struct site *site, enum grouping_kind kind,
-                        const struct tree_node **nodes)
+static void write_table(const struct site *site, enum grouping_kind kind)
 {
-    struct group_list list = list_groups(site, kind, nodes), ages = { 0 };
+    struct group_list list = list_groups(site, kind), ages = { 0 };
     struct table_head heads[MAX_TOTALS_HEADS];
 
     if (kind == BY_AUTHOR)
-        ages = list_groups(site, BY_AGE, nodes);
+        ages = list_groups(site, BY_AGE);
     struct page *page = begin_page(&list, 0, kind == BY_OWNER ? "Owners" : "Authors");
 
     VEC_SORT(list.groups, compare_group_names);
@@ -168,45 +182,7 @@ static void write_table(const struct site *site, enum grouping_kind kind,
 
 void group_pages_write(const struct site *site)
 {
-    size_t count = site->tree.files.count;
-
-    for (enum grouping_kind kind = BY_OWNER; kind <= BY_AUTHOR; kind++) {
-        if (!site->subject->groupings[kind])
-            continue;
-        const struct tree_node **nodes = xcalloc(count + 1, sizeof(struct tree_node *));
-
-        for (size_t i = 0; i < count; i++)
-            nodes[i] = site->tree.files.items[i];
-        qsort(nodes, count, sizeof(struct tree_node *), compare_by_file);
-        write_table(site, kind, nodes);
-        free(nodes);
-    }
-}
-
-static void add_author_cell(struct buffer *out, const void *data, uint32_t line,
-                            const struct annotation *a)
-{
-    const struct page *page = data;
-    const struct commit *commit = commit_of_line(page->node->file, line);
-    enum authored_lines shown = page->site->options->authored_lines;
-
-    if (!commit || (!a && shown != AUTHORED_ALL) ||
-        (a && a->state == LINE_FINE && shown == AUTHORED_GAPS))
-        return;
-    buffer_add(out, SPAN("<small class=who title=\""));
-    html_add_text(out, span_of(commit->full_name));
-    buffer_add(out, SPAN("\">"));
-    html_add_excerpt(out, span_of(commit->author), LONGEST_NAME_IN_CELL);
-    if (*commit->id) {
-        struct span id = span_of(commit->id + (commit->id[0] == '^'));
-
-        buffer_format(out, " · %.*s · ", DATE_SIZE, time_text(commit->time).text);
-        html_add_text(out, (struct span){ id.data, id.size >= 40 ? SHORT_COMMIT : id.size });
-    }
-    buffer_add(out, SPAN("</small>"));
-}
-
-struct line_column authors_column(const struct page *page)
-{
-    return (struct line_column){ add_author_cell, page };
+    for (enum grouping_kind kind = BY_OWNER; kind <= BY_AUTHOR; kind++)
+        if (site->subject->groupings[kind])
+            write_table(site, kind);
 }

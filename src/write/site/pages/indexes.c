@@ -1,7 +1,9 @@
 #include "indexes.h"
 
+#include "../markup/notices.h"
 #include "../markup/totals_table.h"
 #include "covfold/base/parallel.h"
+#include "movements.h"
 #include "test_pages.h"
 #include "trend.h"
 
@@ -12,6 +14,47 @@ struct index {
     const struct site *site;
     VEC(const struct tree_node *) rows;
 };
+
+static bool has_own_page(const struct site *site, const struct tree_node *file)
+{
+    return !site->options->no_source || file->file->all->functions.count > 0;
+}
+
+static const char *own_page(const struct site *site)
+{
+    return site->options->no_source ? FUNCTIONS_PAGE : SOURCE_PAGE;
+}
+
+void add_file_address(struct buffer *out, const struct site *site, const struct tree_node *file)
+{
+    struct span extension = buffer_span(&site->constants[V_ext]);
+    bool has_copies = !site->options->no_sort && site->tree.files.count > 1;
+
+    if (has_own_page(site, file)) {
+        buffer_add(out, file->href);
+        buffer_add_string(out, own_page(site));
+        buffer_add(out, extension);
+    } else {
+        buffer_format(
+            out, "%s%.*s#S%zu",
+            piece_name(has_copies ? "files-sort-name" : "files", file->number / ROWS_PER_PAGE).text,
+            SPAN_ARG(extension), file->number);
+    }
+}
+
+void set_file_link(struct page *page, enum value_id id, const struct tree_node *file, uint32_t line)
+{
+    if (line > 0 && !page->site->options->no_source) {
+        set_line_link(page, id, file, line);
+    } else if (has_own_page(page->site, file)) {
+        set_link(page, id, file, own_page(page->site));
+    } else {
+        struct buffer *link = set_html(page, id);
+
+        buffer_add(link, buffer_span(&page->values[V_root].text));
+        add_file_address(link, page->site, file);
+    }
+}
 
 static double sort_key(const void *items, size_t row, size_t head)
 {
@@ -37,16 +80,17 @@ static void fill_row(struct page *page, const void *items, size_t index)
 
     set_list(page, V_tests, node->file, lists_tests ? node->file->sections.count : 0, fill_test);
     set_path(page, span_after(node->path, page->node->path.size));
+    set_number(page, V_number, node->number);
     set_flag(page, V_is_directory, !node->file);
     set_flag(page, V_complete, totals_are_complete(&node->totals));
-    set_totals(page, V_cells, &node->totals);
-    set_directory_change(page, node);
+    set_totals(page, V_cells, &node->totals, node->doubted);
+    set_row_movement(page, node);
     if (!node->file)
         set_link(page, V_href, node, "index");
-    else if (page->site->options->no_source && node->file->all->functions.count > 0)
-        set_link(page, V_href, node, FUNCTIONS_PAGE);
+    else if (has_own_page(page->site, node))
+        set_file_link(page, V_href, node, 0);
     else
-        set_source_link(page, V_href, node);
+        set_html(page, V_href);
 }
 
 static void set_order(struct page *page, enum value_id flag, enum value_id link,
@@ -77,15 +121,17 @@ static void set_orders(struct page *page, const struct sorted_table *table)
 static void set_incomplete(struct page *page, const struct index *index, struct totals *sum)
 {
     size_t count = 0;
+    unsigned doubted = 0;
 
     for (size_t i = 0; i < index->rows.count; i++) {
         if (!totals_are_complete(&index->rows.items[i]->totals)) {
             totals_add(sum, &index->rows.items[i]->totals);
+            doubted |= index->rows.items[i]->doubted;
             count++;
         }
     }
     set_number(page, V_incomplete_count, count);
-    set_totals(page, V_incomplete_rates, sum);
+    set_totals(page, V_incomplete_rates, sum, doubted);
     if (count == index->rows.count)
         set_list(page, V_incomplete_rates, NULL, 0, NULL);
 }
@@ -136,8 +182,10 @@ static void fill_most_missed(struct page *page, const void *items, size_t index)
     while (line->count > 0)
         line++;
     set_path(page, node->path);
-    set_line_link(page, V_href, node, line->number);
+    set_file_link(page, V_href, node, line->number);
     set_ratio(page, METRIC_LINES, node->totals.of[METRIC_LINES]);
+    if (node->doubted & DOUBTED_COUNTS)
+        set_in_doubt(page);
 }
 
 /* The page borrows `worst`, which has a spare place at its end. */
@@ -158,8 +206,9 @@ static void set_overview(struct page *page, const struct tree_node *worst[MOST_M
         count += count < MOST_MISSED_FILES;
     }
     set_list(page, V_most_missed, worst, count, fill_most_missed);
-    set_totals(page, V_totals, &tree->top->totals);
-    set_strings(page, V_notices, &page->site->notices);
+    set_totals(page, V_totals, &tree->top->totals, tree->top->doubted);
+    set_notices(page, tree->top->doubted | DOUBTED_CHANGES);
+    set_gates(page);
     set_number(page, V_file_count, tree->files.count);
 }
 
@@ -188,11 +237,11 @@ static void write_directory(const struct site *site, unsigned worker,
         site->options->layout == LAYOUT_TREE ? end_of_chain(directory) : directory;
     struct page *page = page_begin(site, worker, directory, NULL);
     const struct tree_node *worst[MOST_MISSED_FILES + 1];
-    struct trend trend = { 0 };
 
     if (directory == site->tree.top) {
         set_overview(page, worst);
-        set_trend(page, &trend);
+        set_trend(page);
+        set_movements(page);
     }
     if (has_details(site, listed)) {
         set_flag(page, V_detailed, true);
@@ -202,7 +251,6 @@ static void write_directory(const struct site *site, unsigned worker,
         set_link(page, V_details_href, directory, "index-detail");
     }
     save_children(page, listed, "index");
-    free(trend.builds.items);
 }
 
 static void write_file_list(const struct site *site, unsigned worker)

@@ -49,16 +49,16 @@ static void set_ranked(struct page *page, const struct rankings *rankings, enum 
     const struct rank *rank = &rankings->of[ranking].items[index];
     const struct catalogued *function = rank->function;
     const struct tree_node *file = function->file;
+    struct file_catalogue catalogue = rankings->catalogues[file->number];
+    size_t group = (size_t)(function - catalogue.items);
 
     prefetch_ranks(rank, rankings->of[ranking].count - index);
     html_add_excerpt(set_html(page, V_name), catalogued_label(function), LONGEST_RANKED_NAME);
     if (page->site->options->no_source)
-        set_link(page, V_href, file, FUNCTIONS_PAGE);
+        set_function_row_link(page, V_href, catalogue, group);
     else
         set_line_link(page, V_href, file, function->line);
-    struct file_catalogue catalogue = rankings->catalogues[file->number];
-
-    set_instances_link(page, catalogue, (size_t)(function - catalogue.items));
+    set_instances_link(page, catalogue, group);
     set_text(page, V_file, file->path);
     set_number(page, V_line, function->line);
     set_number(page, V_calls, function->calls);
@@ -92,6 +92,8 @@ static void fill_risk(struct page *page, const void *items, size_t index)
         page, METRIC_LINES,
         function_lines((struct ratio){ function->lines - function->missed_lines, function->lines },
                        function->calls));
+    if (function->file->doubted & DOUBTED_COUNTS)
+        set_in_doubt(page);
     buffer_format(set_html(page, V_risk), "%.1f", function->risk);
     set_number(page, V_complexity, function->complexity);
 }
@@ -112,6 +114,10 @@ static void write_piece(void *context, size_t piece, unsigned worker)
         set_list(page, V_rows, rankings, hottest, fill_hottest);
         page_save_piece(page, TEMPLATE_FUNCTIONS, "functions", piece);
     } else if (piece == pieces_for(hottest) + pieces_for(uncalled)) {
+        size_t weighed = hottest + uncalled + rankings->uncounted - rankings->unweighed;
+
+        set_number(page, V_count, rankings->of[RISKIEST].count);
+        set_nonzero(page, V_more, weighed - rankings->of[RISKIEST].count);
         set_nonzero(page, V_unknown_count, rankings->unweighed);
         set_nonzero(page, V_has_branches, page->node->totals.of[METRIC_BRANCHES].found);
         set_list(page, V_rows, rankings, rankings->of[RISKIEST].count, fill_risk);

@@ -1,5 +1,7 @@
 #include "test_only_pages.h"
 
+#include "indexes.h"
+
 /* The runs of one test in one file. */
 struct row {
     const struct sole_run *runs;
@@ -52,7 +54,7 @@ static void fill_row(struct page *page, const void *items, size_t index)
         lines += row.runs[i].lines;
     }
     set_path(page, file->path);
-    set_line_link(page, V_href, file, row.runs->range.first);
+    set_file_link(page, V_href, file, row.runs->range.first);
     set_number(page, V_number, file->number);
     set_number(page, V_count, lines);
 }

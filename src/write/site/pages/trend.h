@@ -1,15 +1,14 @@
-/* trend.h - what the site shows of a history. Without one, both set nothing. */
+/* trend.h - the chart of a history, and its latest builds. */
 #pragma once
 
 #include "../markup/page.h"
 
-/* All zeros is an empty one. */
-struct trend {
-    VEC(const struct build *) builds; /* oldest first; the caller frees them */
-    double bottom, top;               /* the rates at the edges of the chart */
-};
+/* Sets the values of trend.html, if there is a history. */
+void set_trend(struct page *page);
 
-/* Sets the values of trend.html, which borrow `trend`. */
-void set_trend(struct page *page, struct trend *trend);
-/* Sets `difference` and `direction` for a row of an index. */
-void set_directory_change(struct page *page, const struct tree_node *node);
+/* Sets `difference` and `direction`; both are empty if the rate has not moved. */
+void set_change(struct page *page, struct ratio before, struct ratio now);
+void set_build_name(struct page *page, enum value_id id, const struct build *build);
+/* Sets `name`, `text` to what the name leaves out of its day and commit, and `before` if it failed
+ * the ratchet. */
+void set_build(struct page *page, const struct build *build);
