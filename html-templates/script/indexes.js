@@ -2,6 +2,7 @@
 
 /** @typedef {[string, string, ...number[]]} IndexedFile */
 /** @typedef {[string, string, (string | number)[], number[]?]} IndexedFunctions */
+/** @typedef {(number | number[])[][]} Symbols */
 
 /** @param {string} href from the top of the site */
 const urlOf = (href) => new URL(href, script.src).href;
@@ -38,5 +39,5 @@ const loadFiles = () => loadIndex("files", "covfoldFiles");
 /** @returns {Promise<IndexedFunctions[]>} */
 const loadFunctions = () => loadIndex("search", "covfoldIndex");
 
-/** @returns {Promise<number[][]>} */
+/** @returns {Promise<Symbols>} */
 const loadSymbols = () => loadIndex("symbols", "covfoldSymbols");

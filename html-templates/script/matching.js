@@ -102,7 +102,7 @@ function hitOf({ file, number }, typedLine) {
   return { name, place, href: row < 0 ? page : `${piece}#F${row}` };
 }
 
-/** @param {Indexed[]} index @param {number[][]} symbols @param {string} query */
+/** @param {Indexed[]} index @param {Symbols} symbols @param {string} query */
 function bestMatches(index, symbols, query) {
   const [text, line] = pathAndLine(query.trim());
   /** @type {Match[]} */

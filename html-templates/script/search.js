@@ -6,7 +6,7 @@
  */
 const breakable = (name) =>
   (name.match(/.+?(?:::|[<(./]|$)/g) || [])
-    .flatMap((part) => (part.length > 36 && part.match(/.+?(?:_|[a-z](?=[A-Z])|$)/g)) || part)
+    .flatMap((part) => (part.length > 42 && part.match(/.+?(?:_|[a-z](?=[A-Z])|$)/g)) || part)
     .flatMap((part) => [part, make("wbr", {})]);
 
 /** @param {Hit} hit @param {number} number */
@@ -31,7 +31,7 @@ class Search {
     this.dialog = makeDialog(label, this.input, this.hits, this.status);
     /** @type {Indexed[]} */
     this.files = [];
-    /** @type {{functions?: Indexed[], symbols?: number[][]}} */
+    /** @type {{functions?: Indexed[], symbols?: Symbols}} */
     this.loaded = {};
     /** @type {Hit[]} */
     this.best = [];

@@ -59,11 +59,13 @@ function moveToChange(step) {
 function trackFunction() {
   const label = find("#function");
   const starts = findAll("[data-fn]").reverse();
+  const scopes = findAll("[data-in]").reverse();
   if (!label) return;
   const update = () => {
     const line = Math.ceil(currentLine());
     const start = starts.find((row) => lineOf(row) <= line && line <= Number(row.dataset.end));
-    label.textContent = (start && start.dataset.fn) || "";
+    const scope = start && scopes.find((row) => lineOf(row) <= lineOf(start));
+    label.textContent = start ? `${scope ? scope.dataset.in : ""}${start.dataset.fn}` : "";
   };
   for (const event of ["load", "scroll", "hashchange"]) addEventListener(event, update);
 }

@@ -21,9 +21,11 @@ function crc32(text) {
 
 /**
  * The numbers of the file and the function, for each that has the symbol.
- * @param {number[][]} symbols @param {string} symbol
+ * @param {Symbols} symbols @param {string} symbol
  */
 function functionsWithSymbol(symbols, symbol) {
   const sum = crc32(symbol);
-  return symbol ? symbols.filter((entry) => entry.includes(sum, 2)) : [];
+  return (symbol ? symbols : []).flatMap((functions, file) =>
+    functions.flatMap((sums, number) => ([sums].flat().includes(sum) ? [[file, number]] : [])),
+  );
 }

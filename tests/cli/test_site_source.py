@@ -55,7 +55,8 @@ def test_counts_are_shortened_and_graded():
     soup, _ = source_page("x\n" * 6, *(f"DA:{n + 1},{count}" for n, count in enumerate(counts)))
     cells = soup.select("main var")
     assert [cell.text for cell in cells] == ["1", "99999", "100k", "1.2M", "999M", "18E"]
-    assert [cell.get("class") for cell in cells] == [None, ["a"], ["a"], ["a"], ["b"], ["d"]]
+    heats = [cell.get("class") or cell.find_parent("ol")["class"] for cell in cells]
+    assert "".join(heat for (heat,) in heats) == "oaaabd"
 
 
 def test_branches_and_conditions_open_under_the_line():

@@ -83,3 +83,10 @@ struct span without_parameters(struct span name)
     }
     return name;
 }
+
+struct span scope_of(struct span name)
+{
+    while (name.size > 0 && name.data[name.size - 1] != ':')
+        name.size--;
+    return name;
+}

@@ -9,3 +9,5 @@ int compare_names(struct span a, struct span b);
 
 /* Cuts a name at the parenthesis that pairs with its last one. */
 struct span without_parameters(struct span name);
+/* Of such a name, all up to its last ":". */
+struct span scope_of(struct span name);

@@ -113,10 +113,8 @@ static void add_functions(struct index_writer *w, const struct tree_node *node)
     buffer_add_char(&w->text, '[');
     for (size_t i = 0; i < catalogue.count; i++) {
         struct span label = catalogued_label(&catalogue.items[i]);
-        struct span name = without_parameters(label), scope = name;
+        struct span name = without_parameters(label), scope = scope_of(name);
 
-        while (scope.size > 0 && scope.data[scope.size - 1] != ':')
-            scope.size--;
         add_part(w, scope);
         add_part(w, span_after(name, scope.size));
         add_part(w, span_after(label, name.size));
@@ -134,16 +132,17 @@ static void add_symbols(struct index_writer *w, const struct tree_node *node)
 {
     struct file_catalogue catalogue = w->catalogues[node->number];
 
+    buffer_add_char(&w->text, '[');
     for (size_t i = 0; i < catalogue.count; i++) {
-        if (!catalogue.items[i].symbols)
-            continue;
-        buffer_add_char(&w->text, '[');
-        add_number(&w->text, node->number);
-        add_number(&w->text, i);
-        for (size_t k = 0; k < catalogue.items[i].instances; k++)
-            add_number(&w->text, catalogue.items[i].symbols[k]);
-        buffer_add(&w->text, SPAN("],\n"));
+        const struct catalogued *function = &catalogue.items[i];
+        size_t count = function->symbols ? function->instances : 0;
+
+        buffer_add_string(&w->text, count > 1 ? "[" : "");
+        for (size_t k = 0; k < count; k++)
+            add_number(&w->text, function->symbols[k]);
+        buffer_add_string(&w->text, count > 1 ? "]," : count == 0 ? "," : "");
     }
+    buffer_add(&w->text, SPAN("],\n"));
 }
 
 static void write_index(struct index_writer *w, const char *name, const char *variable,

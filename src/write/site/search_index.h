@@ -3,12 +3,12 @@
  *
  *   covfold-files.js     covfoldFiles = [["path", "its page", doubted, hit, found, hit, ...], ...]
  *   covfold-search.js    covfoldIndex = [["path", "its page", ["function", line, ...]], ...]
- *   covfold-symbols.js   covfoldSymbols = [[file, function, CRC-32 of a mangled name, ...], ...]
+ *   covfold-symbols.js   covfoldSymbols = [[sum, [sum, sum], ...], ...]
  *
  * `doubted` has a bit for each rate. The second is written packed, as
  * html-templates/search-index.js describes. In a site without sources, each file there ends with a
- * list that gives the piece of its table in which each function is. The third numbers files and
- * functions as the second does. */
+ * list that gives the piece of its table in which each function is. The third has the same files
+ * and functions, with a CRC-32 for each mangled name. */
 #pragma once
 
 #include "catalogue.h"

@@ -12,6 +12,8 @@ enum {
     HEAT_LEVELS = 5,
 };
 
+static const char heat_classes[HEAT_LEVELS + 1] = "oabcd"; /* from cool to hot */
+
 /* Such as "340k" and "1.2M". Rounds down, so a count is never overstated. */
 static char *put_short_count(char *at, uint64_t count)
 {
@@ -27,11 +29,6 @@ static char *put_short_count(char *at, uint64_t count)
     }
     *at++ = *unit;
     return at;
-}
-
-static unsigned log2_of(uint64_t count)
-{
-    return 63 - (unsigned)__builtin_clzll(count | 1);
 }
 
 /* If the line starts a gap, returns the one to go to next. */
@@ -52,9 +49,9 @@ static char *put_count(char *at, struct listing_cursor *w, const struct annotati
     const struct gap *next_gap = take_gap(w, a->number);
 
     at = put_span(at, SPAN("<var"));
-    if (heat > 0) {
+    if (heat != w->usual_heat && (!a->line || count > 0)) {
         at = put_span(at, SPAN(" class="));
-        *at++ = (char)('a' + heat - 1);
+        *at++ = heat_classes[heat];
     }
     if (count > LARGEST_EXACT_COUNT)
         at = put_grouped_number(put_span(at, SPAN(" title=")), count);
@@ -76,12 +73,22 @@ static char *put_count(char *at, struct listing_cursor *w, const struct annotati
     return put_span(at, SPAN("</var>"));
 }
 
-static void add_function_attributes(struct buffer *out, const struct function_group *function)
+/* `data-in` holds until the next one, as most functions have the scope of the one before. */
+static void add_function_attributes(struct buffer *out, struct listing_cursor *w,
+                                    const struct function_group *function)
 {
+    struct span name = without_parameters(function->label), scope = scope_of(name);
+
+    if (!span_equal(scope, w->scope)) {
+        buffer_add(out, SPAN(" data-in=\""));
+        html_add_excerpt(out, scope, LONGEST_FUNCTION_NAME);
+        buffer_add_char(out, '"');
+    }
+    w->scope = scope;
     buffer_add(out, SPAN(" data-end="));
     buffer_add_number(out, function->end_line);
     buffer_add(out, SPAN(" data-fn=\""));
-    html_add_excerpt(out, without_parameters(function->label), LONGEST_FUNCTION_NAME);
+    html_add_excerpt(out, span_after(name, scope.size), LONGEST_FUNCTION_NAME);
     buffer_add_char(out, '"');
 }
 
@@ -98,7 +105,7 @@ static void add_gutter(struct buffer *out, struct listing_cursor *w, uint64_t nu
     }
     if (a && a->function) {
         keep_until(out, at);
-        add_function_attributes(out, a->function);
+        add_function_attributes(out, w, a->function);
         at = buffer_room(out, MARKUP_ROOM);
     }
     at = put_span(at, SPAN("><a"));
@@ -143,15 +150,29 @@ size_t listing_blocks(const struct listing *listing)
     return MAX(howmany(listing->outline->rows, ROWS_PER_BLOCK), 1);
 }
 
-void listing_start(struct listing_cursor *cursor, const struct listing *listing)
+static void choose_heats(struct listing_cursor *cursor, const struct page_outline *outline)
 {
     /* The floor keeps a count of 2 from being the hottest colour. */
-    unsigned hottest = MAX(HEAT_LEVELS - 1, log2_of(listing->outline->largest_count));
+    unsigned hottest = HEAT_LEVELS - 1;
+    size_t lines[HEAT_LEVELS] = { 0 };
 
-    *cursor = (struct listing_cursor){ .rest = *listing };
+    for (unsigned log2 = hottest; log2 < COUNT_OF(outline->lines_of_log2); log2++)
+        hottest = outline->lines_of_log2[log2] > 0 ? log2 : hottest;
+    for (unsigned log2 = 0; log2 <= hottest; log2++) {
+        unsigned heat = log2 * HEAT_LEVELS / (hottest + 1);
+
+        cursor->heat_of_log2[log2] = (unsigned char)heat;
+        lines[heat] += outline->lines_of_log2[log2];
+        if (lines[heat] > lines[cursor->usual_heat])
+            cursor->usual_heat = heat;
+    }
+}
+
+void listing_start(struct listing_cursor *cursor, const struct listing *listing)
+{
+    *cursor = (struct listing_cursor){ .rest = *listing, .scope = SPAN("") };
     listing->highlighter.decisions->lines.count = 0;
-    for (unsigned log2 = 0; log2 <= hottest; log2++)
-        cursor->heat_of_log2[log2] = (unsigned char)(log2 * HEAT_LEVELS / (hottest + 1));
+    choose_heats(cursor, listing->outline);
     cursor->has_next = next_annotation(&cursor->rest.annotator, &cursor->next);
 }
 
@@ -159,7 +180,7 @@ void listing_add_block(struct buffer *out, struct listing_cursor *cursor)
 {
     size_t end = MIN(cursor->rows_done + ROWS_PER_BLOCK, cursor->rest.outline->rows);
 
-    buffer_add(out, SPAN("<ol>"));
+    buffer_format(out, "<ol class=%c>", heat_classes[cursor->usual_heat]);
     for (; cursor->rows_done < end; cursor->rows_done++) {
         bool is_line_0 = cursor->has_next && cursor->next.number == 0;
         struct span text = SPAN("");

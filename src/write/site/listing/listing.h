@@ -31,8 +31,10 @@ struct listing_cursor {
     struct listing rest;
     struct annotation next; /* unless `has_next` is false */
     bool has_next;
+    struct span scope; /* of the last function */
     size_t lines_done, rows_done, gaps_done;
     unsigned char heat_of_log2[64];
+    unsigned usual_heat; /* a block has its class, so that most counts need none */
 };
 
 /* The rows come in blocks, so that a long page is neither held nor laid out whole. */

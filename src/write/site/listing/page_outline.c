@@ -6,7 +6,8 @@ void page_outline_build(struct page_outline *outline, struct annotator annotator
     enum line_state previous = LINE_FINE;
     size_t rows_before_source = 0;
 
-    outline->gaps.count = outline->largest_count = outline->last_line = 0;
+    outline->gaps.count = outline->last_line = 0;
+    memset(outline->lines_of_log2, 0, sizeof outline->lines_of_log2);
     outline->rows = outline->source_lines = source_lines;
     for (struct annotation a; next_annotation(&annotator, &a);) {
         rows_before_source += a.number == 0;
@@ -20,7 +21,7 @@ void page_outline_build(struct page_outline *outline, struct annotator annotator
         if (a.line || a.state != LINE_FINE)
             previous = a.state;
         if (a.line)
-            outline->largest_count = MAX(outline->largest_count, a.line->count);
+            outline->lines_of_log2[log2_of(a.line->count)] += a.line->count > 0;
         outline->last_line = a.number;
     }
 }

@@ -15,9 +15,14 @@ struct gap {
 struct page_outline {
     VEC(struct gap) gaps;
     size_t source_lines, rows;
-    uint32_t last_line; /* that has a record, or 0 */
-    uint64_t largest_count;
+    uint32_t last_line;       /* that has a record, or 0 */
+    size_t lines_of_log2[64]; /* how many that ran have a count of each size */
 };
+
+static inline unsigned log2_of(uint64_t count)
+{
+    return 63 - (unsigned)__builtin_clzll(count | 1);
+}
 
 /* Replaces the contents. */
 void page_outline_build(struct page_outline *outline, struct annotator annotator,

@@ -4,7 +4,7 @@
 #include "covfold/base/text.h"
 
 /* A phone has room for a little more than the first. */
-enum { LONGEST_UNBROKEN = 36, SHORTEST_BROKEN = 12 };
+enum { LONGEST_UNBROKEN = 42, SHORTEST_BROKEN = 12 };
 
 enum setting { IN_TEXT, IN_SOURCE };
 
