@@ -68,7 +68,7 @@ function goToSortedCopy(heads) {
 
 /** The way up leads to indexes in the order of the last one that was seen. */
 function carryOrderUp() {
-  for (const link of findAll(".crumbs a, .up")) setQuery(link, remember("order"));
+  for (const link of findAll(".crumbs a, .way-up")) setQuery(link, remember("order"));
 }
 
 /** @param {Element | null} head by which an index is sorted */

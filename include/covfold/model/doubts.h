@@ -21,10 +21,10 @@ enum doubted {
     DOUBTED_CHANGES = DOUBTED_DIFF | DOUBTED_PATCH | DOUBTED_BASELINE | DOUBTED_PAIRING,
 };
 
-/* What is doubted of one metric, and of no other. */
-static inline unsigned doubted_of_metric(enum metric metric)
+/* The figures of which any puts today's rate of a metric in doubt. */
+static inline unsigned doubted_with(enum metric metric)
 {
-    return (metric == METRIC_BRANCHES ? DOUBTED_BRANCHES : 0) |
+    return DOUBTED_COUNTS | (metric == METRIC_BRANCHES ? DOUBTED_BRANCHES : 0) |
            (metric == METRIC_REGIONS ? DOUBTED_REGIONS : 0);
 }
 

@@ -65,9 +65,10 @@ static bool may_be_owned(const struct group *owner, const struct judged *judged,
 static const struct doubt *doubt_about(const struct gate *gate, const struct judged *judged)
 {
     const struct group *owner = owner_of(gate, judged);
-    unsigned figures = (gate->scope == GATE_PATCH ? DOUBTED_PATCH : DOUBTED_COUNTS) |
-                       doubted_of_metric(gate->metric);
+    unsigned figures = doubted_with(gate->metric);
 
+    if (gate->scope == GATE_PATCH)
+        figures = (figures & ~(unsigned)DOUBTED_COUNTS) | DOUBTED_PATCH;
     for (size_t i = 0; i < judged->doubts->count; i++) {
         const struct doubt *doubt = &judged->doubts->items[i];
         bool is_of_gate = doubt->files.count == 0;

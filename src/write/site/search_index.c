@@ -76,7 +76,7 @@ static unsigned doubted_columns(const struct site *site, const struct tree_node 
     unsigned columns = 0;
 
     for (size_t i = 0; i < site->metric_count; i++)
-        if (node->doubted & (DOUBTED_COUNTS | doubted_of_metric(site->metrics[i])))
+        if (node->doubted & doubted_with(site->metrics[i]))
             columns |= 1U << i;
     return columns;
 }

@@ -137,10 +137,11 @@ void set_ratio(struct page *page, enum metric metric, struct ratio ratio)
     set_flag(page, V_is_long, ratio.found > LARGEST_SHORT_TOTAL);
 }
 
-void set_in_doubt(struct page *page)
+void set_in_doubt(struct page *page, bool is_doubted)
 {
-    buffer_add(set_html(page, V_tone), SPAN("doubted"));
-    set_flag(page, V_in_doubt, true);
+    if (is_doubted)
+        buffer_add(set_html(page, V_tone), SPAN("doubted"));
+    set_flag(page, V_in_doubt, is_doubted);
 }
 
 static void fill_total(struct page *page, const void *items, size_t index)
@@ -149,8 +150,7 @@ static void fill_total(struct page *page, const void *items, size_t index)
     enum metric metric = page->site->metrics[index];
 
     set_ratio(page, metric, shown->totals->of[metric]);
-    if (shown->doubted & (DOUBTED_COUNTS | doubted_of_metric(metric)))
-        set_in_doubt(page);
+    set_in_doubt(page, shown->doubted & doubted_with(metric));
     set_flag(page, V_counts_instances, metric == METRIC_FUNCTIONS && page->node->counts_instances);
 }
 

@@ -274,11 +274,10 @@ static void fill_patch(struct page *page, const void *items, size_t index)
 
     set_ratio(page, METRIC_LINES, changes->counts.patch);
     set_text(page, V_text, span_of(no_rate ? no_rate : ""));
-    if (page->node->doubted & DOUBTED_PATCH)
-        set_in_doubt(page);
-    else if (changes->unmeasured.count > 0 &&
-             span_equal(buffer_span(&page->values[V_level].text), SPAN("Hi")))
+    if (changes->unmeasured.count > 0 &&
+        span_equal(buffer_span(&page->values[V_level].text), SPAN("Hi")))
         set_html(page, V_tone); /* the rate is not of all that has changed */
+    set_in_doubt(page, page->node->doubted & DOUBTED_PATCH);
 }
 
 /* The difference is that of the rates as they are shown, so that the three figures agree. */
@@ -291,9 +290,8 @@ static void fill_comparison(struct page *page, const void *items, size_t index)
     struct buffer *difference = set_html(page, V_difference);
 
     set_ratio(page, metric, now);
-    if (page->node->doubted &
-        (DOUBTED_COUNTS | doubted_of_metric(metric) | DOUBTED_BASELINE | DOUBTED_PAIRING))
-        set_in_doubt(page);
+    set_in_doubt(page,
+                 page->node->doubted & (doubted_with(metric) | DOUBTED_BASELINE | DOUBTED_PAIRING));
     if (before.found > 0 && now.found > 0) {
         struct percent old_rate = ratio_percent(before, precision);
         struct percent new_rate = ratio_percent(now, precision);

@@ -184,8 +184,7 @@ static void fill_most_missed(struct page *page, const void *items, size_t index)
     set_path(page, node->path);
     set_file_link(page, V_href, node, line->number);
     set_ratio(page, METRIC_LINES, node->totals.of[METRIC_LINES]);
-    if (node->doubted & DOUBTED_COUNTS)
-        set_in_doubt(page);
+    set_in_doubt(page, node->doubted & DOUBTED_COUNTS);
 }
 
 /* The page borrows `worst`, which has a spare place at its end. */

@@ -83,6 +83,9 @@ static void fill_mover(struct page *page, const void *items, size_t index)
         buffer_format(text, "gone, was %s", rate_phrase(mover.before).text);
     else if (mover.before.found == 0)
         buffer_format(text, "new, at %s", rate_phrase(mover.after).text);
+    else if (strcmp(rate_phrase(mover.before).text, rate_phrase(mover.after).text) == 0)
+        buffer_format(text, "%s → %s", fraction_phrase(mover.before).text,
+                      fraction_phrase(mover.after).text);
     else
         buffer_format(text, "%s → %s", rate_phrase(mover.before).text,
                       rate_phrase(mover.after).text);

@@ -92,8 +92,7 @@ static void fill_risk(struct page *page, const void *items, size_t index)
         page, METRIC_LINES,
         function_lines((struct ratio){ function->lines - function->missed_lines, function->lines },
                        function->calls));
-    if (function->file->doubted & DOUBTED_COUNTS)
-        set_in_doubt(page);
+    set_in_doubt(page, function->file->doubted & DOUBTED_COUNTS);
     buffer_format(set_html(page, V_risk), "%.1f", function->risk);
     set_number(page, V_complexity, function->complexity);
 }

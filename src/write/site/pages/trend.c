@@ -85,6 +85,7 @@ static void fill_metric(struct page *page, const void *items, size_t index)
     struct ratio now = history->today.totals.of[metric];
 
     set_ratio(page, metric, now);
+    set_in_doubt(page, page->node->doubted & doubted_with(metric));
     set_change(page, history->previous ? history->previous->totals.of[metric] : now, now);
     add_line(set_html(page, V_line), page->site, metric, false);
     add_line(set_html(page, V_points), page->site, metric, true);
