@@ -16,11 +16,13 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.service import Service as ChromeService
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.firefox.service import Service as FirefoxService
 from selenium.webdriver.support.ui import WebDriverWait
 from selenium.webdriver.webkitgtk.options import Options as WebKitOptions
 from support import CACHE
 
+NAMES = "tbody td:first-child > a:first-child"
 JENKINS = "default-src 'none'; img-src 'self'; style-src 'self';"
 JENKINS_POLICIES = [f"sandbox allow-same-origin; {JENKINS}", f"sandbox; {JENKINS}"]
 CHROMIUM_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
@@ -141,7 +143,10 @@ class Visitor:
             .filter((node) => node.checkVisibility())
             .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
             .map((node) => node.innerText)"""
-        return [" ".join(text.split()) for text in self.driver.execute_script(script, selector)]
+        texts = self.driver.execute_script(script, selector)
+        if texts is None:
+            raise WebDriverException("the page is being left")
+        return [" ".join(text.split()) for text in texts]
 
     def style(self, selector, name):
         return self.evaluate(f"getComputedStyle(document.querySelector({selector!r}))[{name!r}]")
@@ -152,6 +157,19 @@ class Visitor:
 
     def press(self, keys):
         ActionChains(self.driver).send_keys(keys).perform()
+
+    def copy(self):
+        """Copies the selection as a user does, and returns what is then pasted."""
+        self.press_with_control("c")
+        self.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+        self.press_with_control("v")
+        self.wait(lambda: self.find("textarea").get_property("value"))
+        return self.find("textarea").get_property("value")
+
+    def press_with_control(self, key):
+        ActionChains(self.driver).key_down(Keys.CONTROL).send_keys(key).key_up(
+            Keys.CONTROL
+        ).perform()
 
     def wait(self, condition):
         WebDriverWait(self.driver, 30, 0.05, [WebDriverException]).until(lambda _: condition())

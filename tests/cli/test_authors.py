@@ -151,3 +151,31 @@ def test_the_dates_of_an_annotate_script(date, time):
     for now, age in ((next_day - 1, "new"), (next_day, "old")):
         genhtml(*options, env=os.environ | {"SOURCE_DATE_EPOCH": str(now)})
         assert [row[0] for row in table(page("authors.html")) if "3/4" in row[1]] == [age]
+
+
+@pytest.mark.parametrize("when", ["2023-11-10T23:30:00-08:00", "2023-11-10T00:30:00+05:30"])
+def test_a_day_is_the_authors_own(when):
+    write("a.c", "one\ntwo\n// three\nFOUR\nfive\n")
+    git("commit", "-am", "Change", f"--date={when}")
+    assert "2023-11-10" in git("blame", "-L4,4", "a.c")
+    report("a.info", "--blame")
+    assert "2023-11-10" in cells()["L4"]
+    write("annotate", f"#!/bin/sh\nsed 's/^/1|Ann|{when}|/' $1\n").chmod(0o755)
+    covfold("genhtml", "-o", "site", "a.info", "--annotate-script", "./annotate")
+    assert "2023-11-10" in cells(f"{Path.cwd().name}/a.c.gcov.html")["L4"]
+
+
+def test_ranges_say_who_and_when_with_the_newest_first():
+    write("a.c", "ONE\ntwo\n// three\nfour\nfive\nsix\n")
+    commit_as("Cy", 9)
+    write("z.c", "z\n")
+    commit_as("Di", 8)
+    missed = section("a.c", *(f"DA:{n},0" for n in (1, 2, 4, 5, 6))) + section("z.c", "DA:1,0")
+    report(write("a.info", missed), "--blame")
+    soup = page(follow("authors.html", page("authors.html").find("a", string="8 to 30 days")))
+    assert [words(span).rsplit(" · ", 1)[0] for span in soup.select(".ranges > span")] == [
+        "1 Di · 2023-11-06",
+        "1 6 Cy · 2023-11-05",
+        "4-5 Bob & Co · 2023-11-04",
+    ]
+    assert column(soup, -1) == ["2023-11-06", "2023-11-05"]

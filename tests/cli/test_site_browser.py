@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from browsers import BROWSERS, JENKINS_POLICIES, Visitor, serving
+from browsers import JENKINS_POLICIES, NAMES
 from repository import commit, git
 from selenium.webdriver.common.keys import Keys
 from site_support import page_names, report, write_other_changes, write_project
@@ -11,7 +11,6 @@ from support import covfold, section, write
 
 pytestmark = pytest.mark.slow
 
-NAMES = "tbody td:first-child > a:first-child"
 LIGHT, DARK = "rgb(247, 248, 250)", "rgb(14, 17, 22)"
 
 # The lowest contrast of any visible text against what is behind it.
@@ -38,23 +37,6 @@ return [...document.querySelectorAll("h1, .crumbs a, .worst span, main .list :is
     .filter((node) => !node.checkVisibility() || node.scrollWidth > node.clientWidth + 1)
     .map((node) => node.textContent);
 """
-
-
-@pytest.fixture(scope="module", params=BROWSERS)
-def driver(request):
-    with BROWSERS[request.param]() as browser:
-        browser.set_window_size(1300, 900)
-        yield browser
-
-
-@pytest.fixture
-def visitor(driver, tmp_path):
-    with serving(tmp_path) as server:
-        yield Visitor(driver, server)
-        is_chromium = driver.name.startswith("chrome")
-        messages = [entry["message"] for entry in driver.get_log("browser")] if is_chromium else []
-        driver.get("about:blank")
-    assert all(("script" in m.lower() and server.policy) or "search.js" in m for m in messages)
 
 
 def write_full_site():
@@ -127,120 +109,6 @@ def test_tables_sort_both_ways_in_jenkins(visitor):
     assert visitor.style("th:nth-child(2)", "color") != visitor.style("th:nth-child(3)", "color")
 
 
-def test_search_takes_what_people_paste(visitor):
-    write_project()
-    write("b.info", section("/top/a b/#.c", 'FN:1,<img src=x>"\\', "FN:2,_ZN2ns1fEi"))
-    covfold("report", "project.info", "b.info", "--html", "site")
-    visitor.open("util/log.c.gcov.html")
-    for query, *hits in [
-        ("main", "main src/main.c:1", "main.c src/main.c"),
-        ("./src/main.c", "main.c src/main.c"),
-        ("util\\log.c", "log.c util/log.c"),
-        ("/top/a b/#.c", "#.c a b/#.c"),
-        ("/home/me/src/core/parse.c:7:5:", "parse.c src/core/parse.c:7"),
-        ("parse.c sign", "sign src/core/parse.c:4"),
-        ("ns::f(int)", "ns::f(int) a b/#.c:2"),
-        ("<img", '<img src=x>"\\ a b/#.c:1'),
-    ]:
-        visitor.press("/")
-        visitor.find("dialog input").send_keys(Keys.BACKSPACE + query)
-        visitor.see("#hits a", *hits)
-        visitor.press(Keys.ESCAPE)
-    visitor.press("/" + Keys.ENTER)
-    visitor.arrive("/site/a%20b/%23.c.gcov.html#L1")
-    visitor.press("/main")
-    visitor.see("#hits code", "main", "main.c")
-    visitor.press(Keys.DOWN + Keys.ENTER)
-    visitor.arrive("/site/src/main.c.gcov.html")
-
-
-def test_search_tries_again_and_keeps_an_early_enter(visitor):
-    report(write_project())
-    visitor.serve()
-    index = Path("site/covfold-search.js").rename("away.js")
-    visitor.open("about.html")
-    visitor.press("/unus")
-    visitor.see("dialog p", "The search index could not be loaded. Enter tries again.")
-    index.rename("site/covfold-search.js")
-    visitor.server.index_may_load.clear()
-    visitor.press(Keys.ENTER)
-    visitor.see("dialog p", "Loading…")
-    visitor.server.index_may_load.set()
-    visitor.arrive("/site/src/core/parse.c.gcov.html#L11")
-    visitor.see("#function", "unused")
-
-
-@pytest.mark.parametrize("served", [False, True])
-def test_a_table_keeps_its_order_and_filter(visitor, served):
-    write("b.info", section("src/Zed.c", "DA:1,0", "BRDA:1,0,0,1"))
-    report(write_project(), "b.info")
-    if served:
-        visitor.serve()
-    visitor.open("files.html")
-    visitor.find("th:last-child button").click()
-    visitor.press(Keys.ENTER)
-    assert visitor.texts(NAMES) == ["src/Zed.c", "src/core/parse.c", "src/main.c", "util/log.c"]
-    visitor.find("#gaps-only").click()
-    visitor.find("input[type=search]").send_keys("src/")
-    address = "files.html?sort=branches&order=descending&hide=covered&filter=src%2F"
-    visitor.click("Zed.c", "Zed.c.gcov.html")
-    for way_back in (visitor.driver.back, visitor.driver.refresh):
-        way_back()
-        visitor.arrive(address)
-        visitor.see(NAMES, "src/Zed.c", "src/core/parse.c")
-        assert visitor.texts("tfoot") == ["2 matching 42.9% 3/7 4 50.0% 1/2 66.7% 2/3"]
-        visitor.wait(lambda: visitor.find("input[type=search]").get_property("value") == "src/")
-    visitor.find("input[type=search]").send_keys(Keys.END + Keys.BACKSPACE * 4)
-    visitor.find("#gaps-only").click()
-    assert visitor.texts("tfoot") == ["Total 58.3% 7/12 5 75.0% 3/4 66.7% 2/3"]
-
-
-def test_a_filter_finds_files_in_subdirectories(visitor):
-    sixteenth = [f"DA:{n},{int(n == 1)}" for n in range(1, 17)]
-    report(write_project(), write("b.info", section("util/parse.h", *sixteenth)))
-    visitor.open("index.html?filter=parse")
-    visitor.see(
-        ".list :is(tbody, tfoot) tr",
-        "src/core/parse.c 50.0% 3/6 3 50.0% 1/2 50.0% 1/2",
-        "util/parse.h 6.2% 1/16 15 – –",
-        "2 matching 18.2% 4/22 18 50.0% 1/2 50.0% 1/2",
-    )
-    visitor.open("index.html?filter=util")
-    visitor.see(f"{NAMES}, .note", "util/", "")
-    visitor.open("src/index.html?filter=log")
-    visitor.see(".note", "No match here. Search the whole report")
-    visitor.find(".note button").click()
-    visitor.see("#hits code", "log.c")
-
-
-def test_the_filter_passes_over_the_table_of_builds(visitor):
-    for _ in range(2):
-        report(write_project(), "--history", "history.jsonl")
-    visitor.open("index.html?filter=util")
-    visitor.see(".list:not(.builds .list) tbody td:first-child", "util/")
-
-
-def test_a_table_in_pieces_filters_and_sorts_as_one(visitor):
-    write("a.info", "".join(section(f"f{n}.c", f"DA:1,{n % 2}") for n in range(2002)))
-    covfold("report", "a.info", "--html", "site", "--no-source")
-    visitor.open("files.html?filter=f2001")
-    visitor.see(NAMES, "f2001.c")
-    visitor.find("th a").click()
-    visitor.arrive("files-sort-name.html?filter=f2001")
-    visitor.see(NAMES, "f2001.c")
-
-
-def test_names_and_calls_sort_exactly(visitor):
-    calls = [f"FNDA:{2**63},Zed", f"FNDA:{2**63 + 1},a10", "FNDA:9,a2"]
-    report(write("a.info", section("a.c", "FN:1,Zed", "FN:2,a10", "FN:3,a2", *calls)))
-    visitor.open("a.c.func.html")
-    by_name = visitor.texts(NAMES)
-    visitor.find("th:nth-child(2) button").click()
-    assert visitor.texts(NAMES) == ["a10", "Zed", "a2"]
-    visitor.find("th button").click()
-    assert visitor.texts(NAMES) == by_name == ["a2", "a10", "Zed"]
-
-
 def test_keys(visitor):
     report(write_project())
     visitor.open("src/core/parse.c.gcov.html")
@@ -273,6 +141,40 @@ def test_stepping_through_the_changes_alone(visitor):
     visitor.wait(lambda: visitor.find("#changes-only").is_selected())
 
 
+def test_changes_only_hides_no_line_that_a_key_or_a_link_leads_to(visitor):
+    write("a.c", "x;\n" * 30)
+    write("a.diff", "--- a/a.c\n+++ b/a.c\n@@ -10 +10 @@\n-y;\n+x;\n@@ -20 +20 @@\n-y;\n+x;\n")
+    records = [f"DA:{n},{int(n not in (2, 7, 8, 9, 10, 20, 28))}" for n in range(1, 31)]
+    report(write("a.info", section("a.c", *records)), "--diff", "a.diff")
+    visitor.open("a.c.gcov.html?only=changes")
+    for ending in ("#L9", "#L20", "#L9"):
+        visitor.press("j")
+        visitor.arrive(ending)
+    visitor.open("a.c.gcov.html?only=changes#L2")
+    visitor.see("main li > a", "2", "9", "10", "11", "19", "20", "21")
+
+
+def test_a_line_number_links_to_its_line(visitor):
+    report(write_project())
+    visitor.open("src/core/parse.c.gcov.html")
+    visitor.find("#L13 > a").click()
+    visitor.arrive("#L13")
+    visitor.see(":target > a, #function", "unused", "13")
+
+
+def test_a_lines_tests_open_and_lead_to_what_only_each_hits(visitor):
+    write("b.info", section("src/core/parse.c", "DA:7,1", "DA:8,1", test="other"))
+    report(write_project(), "b.info", "--show-details")
+    visitor.open("src/core/parse.c.gcov.html")
+    visitor.find("#L8 button").click()
+    visitor.see(".set li", "(unnamed)", "other")
+    visitor.press(Keys.ESCAPE)
+    visitor.find(".bar button").click()
+    visitor.find("#tests tr:last-child a").click()
+    visitor.arrive("tests-only-other.html#S0")
+    assert visitor.texts(".hot") == ["Lines that no test but other hits: 1"]
+
+
 def test_a_far_line_of_a_long_file_is_in_view_and_little_else_is_laid_out(visitor):
     write("a.c", "int x;\n" * 20000)
     covfold("report", write("a.info", section("a.c", "DA:15000,0")), "--html", "site")
@@ -286,11 +188,9 @@ def test_code_starts_high_and_copies_without_gutters(visitor):
     report(write_project())
     visitor.open("src/core/parse.c.gcov.html")
     assert visitor.evaluate("L1.getBoundingClientRect().top") <= 120
-    assert {visitor.style(f"#L6 > {part}", "webkitUserSelect") for part in ("a", "var")} == {"none"}
-    if visitor.driver.name.startswith("chrome"):  # The others apply that only to real copying.
-        visitor.evaluate("getSelection().setBaseAndExtent(L5, 0, L8, L8.childNodes.length)")
-        copied = visitor.evaluate("getSelection().toString()")
-        assert copied.rstrip() == "{\n    if (x < 0)\n        return -1;\n    return x > 0;"
+    visitor.find("#L1").click()
+    visitor.evaluate("getSelection().setBaseAndExtent(L5, 0, L8, L8.childNodes.length)")
+    assert visitor.copy().rstrip() == "{\n    if (x < 0)\n        return -1;\n    return x > 0;"
 
 
 @pytest.mark.parametrize("served", [False, True])
@@ -325,3 +225,38 @@ def test_every_page_fits_and_is_legible(visitor, width, scheme):
                 assert visitor.driver.execute_script(CUT_OFF) == [], name
             if name == "files.html":
                 assert visitor.evaluate("document.querySelector('td').offsetWidth") >= 300
+
+
+def test_on_a_phone_figures_stay_under_their_heads_and_a_file_keeps_its_name(visitor):
+    records = [f"DA:{n},{n % 2}\nBRDA:{n},0,0,1\nMCDC:{n},1,t,1,0,a" for n in range(1, 12000)]
+    write("src/a.c", "x;\n" * 200)
+    write("a.info", section("big.c", "FN:1,f", *records) + section("src/a.c", "DA:150,0"))
+    covfold("report", "a.info", "--html", "site")
+    visitor.serve()
+    with visitor.in_frame("files.html", 360):
+        edges = visitor.evaluate(
+            """[...document.querySelectorAll("tr:not([hidden])")].map((row) =>
+                [...row.cells].map((cell) => Math.round(cell.getBoundingClientRect().right)))"""
+        )
+        assert edges == [edges[0]] * 4
+    with visitor.in_frame("src/a.c.gcov.html#L150", 360):
+        visitor.wait(lambda: visitor.evaluate("scrollY") > 1000)
+        assert visitor.texts(".way-up") == ["a.c"]
+        assert (
+            0
+            <= visitor.evaluate("document.querySelector('.way-up').getBoundingClientRect().top")
+            < 20
+        )
+        visitor.find(".way-up").click()
+        visitor.arrive("src/index.html")
+
+
+def test_deep_crumbs_are_whole(visitor):
+    names = "services billing src main java com example billing invoices adapters".split()
+    paths = ["/".join([*names[:depth], "A.java"]) for depth in range(len(names) + 1)]
+    write("a.info", "".join(section(p, "DA:1,1", "FN:1,f", "BRDA:1,0,0,1") for p in paths))
+    covfold("report", "a.info", "--html", "site")
+    visitor.serve()
+    with visitor.in_frame(f"{paths[-1]}.gcov.html", 1120):
+        assert visitor.texts(".crumbs a") == ["Coverage", *names]
+        assert visitor.driver.execute_script(CUT_OFF) == []

@@ -133,3 +133,24 @@ def test_the_search_index_names_a_scope_and_a_parameter_list_once():
     report(write("a.info", section("a.cc", "FN:1,_ZN5scope1aEPKc", "FN:2,_ZN5scope1bEPKc")))
     index = Path("site/covfold-search.js").read_text()
     assert index.count("scope::") == index.count("char const*") == 1
+
+
+def test_the_risk_page_says_where_it_stops():
+    write("a.c", "".join(f"void f{n}() {{}}\n" for n in range(502)))
+    records = [f"FN:{n + 1},f{n}\nDA:{n + 1},0" for n in range(502)]
+    report(write("a.info", section("a.c", *records)))
+    soup = page("functions-risk.html")
+    assert len(table(soup)) == 500
+    assert "the 500 riskiest. covfold functions also lists the other 2." in words(soup.main)
+
+
+def test_a_long_name_breaks_between_its_parts():
+    scoped = "a_rather_long_namespace::AnEquallyLongClassName::method(int)"
+    camel = "ATestWhoseNameGoesOnAndOnWithoutAnyPunctuationAtAll"
+    report(write("a.info", section("a.c", f"FN:1,{scoped}", f"FN:2,{camel}", "FN:3,ns::f(int)")))
+    for name in ("a.c.func-c.html", "functions-uncalled.html"):
+        assert [list(a.strings) for a in page(name).select("td > a")] == [
+            ["a_rather_long_namespace::", "AnEquallyLongClassName::method(int)"],
+            ["ATestWhoseNameGoesOnAndOnWithoutAny", "PunctuationAtAll"],
+            ["ns::f(int)"],
+        ]
