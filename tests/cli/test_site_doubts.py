@@ -52,8 +52,7 @@ def past_the_end():
 def two_meanings():
     for package in ("ui", "api"):
         write(f"{package}/src/p.c", TEXT)
-    inputs = [write(f"{n}.info", section("src/p.c", "DA:1,1")) for n in (1, 2)]
-    return [*inputs, "--source-root=ui", "--source-root=api"]
+    return [write(f"{n}.info", section("src/p.c", f"DA:{n},1")) for n in (1, 2)]
 
 
 def renumbered_branches():
