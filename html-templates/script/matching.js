@@ -68,6 +68,7 @@ function findMatches(index, typed, filesOnly, offer) {
   const paths = index.map(([path]) => path.toLowerCase());
   const tests = words.map((word) => pathTest(word, paths));
   const isPath = pathTest(words.join(" "), paths);
+  const hiddenTags = words.join().includes("abi:") ? "" : /\[abi:\w+\]/g;
   index.forEach((file, at) => {
     const inPath = tests.map((test) => test(paths[at]));
     const functions = filesOnly ? [] : functionsOf(file);
@@ -76,7 +77,7 @@ function findMatches(index, typed, filesOnly, offer) {
     }
     for (let i = 0; i < functions.length; i += 2) {
       const label = String(functions[i]);
-      const lower = label.toLowerCase();
+      const lower = label.toLowerCase().replace(hiddenTags, "");
       if (!words.every((word, k) => inPath[k] || lower.includes(word))) continue;
       const word = typed.filter((_, k) => lower.includes(words[k])).pop();
       if (word) offer({ rank: rankOfFunction(label, word), file, number: i / 2 });

@@ -1,4 +1,4 @@
-// Sorts a table in place, and keeps the order on the way up.
+// Sorts a table in place, and keeps the order from index to index.
 
 /** @param {Element} head */
 const nameOfHead = (head) => wordsOf(textOf(head).toLowerCase()).join("-");
@@ -66,9 +66,11 @@ function goToSortedCopy(heads) {
   return false;
 }
 
-/** The way up leads to indexes in the order of the last one that was seen. */
-function carryOrderUp() {
-  for (const link of findAll(".crumbs a, .way-up")) setQuery(link, remember("order"));
+/** Links to indexes keep the order of the last one of this site that was seen. */
+function carryOrder() {
+  const [order, site] = remember("order").split("|");
+  if (site !== String(crc32(urlOf(".")))) return;
+  for (const link of findAll(".crumbs a, .way-up, .folder > a")) setQuery(link, order);
 }
 
 /** @param {Element | null} head by which an index is sorted */
@@ -78,6 +80,6 @@ function rememberOrder(head) {
     order.set("sort", nameOfHead(head));
     if (head.matches("[aria-sort=descending]")) order.set("order", "descending");
   }
-  remember("order", String(order));
-  carryOrderUp();
+  remember("order", `${order}|${crc32(urlOf("."))}`);
+  carryOrder();
 }

@@ -12,7 +12,7 @@ function start() {
   }
   addEventListener("hashchange", revealTarget);
   addEventListener("load", revealTarget);
-  carryOrderUp();
+  carryOrder();
   enhanceTable();
   keepChangesOnly();
   trackFunction();

@@ -43,7 +43,7 @@ size_t print_missed_gates(const struct job *job, const struct verdicts *verdicts
     for (size_t i = 0; i < verdicts->count; i++) {
         const struct verdict *verdict = &verdicts->items[i];
 
-        if (verdict->passed)
+        if (verdict->passed || verdict->is_of_script)
             continue;
         missed++;
         if (is_own)

@@ -328,3 +328,17 @@ bool criteria_judge(const struct runtime *rt, const struct job *job,
     free(work.parts.items);
     return !diag_stopped(rt->diag);
 }
+
+struct verdict criteria_verdict(const struct criteria_result *result)
+{
+    enum { MOST_REMARKS = 5 };
+    struct buffer finding = { 0 };
+
+    buffer_add_string(&finding, result->failed ? "they are not" : "they are");
+    for (size_t i = 0; i < MIN(result->remarks.count, MOST_REMARKS); i++)
+        buffer_format(&finding, "; %.*s", SPAN_ARG(span_trim(span_of(result->remarks.items[i]))));
+    if (result->remarks.count > MOST_REMARKS)
+        buffer_format(&finding, "; and %zu more", result->remarks.count - MOST_REMARKS);
+    return (struct verdict){ !result->failed, xstrdup("the criteria script's demands must be met"),
+                             buffer_string(&finding), .is_of_script = true };
+}

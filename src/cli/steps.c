@@ -106,14 +106,12 @@ static bool read_history(struct run *run)
     char *commit =
         git_answer(&run->rt, run->job->summary.keeps_history ? SEVERITY_WARNING : SEVERITY_ERROR,
                    sources_root(run->sources), GIT("rev-parse", "--verify", "--quiet", "HEAD"));
+    const struct build today = { run->timestamp, commit ? commit : "", run->job->build_label,
+                                 sources_root(run->sources), .totals = run->coverage->totals };
 
-    run->history = history_read(
-        &run->rt, output->path, run->job->summary.keeps_history, sources_root(run->sources),
-        &(struct build){ run->timestamp, commit ? commit : "", run->job->build_label,
-                         .totals = run->coverage->totals });
+    run->history = history_read(&run->rt, output->path, run->job->summary.keeps_history, &today,
+                                run->coverage);
     free(commit);
-    if (run->history)
-        history_add_todays_directories(run->history, run->coverage);
     return run->history && !diag_stopped(run->rt.diag);
 }
 
@@ -231,6 +229,8 @@ bool run_judge(struct run *run)
 
     const struct output_subject subject = run_subject(run);
 
-    return !diag_stopped(job->diag) && (!callback_is_set(&job->criteria.script) ||
-                                        criteria_judge(&run->rt, job, &subject, &run->criteria));
+    if (callback_is_set(&job->criteria.script) && !diag_stopped(job->diag) &&
+        criteria_judge(&run->rt, job, &subject, &run->criteria))
+        VEC_PUSH(run->verdicts, criteria_verdict(&run->criteria));
+    return !diag_stopped(job->diag);
 }

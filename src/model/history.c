@@ -2,6 +2,8 @@
 
 #include "covfold/base/text.h"
 
+#define LEAST_STEP 0.005 /* what is smaller shows as 0.00 */
+
 void build_add_name(struct buffer *out, const struct build *build)
 {
     if (*build->label)
@@ -61,7 +63,7 @@ static void add_build(struct history *history, const struct build *build)
 
     if (build == &history->today && count > 0)
         history->previous = before;
-    if (old.found > 0 && now.found > 0 && step.points != 0)
+    if (old.found > 0 && now.found > 0 && (step.points >= LEAST_STEP || step.points <= -LEAST_STEP))
         keep_largest(step.points < 0 ? &history->falls : &history->rises, step);
     VEC_PUSH(history->builds, build);
 }
@@ -97,11 +99,29 @@ bool history_compares(const struct history *history, const struct build *build)
 }
 
 /* Replaces `out` by a directory's absolute name. */
-static void resolve(struct buffer *out, const struct history *history, struct span directory)
+static void resolve(struct buffer *out, const char *top, struct span directory)
 {
-    path_resolve(out, span_of(history->top), directory);
+    path_resolve(out, span_of(top), directory);
     if (!span_ends_with(buffer_span(out), SPAN("/")))
         buffer_add_char(out, '/');
+}
+
+/* Replaces a directory by what lies from `top` as it does from `old_top`. */
+static void move_with_top(struct buffer *directory, const char *old_top, const char *top)
+{
+    struct span shared = span_of(old_top), rest;
+    struct buffer way = { 0 };
+
+    for (; shared.size > 1; shared = path_directory(shared)) {
+        rest = buffer_span(directory);
+        if (span_take_prefix(&rest, shared) && span_take_char(&rest, '/')) {
+            buffer_add(&way, rest);
+            resolve(directory, top, buffer_span(&way));
+            break;
+        }
+        buffer_add(&way, SPAN("../"));
+    }
+    buffer_free(&way);
 }
 
 void history_add_directory(struct history *history, struct build *build, struct span name,
@@ -109,7 +129,10 @@ void history_add_directory(struct history *history, struct build *build, struct 
 {
     struct buffer whole = { 0 };
 
-    resolve(&whole, history, name);
+    resolve(&whole, history->today.top, name);
+    if (path_is_absolute(name) && build != &history->today &&
+        build_lines_in(&history->today, buffer_span(&whole), false).found == 0)
+        move_with_top(&whole, build->top, history->today.top);
     VEC_PUSH(build->directories,
              (struct directory_lines){ arena_copy(&history->arena, buffer_span(&whole)), lines });
     buffer_free(&whole);
@@ -147,21 +170,12 @@ void history_add_todays_directories(struct history *history, const struct covera
     build_sort_directories(&history->today);
 }
 
-void history_add_directory_name(struct buffer *out, const struct history *history,
-                                const char *directory)
+struct span history_directory_name(const struct history *history, const char *directory)
 {
-    struct buffer top = { 0 };
-    size_t shared = 0;
+    struct span top = span_of(history->today.top), name = span_of(directory);
 
-    resolve(&top, history, SPAN(""));
-    for (size_t i = 0; i < top.size && top.data[i] == directory[i]; i++)
-        shared = directory[i] == '/' ? i + 1 : shared;
-    bool is_apart = shared <= 1 && shared < top.size;
-
-    for (size_t i = shared; !is_apart && i < top.size; i++)
-        buffer_add_string(out, top.data[i] == '/' ? "../" : "");
-    buffer_add_string(out, directory + (is_apart ? 0 : shared));
-    buffer_free(&top);
+    top.size -= span_ends_with(top, SPAN("/"));
+    return span_take_prefix(&name, top) && span_take_char(&name, '/') ? name : span_of(directory);
 }
 
 void history_free(struct history *history)

@@ -62,7 +62,7 @@ static void take_build(struct json_scanner *json, struct arena *arena, struct bu
     bool has_totals = false, has_mark = false;
     struct span key;
 
-    *build = (struct build){ .commit = "", .label = "" };
+    *build = (struct build){ .commit = "", .label = "", .top = "" };
     for (json_open(json, '{'); json_next_member(json, &key);)
         if (span_equal(key, SPAN("time"))) {
             uint64_t seconds = take_count(json);
@@ -72,6 +72,8 @@ static void take_build(struct json_scanner *json, struct arena *arena, struct bu
             build->commit = arena_copy(arena, json_take_string(json));
         } else if (span_equal(key, SPAN("label"))) {
             build->label = arena_copy(arena, json_take_string(json));
+        } else if (span_equal(key, SPAN("top"))) {
+            build->top = arena_copy(arena, json_take_string(json));
         } else if (span_equal(key, SPAN("totals"))) {
             take_totals(json, &build->totals);
             has_totals = true;
@@ -162,7 +164,7 @@ static void read_directories(struct diag *diag, const char *path, struct history
 }
 
 struct history *history_read(const struct runtime *rt, const char *path, bool is_read_only,
-                             const char *top, const struct build *today)
+                             const struct build *today, const struct coverage *coverage)
 {
     struct place place = { .file = path };
 
@@ -175,9 +177,9 @@ struct history *history_read(const struct runtime *rt, const char *path, bool is
     bool is_new = strcmp(path, "-") != 0 && access(path, F_OK) != 0 && errno == ENOENT;
     const char *failure = is_new ? NULL : read_text_file(path, DATA_LIMIT, &history->text);
 
-    history->top = top;
     history->today = *today;
     history->today.commit = arena_copy(&history->arena, span_of(today->commit));
+    history_add_todays_directories(history, coverage);
     if (is_new && is_read_only)
         diag_warn(
             rt->diag, FAULT_MISSING, place,

@@ -26,17 +26,17 @@ static int compare_by_parent(const void *left, const void *right)
 static void add_directories(struct buffer *out, const struct history *history)
 {
     directory_list all = { 0 };
-    struct arena names = { 0 };
-    struct buffer name = { 0 };
+    bool any_outside = false;
 
     for (size_t i = 0; i < history->today.directories.count; i++) {
         struct directory_lines directory = history->today.directories.items[i];
 
-        name.size = 0;
-        history_add_directory_name(&name, history, directory.name);
-        directory.name = arena_copy(&names, buffer_span(&name));
+        directory.name = history_directory_name(history, directory.name).data;
+        any_outside |= path_is_absolute(span_of(directory.name));
         VEC_PUSH(all, directory);
     }
+    if (any_outside)
+        json_put_text(out, "top", span_of(history->today.top));
     VEC_SORT(all, compare_by_parent);
     json_put_start(out, "directories", '{');
     for (size_t i = 0; i < all.count;) {
@@ -55,8 +55,6 @@ static void add_directories(struct buffer *out, const struct history *history)
     }
     buffer_add_char(out, '}');
     free(all.items);
-    buffer_free(&name);
-    arena_free(&names);
 }
 
 static void add_totals(struct buffer *out, const char *key, const struct totals *totals)

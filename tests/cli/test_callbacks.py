@@ -8,7 +8,7 @@ import pytest
 from capture_support import build, script
 from drop_ins import genhtml, lcov, sources
 from repository import commit, git
-from site_support import page, table
+from site_support import page, table, words
 from support import covfold, records, section, write
 
 RECORDS = ["FN:1,f", "FNDA:1,f", "DA:1,1", "DA:2,0", "BRDA:1,0,0,1", "BRDA:1,0,1,0"]
@@ -93,6 +93,8 @@ def test_criteria_fail_lcov_after_it_has_written():
 def test_built_in_criteria(command, status, remark):
     result = site("--criteria-script", command, status=status)
     assert remark in result.stdout + result.stderr
+    gates = words(page("index.html").select_one(".gates"))
+    assert gates.startswith("Failed" if status else "Passed") and remark in gates
 
 
 def test_a_program_of_a_built_ins_name_is_run_and_a_module_of_that_name_is_not():

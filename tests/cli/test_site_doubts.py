@@ -159,6 +159,17 @@ def test_a_doubt_leaves_other_files_alone_and_is_cleared_with_its_class():
     assert not page("changes.html").select(".notice, .doubted")
 
 
+def test_the_pages_of_tests_tell_of_doubts():
+    report(
+        saved_and_edited(),
+        write("c.info", section("lib/b.c", "DA:1,1", test="b")),
+        "--show-details",
+    )
+    assert page("tests.html").select("tbody .doubted") and page("tests-only-b.html").select(
+        ".notice"
+    )
+
+
 def test_a_source_that_seems_edited_gives_the_patch_no_colour_and_fails_no_gate():
     write("src/a.c", "x;\n// moved\ny;\nz;\n")
     os.utime("a.info", (1, 1))

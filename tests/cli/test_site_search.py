@@ -151,6 +151,8 @@ def test_an_exact_path_wins(visitor):
     write_site(dict.fromkeys(MAINS, []))
     visitor.open("index.html")
     assert hits(visitor, "cmd/server/main.go:42") == [f"{path}:42" for path in MAINS[2:4]]
+    assert hits(visitor, "cmd/worker/main.go:42") == []
+    assert hits(visitor, "old/cmd/server/main.go:42 +0x1d") == ["old/cmd/server/main.go:42"]
     assert hits(visitor, "Main.go")[0] == "Main.go"
     for query in ("/ci/cmd/server/main.go(42,7): error", "https://host/cmd/server/main.go#L42-L50"):
         assert hits(visitor, query) == ["cmd/server/main.go:42"]
@@ -169,9 +171,10 @@ def test_a_function_is_found_by_its_own_name_or_its_symbol(visitor):
     others = ["t::DoAllAction::f()", "t::f(DoAll)", "t::doAll()", "DoAll::~DoAll()", "DoAll::g()"]
     wanted = "t::DoAllAction<A, B> t::DoAll<A, B>(A&&, B&&)"
     symbols = ["_ZN2ns1fEi", "_ZN2ns1fEd.isra.0", "b.cc:_ZL1gv", "_Z1hIiEvv"]
-    write_site({"a.cc": [*others, wanted], "b.cc": symbols})
+    write_site({"a.cc": [*others, wanted, "hex[abi:cxx11](int)"], "b.cc": symbols})
     visitor.open("index.html")
     assert hits(visitor, "DoAll")[0] == "a.cc:6"
+    assert hits(visitor, "hex(int)") == ["a.cc:7"]
     for line, query in enumerate(["__ZN2ns1fEi", "_ZN2ns1fEd", "_ZL1gv.cold", "(_Z1hIiEvv+0x1c)"]):
         assert hits(visitor, query) == [f"b.cc:{line + 1}"]
     assert hits(visitor, "_ZN2ns1fEc") == []
@@ -239,7 +242,9 @@ def test_a_filter_keeps_doubts(visitor):
 
 def test_the_way_up_keeps_the_order(visitor):
     report(write_project())
-    visitor.open("src/index.html?sort=lines&order=descending")
+    visitor.open("index.html?sort=lines&order=descending")
+    visitor.find("tbody tr:last-child > .folder a").click()
+    visitor.arrive("src/index.html?sort=lines&order=descending")
     visitor.click("main.c", "main.c.gcov.html")
     for name, names in (("src", ["main.c", "core/"]), ("site", ["util/", "src/"])):
         visitor.press("u")

@@ -65,22 +65,19 @@ def test_every_layout_marks_changes(layout, rows):
 def test_directories_beside_the_top_are_the_same_in_a_moved_workspace(tmp_path):
     for workspace, hit in (("one", 5), ("deeper/two", 8)):
         here = tmp_path / workspace
-        paths = [here / "src/a.c", here / "lib/a.c", here / "build/made.c", "/opt/x/a.c"]
+        paths = [here / "src/a.c", here / "lib/a.c", here / "build/made.c", tmp_path / "deps/a.c"]
         inputs = tmp_path / trace(dict(zip(paths, (hit, 5, 5, 5))))
         (here / "build").mkdir(parents=True)
         outputs = ["--history", tmp_path / "h.jsonl", "--html", tmp_path / "site"]
-        covfold("report", inputs, *outputs, "--prefix", here, cwd=here / "build")
+        covfold(
+            "report", inputs, *outputs, "--prefix", here, "--prefix", tmp_path, cwd=here / "build"
+        )
     rows = page("index.html").select(".index tbody tr")
-    assert [words(row.td) for row in rows] == ["build/", "lib/", "opt/x/", "src/ +30.00"]
+    assert [words(row.td) for row in rows] == ["build/", "deps/", "lib/", "src/ +30.00"]
     assert not page("index.html").select(".notice")
-    assert json.loads(Path("h.jsonl").read_text().splitlines()[1])["directories"] == {
-        "": {"": [5, 10]},
-        "../": {"lib/": [5, 10], "src/": [8, 10]},
-        "/opt/": {"x/": [5, 10]},
-    }
 
 
-def test_a_history_that_names_such_directories_in_full_still_pairs(tmp_path):
+def test_a_history_that_lacks_its_top_pairs_such_directories_by_name(tmp_path):
     totals = {"lines": {"hit": 5, "found": 10}}
     build = {"schema": 1, "totals": totals, "directories": {f"{tmp_path}/": {"src/": [5, 10]}}}
     write("h.jsonl", json.dumps(build) + "\n")

@@ -7,7 +7,8 @@ static void fuzz(struct span input, const struct runtime *rt)
 {
     struct memory_file file = memory_file_of(input);
     struct history *history =
-        history_read(rt, file.path, false, "/top", &(struct build){ 0, "", .label = "2" });
+        history_read(rt, file.path, false, &(struct build){ 0, "", "2", .top = "/top" },
+                     &(struct coverage){ 0 });
 
     if (history) {
         struct ratio lines = build_lines_in(history->builds.items[0], SPAN("/"), true);

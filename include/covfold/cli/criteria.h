@@ -28,3 +28,5 @@ struct criteria_result {
 MUST_CHECK bool criteria_judge(const struct runtime *rt, const struct job *job,
                                const struct output_subject *subject,
                                struct criteria_result *result);
+/* The result as a gate's, with the first of the remarks. */
+struct verdict criteria_verdict(const struct criteria_result *result);

@@ -17,6 +17,7 @@ typedef VEC(struct directory_lines) directory_list;
 struct build {
     int64_t time;
     const char *commit, *label; /* either may be empty */
+    const char *top;            /* an earlier build's may be empty */
     struct totals totals;
     struct totals mark; /* the ratchet's, once this build has run */
     bool has_dropped;   /* it failed --fail-on-drop */
@@ -40,7 +41,6 @@ struct history_step {
 typedef VEC(struct history_step) step_list;
 
 struct history {
-    const char *top;
     VEC(struct history_line) lines;
     struct build today;
     size_t place; /* today's among `lines`: that of its label, or else their count */
@@ -61,7 +61,8 @@ void history_arrange(struct history *history);
 /* Whether the build is one of those whose directories are needed. */
 bool history_compares(const struct history *history, const struct build *build);
 
-/* Appends a directory, whose name is from the top or absolute. */
+/* Appends a directory, whose name is from the top or absolute. One that has moved with the top gets
+ * today's place, so today's directories come first. */
 void history_add_directory(struct history *history, struct build *build, struct span name,
                            struct ratio lines);
 /* Call it after that: sorts the build's directories, and joins those of one name. */
@@ -69,10 +70,8 @@ void build_sort_directories(struct build *build);
 /* Gives today's build the directories of the coverage. */
 void history_add_todays_directories(struct history *history, const struct coverage *coverage);
 
-/* Appends the name under which a directory is the same wherever the workspace is: from the top,
- * with "../" if need be. One that has nothing in common with the top stays absolute. */
-void history_add_directory_name(struct buffer *out, const struct history *history,
-                                const char *directory);
+/* From today's top, unless it is outside. */
+struct span history_directory_name(const struct history *history, const char *directory);
 
 /* Accepts NULL. */
 void history_free(struct history *history);

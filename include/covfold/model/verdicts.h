@@ -10,6 +10,7 @@ struct verdict {
     enum metric metric;
     double rate, threshold; /* percent */
     bool is_of_ratchet;
+    bool is_of_script; /* whose own words the terminal gets instead */
 };
 
 /* All zeros is a run without gates. */

@@ -166,7 +166,6 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
         listing.annotator.is_unsure = true;
         outline->gaps.count = 0;
         set_flag(page, V_unsure, true);
-        set_totals(page, V_rates, &page->node->totals, DOUBTED_COUNTS);
         set_notices(page, 0); /* the banner says it */
     } else if (listing.changes && file_has_changes(listing.changes)) {
         set_notices(page, DOUBTED_RATES | DOUBTED_CHANGES);

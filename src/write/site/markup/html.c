@@ -3,7 +3,7 @@
 #include "blocks.h"
 #include "covfold/base/text.h"
 
-/* A phone has room for a little more than the first. */
+/* In bytes. The longest just fits a line on a phone. */
 enum { LONGEST_UNBROKEN = 42, SHORTEST_BROKEN = 12 };
 
 enum setting { IN_TEXT, IN_SOURCE };

@@ -3,8 +3,8 @@
 
 #include "page.h"
 
-/* Sets `notices` to the first few doubts about `figures` of the page's node, and `more` if there
- * are others. */
+/* Sets `notices` to the first few doubts about `figures` of the page's node, and `more_notices` if
+ * there are others. */
 void set_notices(struct page *page, unsigned figures);
 /* Sets `gates`. */
 void set_gates(struct page *page);

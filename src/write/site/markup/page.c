@@ -137,6 +137,14 @@ void set_ratio(struct page *page, enum metric metric, struct ratio ratio)
     set_flag(page, V_is_long, ratio.found > LARGEST_SHORT_TOTAL);
 }
 
+bool ratio_is_high(const struct page *page, enum metric metric, struct ratio ratio)
+{
+    struct percent rate = ratio_percent(ratio, page->site->options->precision);
+
+    return ratio.found > 0 &&
+           strcmp(level_of(&rate, page->site->options->limits[metric]), "Hi") == 0;
+}
+
 void set_in_doubt(struct page *page, bool is_doubted)
 {
     if (is_doubted)

@@ -107,7 +107,8 @@ void set_metric(struct page *page, enum metric metric);
 /* Sets those, and `percent`, `level`, `hit`, `shown_hit`, `found`, `missed` and `is_long`. Its
  * `tone` is the level. */
 void set_ratio(struct page *page, enum metric metric, struct ratio ratio);
-/* After that: sets `in_doubt`, and takes the colour out of the tone, if `is_doubted`. */
+bool ratio_is_high(const struct page *page, enum metric metric, struct ratio ratio);
+/* After set_ratio(): sets `in_doubt`, and takes the colour out of the tone, if `is_doubted`. */
 void set_in_doubt(struct page *page, bool is_doubted);
 /* Sets a list with an item, as those two make it, for each metric that is shown. */
 void set_totals(struct page *page, enum value_id id, const struct totals *totals, unsigned doubted);

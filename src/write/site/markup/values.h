@@ -29,7 +29,7 @@
     X(trend) X(builds) X(build_count) X(first_build) X(last_build) X(previous_build) X(points) \
     X(top_rate) X(bottom_rate) X(ages) X(hit_ranges) X(risk) X(complexity) X(has_branches) \
     X(context) X(unknown_count) X(uncounted_count) X(counts_instances) X(falls) X(rises) X(gone) \
-    X(directories) \
+    X(directories) X(has_dropped) \
     /* Items of lists. */ \
     X(name) X(href) X(directory) X(number) X(current) X(complete) X(is_directory) X(cells) \
     X(kind) X(label) X(is_lines) X(percent) X(level) X(hit) X(shown_hit) X(found) X(missed) \

@@ -274,8 +274,7 @@ static void fill_patch(struct page *page, const void *items, size_t index)
 
     set_ratio(page, METRIC_LINES, changes->counts.patch);
     set_text(page, V_text, span_of(no_rate ? no_rate : ""));
-    if (changes->unmeasured.count > 0 &&
-        span_equal(buffer_span(&page->values[V_level].text), SPAN("Hi")))
+    if (changes->unmeasured.count > 0 && ratio_is_high(page, METRIC_LINES, changes->counts.patch))
         set_html(page, V_tone); /* the rate is not of all that has changed */
     set_in_doubt(page, page->node->doubted & DOUBTED_PATCH);
 }

@@ -146,6 +146,7 @@ static void fill_function(struct page *page, const void *items, size_t index)
     set_nonzero(page, V_missed, group->lines.found - group->lines.hit);
     if (page->site->options->show_proportion)
         set_ratio(page, METRIC_LINES, function_lines(group->lines, group->calls));
+    set_in_doubt(page, page->node->doubted & DOUBTED_COUNTS);
     if (table->lists_instances && group->called.found == 1)
         set_mangled(page, group->instances);
     else

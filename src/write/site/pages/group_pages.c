@@ -18,6 +18,7 @@ struct share_row {
     const struct tree_node *node;
     const struct commit *newest; /* of its missed lines, or else its others; may be NULL */
     unsigned doubted;
+    bool lists_lines;
 };
 
 static struct page_name name_of(const struct group_list *list, const struct group *group)
@@ -59,7 +60,7 @@ static void fill_share(struct page *page, const void *items, size_t index)
     const struct share_row *row = (const struct share_row *)items + index;
     const struct share *share = row->share;
 
-    for (int is_hit = 0; page->values[V_in_authors].text.size > 0 && is_hit < 2; is_hit++)
+    for (int is_hit = 0; row->lists_lines && is_hit < 2; is_hit++)
         add_ranges_by_commit(page, set_html(page, is_hit ? V_hit_ranges : V_ranges), row->node,
                              share->lines[is_hit].items, share->lines[is_hit].count);
     add_commit_day(set_html(page, V_day), row->newest);
@@ -107,7 +108,7 @@ static void write_group(void *context, size_t index, unsigned worker)
         VEC_PUSH(rows,
                  (struct share_row){ share, tree_find(&list->site->tree, share->file->identity),
                                      list->kind == BY_OWNER ? NULL : newest_commit(share),
-                                     doubted_of_share(list, share) });
+                                     doubted_of_share(list, share), list->kind != BY_OWNER });
     }
     VEC_SORT(rows, compare_shares);
     set_group_totals(page, V_rates, list, group);

@@ -18,14 +18,10 @@ static const struct tree_node *add_directory(struct buffer *out, const struct si
                                              const char *directory)
 {
     const struct tree_node *node = name_set_get(&site->tree.by_key, span_of(directory));
-    struct buffer name = { 0 };
+    struct span name =
+        node ? node->path : history_directory_name(site->subject->history, directory);
 
-    if (node)
-        buffer_add(&name, node->path);
-    else
-        history_add_directory_name(&name, site->subject->history, directory);
-    html_add_text(out, name.size > 0 ? buffer_span(&name) : SPAN("./"));
-    buffer_free(&name);
+    html_add_text(out, name.size > 0 ? name : SPAN("./"));
     return node && node->parent ? node : NULL;
 }
 
@@ -114,6 +110,7 @@ static void fill_step(struct page *page, const void *items, size_t index)
     size_t count = find_movers(step, largest), shown = MIN(count, DIRECTORIES_A_STEP);
 
     set_build(page, step->after);
+    set_flag(page, V_has_dropped, step->after->has_dropped);
     set_text(page, V_difference,
              span_of(trend_phrase(step->before->totals.of[METRIC_LINES],
                                   step->after->totals.of[METRIC_LINES])

@@ -119,6 +119,7 @@ static void set_score(struct page *page, struct test_score score)
 
     set_test_name(page, score.name);
     set_ratio(page, METRIC_LINES, (struct ratio){ score.hit, found });
+    set_in_doubt(page, page->node->doubted & DOUBTED_COUNTS);
     set_nonzero(page, V_unique, score.unique);
     set_html(page, V_unique_href);
     if (score.unique == 0)

@@ -38,7 +38,6 @@ void set_build(struct page *page, const struct build *build)
         buffer_format(text, "%.*s ", DATE_SIZE, time_text(build->time).text);
     if (*build->label)
         html_add_text(text, (struct span){ build->commit, strnlen(build->commit, 8) });
-    set_flag(page, V_before, build->has_dropped);
 }
 
 /* Whole percents, with some room around the rates. */
@@ -97,6 +96,7 @@ static void fill_build(struct page *page, const void *items, size_t index)
     const struct build *build = history->builds.items[history->builds.count - 1 - index];
 
     set_build(page, build);
+    set_flag(page, V_before, build->has_dropped);
     set_totals(page, V_cells, &build->totals, build == &history->today ? page->node->doubted : 0);
 }
 
