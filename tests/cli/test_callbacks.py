@@ -93,8 +93,13 @@ def test_criteria_fail_lcov_after_it_has_written():
 def test_built_in_criteria(command, status, remark):
     result = site("--criteria-script", command, status=status)
     assert remark in result.stdout + result.stderr
-    gates = words(page("index.html").select_one(".gates"))
-    assert gates.startswith("Failed" if status else "Passed") and remark in gates
+
+
+@pytest.mark.parametrize("status, result", [(0, "Passed"), (1, "Failed")])
+def test_the_site_gives_the_verdict_of_the_criteria(status, result):
+    site("--criteria-script", spy(f'echo "saw <$2>"; exit {status}'), status=status)
+    gate = words(page("index.html").select_one(".gates"))
+    assert gate.startswith(result) and 'top: "saw <top>"' in gate
 
 
 def test_a_program_of_a_built_ins_name_is_run_and_a_module_of_that_name_is_not():

@@ -141,7 +141,8 @@ def test_five_builds_and_a_pull_request():
         run_tests(tests)
         run("sh", "-ec", on_main, status=status, env=os.environ | {"BUILD": f"b{build}"})
     top = Path("site/index.html").read_text()
-    assert top.count("failed the ratchet") == 2 and "points since b4" in top
+    assert top.partition("The latest builds")[2].count("failed the ratchet") == 2
+    assert "points since b4" in top
     assert commit_of("main") in Path("cache/history.jsonl").read_text()
 
     git("checkout", "-B", "topic")
