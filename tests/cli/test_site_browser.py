@@ -1,7 +1,5 @@
 """The site in three browsers, each of which is started once."""
 
-from pathlib import Path
-
 import pytest
 from browsers import JENKINS_POLICIES, NAMES
 from repository import commit, git
