@@ -1,9 +1,12 @@
 // The keys that work on every page.
 
-/** @param {Element} row */
-function isInView(row) {
-  const { top, bottom } = row.getBoundingClientRect();
-  return bottom > topOfView() && top < innerHeight;
+/** @param {HTMLElement[]} rows */
+function thoseInView(rows) {
+  const start = topOfView();
+  return rows.filter((row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    return bottom > start && top < innerHeight;
+  });
 }
 
 /**
@@ -15,7 +18,7 @@ function moveInTable(step) {
   const rows = findAll("main .list tbody > tr:not(details:not([open]) *)").filter(
     (row) => row.offsetParent,
   );
-  const inView = rows.filter(isInView);
+  const inView = thoseInView(rows);
   const current =
     inView.find((row) => row.contains(document.activeElement)) ||
     inView.find((row) => row.matches(":target"));

@@ -96,7 +96,7 @@ function hitOf({ file, number }, typedLine) {
   const name = String(number === undefined ? path.split("/").pop() : functions[2 * number]);
   if (line === undefined) return { name, place: path, href: page };
   const place = `${path}:${line}`;
-  if (!Array.isArray(pieces)) return { name, place, href: page.replace(/^[^#]*$/, `$&#L${line}`) };
+  if (!Array.isArray(pieces)) return { name, place, href: `${page}#L${line}` };
   const earlier = pieces.filter((_, i) => Number(functions[2 * i + 1]) <= line);
   const row = number === undefined ? earlier.length - 1 : number;
   const piece = pieces[row] ? page.replace(/.*\.func/, `$&-${pieces[row] + 1}`) : page;

@@ -44,7 +44,9 @@ function moveToGap(step) {
   let isTaken = false;
   for (const row of findAll("main.code:not(.unsure) li:is(.m, .p)")) {
     if (find("var a", row)) isTaken = false;
-    if (!isTaken && isShown(row)) isTaken = stops.push(row) > 0;
+    if (isTaken || !isShown(row)) continue;
+    stops.push(row);
+    isTaken = true;
   }
   return moveAmong(stops, step);
 }

@@ -106,6 +106,14 @@ static void resolve(struct buffer *out, const char *top, struct span directory)
         buffer_add_char(out, '/');
 }
 
+/* As path_is_below(), but `directory` ends with '/' and may be `top` itself. */
+static bool lies_in(struct span directory, struct span top, struct span *rest)
+{
+    top.size -= span_ends_with(top, SPAN("/"));
+    *rest = directory;
+    return span_take_prefix(rest, top) && span_take_char(rest, '/');
+}
+
 /* Replaces a directory by what lies from `top` as it does from `old_top`. */
 static void move_with_top(struct buffer *directory, const char *old_top, const char *top)
 {
@@ -113,8 +121,7 @@ static void move_with_top(struct buffer *directory, const char *old_top, const c
     struct buffer way = { 0 };
 
     for (; shared.size > 1; shared = path_directory(shared)) {
-        rest = buffer_span(directory);
-        if (span_take_prefix(&rest, shared) && span_take_char(&rest, '/')) {
+        if (lies_in(buffer_span(directory), shared, &rest)) {
             buffer_add(&way, rest);
             resolve(directory, top, buffer_span(&way));
             break;
@@ -172,10 +179,9 @@ void history_add_todays_directories(struct history *history, const struct covera
 
 struct span history_directory_name(const struct history *history, const char *directory)
 {
-    struct span top = span_of(history->today.top), name = span_of(directory);
+    struct span whole = span_of(directory), rest;
 
-    top.size -= span_ends_with(top, SPAN("/"));
-    return span_take_prefix(&name, top) && span_take_char(&name, '/') ? name : span_of(directory);
+    return lies_in(whole, span_of(history->today.top), &rest) ? rest : whole;
 }
 
 void history_free(struct history *history)

@@ -236,11 +236,12 @@ static void write_directory(const struct site *site, unsigned worker,
         site->options->layout == LAYOUT_TREE ? end_of_chain(directory) : directory;
     struct page *page = page_begin(site, worker, directory, NULL);
     const struct tree_node *worst[MOST_MISSED_FILES + 1];
+    struct movements movements;
 
     if (directory == site->tree.top) {
         set_overview(page, worst);
         set_trend(page);
-        set_movements(page);
+        set_movements(page, &movements);
     }
     if (has_details(site, listed)) {
         set_flag(page, V_detailed, true);

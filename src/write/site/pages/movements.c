@@ -4,14 +4,7 @@
 #include "../listing/change_marks.h"
 #include "trend.h"
 
-enum { DIRECTORIES_A_STEP = 3, MOST_GONE_DIRECTORIES = 10 };
-
-/* A directory in a step. */
-struct mover {
-    const char *name;
-    struct ratio before, after;
-    double weight; /* its part in the step, in lines; negative if it went the other way */
-};
+enum { MOST_GONE_DIRECTORIES = 10 };
 
 /* As the site shows it, or else as the history has it. Returns its node, if that has a page. */
 static const struct tree_node *add_directory(struct buffer *out, const struct site *site,
@@ -38,36 +31,32 @@ static struct mover mover_of(const struct history_step *step, const char *name)
     return (struct mover){ name, before, after, step->points > 0 ? gain : -gain };
 }
 
-/* `largest` has a spare place at its end. Returns how many had a part in the step. */
-static size_t find_movers(const struct history_step *step,
-                          struct mover largest[DIRECTORIES_A_STEP + 1])
+static struct explained_step explain(const struct history_step *step)
 {
     const directory_list *before = &step->before->directories, *after = &step->after->directories;
-    size_t count = 0;
+    struct explained_step result = { .step = step };
+    struct mover *largest = result.largest;
 
     for (size_t i = 0; before->count > 0 && after->count > 0 && i < before->count + after->count;
          i++) {
         bool is_old = i < before->count;
         struct mover mover =
             mover_of(step, is_old ? before->items[i].name : after->items[i - before->count].name);
-        size_t place = MIN(count, DIRECTORIES_A_STEP);
+        size_t place = MIN(result.movers, DIRECTORIES_A_STEP);
 
         if (mover.weight <= 0 || is_old != (mover.before.found > 0))
             continue;
         for (; place > 0 && largest[place - 1].weight < mover.weight; place--)
             largest[place] = largest[place - 1];
         largest[place] = mover;
-        count++;
+        result.movers++;
     }
-    return count;
+    return result;
 }
 
 static void fill_mover(struct page *page, const void *items, size_t index)
 {
-    struct mover largest[DIRECTORIES_A_STEP + 1] = { 0 };
-
-    find_movers(items, largest);
-    struct mover mover = largest[index];
+    struct mover mover = ((const struct mover *)items)[index];
     const struct tree_node *node = add_directory(set_html(page, V_name), page->site, mover.name);
     struct buffer *text = set_html(page, V_text);
 
@@ -105,19 +94,15 @@ static void add_gone_metrics(struct buffer *out, const struct build *before,
 
 static void fill_step(struct page *page, const void *items, size_t index)
 {
-    const struct history_step *step = (const struct history_step *)items + index;
-    struct mover largest[DIRECTORIES_A_STEP + 1];
-    size_t count = find_movers(step, largest), shown = MIN(count, DIRECTORIES_A_STEP);
+    const struct explained_step *explained = (const struct explained_step *)items + index;
+    const struct history_step *step = explained->step;
+    size_t shown = MIN(explained->movers, DIRECTORIES_A_STEP);
 
     set_build(page, step->after);
     set_flag(page, V_has_dropped, step->after->has_dropped);
-    set_text(page, V_difference,
-             span_of(trend_phrase(step->before->totals.of[METRIC_LINES],
-                                  step->after->totals.of[METRIC_LINES])
-                         .text));
-    set_text(page, V_direction, span_of(step->points > 0 ? "up" : "down"));
-    set_list(page, V_directories, step, shown, fill_mover);
-    set_nonzero(page, V_more, count - shown);
+    set_change(page, step->before->totals.of[METRIC_LINES], step->after->totals.of[METRIC_LINES]);
+    set_list(page, V_directories, explained->largest, shown, fill_mover);
+    set_nonzero(page, V_more, explained->movers - shown);
     add_gone_metrics(set_html(page, V_gone), step->before, step->after);
 }
 
@@ -151,14 +136,22 @@ static void add_gone_directories(struct buffer *out, const struct site *site)
         buffer_format(out, " and %zu more", count - MOST_GONE_DIRECTORIES);
 }
 
-void set_movements(struct page *page)
+static void set_steps(struct page *page, enum value_id id, const step_list *steps,
+                      struct explained_step *explained)
+{
+    for (size_t i = 0; i < steps->count; i++)
+        explained[i] = explain(&steps->items[i]);
+    set_list(page, id, explained, steps->count, fill_step);
+}
+
+void set_movements(struct page *page, struct movements *movements)
 {
     const struct history *history = page->site->subject->history;
 
     if (!history)
         return;
-    set_list(page, V_falls, history->falls.items, history->falls.count, fill_step);
-    set_list(page, V_rises, history->rises.items, history->rises.count, fill_step);
+    set_steps(page, V_falls, &history->falls, movements->falls);
+    set_steps(page, V_rises, &history->rises, movements->rises);
     if (history->previous) {
         struct buffer *gone = set_html(page, V_gone);
 
