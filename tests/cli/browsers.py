@@ -18,9 +18,11 @@ from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.firefox.service import Service as FirefoxService
+from selenium.webdriver.remote.remote_connection import RemoteConnection
 from selenium.webdriver.support.ui import WebDriverWait
 from selenium.webdriver.webkitgtk.options import Options as WebKitOptions
 from support import CACHE
+from urllib3.exceptions import ReadTimeoutError
 
 NAMES = "tbody td:first-child > a:first-child"
 JENKINS = "default-src 'none'; img-src 'self'; style-src 'self';"
@@ -29,6 +31,9 @@ CHROMIUM_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --dis
     --disable-background-networking --disable-component-update"""
 # Where scripts/check puts it, as Debian has none.
 GECKODRIVER = shutil.which("geckodriver") or CACHE / "covfold-geckodriver/bin/geckodriver"
+# WebKit's driver may never answer a script that reaches a page as it is being left.
+SECONDS_FOR_AN_ANSWER = 45
+RemoteConnection.set_timeout(SECONDS_FOR_AN_ANSWER)
 
 
 def chromium():
@@ -172,7 +177,10 @@ class Visitor:
         ).perform()
 
     def wait(self, condition):
-        WebDriverWait(self.driver, 30, 0.05, [WebDriverException]).until(lambda _: condition())
+        """Asks again after an error or a lost answer, so it may follow what leaves a page."""
+        passing = [WebDriverException, ReadTimeoutError]
+        waiting = WebDriverWait(self.driver, 3 * SECONDS_FOR_AN_ANSWER, 0.05, passing)
+        waiting.until(lambda _: condition())
 
     def see(self, selector, *texts):
         try:
