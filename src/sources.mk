@@ -283,9 +283,12 @@ libcovfold_a_SOURCES = \
 	src/cli/job.c \
 	src/cli/messages.c \
 	src/cli/operands.c src/cli/operands.h \
+	src/cli/option_rules.c src/cli/option_rules.h \
 	src/cli/options.c \
 	src/cli/own.c \
 	src/cli/own_commands.c src/cli/own_commands.h \
+	src/cli/project_file.c src/cli/project_file.h \
+	src/cli/project_options.c src/cli/project_options.h \
 	src/cli/report_options.c \
 	src/cli/run.c \
 	src/cli/site_options.c \

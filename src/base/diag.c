@@ -174,6 +174,7 @@ static bool report(struct diag *diag, enum fault fault, enum severity usual, str
     char text[LONGEST_MESSAGE];
 
     vsnprintf(text, sizeof text, format, values);
+    place = place.file ? place : diag->policy->place;
     struct message message = {
         .text = xstrdup(text), .file = xstrdup(place.file ? place.file : ""), place.line, .count = 1
     };
@@ -192,6 +193,18 @@ void diag_warn(struct diag *diag, enum fault fault, struct place place, const ch
 
     va_start(values, format);
     report(diag, fault, SEVERITY_WARNING, place, format, values);
+    va_end(values);
+}
+
+void diag_unused(struct diag *diag, const char *value, const char *format, ...)
+{
+    const struct strings *excused = &diag->policy->may_go_unused;
+    va_list values;
+
+    if (span_is_one_of(span_of(value), (const char *const *)excused->items, excused->count))
+        return;
+    va_start(values, format);
+    report(diag, FAULT_UNUSED, SEVERITY_WARNING, NOWHERE, format, values);
     va_end(values);
 }
 

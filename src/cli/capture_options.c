@@ -24,7 +24,7 @@ const struct option_spec capture_input_table[] = {
 const struct option_spec capture_option_table[] = {
     { "via-gcov", 0, FLAG(capture.via_gcov),
       .help = "have gcov or llvm-cov read the compiler's files" },
-    { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"),
+    { "gcov-tool", 0, LIST(capture.gcov_tool, "PROGRAM"), .is_no_key = true,
       .help = "run PROGRAM as gcov or llvm-cov; repeat to add arguments" },
     { "initial", 'i', FLAG(capture.initial), .help = "capture zero counts for all that was built" },
     { "all", 0, CALL(option_all, NULL), .help = "count every object, even if none has run" },

@@ -1,7 +1,7 @@
 #include "covfold/cli/commands.h"
 
 const struct option_spec filter_option_table[] = {
-    { "filter", 0, CALL(option_filter, "KINDS"),
+    { "filter", 0, CALL(option_filter, "KINDS"), .adds_up = true,
       .help = "drop noise: line, branch, region, function, generated, tests..." },
     { "omit-lines", 0, LIST(filters.omit_lines, "REGEX"),
       .help = "drop the lines whose source text matches" },

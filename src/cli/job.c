@@ -29,6 +29,7 @@ void job_init(struct job *job, enum front_end front_end, const char *program)
 void job_free(struct job *job)
 {
     struct strings *lists[] = {
+        &job->policy.may_go_unused,
         &job->configuration_files,
         &job->expected_messages,
         &job->operands,
@@ -109,7 +110,8 @@ struct strings job_side_inputs(const struct job *job)
                             job->site.css_file,    job->site.description_file,
                             job->site.prolog_file, job->site.epilog_file,
                             job->owners.path,      job->tests.changed_by,
-                            job->conversion.diff,  job->capture.package };
+                            job->conversion.diff,  job->capture.package,
+                            job->project_file };
     const struct strings *operands[] = { &job->operands, &job->comparison.baselines,
                                          &job->carry_forward, &job->intersect, &job->subtract };
     struct strings files = { 0 };

@@ -1,12 +1,13 @@
 /* Reads the command lines of covfold's own commands. Long options must be spelt out, so that a new
  * option never makes an old script ambiguous. */
-#include "covfold/base/name.h"
 #include "covfold/cli/destinations.h"
-#include "own_commands.h"
+#include "option_rules.h"
+#include "project_options.h"
 
 struct arguments {
     char **next, **end;
-    struct name_set given; /* the long names of the options so far */
+    struct settings typed; /* the options so far */
+    struct name_set given; /* their long names, and in the end the project file's too */
 };
 
 static void print_overview(FILE *out)
@@ -24,6 +25,7 @@ static void print_overview(FILE *out)
         "@LIST, a file of names; or - for standard input. For example:\n"
         "  covfold report traces/ --html site --cobertura coverage.xml\n"
         "  covfold report --capture build/ --html site\n\n"
+        "A covfold.cfg in the project may hold options, as lines such as `html = site`.\n"
         "See `covfold COMMAND --help` and `man covfold`. `covfold --version` gives the release.\n",
         out);
 }
@@ -63,6 +65,7 @@ static bool take_option(struct job *job, const struct option_spec *option, const
         value = *arguments->next++;
     }
     name_set_claim(&arguments->given, &job->arena, span_of(option->name));
+    VEC_PUSH(arguments->typed, (struct setting){ option, .value = value });
     return option_apply(option, job, value);
 }
 
@@ -90,47 +93,6 @@ static bool read_option(struct job *job, const struct command *command, const ch
         if (!take_option(job, option, NULL, arguments))
             return false;
     }
-    return true;
-}
-
-static struct option_rule rule_of(const struct option_group *group,
-                                  const struct option_spec *option)
-{
-    if (option->format && option->format->needs & NEEDS_DIFF)
-        return (struct option_rule){ "--diff or --since", .is_usage = true };
-    return option->rule.others ? option->rule : group->rule;
-}
-
-/* Reports a rule that is broken. Returns false if that is wrong usage. */
-static bool check_rule(struct diag *diag, const char *name, struct option_rule rule,
-                       const struct name_set *given)
-{
-    bool has_other = false;
-
-    for (struct span rest = span_of(rule.others), word; span_take_field(&rest, ' ', &word);)
-        has_other |= span_take_prefix(&word, SPAN("--")) && name_set_get(given, word);
-    if (has_other != rule.forbids)
-        return true;
-    if (rule.is_usage)
-        return diag_fail(diag, NOWHERE, "--%s %s %s", name,
-                         rule.forbids ? "does not go with" : "needs", rule.others);
-    diag_warn(diag, FAULT_USAGE, NOWHERE, "--%s has no effect %s %s", name,
-              rule.forbids ? "with" : "without", rule.others);
-    return true;
-}
-
-/* It goes by what was given, and not by the job, so that an lcovrc file may serve many commands. */
-static bool check_rules(struct diag *diag, const struct command *command,
-                        const struct name_set *given)
-{
-    for (const struct option_group *group = command->groups; group->heading; group++)
-        for (const struct option_spec *option = group->options; option->name; option++) {
-            struct option_rule rule = rule_of(group, option);
-
-            if (rule.others && name_set_get(given, span_of(option->name)) &&
-                !check_rule(diag, option->name, rule, given))
-                return false;
-        }
     return true;
 }
 
@@ -168,7 +130,8 @@ static enum request read_command(struct job *job, const struct command *command,
             return REQUEST_WRONG;
         }
     }
-    if (!complete(job, command) || !check_rules(job->diag, command, &arguments->given))
+    if (!project_options_apply(job, command, &arguments->typed, &arguments->given) ||
+        !complete(job, command) || !check_rules(job->diag, command, &arguments->given))
         return REQUEST_WRONG;
     job->tracefile.of_capture = job->operands.count + job->carry_forward.count == 0;
     return options_agree(job) && destinations_differ(job) ? REQUEST_JOB : REQUEST_WRONG;
@@ -193,6 +156,7 @@ enum request own_front_end(struct job *job, int argc, char **argv)
         struct arguments arguments = { .next = argv + 2, .end = argv + argc };
         enum request request = read_command(job, command, &arguments);
 
+        free(arguments.typed.items);
         name_set_free(&arguments.given);
         return request;
     }

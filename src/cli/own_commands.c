@@ -51,7 +51,7 @@ static const struct option_spec shared_options[] = {
       .help = "rewrite source paths with a Perl pattern" },
     { "source-root", 0, LIST(sources.roots, "DIR"),
       .help = "look for relative sources in DIR; the first is the top" },
-    { "root-of", 0, CALL(option_root_of, "PATTERN=DIR"),
+    { "root-of", 0, CALL(option_root_of, "PATTERN=DIR"), .adds_up = true,
       .help = "the relative paths of the inputs that match start in DIR" },
     { "paths-from-top", 0, FLAG(paths.from_top), .help = "name every source from the top" },
     { "paths-as-written", 0, FLAG(paths.as_written), EXCLUDES("--paths-from-top or --root-of"),
@@ -59,11 +59,19 @@ static const struct option_spec shared_options[] = {
     { "confine-sources", 0, FLAG(sources.confine),
       .help = "read no source outside the source roots" },
     { "forget-test-names", 0, FLAG(merge.forget_test_names), .help = "merge all tests into one" },
-    { "ignore-errors", 0, CALL(option_ignore_errors, "CLASSES"),
+    { "ignore-errors", 0, CALL(option_ignore_errors, "CLASSES"), .adds_up = true,
       .help = "turn these errors into warnings" },
     { "strict", 0, FLAG(policy.strict), .help = "make warnings fatal" },
-    { "config-file", 0, CALL(option_config_file, "FILE"), .help = "apply an lcovrc file" },
+    { "config-file", 0, CALL(option_config_file, "FILE"), .is_no_key = true,
+      .help = "apply an lcovrc file" },
+    { "no-project-file", 0, FLAG(skips_project_file), .is_no_key = true,
+      .help = "do not read covfold.cfg" },
     { "quiet", 'q', FLAG(quiet), .help = "print no progress and no totals" },
+    { 0 },
+};
+
+const struct option_spec input_option_table[] = {
+    { "input", 0, LIST(operands, "INPUT"), .help = "the same as an operand, for covfold.cfg" },
     { 0 },
 };
 
@@ -88,8 +96,8 @@ static const struct option_spec gate_options[] = {
 static const struct option_spec gap_options[] = {
     { "carry-forward", 0, LIST(carry_forward, "INPUT"),
       .help = "take unchanged files that no input measures from INPUT" },
-    { "sources", 0, LIST(unloaded, "PATTERN"),
-      .help = "count the files that match as missed, if no input measures them" },
+    { "sources", 0, LIST(unloaded, "FILES"),
+      .help = "count the files that match this pattern as missed, if unmeasured" },
     { 0 },
 };
 
@@ -106,7 +114,7 @@ static const struct option_spec tracefile_options[] = {
 };
 
 static const struct option_spec zeroing_options[] = {
-    { "zero-counters", 'z', CALL(option_zero_counters, NULL),
+    { "zero-counters", 'z', CALL(option_zero_counters, NULL), .is_no_key = true,
       .help = "delete the .gcda and .profraw files instead" },
     { 0 },
 };
@@ -143,7 +151,8 @@ static const struct option_spec tests_options[] = {
 };
 
 static const struct option_spec bazel_options[] = {
-    { "reports_file", 0, CALL(option_reports_file, "LIST"), .help = "merge the files LIST names" },
+    { "reports_file", 0, CALL(option_reports_file, "LIST"), .is_no_key = true,
+      .help = "merge the files LIST names" },
     { "output_file", 0, OUTPUT(lcov_output, "FILE"), .help = "write the result to FILE" },
     { 0 },
 };
@@ -206,10 +215,9 @@ static bool complete_tests(struct job *job)
 
 static bool complete_capture(struct job *job)
 {
-    if (job->operands.count == 0)
-        return diag_fail(job->diag, NOWHERE, "no input: name the directory of a --coverage build");
     strings_move(&job->capture.directories, &job->operands);
-    return true;
+    return job_captures(job) ||
+           diag_fail(job->diag, NOWHERE, "no input: name the directory of a --coverage build");
 }
 
 static bool complete_bazel_merger(struct job *job)
@@ -223,14 +231,18 @@ static bool complete_bazel_merger(struct job *job)
 /* clang-format off */
 #define GROUP(title, table) { .heading = (title), .options = (table) }
 #define THRESHOLDS GROUP("Thresholds", gate_options)
+#define INPUTS GROUP("Inputs", input_option_table)
 #define BUILDS GROUP("Capture", capture_input_table), { "", capture_option_table, NEEDS("--capture") }
 #define GAPS GROUP("Unmeasured files", gap_options)
+/* A project's thresholds, and the files that it expects, are not for one shard of its tests. */
+#define FOR_A_PART .takes_no_keys = true
 #define CHANGES GROUP("Changes", comparison_option_table), GROUP("People and time", team_option_table)
 #define COMMON GROUP("Filters", filter_option_table), GROUP("Shared options", shared_options)
 
 const struct command own_commands[] = {
     { "merge", "INPUT...", "merge into one tracefile",
-      { GROUP("Output", merge_options), GROUP("", tracefile_options), BUILDS, GAPS, THRESHOLDS, COMMON },
+      { GROUP("Output", merge_options), GROUP("", tracefile_options), INPUTS, BUILDS,
+        { "Unmeasured files", gap_options, FOR_A_PART }, { "Thresholds", gate_options, FOR_A_PART }, COMMON },
       .output = &lcov_output },
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
       { GROUP("Outputs", output_option_table),
@@ -238,24 +250,24 @@ const struct command own_commands[] = {
         { "Cobertura", cobertura_option_table, NEEDS("--cobertura") },
         { "Tracefile", tracefile_options, IDLE_WITHOUT("--lcov") },
         { "JSON", listing_option_table, IDLE_WITHOUT("--json") },
-        BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
+        INPUTS, BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
       .complete = complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
       { GROUP("Output", summary_options), GROUP("", listing_option_table),
-        BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
+        INPUTS, BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
       .complete = complete_summary },
     { "functions", "INPUT...", "rank functions by their calls or their risk",
-      { GROUP("Listing", functions_options), BUILDS, GAPS, THRESHOLDS, COMMON },
+      { GROUP("Listing", functions_options), INPUTS, BUILDS, GAPS, THRESHOLDS, COMMON },
       .output = &function_list_output },
     { "tests", "INPUT...", "list the tests, or choose those to run",
-      { GROUP("Listing", tests_options), COMMON },
+      { GROUP("Listing", tests_options), INPUTS, COMMON },
       .complete = complete_tests },
     { "capture", "DIR...", "read the counters of a gcc, clang or cargo build",
       { { "Output", merge_options, IDLE_WITH("--zero-counters") },
         { "", tracefile_options, IDLE_WITH("--zero-counters") },
-        GROUP("Capture", capture_option_table), GROUP("", zeroing_options),
-        { "Unmeasured files", gap_options, IDLE_WITH("--zero-counters") },
-        { "Thresholds", gate_options, IDLE_WITH("--zero-counters") }, COMMON },
+        GROUP("Capture", capture_input_table), GROUP("", capture_option_table), GROUP("", zeroing_options),
+        { "Unmeasured files", gap_options, IDLE_WITH("--zero-counters"), FOR_A_PART },
+        { "Thresholds", gate_options, IDLE_WITH("--zero-counters"), FOR_A_PART }, COMMON },
       .complete = complete_capture, .output = &lcov_output },
     { "bazel-merger", "", "merge as Bazel's --coverage_report_generator",
       { GROUP("Bazel's protocol", bazel_options), COMMON },

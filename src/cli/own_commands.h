@@ -9,6 +9,7 @@ struct option_group {
     const char *heading; /* NULL ends a list */
     const struct option_spec *options;
     struct option_rule rule; /* for each of them */
+    bool takes_no_keys;      /* from the project file */
 };
 
 struct command {

@@ -153,6 +153,7 @@ struct output_subject run_subject(const struct run *run)
         .sources = run->sources,
         .inputs = &run->inputs,
         .settings = &run->settings,
+        .project_file = run->job->project_file,
         .timestamp = run->timestamp,
         .options = run->options,
     };

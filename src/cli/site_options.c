@@ -69,7 +69,7 @@ bool option_source_charset(struct job *job, const char *name)
 const struct option_spec site_option_table[] = {
     { "title", 0, TEXT(site.title, "TEXT"), .help = "name the site" },
     { "show-details", 0, FLAG(site.show_tests), .help = "show which tests hit each line" },
-    { "prefix", 0, LIST(site.prefixes, "DIR"), .help = "leave DIR out of the site's paths" },
+    { "prefix", 0, LIST(site.prefixes, "PREFIX"), .help = "leave PREFIX out of the site's paths" },
     { "no-prefix", 0, FLAG(site.no_prefix), .help = "show whole paths" },
     { "layout", 0, CALL(option_layout, "KIND"), .help = "index as a tree, two-levels or flat" },
     { "no-source", 0, FLAG(site.no_source), .help = "leave source text out of the site" },

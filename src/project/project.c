@@ -198,9 +198,9 @@ void project_warn_unused(const struct project *project)
     selection_warn_unused(project->selection);
     for (size_t i = 0; i < project->rules.count; i++)
         if (!project->rules.items[i].used)
-            diag_warn(project->diag, FAULT_UNUSED, NOWHERE,
-                      "--root-of '%s' is unused: it matches no input that has a relative path",
-                      project->rules.items[i].text);
+            diag_unused(project->diag, project->rules.items[i].text,
+                        "--root-of '%s' is unused: it matches no input that has a relative path",
+                        project->rules.items[i].text);
 }
 
 void project_list_excluded(const struct project *project, struct strings *paths)

@@ -193,8 +193,8 @@ static void warn_unused(struct diag *diag, const struct rules *rules, const char
 {
     for (size_t i = 0; i < rules->count; i++)
         if (!rules->items[i].used)
-            diag_warn(diag, FAULT_UNUSED, NOWHERE, "the %s '%s' is unused: it matches no path",
-                      kind, rules->items[i].text);
+            diag_unused(diag, rules->items[i].text, "the %s '%s' is unused: it matches no path",
+                        kind, rules->items[i].text);
 }
 
 void selection_warn_unused(const struct selection *selection)

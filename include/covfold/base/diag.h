@@ -49,14 +49,6 @@ bool fault_from_name(struct span name, enum fault *fault);
  * lets pass, and its other messages silenced. Named twice, it is all silent. */
 enum { IGNORE_TO_WARN = 1, IGNORE_TO_SILENCE = 2 };
 
-struct diag_policy {
-    const char *program;             /* begins every message */
-    bool lcov_wording;               /* "lcov: ERROR: (class) text" */
-    bool strict;                     /* warnings are errors */
-    bool keep_going;                 /* errors fail the run but do not stop it */
-    unsigned ignored[FAULT_CLASSES]; /* how often each is named */
-};
-
 /* Where a fault is. `file` may be NULL and `line` 0. */
 struct place {
     const char *file;
@@ -64,6 +56,16 @@ struct place {
 };
 
 #define NOWHERE ((struct place){ 0 })
+
+struct diag_policy {
+    const char *program;             /* begins every message */
+    bool lcov_wording;               /* "lcov: ERROR: (class) text" */
+    bool strict;                     /* warnings are errors */
+    bool keep_going;                 /* errors fail the run but do not stop it */
+    unsigned ignored[FAULT_CLASSES]; /* how often each is named */
+    struct place place; /* stands in for NOWHERE, while an option from a file is applied */
+    struct strings may_go_unused; /* the values that a project gives to all of its runs */
+};
 
 struct diag;
 
@@ -74,6 +76,8 @@ void diag_free(struct diag *diag);
 /* A figure may be wrong, or an option does not do its job. Fatal under --strict. */
 PRINTF_LIKE(4, 5)
 void diag_warn(struct diag *diag, enum fault fault, struct place place, const char *format, ...);
+/* A warning that the `value` of an option has matched nothing, unless it may go unused. */
+PRINTF_LIKE(3, 4) void diag_unused(struct diag *diag, const char *value, const char *format, ...);
 /* A remark that even a sound build may draw. Never fatal. */
 PRINTF_LIKE(4, 5)
 void diag_note(struct diag *diag, enum fault fault, struct place place, const char *format, ...);

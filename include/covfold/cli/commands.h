@@ -21,6 +21,7 @@ front_end_fn lcov_cobertura_front_end;
 bool option_config_file(struct job *job, const char *path);
 
 /* The options of covfold's own commands, by topic. */
+extern const struct option_spec input_option_table[];
 extern const struct option_spec capture_input_table[];
 extern const struct option_spec capture_option_table[];
 extern const struct option_spec filter_option_table[];

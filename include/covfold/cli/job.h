@@ -69,6 +69,8 @@ struct job {
     unsigned threads;  /* 0 for every usable CPU */
     bool acts_as_1_16; /* a drop-in follows lcov 1.16, not 2.5 */
     bool quiet;
+    bool skips_project_file;
+    const char *project_file;           /* that has been read, or NULL */
     const char *scratch_directory;      /* NULL for $TMPDIR */
     struct strings configuration_files; /* that have been read */
     const char *message_log;            /* see messages.h */

@@ -33,6 +33,9 @@ struct option_rule {
 struct option_spec {
     const char *name; /* NULL ends a table */
     char letter;
+    bool adds_up; /* it is a list, though no OPTION_LIST */
+    bool
+        is_no_key; /* of a project file, since it runs a program, deletes, or names further files */
     enum option_kind kind;
     size_t offset; /* in struct job */
     /* Reports a bad value and returns false. */

@@ -51,6 +51,7 @@ struct output_subject {
     const struct sources *sources;
     const struct strings *inputs;
     const struct strings *settings; /* the filters, patterns and thresholds in force, a line each */
+    const char *project_file;       /* NULL unless one was read */
     int64_t timestamp;              /* seconds since 1970 */
     struct output_options options;
 };

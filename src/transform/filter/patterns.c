@@ -42,6 +42,6 @@ void patterns_warn_unused(const struct patterns *patterns, const char *subject, 
 {
     for (size_t i = 0; i < patterns->count; i++)
         if (!patterns->items[i].used)
-            diag_warn(diag, FAULT_UNUSED, NOWHERE, "%s pattern '%s' matches no %s",
-                      patterns->option, patterns->texts->items[i], subject);
+            diag_unused(diag, patterns->texts->items[i], "%s pattern '%s' matches no %s",
+                        patterns->option, patterns->texts->items[i], subject);
 }

@@ -24,7 +24,7 @@
     X(patch) X(comparisons) X(categories) X(baseline_title) X(baseline_date) X(simple_colors) \
     X(first_change) X(change_count) X(change_labels) X(change_lists) X(places) X(start_href) \
     X(unmeasured) X(inputs) X(settings) X(prefixes) X(warnings) X(gates) X(doubts) \
-    X(unmeasured_count) \
+    X(unmeasured_count) X(project_file) \
     /* Trends, groups and risk. */ \
     X(trend) X(builds) X(build_count) X(first_build) X(last_build) X(previous_build) X(points) \
     X(top_rate) X(bottom_rate) X(ages) X(hit_ranges) X(risk) X(complexity) X(has_branches) \

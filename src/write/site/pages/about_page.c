@@ -1,6 +1,7 @@
 #include "about_page.h"
 
 #include "../markup/page.h"
+#include "covfold/base/path.h"
 
 struct warning {
     enum fault fault;
@@ -52,6 +53,8 @@ void about_page_write(const struct site *site)
     set_list(page, V_doubts, page->node->doubts.items, page->node->doubts.count, fill_doubt);
     set_strings(page, V_inputs, &inputs);
     set_strings(page, V_settings, site->subject->settings);
+    if (site->subject->project_file)
+        set_text(page, V_project_file, path_base_name(span_of(site->subject->project_file)));
     set_strings(page, V_context, site->subject->context);
     set_strings(page, V_prefixes, &site->tree.prefixes);
     set_flag(page, V_legend, false); /* the page has its own */
