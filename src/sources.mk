@@ -126,6 +126,7 @@ libcovfold_a_SOURCES = \
 	src/read/capture/package.c src/read/capture/package.h \
 	src/read/capture/paths.c src/read/capture/paths.h \
 	src/read/cobertura.c \
+	src/read/ctest.c \
 	src/read/diff.c \
 	src/read/diff_lines.c \
 	src/read/formats.c src/read/formats.h \
@@ -250,6 +251,7 @@ libcovfold_a_SOURCES = \
 	src/write/site/tree.c src/write/site/tree.h \
 	src/write/site/unlisted.c src/write/site/unlisted.h \
 	src/write/sonarqube.c \
+	src/write/test_filter.c \
 	src/write/test_list.c \
 	src/write/text.c \
 	src/write/tracefile.c \
@@ -277,6 +279,8 @@ libcovfold_a_SOURCES = \
 	src/cli/console.c src/cli/console.h \
 	src/cli/context.c src/cli/context.h \
 	src/cli/criteria.c \
+	src/cli/ctest_driver.c src/cli/ctest_driver.h \
+	src/cli/ctest_run.c src/cli/ctest_run.h \
 	src/cli/destinations.c \
 	src/cli/expression.c src/cli/expression.h \
 	src/cli/filter_options.c \
@@ -293,4 +297,6 @@ libcovfold_a_SOURCES = \
 	src/cli/run.c \
 	src/cli/site_options.c \
 	src/cli/steps.c src/cli/steps.h \
-	src/cli/team_options.c
+	src/cli/team_options.c \
+	src/cli/test_counters.c src/cli/test_counters.h \
+	src/cli/test_run.c

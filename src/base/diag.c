@@ -130,7 +130,7 @@ static void keep_message(struct kind *kind, struct message message)
             slot->line = message.line;
             message.file = NULL;
         }
-        slot->count++;
+        slot->count += message.count;
         free_message(&message);
         return;
     }
@@ -331,7 +331,7 @@ void diag_flush(struct diag *diag)
     VEC_SORT(diag->kinds, compare_kinds);
     for (size_t k = 0; k < diag->kinds.count; k++) {
         struct kind *kind = &diag->kinds.items[k];
-        if (kind->severity == SEVERITY_SILENCED)
+        if (kind->severity == SEVERITY_SILENCED || diag->policy->is_mute)
             continue;
         for (size_t m = 0; m < kind->shown_count; m++) {
             if (!kind->shown[m].printed)
@@ -343,6 +343,23 @@ void diag_flush(struct diag *diag)
         kind->others_printed = kind->others;
     }
     pthread_mutex_unlock(&diag->lock);
+}
+
+void diag_adopt(struct diag *diag, struct diag *part)
+{
+    pthread_mutex_lock(&diag->lock);
+    for (size_t k = 0; k < part->kinds.count; k++) {
+        struct kind *from = &part->kinds.items[k];
+        struct kind *kind = find_kind(diag, &(struct kind){ from->format, from->fault, from->usual,
+                                                            .severity = from->severity });
+
+        while (from->shown_count > 0)
+            keep_message(kind, from->shown[--from->shown_count]);
+        kind->others += from->others;
+    }
+    pthread_mutex_unlock(&diag->lock);
+    diag->total += part->total;
+    diag->failed |= part->failed;
 }
 
 struct span diag_transcript(const struct diag *diag)

@@ -88,7 +88,8 @@ const char *process_start(const struct runtime *rt, const struct launch *launch,
                            : posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0));
     if (launch->directory)
         require_memory(posix_spawn_file_actions_addchdir_np(&actions, launch->directory));
-    int error = staging_spawn(rt->staging, child, &actions, launch->argv, environment);
+    int error = staging_spawn(rt->staging, child, &actions, launch->argv, environment,
+                              launch->is_in_foreground);
 
     posix_spawn_file_actions_destroy(&actions);
     free(environment);

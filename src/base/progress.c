@@ -48,7 +48,9 @@ void progress_show(struct progress *progress, const char *activity, size_t done,
         return;
     int64_t now = now_ms();
     if (now >= progress->next_draw_ms) {
-        int width = fprintf(stderr, "\r%s: %zu of %zu", activity, done, total);
+        static const char bar[] = "====================";
+        int width = fprintf(stderr, "\r[%-*.*s] %s: %zu of %zu", (int)strlen(bar),
+                            (int)(strlen(bar) * done / MAX(total, 1)), bar, activity, done, total);
         progress->width = MAX(progress->width, width);
         progress->next_draw_ms = now + REDRAW_MS;
     }

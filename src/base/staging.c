@@ -36,6 +36,7 @@ struct lock {
 struct staging {
     struct diag *diag;
     const char *scratch_parent;
+    struct staging *outer;
     mode_t umask;
     sigset_t signals;
     pthread_t watcher;
@@ -44,6 +45,7 @@ struct staging {
 
     pthread_mutex_t lock; /* guards the rest; an interrupted run never releases it */
     bool closing;
+    struct staging *inner;
     VEC(struct staged) staged;
     struct strings made_directories; /* parents first */
     struct strings outdated;
@@ -63,8 +65,13 @@ static bool is_current(const struct lock *lock)
 
 static void clean_up(struct staging *staging)
 {
+    if (staging->inner) {
+        pthread_mutex_lock(&staging->inner->lock);
+        clean_up(staging->inner);
+    }
     for (size_t i = 0; i < staging->children.count; i++) {
-        kill(-staging->children.items[i], SIGKILL);
+        if (kill(-staging->children.items[i], SIGKILL) != 0)
+            kill(staging->children.items[i], SIGKILL);
         waitpid(staging->children.items[i], NULL, 0);
     }
     for (size_t i = staging->staged.count; i-- > 0;) {
@@ -139,6 +146,24 @@ struct staging *staging_new(struct diag *diag, const char *scratch_parent)
     return staging;
 }
 
+static void set_inner(struct staging *outer, struct staging *inner)
+{
+    pthread_mutex_lock(&outer->lock);
+    outer->inner = inner;
+    pthread_mutex_unlock(&outer->lock);
+}
+
+struct staging *staging_nest(struct staging *outer, struct diag *diag)
+{
+    struct staging *staging = xmalloc(sizeof *staging);
+
+    *staging = (struct staging){ diag, outer->scratch_parent, outer, .umask = outer->umask };
+    sigemptyset(&staging->signals);
+    pthread_mutex_init(&staging->lock, NULL);
+    set_inner(outer, staging);
+    return staging;
+}
+
 void staging_free(struct staging *staging)
 {
     pthread_mutex_lock(&staging->lock);
@@ -157,6 +182,8 @@ void staging_free(struct staging *staging)
     strings_free(&staging->outdated);
     staging->closing = true;
     pthread_mutex_unlock(&staging->lock);
+    if (staging->outer)
+        set_inner(staging->outer, NULL);
     if (staging->watching) {
         pthread_kill(staging->watcher, ABANDON_SIGNAL);
         pthread_join(staging->watcher, NULL);
@@ -466,14 +493,14 @@ bool staging_pipe(struct staging *staging, int ends[2])
 }
 
 int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,
-                  char *const argv[], char *const environment[])
+                  char *const argv[], char *const environment[], bool is_in_foreground)
 {
     posix_spawnattr_t attributes;
     sigset_t signals;
 
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
-                                              POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, (is_in_foreground ? 0 : POSIX_SPAWN_SETPGROUP) |
+                                              POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigaddset(&signals, SIGPIPE);

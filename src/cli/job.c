@@ -32,6 +32,7 @@ void job_free(struct job *job)
         &job->policy.may_go_unused,
         &job->configuration_files,
         &job->expected_messages,
+        &job->test_run.command,
         &job->operands,
         &job->paths.include,
         &job->paths.exclude,

@@ -7,6 +7,7 @@
 #include "covfold/cli/commands.h"
 #include "covfold/cli/messages.h"
 #include "covfold/cli/run.h"
+#include "covfold/cli/test_run.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_WRONG_USAGE };
 
@@ -58,6 +59,8 @@ int main(int argc, char **argv)
     enum request request = front_ends[front_end].read(&job, argc, argv);
     if (request == REQUEST_WRONG)
         status = front_end == FRONT_END_OWN ? STATUS_WRONG_USAGE : STATUS_FAILED;
+    else if (request == REQUEST_JOB && job.test_run.output)
+        status = run_tests(&job);
     else if (request == REQUEST_JOB ? !run_job(&job, &model) : diag_failed(job.diag))
         status = STATUS_FAILED;
     if (!flush_console(job.diag) && status == STATUS_DONE)

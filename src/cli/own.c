@@ -120,7 +120,8 @@ static enum request read_command(struct job *job, const struct command *command,
     for (bool only_operands = false; arguments->next < arguments->end;) {
         const char *word = *arguments->next++;
         if (only_operands || word[0] != '-' || word[1] == '\0') {
-            strings_add(&job->operands, word);
+            strings_add(command->runs_operands ? &job->test_run.command : &job->operands, word);
+            only_operands |= command->runs_operands;
         } else if (strcmp(word, "--") == 0) {
             only_operands = true;
         } else if (asks_for_help(word)) {

@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "covfold/base/destination.h"
+#include "covfold/base/files.h"
 
 static bool option_dialect(struct job *job, const char *name)
 {
@@ -18,6 +19,16 @@ static bool option_rank_by(struct job *job, const char *value)
     job->function_list.by_risk = strcmp(value, "risk") == 0;
     return job->function_list.by_risk || strcmp(value, "calls") == 0 ||
            diag_fail(job->diag, NOWHERE, "--by takes calls or risk, not '%s'", value);
+}
+
+static bool option_filter_of(struct job *job, const char *runner)
+{
+    bool is_ctest = strcmp(runner, "ctest") == 0;
+
+    job->outputs.count = 0;
+    job_add_output(job, is_ctest ? &ctest_filter_output : &gtest_filter_output, "-");
+    return is_ctest || strcmp(runner, "gtest") == 0 ||
+           diag_fail(job->diag, NOWHERE, "--as takes ctest or gtest, not '%s'", runner);
 }
 
 static bool option_reports_file(struct job *job, const char *path)
@@ -44,7 +55,8 @@ static bool option_root_of(struct job *job, const char *value)
 }
 
 static const struct option_spec shared_options[] = {
-    { "jobs", 'j', NUMBER(threads), .help = "use N threads (default: every usable CPU)" },
+    { "jobs", 'j', NUMBER(threads),
+      .help = "use N threads, or run N tests (default: every usable CPU)" },
     { "include", 0, LIST(paths.include, "PATTERN"), .help = "keep only the sources that match" },
     { "exclude", 0, LIST(paths.exclude, "PATTERN"), .help = "drop the sources that match" },
     { "substitute", 0, LIST(paths.substitutions, "s/OLD/NEW/"),
@@ -147,6 +159,16 @@ static const struct option_spec tests_options[] = {
     { "minimal", 0, FLAG(tests.minimal),
       .help = "print a small set of tests that keeps all the coverage" },
     { "json", 0, OUTPUT(test_json_output, NULL), .help = "print JSON" },
+    { "as", 0, CALL(option_filter_of, "ctest|gtest"), EXCLUDES("--json"),
+      .help = "print the tests as that runner's filter" },
+    { 0 },
+};
+
+static const struct option_spec run_options[] = {
+    { "output", 'o', TEXT(test_run.output, "PATH"),
+      .help = "write the counts to this file, or into this folder" },
+    { "ctest", 0, FLAG(test_run.by_ctest), EXCLUDES("--test-name"),
+      .help = "run each of CTest's tests; COMMAND is then its options" },
     { 0 },
 };
 
@@ -220,6 +242,22 @@ static bool complete_capture(struct job *job)
            diag_fail(job->diag, NOWHERE, "no input: name the directory of a --coverage build");
 }
 
+static bool complete_run(struct job *job)
+{
+    const struct test_run_options *run = &job->test_run;
+
+    if (!job_captures(job) || !run->output || !*run->output)
+        return diag_fail(job->diag, NOWHERE, "both --capture DIR and --output are needed");
+    if (job->capture.initial)
+        return diag_fail(job->diag, NOWHERE, "--initial would ignore the counters of the run");
+    if (run->by_ctest && destination_of(run->output) != DESTINATION_FILE &&
+        !is_directory(run->output))
+        return diag_fail(job->diag, NOWHERE, "--ctest needs a folder for its files, not '%s'",
+                         run->output);
+    return run->by_ctest || run->command.count > 0 ||
+           diag_fail(job->diag, NOWHERE, "no test: end with -- COMMAND, or give --ctest");
+}
+
 static bool complete_bazel_merger(struct job *job)
 {
     /* Bazel lists an empty file for each test that measured nothing. */
@@ -269,6 +307,10 @@ const struct command own_commands[] = {
         { "Unmeasured files", gap_options, IDLE_WITH("--zero-counters"), FOR_A_PART },
         { "Thresholds", gate_options, IDLE_WITH("--zero-counters"), FOR_A_PART }, COMMON },
       .complete = complete_capture, .output = &lcov_output },
+    { "run", "[--] COMMAND...", "run tests, and capture the counts of each",
+      { GROUP("Tests", run_options), GROUP("Capture", capture_input_table), GROUP("", capture_option_table),
+        COMMON },
+      .complete = complete_run, .runs_operands = true },
     { "bazel-merger", "", "merge as Bazel's --coverage_report_generator",
       { GROUP("Bazel's protocol", bazel_options), COMMON },
       .complete = complete_bazel_merger },

@@ -19,6 +19,7 @@ struct command {
     /* Completes the job once the command line is read. Reports what is lacking. May be NULL. */
     bool (*complete)(struct job *job);
     const struct output_format *output; /* is printed, unless an option names its file; or NULL */
+    bool runs_operands; /* they are a command, whose first word ends covfold's options */
 };
 
 extern const struct command own_commands[];

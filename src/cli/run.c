@@ -279,7 +279,8 @@ static bool begin(struct run *run, const struct job *job)
         .job = job,
         .rt = {
             .diag = job->diag,
-            .staging = staging_new(job->diag, job->scratch_directory),
+            .staging = job->outer_staging ? staging_nest(job->outer_staging, job->diag)
+                                          : staging_new(job->diag, job->scratch_directory),
             .progress = job->quiet ? NULL : progress_new(),
             .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
         },

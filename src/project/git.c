@@ -26,8 +26,9 @@ bool git_run(const struct runtime *rt, const char *directory, const char *const 
         NULL,
     };
 
-    return process_run(rt, &(struct launch){ (char *const *)words, directory, settings }, SPAN(""),
-                       reply);
+    return process_run(rt,
+                       &(struct launch){ (char *const *)words, directory, .settings = settings },
+                       SPAN(""), reply);
 }
 
 /* Of a .git file that leads nowhere, as in a copied worktree, git says it without the "(or any". */

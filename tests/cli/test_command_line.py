@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from support import COVFOLD, ROOT, covfold, records, section, write
 
-COMMANDS = ["merge", "report", "summary", "functions", "tests", "capture", "bazel-merger"]
+COMMANDS = ["merge", "report", "summary", "functions", "tests", "capture", "run", "bazel-merger"]
 TRACE = section("a.c", "DA:1,1")
 
 
@@ -58,7 +58,7 @@ def test_spellings_of_options():
 def test_version_and_overview():
     assert re.fullmatch(r"covfold \d+\.\d+\.\d+\n", covfold("--version").stdout)
     assert (
-        re.findall(r"(?m)^  ([a-z-]+)   ?\s*[a-z]+ [a-zA-Z]", covfold("--help").stdout)[:7]
+        re.findall(r"(?m)^  ([a-z-]+)   ?\s*[a-z]+ [a-zA-Z]", covfold("--help").stdout)[:8]
         == COMMANDS
     )
 
@@ -170,4 +170,4 @@ def test_long_work_shows_progress_on_a_terminal_only(on_terminal):
     os.write(writer, b"end")
     shown = os.read(reader, 9999)
     assert process.returncode == 0
-    assert b"\rReading: 1 of 1" in shown if on_terminal else shown == b"end"
+    assert b"] Reading: 1 of 1" in shown if on_terminal else shown == b"end"

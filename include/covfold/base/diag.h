@@ -62,6 +62,7 @@ struct diag_policy {
     bool lcov_wording;               /* "lcov: ERROR: (class) text" */
     bool strict;                     /* warnings are errors */
     bool keep_going;                 /* errors fail the run but do not stop it */
+    bool is_mute;                    /* nothing is printed; see diag_adopt() */
     unsigned ignored[FAULT_CLASSES]; /* how often each is named */
     struct place place; /* stands in for NOWHERE, while an option from a file is applied */
     struct strings may_go_unused; /* the values that a project gives to all of its runs */
@@ -100,6 +101,9 @@ bool diag_failed(const struct diag *diag);
 /* Prints the waiting messages on standard error. It fails the run if the policy has become strict
  * since a warning. */
 void diag_flush(struct diag *diag);
+
+/* Adds the messages of a part of the run, which has ended. Its errors stop only that part. */
+void diag_adopt(struct diag *diag, struct diag *part);
 
 /* All that has been printed. It lasts until the next diag_flush(). */
 struct span diag_transcript(const struct diag *diag);

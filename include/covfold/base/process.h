@@ -12,6 +12,7 @@ struct launch {
     const char *directory; /* where it runs; NULL for here */
     /* Changes to its environment: "NAME=VALUE" sets, and "NAME" unsets. NULL, or ends with NULL. */
     const char *const *settings;
+    bool is_in_foreground; /* it may read the terminal, and gets the signals of its keys */
 };
 
 /* The file that would run, from $PATH if the name has no '/', or NULL. The caller frees it. */

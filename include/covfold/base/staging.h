@@ -17,6 +17,8 @@ struct staging;
 /* Call it before any thread starts, since it decides which thread receives signals.
  * Borrows `scratch_parent`, which is NULL for $TMPDIR or else /tmp. */
 struct staging *staging_new(struct diag *diag, const char *scratch_parent);
+/* For a part of the run that publishes its own outputs; one such part at a time. */
+struct staging *staging_nest(struct staging *outer, struct diag *diag);
 /* Removes whatever was not published. */
 void staging_free(struct staging *staging);
 
@@ -47,9 +49,10 @@ MUST_CHECK bool staging_publish(struct staging *staging);
 /* A pipe that no program inherits unasked, whatever other threads start meanwhile. Returns false
  * with errno set. */
 bool staging_pipe(struct staging *staging, int ends[2]);
-/* posix_spawnp() with default signal handling, in a process group that is killed if the run is
- * interrupted. Returns 0 or an errno value. staging_wait() must follow a success. */
+/* posix_spawnp() with default signal handling. The child is killed if the run is interrupted;
+ * unless it is in the foreground, so is the process group that it leads. Returns 0 or an errno
+ * value. staging_wait() must follow a success. */
 int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_actions_t *actions,
-                  char *const argv[], char *const environment[]);
+                  char *const argv[], char *const environment[], bool is_in_foreground);
 /* Returns the child's status, as waitpid() gives it. */
 int staging_wait(struct staging *staging, pid_t child);

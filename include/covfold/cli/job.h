@@ -52,6 +52,13 @@ struct comparison_options {
     bool elide_path_mismatch;
 };
 
+/* Of `covfold run`. */
+struct test_run_options {
+    struct strings command; /* with `by_ctest`, its arguments */
+    const char *output;     /* a file or a folder; NULL for any other command */
+    bool by_ctest;
+};
+
 /* Of `lcov --list`. */
 struct list_options {
     bool full_path;
@@ -72,11 +79,13 @@ struct job {
     bool skips_project_file;
     const char *project_file;           /* that has been read, or NULL */
     const char *scratch_directory;      /* NULL for $TMPDIR */
+    struct staging *outer_staging;      /* of the run that this job is a part of, or NULL */
     struct strings configuration_files; /* that have been read */
     const char *message_log;            /* see messages.h */
     struct strings expected_messages;   /* lists of CLASS:COUNT */
 
     /* Read. */
+    struct test_run_options test_run;
     struct strings operands;        /* files, directories, "-" and "@LIST" */
     const char *input_pattern;      /* for struct input_search */
     bool sort_inputs;               /* by name; otherwise they stay as given */

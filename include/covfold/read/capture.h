@@ -14,6 +14,9 @@ struct capture_options {
     struct resolver *resolver;                 /* asked for a .gcno as a last resort; may be NULL */
     const struct strings *project_directories; /* with `knows_project` */
     const char *package; /* an archive of counters, in place of `directories` */
+    /* The GCOV_PREFIX of one run, which has its profiles too, and may not exist. `directories` then
+     * give only notes and programs. NULL for a capture of their own counters. */
+    const char *run_directory;
     const char *base_directory;
     const char *test_name;
     bool initial;        /* zero counts, from the .gcno files */

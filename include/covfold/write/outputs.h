@@ -90,6 +90,7 @@ REPORT_OUTPUTS(DECLARE_OUTPUT)
 /* What `covfold summary`, `covfold functions` and `covfold tests` print. */
 extern const struct output_format file_table_output, function_list_output;
 extern const struct output_format test_table_output, test_names_output, test_json_output;
+extern const struct output_format ctest_filter_output, gtest_filter_output;
 /* Needs the subject's `history`, which is read from the same path. */
 extern const struct output_format history_output;
 

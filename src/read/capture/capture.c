@@ -243,6 +243,7 @@ static bool read_objects(struct capture *capture, const struct runtime *rt,
         capture->rules = rules_for(options, capture->merge);
         capture->locator = source_locator_make(options, &found);
         pthread_mutex_init(&capture->leftovers.lock, NULL);
+        capture->leftovers.is_of_fresh_run = options->run_directory;
         capture->test_name = test_name_for(options);
         capture->via_gcov = asks_for_gcov(options);
         for (size_t i = 0; coverage && i < found.count; i++)

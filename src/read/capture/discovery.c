@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "covfold/base/destination.h"
 #include "covfold/base/files.h"
 #include "covfold/base/path.h"
 #include "covfold/base/staging.h"
@@ -196,11 +197,9 @@ static bool pair_beside(struct finder *finder, char *sibling, const char *counte
 
 /* GCOV_PREFIX puts counters below directories that the build does not have, so ever shorter tails
  * of `relative` are tried. */
-static bool pair_in_build_directories(struct finder *finder, const char *relative,
-                                      const char *counters)
+static bool pair_below(struct finder *finder, const struct strings *directories,
+                       const char *relative, const char *counters)
 {
-    const struct strings *directories = &finder->options->build_directories;
-
     for (const char *tail = relative; tail; tail = strchr(tail + 1, '/'))
         for (size_t i = 0; i < directories->count; i++)
             if (pair_beside(finder, xformat("%s/%s", directories->items[i], tail), counters))
@@ -219,9 +218,10 @@ static bool pair_by_mangled_name(struct finder *finder, const char *counters)
         buffer_add(&path, name.data[i] == '#'   ? SPAN("/")
                           : name.data[i] == '^' ? SPAN("..")
                                                 : (struct span){ name.data + i, 1 });
-    bool paired = memchr(name.data, '#', name.size) &&
-                  (pair_in_build_directories(finder, buffer_string(&path), counters) ||
-                   pair_beside(finder, xstrdup(buffer_string(&path)), counters));
+    bool paired =
+        memchr(name.data, '#', name.size) &&
+        (pair_below(finder, &finder->options->build_directories, buffer_string(&path), counters) ||
+         pair_beside(finder, xstrdup(buffer_string(&path)), counters));
     buffer_free(&path);
     return paired;
 }
@@ -243,7 +243,7 @@ static void add_counters(struct finder *finder, const char *operand, const char 
         span_take_prefix(&relative, span_of(operand));
     if (!pair_beside(finder, xstrdup(counters), counters) &&
         !pair_beside(finder, realpath(counters, NULL), counters) &&
-        !pair_in_build_directories(finder, relative.data, counters) &&
+        !pair_below(finder, &finder->options->build_directories, relative.data, counters) &&
         !pair_by_mangled_name(finder, counters) && !pair_by_script(finder, counters))
         diag_error(finder->diag, FAULT_GRAPH, (struct place){ .file = counters },
                    "these counters have no " NOTES " file; name the directory that has it with "
@@ -280,6 +280,63 @@ static size_t add_operand(struct finder *finder, const char *operand, struct kin
             diag_error(finder->diag, FAULT_GRAPH, (struct place){ .file = files.items[i] },
                        "the notes are not a regular file; compile the object again");
     }
+    strings_free(&files);
+    return count;
+}
+
+static bool is_in_any(const struct strings *operands, const char *location)
+{
+    bool is_within = false;
+
+    for (size_t i = 0; !is_within && i < operands->count; i++) {
+        char *operand = destination_resolve(operands->items[i]);
+        struct span rest;
+
+        is_within = path_is_below(span_of(location), span_of(operand), &rest);
+        free(operand);
+    }
+    return is_within;
+}
+
+/* Below the run's directory, counters have the path that they would have had without it. Those of
+ * another build are left out. */
+static void add_counters_of_run(struct finder *finder, const char *counters)
+{
+    const struct capture_options *options = finder->options;
+    const char *usual = counters + strlen(options->run_directory);
+    char *expected = with_suffix(usual, NOTES), *notes = realpath(expected, NULL);
+
+    if (notes && is_in_any(&options->directories, notes))
+        add_object(finder, notes, counters);
+    else if (!notes && !pair_below(finder, &options->directories, usual, counters))
+        add_counters(finder, options->run_directory, counters);
+    free(expected);
+    free(notes);
+}
+
+/* Returns the number of objects that have run. The build's own profiles are of other runs. */
+static size_t add_run(struct finder *finder)
+{
+    const struct capture_options *options = finder->options;
+    const struct kinds of_the_run = { .suffixes = { COUNTERS, RAW_PROFILE } },
+                       of_the_build = { { options->all ? NOTES : NULL }, &finder->llvm };
+    struct strings files = { 0 }, profiles = { 0 };
+
+    if (is_directory(options->run_directory))
+        list_files(finder->diag, &(struct capture_options){ 0 }, options->run_directory, of_the_run,
+                   &files);
+    for (size_t i = 0; i < files.count; i++)
+        if (has_suffix(files.items[i], COUNTERS))
+            add_counters_of_run(finder, files.items[i]);
+        else
+            strings_add(&profiles, files.items[i]);
+    size_t count = finder->found.count;
+
+    for (size_t i = 0; (options->all || profiles.count > 0) && i < options->directories.count; i++)
+        count += add_operand(finder, options->directories.items[i], of_the_build);
+    strings_free(&finder->llvm.merged);
+    strings_free(&finder->llvm.files.profiles);
+    finder->llvm.files.profiles = profiles;
     strings_free(&files);
     return count;
 }
@@ -371,7 +428,9 @@ bool objects_find(const struct runtime *rt, const struct capture_options *option
 
     for (size_t i = 0; wants_notes && i < options->build_directories.count; i++)
         total += add_operand(&finder, options->build_directories.items[i], notes);
-    for (size_t i = 0; i < options->directories.count; i++) {
+    if (options->run_directory && (total += add_run(&finder)) == 0)
+        strings_add(&empty, options->directories.items[0]);
+    for (size_t i = 0; !options->run_directory && i < options->directories.count; i++) {
         const char *operand = options->directories.items[i];
         size_t count = add_operand(&finder, operand, options->initial ? notes : of_a_run);
 

@@ -39,7 +39,10 @@ static const struct file_identity *deleted_source(const struct leftovers *leftov
             return NULL;
         missing = file;
     }
-    return leftovers->present > 0 && leftovers->present >= leftovers->missing ? missing : NULL;
+    return (leftovers->present > 0 || leftovers->is_of_fresh_run) &&
+                   leftovers->present >= leftovers->missing
+               ? missing
+               : NULL;
 }
 
 static bool has_twin_that_ran(const struct leftovers *leftovers,

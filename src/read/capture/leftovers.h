@@ -12,6 +12,7 @@ struct leftovers {
     struct name_set main_sources; /* by their keys */
     struct arena arena;
     size_t present, missing; /* of those */
+    bool is_of_fresh_run;    /* so the sources are taken to be here, even if no object ran */
 };
 
 void leftovers_free(struct leftovers *leftovers);

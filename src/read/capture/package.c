@@ -22,7 +22,8 @@ static bool run_tar(const struct runtime *rt, const char *mode, const char *dire
 {
     const char *argv[] = { "tar", mode, "-", strchr(mode, 'c') ? "." : NULL, NULL };
 
-    if (process_run(rt, &(struct launch){ (char *const *)argv, directory, NULL }, archive, reply))
+    if (process_run(rt, &(struct launch){ (char *const *)argv, .directory = directory }, archive,
+                    reply))
         return true;
     char *failure = reply_failure(reply);
 

@@ -103,7 +103,7 @@ struct launch gcov_tool_launch(const struct gcov_tool *tool, const struct string
 
     memcpy(argv, tool->command.items, tool->command.count * sizeof *argv);
     memcpy(argv + tool->command.count, arguments->items, arguments->count * sizeof *argv);
-    return (struct launch){ argv, directory, settings };
+    return (struct launch){ argv, directory, .settings = settings };
 }
 
 /* Leaves all that the program said, on either channel, in help->output. */
