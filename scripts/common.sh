@@ -91,14 +91,34 @@ need_test_packages() {
   need python3-pytest python3-pytest-xdist python3-bs4 python3-html5lib python3-selenium \
     chromium chromium-driver firefox-esr webkit2gtk-driver xvfb \
     fonts-dejavu-core g++ clang llvm libclang-rt-dev binutils git parallel lcov googletest \
-    cmake meson ninja-build libtool autoconf-archive libxml2-utils bash-completion cargo-web
+    cmake meson ninja-build libtool autoconf-archive libxml2-utils bash-completion cargo-web \
+    golang-go python3-pytest-cov libjacoco-java junit4 time
 }
 
-# Debian has no driver for Firefox. Without one, the site's tests in Firefox report a skip.
-need_geckodriver() {
-  local prefix=$HOME/.cache/covfold-geckodriver
-  if command -v micromamba >/dev/null && [[ ! -x $prefix/bin/geckodriver ]]; then
-    micromamba create -q -y -p "$prefix" -c conda-forge geckodriver ||
-      echo "geckodriver could not be installed, so Firefox is not tested." >&2
+# need_from_conda PROGRAM: for what Debian lacks. Without it, the tests that use it report a skip.
+need_from_conda() {
+  local prefix=$HOME/.cache/covfold-$1
+  if command -v micromamba >/dev/null && [[ ! -x $prefix/bin/$1 ]]; then
+    micromamba create -q -y -p "$prefix" -c conda-forge "$1" ||
+      echo "$1 could not be installed, so its tests are skipped." >&2
   fi
+}
+
+# Debian's jest conflicts with other builds of Node.js, which bring their own npm.
+need_jest() {
+  local prefix=$HOME/.cache/covfold-jest
+  if ! command -v npm >/dev/null; then
+    need jest
+  elif [[ ! -x $prefix/node_modules/.bin/jest ]]; then
+    npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$prefix" jest@29 ||
+      echo "jest could not be installed, so its test is skipped." >&2
+  fi
+}
+
+# commands_of PAGE WORD: prints the block of commands that has the word, for a test to run.
+commands_of() {
+  awk -v word="$2" '/^```sh$/ { block = ""; next }
+    /^```$/ && index(block, word) { printf "%s", block; found = 1; exit }
+    { block = block $0 "\n" }
+    END { exit !found }' "$top/$1"
 }

@@ -268,11 +268,11 @@ static bool complete_bazel_merger(struct job *job)
 
 /* clang-format off */
 #define GROUP(title, table) { .heading = (title), .options = (table) }
-#define THRESHOLDS GROUP("Thresholds", gate_options)
+#define GATES GROUP("Gates", gate_options)
 #define INPUTS GROUP("Inputs", input_option_table)
 #define BUILDS GROUP("Capture", capture_input_table), { "", capture_option_table, NEEDS("--capture") }
 #define GAPS GROUP("Unmeasured files", gap_options)
-/* A project's thresholds, and the files that it expects, are not for one shard of its tests. */
+/* A project's gates, and the files that it expects, are not for one shard of its tests. */
 #define FOR_A_PART .takes_no_keys = true
 #define CHANGES GROUP("Changes", comparison_option_table), GROUP("People and time", team_option_table)
 #define COMMON GROUP("Filters", filter_option_table), GROUP("Shared options", shared_options)
@@ -280,7 +280,7 @@ static bool complete_bazel_merger(struct job *job)
 const struct command own_commands[] = {
     { "merge", "INPUT...", "merge into one tracefile",
       { GROUP("Output", merge_options), GROUP("", tracefile_options), INPUTS, BUILDS,
-        { "Unmeasured files", gap_options, FOR_A_PART }, { "Thresholds", gate_options, FOR_A_PART }, COMMON },
+        { "Unmeasured files", gap_options, FOR_A_PART }, { "Gates", gate_options, FOR_A_PART }, COMMON },
       .output = &lcov_output },
     { "report", "INPUT...", "write a site, Cobertura XML and other reports in one pass",
       { GROUP("Outputs", output_option_table),
@@ -288,14 +288,14 @@ const struct command own_commands[] = {
         { "Cobertura", cobertura_option_table, NEEDS("--cobertura") },
         { "Tracefile", tracefile_options, IDLE_WITHOUT("--lcov") },
         { "JSON", listing_option_table, IDLE_WITHOUT("--json") },
-        INPUTS, BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
+        INPUTS, BUILDS, GAPS, CHANGES, GATES, COMMON },
       .complete = complete_report },
     { "summary", "INPUT...", "print a table of files and the totals",
       { GROUP("Output", summary_options), GROUP("", listing_option_table),
-        INPUTS, BUILDS, GAPS, CHANGES, THRESHOLDS, COMMON },
+        INPUTS, BUILDS, GAPS, CHANGES, GATES, COMMON },
       .complete = complete_summary },
     { "functions", "INPUT...", "rank functions by their calls or their risk",
-      { GROUP("Listing", functions_options), INPUTS, BUILDS, GAPS, THRESHOLDS, COMMON },
+      { GROUP("Listing", functions_options), INPUTS, BUILDS, GAPS, GATES, COMMON },
       .output = &function_list_output },
     { "tests", "INPUT...", "list the tests, or choose those to run",
       { GROUP("Listing", tests_options), INPUTS, COMMON },
@@ -305,7 +305,7 @@ const struct command own_commands[] = {
         { "", tracefile_options, IDLE_WITH("--zero-counters") },
         GROUP("Capture", capture_input_table), GROUP("", capture_option_table), GROUP("", zeroing_options),
         { "Unmeasured files", gap_options, IDLE_WITH("--zero-counters"), FOR_A_PART },
-        { "Thresholds", gate_options, IDLE_WITH("--zero-counters"), FOR_A_PART }, COMMON },
+        { "Gates", gate_options, IDLE_WITH("--zero-counters"), FOR_A_PART }, COMMON },
       .complete = complete_capture, .output = &lcov_output },
     { "run", "[--] COMMAND...", "run tests, and capture the counts of each",
       { GROUP("Tests", run_options), GROUP("Capture", capture_input_table), GROUP("", capture_option_table),

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import COVFOLD, ROOT, covfold, debian_lcov, run, write
+from support import covfold, debian_lcov, run, write
 
 NO_TOOLS = {"PATH": "/nonexistent"}
 
@@ -54,15 +54,6 @@ def unpack(archive):
 def script(path, body):
     write(path, f"#!/bin/sh\n{body}\n").chmod(0o755)
     return f"./{path}"
-
-
-def follow_recipe(heading, change=("", "")):
-    """Runs the commands under a heading of the page on LLVM."""
-    page = (ROOT / "docs" / "llvm.md").read_text("utf-8")
-    commands = page.split(f"## {heading}\n\n```sh\n")[1].split("```")[0].replace(*change)
-    result = run("sh", "-ec", f'covfold() {{ "{COVFOLD}" "$@"; }}\n{commands}')
-    assert Path("site/index.html").exists()
-    return result
 
 
 def fake_gcov(body, real="gcov"):

@@ -14,8 +14,8 @@ def git(*arguments):
     ).stdout
 
 
-def commit():
-    git("add", "src")
+def commit(path="src"):
+    git("add", path)
     git("commit", "-m", "Change")
 
 

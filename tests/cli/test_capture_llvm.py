@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from capture_support import NO_TOOLS, capture, follow_recipe, parse, script, unpack
+from capture_support import NO_TOOLS, capture, parse, script, unpack
+from manual import follow_recipe
 from support import COVFOLD, ROOT, covfold, run, totals, write
 
 COMPILERS = ROOT / "tests" / "compilers"

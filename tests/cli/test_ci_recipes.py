@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 from cobertura_rules import checked
+from manual import blocks, text_of
 from repository import commit, git
-from support import COVFOLD, ROOT, covfold, run, section, write
+from support import COVFOLD, covfold, run, section, write
 
-RECIPES = (ROOT / "docs" / "ci.md").read_text("utf-8")
+RECIPES = text_of("ci")
 
 
 @pytest.fixture(autouse=True)
@@ -112,16 +113,13 @@ def test_github_judges_only_the_pull_requests_lines(count, monkeypatch):
 
 @pytest.mark.parametrize("page, output", [("changes", "summary.md"), ("cobertura", "coverage.xml")])
 def test_examples(page, output):
-    for path in ("python/coverage.xml", "web/cobertura-coverage.xml"):
-        write(path, covfold("report", "traces", "--cobertura=-").stdout)
-    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
-    run("sh", "-ec", "".join(re.findall(r"```sh\n(.*?)```", text, re.S)))
+    write("python/coverage.xml", covfold("report", "traces", "--cobertura=-").stdout)
+    run("sh", "-ec", "".join(blocks(page)))
     assert Path(output).exists()
 
 
 def test_five_builds_and_a_pull_request():
-    text = (ROOT / "docs" / "teams.md").read_text("utf-8")
-    on_main, choose, on_request = re.findall(r"```sh\n(.*?)```", text, re.S)
+    on_main, choose, on_request = blocks("teams")
     source = "".join(f"int f{n}(void)\n{{\n    return {n};\n}}\n" for n in range(5))
 
     def run_tests(count):

@@ -1,55 +1,143 @@
 """The commands of the README and the manual run as written, and their links lead somewhere."""
 
+import json
 import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
-from support import COVFOLD, ROOT, run
+from capture_support import PROGRAM, build, needs_clang
+from manual import PAGES, blocks, shell, text_of
+from repository import commit, git
+from support import COVFOLD, ROOT, covfold, run, section, totals, write
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The commands of every other page are run by test_page().
+RUN_ELSEWHERE = {
+    "README": "test_readme(); those that install, by scripts/check-install",
+    "install": "scripts/check-install, and the stage `static` of scripts/check",
+    "llvm": "test_llvm()",
+    "performance": "test_benchmark()",
+    "tutorial": "test_tutorial.py",
+    "recipes": "test_recipes.py",
+    "tests": "test_recipes.py",
+    "ci": "test_ci_recipes.py",
+    "changes": "test_ci_recipes.py",
+    "cobertura": "test_ci_recipes.py",
+    "teams": "test_ci_recipes.py",
+    "services": "test_services.py",
+}
+# What each page's commands must leave, or print.
+RESULTS = {
+    "capture": "coverage.info",
+    "filters": "total.info",
+    "formats": "site/a.js.gcov.html",
+    "functions": blocks("functions", "text")[0],
+    "merging": "site/index.html",
+    "paths": "site/packages/db/src/index.ts.gcov.html",
+    "project-file": "site/about.html",
+    "shortfalls": "program.c:10: never went to line 11",
+    "site": "site/index.html",
+    "switching": "lcov: LCOV version 2.5",
+}
+JACOCO = """<report name="r"><package name=""><sourcefile name="A.java">
+<line nr="1" mi="0" ci="1" mb="0" cb="0"/></sourcefile></package></report>"""
 
 
 @pytest.fixture
-def project(isolated, monkeypatch):
+def project(isolated):
+    """Has all that the commands name."""
     shutil.copytree(ROOT / "examples", "examples")
     shutil.copytree(ROOT / "examples" / "calc", ".", dirs_exist_ok=True)
-    os.mkdir("bin")
-    os.symlink(COVFOLD, "bin/covfold")
-    monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+    build("program", "build", "../program.c")
+    for package in ("ui", "db"):
+        write(f"packages/{package}/src/index.ts", f"{package}();\n")
+        for place in (f"packages/{package}/lcov.info", f"reports/{package}.info"):
+            write(place, section("src/index.ts", "DA:1,1"))
+    write("cover.out", "mode: set\nexample.org/m/a.go:1.1,1.9 1 1\n")
+    write("jacoco.xml", JACOCO)
+    statement = {"start": {"line": 1, "column": 0}, "end": {"line": 1, "column": 4}}
+    istanbul = {"path": "a.js", "statementMap": {"0": statement}, "s": {"0": 1}}
+    write("coverage-final.json", json.dumps({"a.js": istanbul}))
+    covfold("merge", "traces", "-o", "main.covfold")
+    git("init", "-b", "main")
+    commit(".")
 
 
-def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", (ROOT / page).read_text("utf-8"))
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_links(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
+    assert page.parent == ROOT or f"(docs/{page.name})" in text_of("README")
 
 
-def test_merging(project):
-    (matrix,) = blocks("docs/merging.md", "yaml")
-    steps = re.findall(r"- run: (.*)", matrix.replace("${{ matrix.shard }}", "1"))
-    run("sh", "-ec", "".join(blocks("docs/merging.md", "sh")) + "\n".join(steps))
-    for output in ("total.info.gz", "part-1.info.gz", "site/index.html", "coverage.xml"):
-        assert os.path.getsize(output) > 0
-
-
-def test_functions(project):
-    (command,) = blocks("docs/functions.md", "sh")
-    assert run("sh", "-ec", command).stdout in (ROOT / "docs" / "functions.md").read_text("utf-8")
+@pytest.mark.parametrize(
+    "page", [page.stem for page in PAGES if blocks(page.stem) and page.stem not in RUN_ELSEWHERE]
+)
+def test_page(page, project):
+    for text in blocks(page, "ini"):
+        write("covfold.cfg", text)
+    commands = "".join(blocks(page)).replace(
+        "/usr/local/libexec/covfold", f"{COVFOLD.parent}/compat"
+    )
+    assert RESULTS[page] in shell(commands).stdout or os.path.getsize(RESULTS[page]) > 0
 
 
 def test_readme(project):
-    (commands,) = (block for block in blocks("README.md", "sh") if block.startswith("covfold"))
-    run("gcc", "--coverage", "-o", "bin/calc", *Path("src").glob("*.c"))
-    run("bin/calc", "1 + 1")
-    os.symlink("bin", "build")
-    for words in ("init -b main", "add src", "-c user.name=t -c user.email=t@t commit -m start"):
-        run("git", *words.split())
-    run("sh", "-ec", commands)
-    assert Path("site/index.html").exists() and Path("coverage.xml").exists()
+    merging, others, _, _ = blocks("README")
+    shell(merging)
+    assert totals("coverage.xml")["lines"] == totals("traces")["lines"]
+    assert "Patch coverage" in shell(others).stdout and Path("site/index.html").exists()
+
+
+def test_a_matrix_of_shards(project):
+    (matrix,) = blocks("merging", "yaml")
+    of_shard, of_report = re.findall(r"- run: (.*)", matrix.replace("${{ matrix.shard }}", "1"))
+    shell(f"{of_shard}; mkdir parts; mv part-1.info.gz parts; {of_report}")
+    assert totals("coverage.xml")["lines"] == totals("traces")["lines"]
+
+
+def test_bazels_script(project):
+    (script,) = blocks("merging", "bash")
+    write("covfold.sh", script.replace("/usr/local/bin/", "")).chmod(0o755)
+    write("list", "traces/sums.info\n")
+    shell("./covfold.sh --reports_file=list --output_file=total.dat")
+    assert totals("total.dat") == totals("traces/sums.info")
+
+
+@needs_clang
+def test_llvm():
+    flags = "-fprofile-instr-generate=build/profiles/a.profraw", "-fcoverage-mapping"
+    os.mkdir("build")
+    run("clang", *flags, write("p.c", PROGRAM), "-o", "build/check")
+    run("build/check")
+    shell("".join(blocks("llvm")))
+    assert totals("coverage.info")["functions"] == (1, 2)
+
+
+def test_benchmark():
+    build("p", "workloads/build-c")
+    (command,) = blocks("performance")
+    options = f"'capture build-c$' --workloads workloads --scratch scratch --covfold {COVFOLD}"
+    assert re.search(
+        r"capture build-c \| [\d.]+ s", shell(f"{ROOT}/{command.strip()} {options}").stdout
+    )
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "man").iterdir()), ids=lambda page: page.stem)
+def test_examples_of_a_man_page(page, project):
+    (examples,) = re.findall(r"(?s)\.SH EXAMPLES?\n\.nf\n(.*?)\.fi", page.read_text())
+    shutil.copytree("traces", "shards")
+    for name in ("all.info", "main.info", "total.info"):
+        shutil.copy("traces/sums.info", name)
+    write("tests.txt", "sums\n  Adds numbers.\n")
+    write("change.diff", "")
+    commit(".")
+    shell(examples.replace("\\-", "-"))
+    assert git("status", "--porcelain") != ""

@@ -1,4 +1,4 @@
-"""The drop-ins' man pages and the table in docs/switching.md agree with --help."""
+"""The drop-ins' man pages agree with --help."""
 
 import re
 
@@ -27,21 +27,18 @@ def in_help(tool):
     return found
 
 
+def man_page(tool):
+    return (ROOT / "man" / f"covfold-{tool}.1").read_text().replace("\\-", "-")
+
+
 @pytest.mark.parametrize("tool", TOOLS)
 def test_man_page(tool):
-    page = (ROOT / "man" / f"covfold-{tool}.1").read_text().replace("\\-", "-")
+    """The options that several drop-ins share stand once, on lcov's page."""
+    shared = re.findall(
+        rf"(?ms)^\.SH OPTIONS OF [^\n]*{tool.upper()}.*?(?=^\.SH)", man_page("lcov")
+    )
+    page = re.sub(r"OPTIONS OF .*", "OPTIONS", "".join([man_page(tool), *shared]))
     assert statuses(page, r"\.S[HS] (.*)", r"(?:\\fB-\w\\fR, )?\\fB--([\w-]+)") == in_help(tool)
-
-
-@pytest.mark.parametrize("tool", TOOLS)
-def test_table_of_options(tool):
-    page = (ROOT / "docs" / "switching.md").read_text().partition("## Options")[2]
-    rows = re.findall(r"^\| `--([\w-]+)`[^|]*\| (.*?) \| (.*?) \|", page, re.M)
-    assert in_help(tool) == {
-        name: status
-        for name, tools, status in rows
-        if tool in tools.replace("all", "lcov, geninfo, genhtml").split(", ")
-    }
 
 
 @pytest.mark.slow

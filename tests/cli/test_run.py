@@ -1,4 +1,4 @@
-"""`covfold run`: one command or each of CTest's tests, with counters of its own; and `tests --as`."""
+"""`covfold run`: a command or CTest's tests, each with counters of its own; and `tests --as`."""
 
 import json
 import os

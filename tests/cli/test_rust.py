@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 
 import pytest
-from capture_support import NO_TOOLS, follow_recipe, parse
+from capture_support import NO_TOOLS, parse
+from manual import follow_recipe
 from repository import commit, git
 from support import covfold, run, section, totals, write
 
