@@ -198,10 +198,9 @@ void diag_warn(struct diag *diag, enum fault fault, struct place place, const ch
 
 void diag_unused(struct diag *diag, const char *value, const char *format, ...)
 {
-    const struct strings *excused = &diag->policy->may_go_unused;
     va_list values;
 
-    if (span_is_one_of(span_of(value), (const char *const *)excused->items, excused->count))
+    if (strings_have(&diag->policy->may_go_unused, span_of(value)))
         return;
     va_start(values, format);
     report(diag, FAULT_UNUSED, SEVERITY_WARNING, NOWHERE, format, values);

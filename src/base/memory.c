@@ -201,12 +201,15 @@ void strings_add(struct strings *list, const char *text)
     strings_add_span(list, span_of(text));
 }
 
+bool strings_have(const struct strings *list, struct span text)
+{
+    return span_is_one_of(text, (const char *const *)list->items, list->count);
+}
+
 void strings_add_once(struct strings *list, struct span text)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (span_equal(span_of(list->items[i]), text))
-            return;
-    strings_add_span(list, text);
+    if (!strings_have(list, text))
+        strings_add_span(list, text);
 }
 
 void strings_add_all(struct strings *list, const struct strings *from)

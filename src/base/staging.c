@@ -63,6 +63,34 @@ static bool is_current(const struct lock *lock)
            file_id_compare(file_id_of(&opened), file_id_of(&named)) == 0;
 }
 
+/* One in the foreground leads no group. */
+static void signal_child(pid_t child, int signal)
+{
+    if (kill(-child, signal) != 0)
+        kill(child, signal);
+}
+
+/* Passes the signal on, and gives the children a moment to clean up, as tests may have to. */
+static void interrupt_children(const struct staging *staging, int signal)
+{
+    enum { STEPS = 200, STEP_NS = 10000000 };
+
+    for (size_t i = 0; i < staging->children.count; i++)
+        signal_child(staging->children.items[i], signal);
+    for (size_t i = 0, steps = 0; i < staging->children.count && steps < STEPS;) {
+        siginfo_t ended = { 0 };
+        int result =
+            waitid(P_PID, (id_t)staging->children.items[i], &ended, WEXITED | WNOHANG | WNOWAIT);
+
+        if (result != 0 || ended.si_pid != 0) {
+            i++;
+        } else {
+            nanosleep(&(struct timespec){ .tv_nsec = STEP_NS }, NULL);
+            steps++;
+        }
+    }
+}
+
 static void clean_up(struct staging *staging)
 {
     if (staging->inner) {
@@ -70,8 +98,7 @@ static void clean_up(struct staging *staging)
         clean_up(staging->inner);
     }
     for (size_t i = 0; i < staging->children.count; i++) {
-        if (kill(-staging->children.items[i], SIGKILL) != 0)
-            kill(staging->children.items[i], SIGKILL);
+        signal_child(staging->children.items[i], SIGKILL);
         waitpid(staging->children.items[i], NULL, 0);
     }
     for (size_t i = staging->staged.count; i-- > 0;) {
@@ -103,6 +130,8 @@ static void *watch_signals(void *argument)
         return NULL;
     }
     free(staging->reserve);
+    if (received != ABANDON_SIGNAL)
+        interrupt_children(staging, received);
     clean_up(staging);
     if (received != ABANDON_SIGNAL) {
         sigset_t only; /* staging_free() may have sent its own signal meanwhile */
@@ -499,8 +528,8 @@ int staging_spawn(struct staging *staging, pid_t *child, const posix_spawn_file_
     sigset_t signals;
 
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, (is_in_foreground ? 0 : POSIX_SPAWN_SETPGROUP) |
-                                              POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, (short)((is_in_foreground ? 0 : POSIX_SPAWN_SETPGROUP) |
+                                                  POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigaddset(&signals, SIGPIPE);

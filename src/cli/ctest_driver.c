@@ -63,7 +63,7 @@ bool ctest_list(const struct ctest *ctest, struct strings *names)
         diag_fail(diag, NOWHERE, "ctest %s", failure);
     else if (fault)
         diag_fail(diag, place, "cannot read CTest's list of tests: %s", fault);
-    else if (names->count == 0)
+    else if (names->count == 0 && ctest->arguments->count == 0)
         diag_fail(diag, place, "CTest has no tests to run");
     free(failure);
     reply_free(&reply);
@@ -191,11 +191,11 @@ static void follow(const struct ctest *ctest, const char *driver, FILE *output, 
 int ctest_run(const struct ctest *ctest, bool is_terse, ctest_end_fn *ended, void *context)
 {
     const struct runtime *rt = ctest->rt;
-    char *driver = xformat("%s/driver", ctest->scratch), *jobs = xformat("-j%u", rt->threads);
-    struct call call = call_new(ctest, driver, "--output-on-failure", jobs);
+    char *driver = xformat("%s/driver", ctest->scratch), *jobs = xformat("-j%u", ctest->jobs);
+    struct call call = call_new(ctest, driver, "--output-on-failure", ctest->jobs ? jobs : NULL);
     struct reply reply = { .status = -1 };
     int ends[2];
-    pid_t child;
+    pid_t child = 0;
 
     if (make_driver(ctest, driver) && staging_pipe(rt->staging, ends)) {
         FILE *output = must_allocate(fdopen(ends[0], "r"));

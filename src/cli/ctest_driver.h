@@ -13,6 +13,7 @@ struct ctest {
     const struct runtime *rt;
     const char *build, *scratch;     /* absolute */
     const struct strings *arguments; /* the user's, for CTest */
+    unsigned jobs;                   /* tests at a time; 0 leaves it to CTest */
     struct buffer properties;        /* the driver's own; the caller frees it */
 };
 

@@ -110,20 +110,24 @@ static void note_end(void *context, const struct ctest_event *event)
         offer_as_first(suite, test);
 }
 
-/* Counters may come after a test's end, as from a server that a fixture has started. Returns
- * whether any test has had some. */
-static bool capture_the_rest(struct suite *suite)
+/* Counters may come after a test's end, as from a server that a fixture has started. Returns false
+ * if the build seems not to be measured at all. */
+static bool capture_the_rest(struct suite *suite, bool have_all_passed)
 {
     for (size_t i = 0; i < suite->tests.count; i++)
         offer_as_first(suite, suite->tests.items[i]);
-    if (!suite->first)
-        return false;
-    capture_test(suite, suite->first);
+    if (suite->first)
+        capture_test(suite, suite->first);
+    else if (have_all_passed)
+        return diag_fail(suite->rt->diag, NOWHERE,
+                         "no test has left any counters; compile and link with --coverage");
     for (size_t i = 0; i < suite->tests.count; i++) {
         struct test *test = suite->tests.items[i];
 
         if (test->has_run && !test->is_written)
             capture_test(suite, test);
+        if (test->is_lost && !suite->first)
+            return false;
     }
     return true;
 }
@@ -132,7 +136,7 @@ static bool capture_the_rest(struct suite *suite)
  * arguments for CTest, a test that is not listed may only have been left out. */
 static void remove_old_files(struct suite *suite)
 {
-    const char *folder = suite->job->test_run.output;
+    const char *directory = suite->job->test_run.output;
     const struct search search = { .suffix = TEST_FILE_SUFFIX, .shallow = true };
     char *line = xformat("\n#%s\n", suite->mark);
     struct strings files = { 0 };
@@ -146,8 +150,8 @@ static void remove_old_files(struct suite *suite)
         else
             strings_add(&files, test->file);
     }
-    if (suite->job->test_run.command.count == 0 && is_directory(folder))
-        find_files(suite->rt->diag, folder, &search, &files);
+    if (suite->job->test_run.command.count == 0 && is_directory(directory))
+        find_files(suite->rt->diag, directory, &search, &files);
     for (size_t i = 0; i < files.count; i++)
         if (!name_set_get(&written, path_base_name(span_of(files.items[i]))) &&
             file_has_text(files.items[i], MARK_WITHIN, line) && unlink(files.items[i]) != 0)
@@ -177,13 +181,15 @@ static void report(const struct suite *suite, int status)
     if (status > 0 && failed == 0)
         diag_fail(diag, NOWHERE, "ctest exited with status %d", status);
     if (!suite->job->quiet && written > 0)
-        printf("Wrote the counts of %zu test%s.\n", written, written == 1 ? "" : "s");
+        printf("Wrote the counts of %zu test%s. Give their directory to `covfold report`.\n",
+               written, written == 1 ? "" : "s");
 }
 
 bool run_ctest(const struct runtime *rt, const struct job *job, const char *scratch)
 {
     char *build = destination_resolve(job->capture.directories.items[0]);
-    struct ctest ctest = { rt, build, scratch, .arguments = &job->test_run.command };
+    struct ctest ctest = { rt, build, scratch, &job->test_run.command,
+                           .jobs = getenv("CTEST_PARALLEL_LEVEL") ? job->threads : rt->threads };
     struct suite suite = { rt, job, .mark = xformat(" A test of CTest in %s", build) };
     struct strings names = { 0 };
 
@@ -192,11 +198,8 @@ bool run_ctest(const struct runtime *rt, const struct job *job, const char *scra
         int status = ctest_run(&ctest, job->quiet || rt->progress, note_end, &suite);
 
         progress_erase(rt->progress);
-        if (capture_the_rest(&suite))
+        if (status >= 0 && capture_the_rest(&suite, status == 0 && ctest.arguments->count == 0))
             remove_old_files(&suite);
-        else if (status >= 0)
-            diag_fail(rt->diag, (struct place){ .file = build },
-                      "no test has left any counters; compile and link with --coverage");
         report(&suite, status);
     }
     for (size_t i = 0; i < suite.tests.count; i++) {

@@ -30,6 +30,8 @@ void job_free(struct job *job)
 {
     struct strings *lists[] = {
         &job->policy.may_go_unused,
+        &job->project_outputs,
+        &job->paths.portable,
         &job->configuration_files,
         &job->expected_messages,
         &job->test_run.command,

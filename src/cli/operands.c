@@ -34,6 +34,7 @@ static struct input_search search_for(const struct job *job, enum part part,
     if (part == PART_INPUTS) {
         strings_add_all(&how.passed_over, &names[PART_BASELINES]);
         strings_add_all(&how.passed_over, &names[PART_CARRIED]);
+        strings_add_all(&how.passed_over, &job->project_outputs);
     } else if (part == PART_BASELINES || part == PART_CARRIED) {
         strings_add_all(&how.passed_over, &names[PART_INPUTS]);
     }

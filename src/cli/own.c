@@ -103,9 +103,10 @@ static bool complete(struct job *job, const struct command *command)
     if (command->complete && !command->complete(job))
         return false;
     return job->operands.count > 0 || job->carry_forward.count > 0 || job_captures(job) ||
-           diag_fail(job->diag, NOWHERE,
-                     "no input: name tracefiles, directories of them, @LIST, - for standard input, "
-                     "or --capture DIR");
+           diag_fail(
+               job->diag, NOWHERE,
+               "no input: name tracefiles, directories of them, @LIST, or - for standard input%s",
+               find_option(command, SPAN("capture"), 0) ? "; or give --capture DIR" : "");
 }
 
 static bool asks_for_help(const char *word)

@@ -25,6 +25,7 @@ static bool option_filter_of(struct job *job, const char *runner)
 {
     bool is_ctest = strcmp(runner, "ctest") == 0;
 
+    job->tests.is_for_runner = true;
     job->outputs.count = 0;
     job_add_output(job, is_ctest ? &ctest_filter_output : &gtest_filter_output, "-");
     return is_ctest || strcmp(runner, "gtest") == 0 ||
@@ -166,7 +167,7 @@ static const struct option_spec tests_options[] = {
 
 static const struct option_spec run_options[] = {
     { "output", 'o', TEXT(test_run.output, "PATH"),
-      .help = "write the counts to this file, or into this folder" },
+      .help = "write the counts to this file, or into this directory" },
     { "ctest", 0, FLAG(test_run.by_ctest), EXCLUDES("--test-name"),
       .help = "run each of CTest's tests; COMMAND is then its options" },
     { 0 },
@@ -252,7 +253,7 @@ static bool complete_run(struct job *job)
         return diag_fail(job->diag, NOWHERE, "--initial would ignore the counters of the run");
     if (run->by_ctest && destination_of(run->output) != DESTINATION_FILE &&
         !is_directory(run->output))
-        return diag_fail(job->diag, NOWHERE, "--ctest needs a folder for its files, not '%s'",
+        return diag_fail(job->diag, NOWHERE, "--ctest needs a directory for its files, not '%s'",
                          run->output);
     return run->by_ctest || run->command.count > 0 ||
            diag_fail(job->diag, NOWHERE, "no test: end with -- COMMAND, or give --ctest");
@@ -299,7 +300,7 @@ const struct command own_commands[] = {
       .output = &function_list_output },
     { "tests", "INPUT...", "list the tests, or choose those to run",
       { GROUP("Listing", tests_options), INPUTS, COMMON },
-      .complete = complete_tests },
+      .complete = complete_tests, .skipped_keys = " forget-test-names " },
     { "capture", "DIR...", "read the counters of a gcc, clang or cargo build",
       { { "Output", merge_options, IDLE_WITH("--zero-counters") },
         { "", tracefile_options, IDLE_WITH("--zero-counters") },
@@ -310,7 +311,8 @@ const struct command own_commands[] = {
     { "run", "[--] COMMAND...", "run tests, and capture the counts of each",
       { GROUP("Tests", run_options), GROUP("Capture", capture_input_table), GROUP("", capture_option_table),
         COMMON },
-      .complete = complete_run, .runs_operands = true },
+      .complete = complete_run, .runs_operands = true,
+      .skipped_keys = " forget-test-names test-name initial " },
     { "bazel-merger", "", "merge as Bazel's --coverage_report_generator",
       { GROUP("Bazel's protocol", bazel_options), COMMON },
       .complete = complete_bazel_merger },

@@ -19,7 +19,8 @@ struct command {
     /* Completes the job once the command line is read. Reports what is lacking. May be NULL. */
     bool (*complete)(struct job *job);
     const struct output_format *output; /* is printed, unless an option names its file; or NULL */
-    bool runs_operands; /* they are a command, whose first word ends covfold's options */
+    bool runs_operands;       /* they are a command, whose first word ends covfold's options */
+    const char *skipped_keys; /* of the project file, each between spaces; may be NULL */
 };
 
 extern const struct command own_commands[];

@@ -54,6 +54,8 @@ static const struct option_spec *nearest_option(struct span key)
             for (const struct option_spec *option = group->options; option->name; option++) {
                 size_t distance = edit_distance(key, option->name);
 
+                if (span_starts_with(span_of(option->name), key))
+                    distance = MIN(distance, 1);
                 if (distance < least && (distance == 0 || !option->is_no_key)) {
                     least = distance;
                     nearest = option;

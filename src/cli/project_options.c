@@ -109,8 +109,10 @@ static struct keys choose_keys(struct job *job, const struct command *command,
     for (size_t i = 0; i < in_file->count; i++) {
         const struct setting *setting = &in_file->items[i];
         const struct option_group *group = group_of(command, setting->option);
+        bool is_skipped = command->skipped_keys && span_has_word(span_of(command->skipped_keys),
+                                                                 span_of(setting->option->name));
 
-        if (group && !group->takes_no_keys && !is_overruled(job, typed, setting))
+        if (group && !group->takes_no_keys && !is_skipped && !is_overruled(job, typed, setting))
             VEC_PUSH(keys, (struct key){ *setting, .rule = rule_of(group, setting->option) });
     }
     while (mark_idle_keys(job, typed, &keys))
@@ -173,13 +175,31 @@ static bool apply_key(struct job *job, const char *top, struct setting key)
 {
     if (!place_path(job, top, &key))
         return false;
-    if (key.value)
+    bool is_pattern = key.value && strcmp(key.option->argument, "PATTERN") == 0;
+
+    if (is_pattern)
+        strings_add(&job->paths.portable, key.value);
+    /* "a, b" is more likely meant as two patterns, which a warning should show. */
+    if (key.value && !(is_pattern && strpbrk(key.value, " ,;")))
         strings_add(&job->policy.may_go_unused, key.value);
     job->policy.place = key.place;
     bool is_taken = option_apply(key.option, job, key.value);
 
     job->policy.place = NOWHERE;
     return is_taken;
+}
+
+/* What `report` writes must not become an input of the other commands either. */
+static void note_outputs(struct job *job, const char *top, const struct settings *in_file)
+{
+    struct buffer path = { 0 };
+
+    for (size_t i = 0; i < in_file->count; i++)
+        if (in_file->items[i].option->format == &lcov_output) {
+            path_resolve(&path, span_of(top), span_of(in_file->items[i].value));
+            strings_add_span(&job->project_outputs, buffer_span(&path));
+        }
+    buffer_free(&path);
 }
 
 bool project_options_apply(struct job *job, const struct command *command,
@@ -196,6 +216,7 @@ bool project_options_apply(struct job *job, const struct command *command,
     struct keys keys = is_applied ? choose_keys(job, command, typed, &in_file) : (struct keys){ 0 };
 
     job->project_file = arena_copy(&job->arena, span_of(path));
+    note_outputs(job, top, &in_file);
     if (job->sources.roots.count == 0)
         strings_add(&job->sources.roots, top);
     for (size_t i = 0; is_applied && i < keys.count; i++)

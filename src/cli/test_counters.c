@@ -20,20 +20,21 @@ struct strings counters_environment(const char *directory)
 }
 
 /* A name that must be changed gets its hash too, so that "a/b" and "a b" have two files. */
-char *test_file_in(const char *folder, struct span name)
+char *test_file_in(const char *directory, struct span name)
 {
     struct buffer stem = { 0 };
 
     for (size_t i = 0; i < MIN(name.size, LONGEST_FILE_STEM); i++) {
         char c = name.data[i];
+        bool is_plain = is_word_char(c) || (i > 0 && (c == '.' || c == '-'));
 
-        buffer_add_char(&stem, is_word_char(c) || (i > 0 && (c == '.' || c == '-')) ? c : '_');
+        buffer_add(&stem, is_plain ? (struct span){ &c, 1 } : SPAN("_"));
     }
     if (!span_equal(buffer_span(&stem), name) || name.size == 0)
         buffer_format(&stem, "-%08" PRIx32, name_key(name).hash);
     char *path =
-        xformat("%s%s%s" TEST_FILE_SUFFIX, folder,
-                span_ends_with(span_of(folder), SPAN("/")) ? "" : "/", buffer_string(&stem));
+        xformat("%s%s%s" TEST_FILE_SUFFIX, directory,
+                span_ends_with(span_of(directory), SPAN("/")) ? "" : "/", buffer_string(&stem));
 
     buffer_free(&stem);
     return path;

@@ -10,8 +10,8 @@
  * frees them. */
 struct strings counters_environment(const char *directory);
 
-/* A path in `folder` for a test of any name. The caller frees it. */
-char *test_file_in(const char *folder, struct span name);
+/* A path in `directory` for a test of any name. The caller frees it. */
+char *test_file_in(const char *directory, struct span name);
 
 struct test_counters {
     const char *name, *directory;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "covfold/base/destination.h"
 #include "covfold/base/files.h"
 #include "covfold/base/parallel.h"
 #include "covfold/base/path.h"
@@ -54,13 +55,19 @@ static char *name_of(const struct strings *command)
 }
 
 /* Two tests may be one command in two environments, so only a name that the user gave may replace a
- * file in a folder. Any other takes the random end of the scratch directory. The caller frees it.
+ * file in a directory. Any other takes the random end of the scratch directory. The caller frees
+ * it.
  */
 static char *file_for(const struct job *job, const char *name, const char *scratch)
 {
     const char *output = job->test_run.output;
+    /* A wrapper's "-o traces" must not become one file that each test replaces. */
+    bool is_new_directory =
+        span_ends_with(span_of(output), SPAN("/")) ||
+        (!job->capture.test_name && destination_of(output) == DESTINATION_FILE &&
+         access(output, F_OK) != 0 && !strchr(path_base_name(span_of(output)).data, '.'));
 
-    if (!is_directory(output) && !span_ends_with(span_of(output), SPAN("/")))
+    if (!is_directory(output) && !is_new_directory)
         return xstrdup(output);
     char *unique = xformat("%s%s", name, job->capture.test_name ? "" : strrchr(scratch, '-'));
     char *file = test_file_in(output, span_of(unique));

@@ -10,6 +10,7 @@ struct rule {
     const char *text; /* as given */
     struct buffer pattern;
     struct regex *regex;
+    bool is_portable;
     atomic_bool used;
 };
 
@@ -44,6 +45,9 @@ static struct rules patterns_new(const struct path_options *options, const struc
         if (text.size == 0)
             continue;
         path_normalise(pattern, text);
+        rules.items[i].is_portable = strings_have(&options->portable, text) &&
+                                     *pattern->data != '*' &&
+                                     !path_is_absolute(buffer_span(pattern));
         /* Where a part of a path is enough, "test/" must not turn into "test". */
         bool ends_directory = span_ends_with(text, SPAN("/")) || span_ends_with(text, SPAN("\\"));
         if (ends_directory && !options->whole_path &&
@@ -124,8 +128,9 @@ static struct match match_patterns(const struct selection *selection, struct rul
     for (size_t i = 0; i < patterns->count; i++) {
         struct rule *rule = &patterns->items[i];
         struct span pattern = buffer_span(&rule->pattern);
+        bool sees_spelling = !rule->is_portable || !path_is_absolute(span_of(written));
 
-        if (!rule_matches(selection, rule, span_of(written)) &&
+        if (!(sees_spelling && rule_matches(selection, rule, span_of(written))) &&
             !rule_matches(selection, rule, span_of(name)))
             continue;
         rule->used = match.found = true;
@@ -182,9 +187,10 @@ bool selection_would_keep(struct selection *selection, const struct file_identit
 
     for (size_t i = 0; i < selection->include.count; i++) {
         const struct rule *rule = &selection->include.items[i];
-        included |= path_is_absolute(buffer_span(&rule->pattern)) ||
-                    rule_matches(selection, rule, span_of(file->location)) ||
-                    rule_matches(selection, rule, span_of(file->from_top));
+        included |=
+            path_is_absolute(buffer_span(&rule->pattern)) ||
+            (!rule->is_portable && rule_matches(selection, rule, span_of(file->location))) ||
+            rule_matches(selection, rule, span_of(file->from_top));
     }
     return !selection_excludes(selection, file) && included;
 }

@@ -70,8 +70,10 @@ bool ctest_read_event(struct span line, struct ctest_event *event)
     event->name = span_between(line.data, dots);
     line = span_between(dots, span_end(line));
     skip_any_of(&line, " .*");
-    const char *gap = span_find(line, SPAN("  "));
+    const char *gap = span_find(line, SPAN("  ")), *stars = span_find(line, SPAN("***"));
 
+    if (stars && (!gap || stars < gap)) /* "Subprocess aborted***Exception:" */
+        gap = stars;
     event->verdict = gap ? span_between(line.data, gap) : span_trim(line);
     event->outcome = CTEST_FAILED;
     for (size_t i = COUNT_OF(verdicts); i-- > 0;)

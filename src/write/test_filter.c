@@ -40,7 +40,7 @@ static size_t ctest_expression(struct buffer *out, const struct test_rows *tests
 
             cost += is_symbol || !is_printable(name[k]) ? COST_OF_A_SYMBOL : 0;
             buffer_add_string(out, is_symbol ? "\\" : "");
-            buffer_add_char(out, is_printable(name[k]) ? name[k] : '.');
+            buffer_add(out, is_printable(name[k]) ? (struct span){ name + k, 1 } : SPAN("."));
         }
         if (size == length) {
             buffer_add_string(out, ".*");
@@ -57,6 +57,8 @@ static bool write_ctest(const struct runtime *rt, const char *path,
     struct buffer filter = { 0 };
     size_t whole = 1, length;
 
+    if (subject->tests->is_every_test)
+        return outfile_save(rt, path, SPAN(".*\n"));
     for (size_t i = 0; i < subject->tests->count; i++)
         whole = MAX(whole, strlen(subject->tests->items[i].name) + 1);
     for (length = whole; ctest_expression(&filter, subject->tests, length) > CMAKE_REGEX_LIMIT;)
@@ -74,12 +76,15 @@ static bool write_gtest(const struct runtime *rt, const char *path,
 {
     struct buffer filter = { 0 };
 
+    if (subject->tests->is_every_test)
+        return outfile_save(rt, path, SPAN("*\n"));
     for (size_t i = 0; i < subject->tests->count; i++) {
         const char *name = subject->tests->items[i].name;
 
         buffer_add_string(&filter, i > 0 ? ":" : "");
         for (const char *c = name; *c; c++)
-            buffer_add_char(&filter, is_word_char(*c) || strchr("./", *c) ? *c : '?');
+            buffer_add(&filter,
+                       is_word_char(*c) || strchr("./", *c) ? (struct span){ c, 1 } : SPAN("?"));
         if (strpbrk(name, " <"))
             diag_warn(rt->diag, FAULT_UNMAPPED, NOWHERE,
                       "'%s' is not a name that --gtest_list_tests gives, so the filter may miss "

@@ -106,6 +106,7 @@ def test_a_hash_within_a_word_or_quotes_is_no_comment():
     [
         ("exlude = x", "unknown key 'exlude'; the nearest is 'exclude'"),
         ("fail_under_lines = 1", "the nearest is 'fail-under-lines'"),
+        ("fail-under = 1", "the nearest is 'fail-under-lines'"),
         ("HTML = x", "unknown key 'HTML'"),
         ("x" * 500, "unknown key"),
         ("[report]", "expected OPTION = VALUE"),
@@ -155,6 +156,13 @@ def test_lists_add_up():
     assert files(*words) == ["src/a.c"]
 
 
+@pytest.mark.parametrize("line, kept", [("exclude = project/*", 3), ("include = t/*", 0)])
+def test_a_pattern_ignores_where_the_checkout_is(line, kept):
+    write("traces/all.info", TRACE.replace("SF:", f"SF:{os.getcwd()}/"))
+    configure(line, "ignore-errors = empty")
+    assert len(files()) == kept
+
+
 def test_a_capture_of_the_files_build_counts_once():
     build()
     write("covfold.cfg", "capture = build\n")
@@ -181,6 +189,18 @@ def test_keys_that_are_not_in_use_are_passed_over():
     assert not Path("site").exists() and not Path("a.json").exists()
     assert covfold("summary").stdout.startswith("File")
     assert "warning" not in covfold("report").stderr
+
+
+def test_patterns_that_share_a_line_draw_a_warning():
+    configure("exclude = a.c, b.c")
+    assert "'a.c, b.c' is unused" in covfold("summary").stderr
+
+
+def test_the_projects_own_tracefile_is_no_input():
+    configure("lcov = traces/total.info", "forget-test-names")
+    merged = covfold("merge").stdout
+    covfold("report")
+    assert covfold("merge").stdout == merged and "all.info" in covfold("tests").stdout
 
 
 def test_a_gate_waits_for_what_it_needs_and_says_so():
@@ -218,6 +238,16 @@ def test_no_key_names_a_path_outside(key, path):
     configure("html = site", f"{key}={path}")
     assert "covfold.cfg:3: a key names only paths within" in covfold("report", status=2).stderr
     assert os.listdir("../out") == []
+
+
+@pytest.mark.parametrize(
+    "key",
+    "cobertura lcov json markdown badge sonarqube coveralls template-dir capture base-directory "
+    "build-directory carry-forward diff baseline owners intersect subtract".split(),
+)
+def test_every_path_is_confined(key):
+    configure("html = site", "capture = src", f"{key} = ../out")
+    assert "covfold.cfg:4: a key names only paths within" in covfold("report", status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ C = {
     "configure.ac": "AC_INIT(p, 1)\nAM_INIT_AUTOMAKE(foreign)\nAC_PROG_CC\n"
     "AC_CONFIG_FILES(Makefile)\nAC_OUTPUT\n",
     "Makefile.am": "check_PROGRAMS = p\np_SOURCES = check.c lib.c\nTESTS = p\n",
-    ".gitignore": "build\ntraces\n",
+    ".gitignore": "build\nsite\ntraces\n",
 }
 CARGO = {
     "Cargo.toml": '[package]\nname = "p"\nversion = "0.1.0"\nedition = "2021"\n',

@@ -135,7 +135,7 @@ def test_the_objects_of_a_deleted_source_do_not_count():
 
 def test_many_at_a_time_into_one_folder_lose_nothing():
     build()
-    at_once([("run", "--capture", "build", "-o", "traces/", "build/p", "one")] * 12)
+    at_once([("run", "--capture", "build", "-o", "traces", "build/p", "one")] * 12)
     assert called("traces") == {"p.main": 12, "p.one": 12} and names("traces") == ["p one"]
     for _ in range(2):
         wrap("-o", "traces", "-t", "../a b", "build/p", "two")
@@ -145,9 +145,25 @@ def test_many_at_a_time_into_one_folder_lose_nothing():
 def test_the_project_file_applies_but_not_its_thresholds():
     build()
     run("git", "init")
-    write("covfold.cfg", "capture = build\nexclude = idle.c\nfail-under-lines = 100\n")
+    write(
+        "covfold.cfg", "capture = build\nexclude = idle.c\nfail-under-lines = 100\ntest-name = x\n"
+    )
     covfold("run", "-o", "../t.info", "./p", "one", cwd="build")
     assert list(calls("t.info", "--no-project-file")) == ["p.one", "p.main", "p.two"]
+    assert names("t.info") == ["p one"]
+
+
+def test_an_interrupted_command_may_clean_up():
+    build()
+    test = "trap 'touch cleaned; exit' TERM; touch started; while :; do sleep 0.05; done"
+    with subprocess.Popen(
+        [COVFOLD, *"run --capture build -o t.info sh -c".split(), test]
+    ) as process:
+        while not os.path.exists("started"):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM and os.path.exists("cleaned")
 
 
 @pytest.mark.parametrize(
@@ -157,7 +173,7 @@ def test_the_project_file_applies_but_not_its_thresholds():
         ("--capture b -- true", "--output"),
         ("--capture b -o t", "no test"),
         ("--capture b -o t -i true", "--initial"),
-        ("--capture b -o - --ctest", "needs a folder"),
+        ("--capture b -o - --ctest", "needs a directory"),
         ("--capture b -o t --ctest -t a", "does not go with"),
     ],
 )
@@ -282,6 +298,21 @@ def test_the_files_of_tests_that_are_gone_go_too_and_no_others():
     assert names("traces") == ["a", "mine"]
 
 
+def test_a_selection_may_be_empty_or_only_crash():
+    cmake(add("a", "p one"), add("b", "p two"))
+    ctest()
+    assert ctest("--", "-R", "^()$").stderr == ""
+    cmake(add("a", "p crash"), add("b", "p two"))
+    assert "--coverage" not in ctest("--", "-R", "a", status=1).stderr
+    assert called("traces") == {"p.main": 1, "p.two": 1}
+
+
+def test_ctests_own_level_of_parallelism_holds(monkeypatch):
+    cmake(add("a", 'sh -c "sleep 0.2; touch made"'), add("b", "p made"))
+    monkeypatch.setenv("CTEST_PARALLEL_LEVEL", "1")
+    ctest()
+
+
 def test_a_test_that_runs_only_excluded_code_is_no_error():
     cmake(add("a", "p one"), add("b", "idle"))
     assert "'b' has no counts" in ctest("--exclude", "idle.c", "--strict").stderr
@@ -332,6 +363,32 @@ def test_a_choice_of_no_test_is_a_filter_that_runs_none():
     assert covfold(*words, "gtest").stdout == "-*\n"
     listed = run("ctest", "-N", "-R", covfold(*words, "ctest").stdout.strip(), cwd="build")
     assert "Total Tests: 0" in listed.stdout and "rror" not in listed.stdout + listed.stderr
+
+
+def test_a_filter_misses_no_test_that_coverage_knows_nothing_of():
+    counts = {"crashed": (0, 0), "of_one": (1, 0), "of_two": (0, 1)}
+    functions = "FN:4,4,one", "FN:5,5,two"
+    write(
+        "t.info",
+        "".join(
+            section(
+                "p.c",
+                *functions,
+                f"FNDA:{a},one",
+                f"FNDA:{b},two",
+                f"DA:4,{a}",
+                f"DA:5,{b}",
+                test=name,
+            )
+            for name, (a, b) in counts.items()
+        ),
+    )
+    edit = "--- a/p.c\n+++ b/p.c\n@@ -4 +4 @@\n-int one(void) { return 0; }\n+int one(void) { }\n"
+    words = "tests", "t.info", "--changed-by", "-", "--as"
+    assert covfold(*words, "gtest", input=edit).stdout == "crashed:of_one\n"
+    new_test = "--- /dev/null\n+++ b/new.c\n@@ -0,0 +1 @@\n+int x;\n"
+    assert covfold(*words, "gtest", input=new_test).stdout == "*\n"
+    assert covfold(*words, "ctest", input=new_test).stdout == ".*\n"
 
 
 def test_more_names_than_ctest_takes_are_shortened_and_none_is_lost():

@@ -76,7 +76,8 @@ struct strings {
 
 void strings_add(struct strings *list, const char *text);
 void strings_add_span(struct strings *list, struct span text);
-/* Unless the list has it. For short lists. */
+/* For short lists. The second adds it unless the list has it. */
+bool strings_have(const struct strings *list, struct span text);
 void strings_add_once(struct strings *list, struct span text);
 /* Appends copies of the strings of `from`; the second then empties it. */
 void strings_add_all(struct strings *list, const struct strings *from);

@@ -55,7 +55,7 @@ struct comparison_options {
 /* Of `covfold run`. */
 struct test_run_options {
     struct strings command; /* with `by_ctest`, its arguments */
-    const char *output;     /* a file or a folder; NULL for any other command */
+    const char *output;     /* a file or a directory; NULL for any other command */
     bool by_ctest;
 };
 
@@ -78,6 +78,7 @@ struct job {
     bool quiet;
     bool skips_project_file;
     const char *project_file;           /* that has been read, or NULL */
+    struct strings project_outputs;     /* the tracefiles that it has any command write */
     const char *scratch_directory;      /* NULL for $TMPDIR */
     struct staging *outer_staging;      /* of the run that this job is a part of, or NULL */
     struct strings configuration_files; /* that have been read */

@@ -33,14 +33,14 @@ struct option_rule {
 struct option_spec {
     const char *name; /* NULL ends a table */
     char letter;
-    bool adds_up; /* it is a list, though no OPTION_LIST */
-    bool
-        is_no_key; /* of a project file, since it runs a program, deletes, or names further files */
+    bool adds_up;   /* it is a list, though no OPTION_LIST */
+    bool is_no_key; /* in a project file it could run programs, delete, or name any file */
     enum option_kind kind;
     size_t offset; /* in struct job */
     /* Reports a bad value and returns false. */
     bool (*call)(struct job *job, const char *value);
-    const char *argument; /* what --help calls the value; NULL if there is none */
+    /* What --help calls the value, and so whether a project file takes it for a path; or NULL. */
+    const char *argument;
     const char *help;
     const struct output_format *format;
     struct gate gate;

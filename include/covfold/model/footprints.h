@@ -61,4 +61,5 @@ struct test_row {
 struct test_rows {
     struct test_row *items;
     size_t count, capacity;
+    bool is_every_test; /* a change cannot be judged, so even tests that the data lacks must run */
 };

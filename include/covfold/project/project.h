@@ -12,6 +12,7 @@ struct path_options {
     struct strings substitutions; /* applied in order, to the path as written */
     struct strings include;       /* if there are any, a file must match one */
     struct strings exclude;       /* beats `include` */
+    struct strings portable;      /* those patterns that serve every checkout, wherever it is */
     bool whole_path;              /* patterns match whole paths only, as in lcov 1.16 */
 
     struct strings root_of; /* each "PATTERN=DIR", parted at its last '=' */

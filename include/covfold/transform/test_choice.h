@@ -10,6 +10,7 @@ struct test_choice {
     const char *changed_by; /* a diff from the measured sources: only tests that it concerns */
     const char *since;      /* a revision, in its place */
     bool minimal;           /* only so many of them that they hit all that they hit together */
+    bool is_for_runner;     /* any change then concerns the tests that have no counts, too */
 };
 
 static inline bool choice_is_by_change(const struct test_choice *choice)

@@ -216,8 +216,13 @@ struct test_rows tests_choose(const struct test_choice *choice,
 
     if (choice->minimal && is_judged)
         keep_minimal(&work);
+    rows.is_every_test = !is_judged;
     for (size_t i = 0; i < count; i++) {
-        if (work.is_chosen[i])
+        /* A crash loses the counts, so nothing tells what such a test runs. */
+        bool is_blind = choice->is_for_runner && change->diff && change->diff->files.count > 0 &&
+                        work.tests[i].row.hit == 0;
+
+        if (work.is_chosen[i] || is_blind)
             VEC_PUSH(rows, work.tests[i].row);
         free(work.tests[i].marks.items);
     }
