@@ -59,7 +59,7 @@ bool ctest_read_event(struct span line, struct ctest_event *event)
                      { "Not Run (Disabled)", CTEST_DISABLED },
                      { "Not Run", CTEST_UNSTARTED } };
 
-    *event = (struct ctest_event){ CTEST_STARTED };
+    *event = (struct ctest_event){ .outcome = CTEST_STARTED };
     skip_any_of(&line, " /0123456789");
     if (take_heading(&line, "Start "))
         return true;
