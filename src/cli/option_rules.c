@@ -7,14 +7,31 @@ struct option_rule rule_of(const struct option_group *group, const struct option
     return option->rule.others ? option->rule : group->rule;
 }
 
+static bool take_name(struct span *others, struct span *name)
+{
+    while (span_take_field(others, ' ', name))
+        if (span_take_prefix(name, SPAN("--")))
+            return true;
+    return false;
+}
+
+bool rule_forbids(struct option_rule rule, const char *other)
+{
+    for (struct span rest = span_of(rule.forbids ? rule.others : ""), name;
+         take_name(&rest, &name);)
+        if (span_equal(name, span_of(other)))
+            return true;
+    return false;
+}
+
 bool rule_is_broken(struct option_rule rule, const struct name_set *given)
 {
     bool has_other = false;
 
     if (!rule.others)
         return false;
-    for (struct span rest = span_of(rule.others), word; span_take_field(&rest, ' ', &word);)
-        has_other |= span_take_prefix(&word, SPAN("--")) && name_set_get(given, word);
+    for (struct span rest = span_of(rule.others), name; take_name(&rest, &name);)
+        has_other |= name_set_get(given, name) != NULL;
     return has_other == rule.forbids;
 }
 

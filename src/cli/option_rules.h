@@ -8,6 +8,7 @@
 
 /* The option's own rule, or else its group's. */
 struct option_rule rule_of(const struct option_group *group, const struct option_spec *option);
+bool rule_forbids(struct option_rule rule, const char *other);
 bool rule_is_broken(struct option_rule rule, const struct name_set *given);
 
 /* Reports each rule that a given option breaks. Returns false if that is wrong usage. */

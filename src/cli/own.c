@@ -41,17 +41,6 @@ static void print_help(const struct command *command)
     }
 }
 
-/* Looks up a long name, or else a letter. */
-static const struct option_spec *find_option(const struct command *command, struct span name,
-                                             char letter)
-{
-    for (const struct option_group *group = command->groups; group->heading; group++)
-        for (const struct option_spec *option = group->options; option->name; option++)
-            if (letter ? option->letter == letter : span_equal(name, span_of(option->name)))
-                return option;
-    return NULL;
-}
-
 /* `value` is the one attached to the option, or NULL. */
 static bool take_option(struct job *job, const struct option_spec *option, const char *value,
                         struct arguments *arguments)
@@ -80,12 +69,12 @@ static bool read_option(struct job *job, const struct command *command, const ch
 {
     if (word[1] == '-') {
         const char *end = word + strcspn(word, "=");
-        const struct option_spec *option = find_option(command, span_between(word + 2, end), 0);
+        const struct option_spec *option = command_option(command, span_between(word + 2, end), 0);
         return option ? take_option(job, option, *end ? end + 1 : NULL, arguments)
                       : refuse_unknown(job, command, word);
     }
     for (const char *letter = word + 1; *letter; letter++) {
-        const struct option_spec *option = find_option(command, SPAN(""), *letter);
+        const struct option_spec *option = command_option(command, SPAN(""), *letter);
         if (!option)
             return refuse_unknown(job, command, word);
         if (option->argument)
@@ -106,7 +95,7 @@ static bool complete(struct job *job, const struct command *command)
            diag_fail(
                job->diag, NOWHERE,
                "no input: name tracefiles, directories of them, @LIST, or - for standard input%s",
-               find_option(command, SPAN("capture"), 0) ? "; or give --capture DIR" : "");
+               command_option(command, SPAN("capture"), 0) ? "; or give --capture DIR" : "");
 }
 
 static bool asks_for_help(const char *word)

@@ -180,6 +180,16 @@ static const struct option_spec bazel_options[] = {
     { 0 },
 };
 
+const struct option_spec *command_option(const struct command *command, struct span name,
+                                         char letter)
+{
+    for (const struct option_group *group = command->groups; group->heading; group++)
+        for (const struct option_spec *option = group->options; option->name; option++)
+            if (letter ? option->letter == letter : span_equal(name, span_of(option->name)))
+                return option;
+    return NULL;
+}
+
 static bool is_dash(const char *path)
 {
     return path && strcmp(path, "-") == 0;

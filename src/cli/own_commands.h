@@ -25,5 +25,9 @@ struct command {
 
 extern const struct command own_commands[];
 
+/* Looks up a letter or, if that is 0, a long name. NULL if the command has no such option. */
+const struct option_spec *command_option(const struct command *command, struct span name,
+                                         char letter);
+
 /* Reports values of options that do not go together, and returns whether all do. */
 MUST_CHECK bool options_agree(const struct job *job);

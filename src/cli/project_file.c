@@ -44,9 +44,18 @@ static size_t edit_distance(struct span key, const char *name)
 }
 
 /* Where commands have different options of one name, as with --json, a key is the first one's. */
-static const struct option_spec *nearest_option(struct span key)
+static const struct option_spec *option_of(struct span key)
 {
-    const struct option_spec *nearest = own_commands->groups->options;
+    const struct option_spec *option = NULL;
+
+    for (const struct command *command = own_commands; !option && command->name; command++)
+        option = command_option(command, key, 0);
+    return option;
+}
+
+static const char *nearest_key(struct span key)
+{
+    const char *nearest = "";
     size_t least = SIZE_MAX;
 
     for (const struct command *command = own_commands; command->name; command++)
@@ -56,9 +65,9 @@ static const struct option_spec *nearest_option(struct span key)
 
                 if (span_starts_with(span_of(option->name), key))
                     distance = MIN(distance, 1);
-                if (distance < least && (distance == 0 || !option->is_no_key)) {
+                if (distance < least && !option->is_no_key) {
                     least = distance;
-                    nearest = option;
+                    nearest = option->name;
                 }
             }
     return nearest;
@@ -85,12 +94,11 @@ static struct span value_of(struct span text)
     return without_comment(text);
 }
 
-static bool is_any_of(struct span word, const char *words)
+static bool is_any_of(struct span word, const char *const *words)
 {
-    for (struct span rest = span_of(words), one; span_take_field(&rest, ' ', &one);)
-        if (one.size == word.size && strncasecmp(one.data, word.data, one.size) == 0)
-            return true;
-    return false;
+    while (*words && !span_is_any_case(word, *words))
+        words++;
+    return *words;
 }
 
 static struct span take_key(struct span *line)
@@ -107,17 +115,19 @@ static struct span take_key(struct span *line)
 static bool read_line(struct job *job, struct span line, struct place place,
                       struct settings *settings)
 {
+    static const char *const yes[] = { "yes", "true", "on", "1", NULL };
+    static const char *const no[] = { "no", "false", "off", "0", NULL };
     struct span key = take_key(&line);
     bool has_value = span_take_char(&line, '=');
     struct span value = value_of(span_trim(line));
-    const struct option_spec *option = nearest_option(key);
+    const struct option_spec *option = option_of(key);
     struct setting setting = { option, .place = place };
 
     if (key.size == 0 || (!has_value && value.size > 0))
         return diag_fail(job->diag, place, "expected OPTION = VALUE, such as 'html = site'");
-    if (!span_equal(key, span_of(option->name)))
+    if (!option)
         return diag_fail(job->diag, place, "unknown key '%.*s'; the nearest is '%s'", SPAN_ARG(key),
-                         option->name);
+                         nearest_key(key));
     if (option->is_no_key)
         return diag_fail(job->diag, place,
                          "%s cannot be a key, since anyone who may edit the project may edit this "
@@ -127,9 +137,9 @@ static bool read_line(struct job *job, struct span line, struct place place,
         return diag_fail(job->diag, place, "%s needs a value: %s", option->name, option->argument);
     if (option->argument)
         setting.value = arena_copy(&job->arena, value);
-    else if (is_any_of(value, "no false off 0"))
+    else if (is_any_of(value, no))
         return true;
-    else if (has_value && !is_any_of(value, "yes true on 1"))
+    else if (has_value && !is_any_of(value, yes))
         return diag_fail(job->diag, place, "%s takes yes or no, not '%.*s'", option->name,
                          SPAN_ARG(value));
     VEC_PUSH(*settings, setting);

@@ -31,14 +31,8 @@ static const struct option_group *group_of(const struct command *command,
 static bool rules_out(const struct option_spec *option, const struct option_spec *other)
 {
     struct span name = span_of(option->name);
-    char *word = xformat("--%s", other->name);
-    bool is_named = false;
 
-    for (struct span rest = span_of(option->rule.forbids ? option->rule.others : ""), one;
-         span_take_field(&rest, ' ', &one);)
-        is_named |= span_equal(one, span_of(word));
-    free(word);
-    return is_named ||
+    return rule_forbids(option->rule, other->name) ||
            (span_take_prefix(&name, SPAN("no-")) && span_equal(name, span_of(other->name)));
 }
 

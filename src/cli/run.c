@@ -273,17 +273,22 @@ static bool read_timestamp(struct run *run)
     return true;
 }
 
+struct runtime job_runtime(const struct job *job)
+{
+    return (struct runtime){
+        .diag = job->diag,
+        .staging = job->outer_staging ? staging_nest(job->outer_staging, job->diag)
+                                      : staging_new(job->diag, job->scratch_directory),
+        .progress = job->quiet ? NULL : progress_new(),
+        .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
+    };
+}
+
 static bool begin(struct run *run, const struct job *job)
 {
     *run = (struct run){
         .job = job,
-        .rt = {
-            .diag = job->diag,
-            .staging = job->outer_staging ? staging_nest(job->outer_staging, job->diag)
-                                          : staging_new(job->diag, job->scratch_directory),
-            .progress = job->quiet ? NULL : progress_new(),
-            .threads = job->threads ? MIN(job->threads, MOST_THREADS) : usable_cpus(),
-        },
+        .rt = job_runtime(job),
         .filters = job->filters,
         .options = { &job->tracefile, &job->site, &job->cobertura, &job->function_list,
                      &job->summary, run },

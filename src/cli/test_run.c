@@ -4,11 +4,11 @@
 
 #include "covfold/base/destination.h"
 #include "covfold/base/files.h"
-#include "covfold/base/parallel.h"
 #include "covfold/base/path.h"
 #include "covfold/base/process.h"
 #include "covfold/base/progress.h"
 #include "covfold/base/staging.h"
+#include "covfold/cli/run.h"
 #include "ctest_run.h"
 #include "test_counters.h"
 
@@ -55,9 +55,7 @@ static char *name_of(const struct strings *command)
 }
 
 /* Two tests may be one command in two environments, so only a name that the user gave may replace a
- * file in a directory. Any other takes the random end of the scratch directory. The caller frees
- * it.
- */
+ * file in a directory. Any other takes the scratch directory's random end. The caller frees it. */
 static char *file_for(const struct job *job, const char *name, const char *scratch)
 {
     const char *output = job->test_run.output;
@@ -95,12 +93,7 @@ static int run_one_test(const struct runtime *rt, const struct job *job, const c
 
 int run_tests(const struct job *job)
 {
-    const struct runtime rt = {
-        .diag = job->diag,
-        .staging = staging_new(job->diag, job->scratch_directory),
-        .progress = job->quiet ? NULL : progress_new(),
-        .threads = job->threads ? job->threads : usable_cpus(),
-    };
+    const struct runtime rt = job_runtime(job);
     const char *scratch = staging_scratch(rt.staging);
     int status = EXIT_FAILURE;
 

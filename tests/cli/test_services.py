@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from manual import blocks
 from support import COVFOLD, ROOT, covfold, run, section, totals, write
 
 ODD = 'a,b:c%0A &<"é\t::x.c'
@@ -179,7 +180,7 @@ def test_the_recipes_write_the_totals():
         write(f"bin/{uploader}", "#!/bin/sh\n").chmod(0o755)
     os.symlink(COVFOLD, "bin/covfold")
     commit = "git -c user.name=t -c user.email=t@t commit -q --allow-empty -m"
-    recipes = re.findall(r"(?ms)^```sh\n(.*?)^```$", (ROOT / "docs/services.md").read_text("utf-8"))
+    recipes = blocks("services")
     script = f"PATH=$PWD/bin:$PATH; git init -q; {commit} 1; git add src; {commit} 2\n"
     assert "::warning file=src/" in run("sh", "-ec", script + "".join(recipes)).stdout
 

@@ -28,6 +28,9 @@ struct run {
     int64_t timestamp;    /* $SOURCE_DATE_EPOCH, or now */
 };
 
+/* The caller frees its progress and its staging. */
+struct runtime job_runtime(const struct job *job);
+
 /* What the outputs are about, once the coverage is final. It borrows from the run. */
 struct output_subject run_subject(const struct run *run);
 

@@ -284,29 +284,26 @@ static size_t add_operand(struct finder *finder, const char *operand, struct kin
     return count;
 }
 
-static bool is_in_any(const struct strings *operands, const char *location)
+static bool is_in_any(const struct strings *directories, const char *location)
 {
-    bool is_within = false;
+    struct span rest;
 
-    for (size_t i = 0; !is_within && i < operands->count; i++) {
-        char *operand = destination_resolve(operands->items[i]);
-        struct span rest;
-
-        is_within = path_is_below(span_of(location), span_of(operand), &rest);
-        free(operand);
-    }
-    return is_within;
+    for (size_t i = 0; i < directories->count; i++)
+        if (path_is_below(span_of(location), span_of(directories->items[i]), &rest))
+            return true;
+    return false;
 }
 
 /* Below the run's directory, counters have the path that they would have had without it. Those of
- * another build are left out. */
-static void add_counters_of_run(struct finder *finder, const char *counters)
+ * another build than the resolved `builds` are left out. */
+static void add_counters_of_run(struct finder *finder, const struct strings *builds,
+                                const char *counters)
 {
     const struct capture_options *options = finder->options;
     const char *usual = counters + strlen(options->run_directory);
     char *expected = with_suffix(usual, NOTES), *notes = realpath(expected, NULL);
 
-    if (notes && is_in_any(&options->directories, notes))
+    if (notes && is_in_any(builds, notes))
         add_object(finder, notes, counters);
     else if (!notes && !pair_below(finder, &options->directories, usual, counters))
         add_counters(finder, options->run_directory, counters);
@@ -320,14 +317,16 @@ static size_t add_run(struct finder *finder)
     const struct capture_options *options = finder->options;
     const struct kinds of_the_run = { .suffixes = { COUNTERS, RAW_PROFILE } },
                        of_the_build = { { options->all ? NOTES : NULL }, &finder->llvm };
-    struct strings files = { 0 }, profiles = { 0 };
+    struct strings files = { 0 }, profiles = { 0 }, builds = { 0 };
 
+    for (size_t i = 0; i < options->directories.count; i++)
+        VEC_PUSH(builds, destination_resolve(options->directories.items[i]));
     if (is_directory(options->run_directory))
         list_files(finder->diag, &(struct capture_options){ 0 }, options->run_directory, of_the_run,
                    &files);
     for (size_t i = 0; i < files.count; i++)
         if (has_suffix(files.items[i], COUNTERS))
-            add_counters_of_run(finder, files.items[i]);
+            add_counters_of_run(finder, &builds, files.items[i]);
         else
             strings_add(&profiles, files.items[i]);
     size_t count = finder->found.count;
@@ -337,6 +336,7 @@ static size_t add_run(struct finder *finder)
     strings_free(&finder->llvm.merged);
     strings_free(&finder->llvm.files.profiles);
     finder->llvm.files.profiles = profiles;
+    strings_free(&builds);
     strings_free(&files);
     return count;
 }
