@@ -67,6 +67,7 @@ libcovfold_a_SOURCES = \
 	src/project/diff_paths.c \
 	src/project/disk.c src/project/disk.h \
 	src/project/git.c \
+	src/project/glob_set.c src/project/glob_set.h \
 	src/project/go_modules.c \
 	src/project/jvm_sources.c \
 	src/project/jvm_tree.c src/project/jvm_tree.h \

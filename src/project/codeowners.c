@@ -1,6 +1,5 @@
 #include "codeowners.h"
 
-#include <fnmatch.h>
 #include <strings.h>
 
 #include "covfold/base/path.h"
@@ -91,6 +90,16 @@ static size_t role_of(struct span word)
     return 0;
 }
 
+void owner_add_key(struct buffer *out, const char *owner)
+{
+    size_t role = role_of(span_of(owner));
+
+    if (role)
+        buffer_add_number(out, role);
+    else
+        path_add_key(out, span_of(owner), true);
+}
+
 bool owners_are_same(const char *a, const char *b)
 {
     size_t role = role_of(span_of(a));
@@ -172,40 +181,58 @@ static void read_pattern(struct span pattern, bool is_gitlab, struct strings *se
         strings_add(segments, "**");
 }
 
+struct numbered {
+    struct name key;
+    size_t number;
+};
+
+/* Numbers the keys from 0, as they first come. */
+static size_t number_of(struct name_set *known, struct arena *arena, struct span key)
+{
+    bool is_new;
+    struct numbered *found = name_intern(known, arena, key, sizeof *found, &is_new);
+
+    if (is_new)
+        found->number = known->count - 1;
+    return found->number;
+}
+
 static size_t section_called(struct codeowners *codeowners, struct span name)
 {
     struct buffer key = { 0 };
-    size_t index = 0;
 
     path_add_key(&key, span_trim(name), true);
-    while (index < codeowners->sections.count &&
-           strcmp(codeowners->sections.items[index], buffer_string(&key)) != 0)
-        index++;
-    if (index == codeowners->sections.count)
-        strings_add(&codeowners->sections, buffer_string(&key));
+    size_t section = number_of(&codeowners->sections, &codeowners->arena, buffer_span(&key));
+
     buffer_free(&key);
-    return index;
+    return section;
 }
 
-static void rule_free(struct owner_rule *rule)
+/* Of the rules for one pattern of a section the last counts; for GitLab, in the first one's place.
+ */
+static void add_rule(struct codeowners *codeowners, struct span pattern, struct owner_rule rule)
 {
-    strings_free(&rule->segments);
-    strings_free(&rule->owners);
-}
+    struct strings segments = { 0 };
+    struct buffer key = { 0 };
 
-/* GitLab keeps one rule for each pattern of a section: the last, in the place of the first. */
-static void add_rule(struct codeowners *codeowners, struct owner_rule rule)
-{
-    for (size_t i = 0; codeowners->is_gitlab && i < codeowners->rules.count; i++) {
-        struct owner_rule *earlier = &codeowners->rules.items[i];
+    read_pattern(pattern, codeowners->is_gitlab, &segments);
+    buffer_add_number(&key, rule.section);
+    for (size_t i = 0; i < segments.count; i++)
+        buffer_format(&key, "/%s", segments.items[i]);
+    size_t number = number_of(&codeowners->patterns, &codeowners->arena, buffer_span(&key));
 
-        if (earlier->section == rule.section && strings_equal(&earlier->segments, &rule.segments)) {
-            rule_free(earlier);
-            *earlier = rule;
-            return;
-        }
+    buffer_free(&key);
+    if (number == codeowners->rules.count) {
+        glob_set_add(&codeowners->globs, segments);
+        VEC_PUSH(codeowners->rules, rule);
+        return;
     }
-    VEC_PUSH(codeowners->rules, rule);
+    struct owner_rule *earlier = &codeowners->rules.items[number];
+
+    rule.line = codeowners->is_gitlab ? earlier->line : rule.line;
+    strings_free(&earlier->owners);
+    strings_free(&segments);
+    *earlier = rule;
 }
 
 void codeowners_parse(struct codeowners *codeowners, struct span text, const char *name,
@@ -226,50 +253,23 @@ void codeowners_parse(struct codeowners *codeowners, struct span text, const cha
             defaults = (struct span){ line.data, run_of(line, "@.-/ \t") };
             continue;
         }
-        struct owner_rule rule = { .section = section, .excludes = span_take_char(&line, '!') };
+        struct owner_rule rule = { .section = section,
+                                   .line = place.line,
+                                   .excludes = span_take_char(&line, '!') };
 
         if (take_word(&line, &word) &&
             (is_gitlab || (!rule.excludes && read_owners(line, &rule.owners)))) {
             if (is_gitlab)
                 find_owners(line.size == 0 ? defaults : line, &rule.owners);
-            read_pattern(word, is_gitlab, &rule.segments);
-            add_rule(codeowners, rule);
+            add_rule(codeowners, word, rule);
             continue;
         }
-        rule_free(&rule);
+        strings_free(&rule.owners);
         if (diag)
             diag_warn(diag, FAULT_FORMAT, place,
                       "this line is not a pattern and its owners, so it is skipped, as %s does",
                       is_gitlab ? "GitLab" : "GitHub");
     }
-}
-
-static bool segment_matches(const char *pattern, const char *name)
-{
-    return strchr("*?[\\", pattern[0]) || pattern[0] == name[0] ? fnmatch(pattern, name, 0) == 0
-                                                                : false;
-}
-
-/* As a wildcard match of characters, in which only the last "**" is ever tried again. */
-static bool segments_match(const struct strings *pattern, const struct strings *path)
-{
-    size_t at = 0, name = 0, after_star = 0, star_took = 0;
-
-    while (name < path->count || at < pattern->count) {
-        if (at < pattern->count && strcmp(pattern->items[at], "**") == 0) {
-            after_star = ++at;
-            star_took = name;
-        } else if (at < pattern->count && name < path->count &&
-                   segment_matches(pattern->items[at], path->items[name])) {
-            at++, name++;
-        } else if (after_star > 0 && star_took < path->count) {
-            at = after_star;
-            name = ++star_took;
-        } else {
-            return false;
-        }
-    }
-    return true;
 }
 
 static void add_once(struct strings *owners, const char *owner)
@@ -280,33 +280,45 @@ static void add_once(struct strings *owners, const char *owner)
     strings_add(owners, owner);
 }
 
+/* By section, and within one the rule that decides comes first. */
+static int compare_rules(const void *a, const void *b)
+{
+    const struct owner_rule *left = a, *right = b;
+
+    if (left->section != right->section)
+        return COMPARE(left->section, right->section);
+    return left->excludes != right->excludes ? COMPARE(right->excludes, left->excludes)
+                                             : COMPARE(right->line, left->line);
+}
+
 void codeowners_find(const struct codeowners *codeowners, const char *path, struct strings *owners)
 {
-    const struct owner_rule **deciding = xcalloc(codeowners->sections.count, sizeof(void *));
-    struct strings names = { 0 };
+    glob_numbers numbers = glob_set_match(&codeowners->globs, path);
+    VEC(struct owner_rule) rules = { 0 };
 
-    for (struct span rest = span_of(path), name; span_take_field(&rest, '/', &name);)
-        strings_add_span(&names, name);
-    for (size_t i = codeowners->rules.count; i-- > 0;) {
-        const struct owner_rule *rule = &codeowners->rules.items[i];
-
-        if ((!deciding[rule->section] || rule->excludes) && segments_match(&rule->segments, &names))
-            deciding[rule->section] = rule;
-    }
+    for (size_t i = 0; i < numbers.count; i++)
+        VEC_PUSH(rules, codeowners->rules.items[numbers.items[i]]);
+    VEC_SORT(rules, compare_rules);
     strings_free(owners);
-    for (size_t i = 0; i < codeowners->sections.count; i++)
-        for (size_t k = 0; deciding[i] && !deciding[i]->excludes && k < deciding[i]->owners.count;
-             k++)
-            add_once(owners, deciding[i]->owners.items[k]);
+    for (size_t i = 0; i < rules.count; i++) {
+        const struct owner_rule *rule = &rules.items[i];
+        bool decides = i == 0 || rule[-1].section != rule->section;
+
+        for (size_t k = 0; decides && !rule->excludes && k < rule->owners.count; k++)
+            add_once(owners, rule->owners.items[k]);
+    }
     strings_sort(owners);
-    strings_free(&names);
-    free(deciding);
+    free(rules.items);
+    free(numbers.items);
 }
 
 void codeowners_free(struct codeowners *codeowners)
 {
     for (size_t i = 0; i < codeowners->rules.count; i++)
-        rule_free(&codeowners->rules.items[i]);
+        strings_free(&codeowners->rules.items[i].owners);
     free(codeowners->rules.items);
-    strings_free(&codeowners->sections);
+    glob_set_free(&codeowners->globs);
+    name_set_free(&codeowners->patterns);
+    name_set_free(&codeowners->sections);
+    arena_free(&codeowners->arena);
 }

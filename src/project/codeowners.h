@@ -5,23 +5,28 @@
  *     !PATTERN                         GitLab: takes files out of the section for good */
 #pragma once
 
+#include "covfold/base/buffer.h"
 #include "covfold/base/diag.h"
-#include "covfold/base/memory.h"
+#include "glob_set.h"
 
 struct owner_rule {
-    struct strings segments; /* patterns for fnmatch(), and "**" for any directories */
     struct strings owners;
     size_t section;
+    uint64_t line;
     bool excludes;
 };
 
 /* All zeros but for `is_gitlab` is an empty one. */
 struct codeowners {
     bool is_gitlab;
-    VEC(struct owner_rule) rules;
-    struct strings sections; /* in lower case; the first has no header */
+    struct glob_set globs;
+    VEC(struct owner_rule) rules; /* one for each of those */
+    struct name_set sections, patterns;
+    struct arena arena;
 };
 
+/* Appends what is equal for the names that owners_are_same() takes for one. */
+void owner_add_key(struct buffer *out, const char *owner);
 /* Whether the text has what only GitLab knows. */
 bool codeowners_need_gitlab(struct span text);
 /* Warns of the lines that the service would pass over, unless `diag` is NULL. */

@@ -35,14 +35,6 @@ static struct group *the_group(void *group, uint32_t line)
     return group;
 }
 
-static struct group *group_of_owner(struct grouping *grouping, const char *owner)
-{
-    for (size_t i = 0; i < grouping->groups.count; i++)
-        if (owners_are_same(grouping->groups.items[i]->name.text, owner))
-            return grouping->groups.items[i];
-    return grouping_group(grouping, span_of(owner));
-}
-
 struct owning {
     struct diag *diag;
     const struct coverage *coverage;
@@ -51,7 +43,26 @@ struct owning {
     struct codeowners rules, rival; /* the other service's, if it is not known whose file it is */
     bool may_be_rivals;
     bool has_warned;
+    struct name_set owners;
+    struct arena arena;
 };
+
+/* The group has the name as it first came. */
+static struct group *group_of_owner(struct owning *work, const char *name)
+{
+    struct buffer key = { 0 };
+
+    owner_add_key(&key, name);
+    struct owner {
+        struct name key;
+        struct group *group;
+    } *owner = name_intern(&work->owners, &work->arena, buffer_span(&key), sizeof *owner, NULL);
+
+    if (!owner->group)
+        owner->group = grouping_group(work->grouping, span_of(name));
+    buffer_free(&key);
+    return owner->group;
+}
 
 static void add_file(struct owning *work, const struct file *file, const char *name)
 {
@@ -82,8 +93,7 @@ static void add_file(struct owning *work, const struct file *file, const char *n
     if (owners.count == 0)
         strings_add(&owners, UNOWNED);
     for (size_t i = 0; i < owners.count; i++)
-        group_records(work->coverage, file, the_group,
-                      group_of_owner(work->grouping, owners.items[i]));
+        group_records(work->coverage, file, the_group, group_of_owner(work, owners.items[i]));
     strings_free(&owners);
     strings_free(&rivals);
     buffer_free(&absolute);
@@ -115,6 +125,8 @@ bool group_by_owners(struct diag *diag, const struct owners_options *options, co
     grouping_sort(grouping);
     codeowners_free(&work.rules);
     codeowners_free(&work.rival);
+    name_set_free(&work.owners);
+    arena_free(&work.arena);
     buffer_free(&text);
     free(file);
     return !diag_stopped(diag);
