@@ -64,7 +64,8 @@ libcovfold_a_SOURCES = \
 	src/project/blaming.h \
 	src/project/callback.c \
 	src/project/codeowners.c src/project/codeowners.h \
-	src/project/diff_paths.c \
+	src/project/diff_paths.c src/project/diff_placer.h \
+	src/project/diff_unplaced.c \
 	src/project/disk.c src/project/disk.h \
 	src/project/git.c \
 	src/project/glob_set.c src/project/glob_set.h \

@@ -1,31 +1,7 @@
 /* diff_paths.c - a diff names files from a directory that it does not tell. Its home is the top or
  * the repository around it. A path that is not measured there goes by the prefix that the measured
  * files suggest (prefix.h). */
-#include "covfold/project/diff_paths.h"
-
-#include <strings.h>
-
-#include "covfold/base/path.h"
-#include "covfold/project/prefix.h"
-#include "state.h"
-
-struct measured {
-    const struct file_identity *identity;
-    const struct file *file; /* NULL if it is left out */
-    bool is_taken;           /* by a path of the diff */
-};
-
-struct placer {
-    struct project *project;
-    struct diff_path *paths;
-    size_t count;
-    VEC(struct measured) measured;
-    struct disk_node *home;
-    bool home_is_measured; /* some file lies below it */
-    bool has_former_top;
-    struct prefix_search search;
-    struct buffer path;
-};
+#include "diff_placer.h"
 
 /* A point for each of the diff's files that the directory has, and another if the text agrees. */
 static size_t fit_at(void *context, const char *directory)
@@ -65,23 +41,6 @@ static struct disk_node *find_home(struct placer *placer)
     return is_repository ? repository : project->top;
 }
 
-static struct disk_node *file_at_home(const struct placer *placer, struct span path)
-{
-    return disk_find_file(&placer->project->disk, placer->home, path);
-}
-
-static struct span location_of(const struct measured *file)
-{
-    return span_of(file->identity->location);
-}
-
-static bool is_below_home(const struct placer *placer, const struct measured *file)
-{
-    struct span below;
-
-    return path_is_below(location_of(file), span_of(placer->home->path), &below);
-}
-
 /* A file that exists at home never stands for a measured one that only ends alike. */
 static bool is_namesake(void *context, const void *whole, struct span end)
 {
@@ -99,19 +58,10 @@ static bool is_namesake(void *context, const void *whole, struct span end)
     return placer->home_is_measured && !span_find(end, SPAN("/"));
 }
 
-/* The path less its first directory, if that may be a prefix and is no directory at home. */
-static struct span without_prefix(const struct placer *placer, const struct diff_path *path)
-{
-    const char *slash = strchr(path->path, '/');
-    bool is_real = placer->home_is_measured && file_at_home(placer, span_of(path->path));
-
-    return span_of(path->may_have_prefix && slash && !is_real ? slash + 1 : path->path);
-}
-
-static void offer_measured(struct placer *placer, struct prefix_search *search)
+static void offer_measured(struct placer *placer)
 {
     for (size_t i = 0; i < placer->measured.count; i++)
-        prefix_search_offer(search, location_of(&placer->measured.items[i]),
+        prefix_search_offer(&placer->search, location_of(&placer->measured.items[i]),
                             &placer->measured.items[i]);
 }
 
@@ -134,17 +84,8 @@ static void find_fits(struct placer *placer, const struct path_end **ends)
             }
             ends[i] = prefix_search_add(&placer->search, name);
         }
-        offer_measured(placer, &placer->search);
+        offer_measured(placer);
     }
-}
-
-static void take(struct diff_path *path, struct measured *file)
-{
-    file->is_taken = true;
-    path->placement = file->file ? PLACED : LEFT_OUT;
-    path->place = file->identity;
-    path->file = file->file;
-    path->ends_with_candidate = false;
 }
 
 static bool lies_within(const struct prefix *inner, const struct prefix *outer)
@@ -178,110 +119,6 @@ static void choose(struct placer *placer, struct diff_path *path, const struct p
         best->prefix->is_believed = true;
         take(path, best->whole);
     }
-}
-
-/* Paths that were not placed. */
-
-static bool lies_below_believed_prefix(struct placer *placer, struct span path)
-{
-    for (struct span rest = path, name; span_take_field(&rest, '/', &name);)
-        if (prefix_search_vote(&placer->search, span_between(path.data, rest.data), 0)->is_believed)
-            return true;
-    return false;
-}
-
-static bool ends_with_names(struct span path, struct span end, bool any_case)
-{
-    if (end.size > path.size ||
-        (end.size < path.size && path.data[path.size - end.size - 1] != '/'))
-        return false;
-    return (any_case ? strncasecmp : strncmp)(span_end(path) - end.size, end.data, end.size) == 0;
-}
-
-/* Whether a measured file of the same base name, which no path has taken, may be meant. */
-static bool may_be_meant(struct placer *placer, const struct measured *file, struct span path)
-{
-    struct project *project = placer->project;
-    struct disk_node *at_home = file_at_home(placer, path);
-    struct span location = location_of(file), directory = path_base_name(path_directory(path));
-    bool shares_directory =
-        directory.size > 0 && ends_with_names(path_directory(location), directory, false);
-
-    /* Tests often run an installed copy of a source. */
-    if (file->identity->exists)
-        return at_home && shares_directory &&
-               is_copy_of(project, node_of(project, file->identity), at_home);
-    if (ends_with_names(location, path, true) &&
-        !ends_with_names(location, path, placer->search.any_case))
-        return true;
-    if (!is_below_home(placer, file))
-        return !lies_below_believed_prefix(placer, location);
-    return at_home && (shares_directory || is_module_path(path));
-}
-
-static void find_candidate(struct placer *placer, struct diff_path *path, struct span name,
-                           const struct path_end *base_name, bool by_base_name)
-{
-    bool any_case = placer->search.any_case;
-    struct measured *namesake = NULL;
-    size_t namesakes = 0;
-
-    for (size_t i = 0; i < base_name->fits.count; i++) {
-        struct measured *file = base_name->fits.items[i].whole;
-
-        if (file->file && ends_with_names(location_of(file), path_base_name(name), any_case)) {
-            namesake = file;
-            namesakes++;
-        }
-        if (!file->file || file->is_taken || path->ends_with_candidate || path->candidates[1])
-            continue;
-        path->ends_with_candidate =
-            ends_with_names(span_of(path->path), span_of(file->identity->written), any_case) &&
-            (!file->identity->exists ||
-             has_lines_beyond(placer->project, file->file, file->identity->location));
-        if (path->ends_with_candidate || (!path->candidates[0] && may_be_meant(placer, file, name)))
-            path->candidates[0] = file->file;
-    }
-    path->placement = path->candidates[0] ? AMBIGUOUS : UNMEASURED;
-    if (by_base_name && namesakes == 1 && !namesake->is_taken)
-        take(path, namesake);
-}
-
-static void describe_unplaced(struct placer *placer, bool by_base_name)
-{
-    struct prefix_search names = { .any_case = true }, directories = { 0 };
-    struct diff_path *end = placer->paths + placer->count;
-    struct disk *disk = &placer->project->disk;
-
-    for (const struct diff_path *path = placer->paths; path < end; path++) {
-        if (path->path && !path->place)
-            prefix_search_add(&names, path_base_name(span_of(path->path)));
-        if (path->path && !path->place && path->may_be_directory)
-            prefix_search_add(&directories, without_prefix(placer, path));
-    }
-    offer_measured(placer, &names);
-    for (size_t i = 0; i < placer->measured.count && directories.ends.count > 0; i++)
-        for (struct span at = location_of(&placer->measured.items[i]);
-             placer->measured.items[i].file && at.size > 1;)
-            prefix_search_offer(&directories, at = path_directory(at), NULL);
-    for (struct diff_path *path = placer->paths; path < end; path++) {
-        if (!path->path || path->place)
-            continue;
-        struct span whole = span_of(path->path), name = without_prefix(placer, path);
-
-        path->holds_files = prefix_search_add(&directories, name)->fits.count > 0;
-        /* A directory that exists is no prefix, unless the file is also there without it. */
-        if (disk_find(disk, placer->home, whole) && !disk_find(disk, placer->home, name))
-            name = whole;
-        path_resolve(&placer->path, span_of(placer->home->path), name);
-        path->place = project_file_at(placer->project, buffer_span(&placer->path));
-        path->is_in_tree =
-            file_at_home(placer, name) && (placer->home_is_measured || placer->has_former_top);
-        find_candidate(placer, path, name, prefix_search_add(&names, path_base_name(name)),
-                       by_base_name);
-    }
-    prefix_search_free(&names);
-    prefix_search_free(&directories);
 }
 
 static void list_measured(struct placer *placer, const struct coverage *coverage)
