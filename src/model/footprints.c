@@ -6,8 +6,35 @@ struct key {
 
 struct adding {
     struct footprints *footprints;
-    VEC(uint64_t) words;
+    VEC(struct point_word) words; /* their bits are in `marked` until the end */
 };
+
+static void add_bits(struct adding *adding, struct point_word word)
+{
+    uint64_t *marked = &adding->footprints->marked.items[word.index];
+
+    if (!*marked)
+        VEC_PUSH(adding->words, word);
+    *marked |= word.bits;
+}
+
+/* Ends `adding`, which has words. */
+static struct footprint footprint_of(struct adding *adding, uint32_t test)
+{
+    struct footprints *footprints = adding->footprints;
+    struct point_word *words = adding->words.items;
+
+    for (size_t i = 0; i < adding->words.count; i++) {
+        words[i].bits = footprints->marked.items[words[i].index];
+        footprints->marked.items[words[i].index] = 0;
+    }
+    struct span bytes = { (const char *)words, adding->words.count * sizeof *words };
+    const struct name *shared =
+        name_intern(&footprints->bit_sets, &footprints->arena, bytes, sizeof *shared, NULL);
+
+    free(words);
+    return (struct footprint){ (const void *)shared->text, (uint32_t)adding->words.count, test };
+}
 
 /* Returns the point if it is new, for the caller to give it its record. */
 static struct point *mark(struct adding *adding, enum metric metric, uint32_t line, uint64_t first,
@@ -24,10 +51,11 @@ static struct point *mark(struct adding *adding, enum metric metric, uint32_t li
         point->index = (uint32_t)footprints->points.count;
         point->metric = metric;
         VEC_PUSH(footprints->points, point);
+        if (point->index % WORD_BITS == 0)
+            VEC_PUSH(footprints->marked, 0);
     }
-    while (adding->words.count <= point->index / WORD_BITS)
-        VEC_PUSH(adding->words, 0);
-    adding->words.items[point->index / WORD_BITS] |= UINT64_C(1) << point->index % WORD_BITS;
+    add_bits(adding, (struct point_word){ UINT64_C(1) << point->index % WORD_BITS,
+                                          point->index / WORD_BITS });
     return is_new ? point : NULL;
 }
 
@@ -81,15 +109,42 @@ void footprints_add(struct footprints *footprints, uint32_t test, const struct s
     if (point)
         point->section = section;
     mark_records(&adding, records);
-    if (adding.words.count == 0)
-        return;
-    struct span words = { (const char *)adding.words.items, adding.words.count * sizeof(uint64_t) };
-    const struct name *bits =
-        name_intern(&footprints->bit_sets, &footprints->arena, words, sizeof *bits, NULL);
+    if (adding.words.count > 0)
+        VEC_PUSH(footprints->all, footprint_of(&adding, test));
+}
 
-    VEC_PUSH(footprints->all, (struct footprint){ (const uint64_t *)(const void *)bits->text,
-                                                  (uint32_t)adding.words.count, test });
-    free(adding.words.items);
+static int compare_tests(const void *a, const void *b)
+{
+    return COMPARE(((const struct footprint *)a)->test, ((const struct footprint *)b)->test);
+}
+
+void footprints_join(struct footprints *footprints)
+{
+    struct footprint *all = footprints->all.items;
+    size_t kept = 0;
+
+    VEC_SORT(footprints->all, compare_tests);
+    for (size_t first = 0, end = 0; first < footprints->all.count; first = end) {
+        struct adding adding = { .footprints = footprints };
+
+        while (end < footprints->all.count && all[end].test == all[first].test)
+            end++;
+        for (size_t i = first; end - first > 1 && i < end; i++)
+            for (size_t k = 0; k < all[i].word_count; k++)
+                add_bits(&adding, all[i].words[k]);
+        all[kept++] = adding.words.count > 0 ? footprint_of(&adding, all[first].test) : all[first];
+    }
+    footprints->all.count = kept;
+}
+
+uint64_t footprint_count(const struct footprint *footprint, const uint64_t *points)
+{
+    uint64_t count = 0;
+
+    for (size_t i = 0; i < footprint->word_count; i++)
+        count += (uint64_t)__builtin_popcountll(footprint->words[i].bits &
+                                                points[footprint->words[i].index]);
+    return count;
 }
 
 #define FIND_RECORD(table, record, compare)                                                        \
@@ -120,6 +175,7 @@ void footprints_free(struct footprints *footprints)
         return;
     free(footprints->points.items);
     free(footprints->all.items);
+    free(footprints->marked.items);
     name_set_free(&footprints->keys);
     name_set_free(&footprints->bit_sets);
     arena_free(&footprints->arena);

@@ -37,16 +37,18 @@ static size_t *rank_tests(const struct output_subject *subject)
 static void mark_first_inputs(const struct file *file, const size_t *ranks, bool *is_useful)
 {
     const struct footprints *footprints = file->footprints;
+    size_t *firsts = xreallocarray(NULL, footprints->points.count, sizeof *firsts);
 
+    for (size_t i = 0; i < footprints->points.count; i++)
+        firsts[i] = SIZE_MAX;
+    for (size_t i = 0; i < footprints->all.count; i++)
+        for (struct point_cursor at = { .footprint = &footprints->all.items[i] }; point_next(&at);)
+            firsts[at.point] = MIN(firsts[at.point], ranks[at.footprint->test]);
     for (size_t i = 0; i < footprints->points.count; i++) {
-        size_t first = SIZE_MAX;
-
-        for (size_t k = 0; k < footprints->all.count; k++)
-            if (footprint_has(&footprints->all.items[k], i))
-                first = MIN(first, ranks[footprints->all.items[k].test]);
-        assert(first != SIZE_MAX); /* A point is there because some input has it. */
-        is_useful[first] |= point_record(footprints->points.items[i], file->all) != NULL;
+        assert(firsts[i] != SIZE_MAX); /* A point is there because some input has it. */
+        is_useful[firsts[i]] |= point_record(footprints->points.items[i], file->all) != NULL;
     }
+    free(firsts);
 }
 
 static void list_useful_inputs(struct buffer *out, const struct output_subject *subject)
@@ -85,16 +87,14 @@ static void add_callers(struct buffer *out, const struct file *file, const struc
     const struct footprints *footprints = file->footprints;
     VEC(struct call) calls = { 0 };
 
-    for (size_t i = 0; i < footprints->points.count; i++) {
-        const struct point *point = footprints->points.items[i];
+    for (size_t i = 0; i < footprints->all.count; i++)
+        for (struct point_cursor at = { .footprint = &footprints->all.items[i] };
+             point_next(&at);) {
+            const struct point *point = footprints->points.items[at.point];
 
-        if (point->metric != METRIC_FUNCTIONS || !point_record(point, file->all))
-            continue;
-        for (size_t k = 0; k < footprints->all.count; k++)
-            if (footprint_has(&footprints->all.items[k], i))
-                VEC_PUSH(calls,
-                         (struct call){ &point->function, ranks[footprints->all.items[k].test] });
-    }
+            if (point->metric == METRIC_FUNCTIONS && point_record(point, file->all))
+                VEC_PUSH(calls, (struct call){ &point->function, ranks[at.footprint->test] });
+        }
     VEC_SORT(calls, compare_calls);
     for (size_t i = 0; i < calls.count; i++) {
         const struct call *call = &calls.items[i];

@@ -8,68 +8,102 @@
 #include "covfold/source/roles.h"
 #include "covfold/transform/test_choice.h"
 
-/* What a diff touches in one file. */
-struct reach {
-    VEC(struct line_range) lines;  /* a test that hit one of them is concerned */
-    VEC(struct line_range) starts; /* as is one that called a function which starts there */
+/* The functions that start on one line, taken as one. */
+struct extent {
+    struct line_range lines;
+    size_t outer; /* from 1, the nearest earlier one that ends later; or 0 */
+    bool is_touched;
 };
 
-static void touch_function(struct reach *reach, const struct function *function)
+typedef VEC(struct extent) extents;
+
+static extents extents_of(const struct file *file, struct span source)
 {
-    VEC_PUSH(reach->starts, (struct line_range){ function->line, function->line });
-    /* Inlined code has no call. The first line may run when the function is only defined. */
-    if (function->end_line > function->line)
-        VEC_PUSH(reach->lines, (struct line_range){ function->line + 1, function->end_line });
+    size_t count = file->functions.count;
+    struct function *functions = xcalloc(count + 1, sizeof *functions);
+    extents all = { 0 };
+
+    for (size_t i = 0; i < count; i++)
+        functions[i] = file->functions.items[i];
+    functions_estimate_ends(functions, count, file, source);
+    for (size_t i = 0; i < count;) {
+        struct extent extent = { { functions[i].line, 0 }, .outer = all.count };
+
+        for (; i < count && functions[i].line == extent.lines.first; i++)
+            extent.lines.last = MAX(extent.lines.last, functions[i].end_line);
+        while (extent.outer > 0 && all.items[extent.outer - 1].lines.last <= extent.lines.last)
+            extent.outer = all.items[extent.outer - 1].outer;
+        VEC_PUSH(all, extent);
+    }
+    free(functions);
+    return all;
+}
+
+/* Of the first `count`, touches the last that reaches `line`. Returns its number from 1, or 0. */
+static size_t touch_last(extents *all, size_t count, uint32_t line)
+{
+    while (count > 0 && all->items[count - 1].lines.last < line)
+        count = all->items[count - 1].outer;
+    if (count > 0)
+        all->items[count - 1].is_touched = true;
+    return count;
 }
 
 /* Touches the innermost functions that hold the lines. Returns whether any does. */
-static bool touch_holders(struct reach *reach, const struct function *functions, size_t count,
-                          struct line_range lines)
+static bool touch_holders(extents *all, struct line_range lines)
 {
-    bool is_held = false;
-    uint32_t start = 0;
+    size_t holder =
+        touch_last(all, SEEK_LINE(*all, lines.first, lines.first + UINT64_C(1)), lines.last);
 
-    for (size_t i = count; i-- > 0 && (!is_held || functions[i].line == start);) {
-        if (functions[i].line > lines.first || functions[i].end_line < lines.last)
-            continue;
-        touch_function(reach, &functions[i]);
-        /* A function's first line also belongs to the one that it is nested in. */
-        is_held = functions[i].line < lines.first;
-        start = functions[i].line;
-    }
-    return start > 0;
+    /* A function's first line also belongs to the one that it is nested in. */
+    if (holder > 0 && all->items[holder - 1].lines.first == lines.first)
+        touch_last(all, holder - 1, lines.last);
+    return holder > 0 && all->items[holder - 1].lines.first > 0;
 }
 
 /* Returns the first of its lines that no function holds, or 0. */
-static uint32_t touch_edit(struct reach *reach, const struct function *functions, size_t count,
-                           struct edit edit)
+static uint32_t touch_edit(extents *all, struct edit edit)
 {
     struct line_range around = { edit.old_start - 1, edit.old_start };
 
     if (edit.old_start == edit.old_end)
-        return touch_holders(reach, functions, count, around) ? 0 : edit.old_start;
+        return touch_holders(all, around) ? 0 : edit.old_start;
     for (uint32_t line = edit.old_start; line < edit.old_end; line++)
-        if (!touch_holders(reach, functions, count, (struct line_range){ line, line }))
+        if (!touch_holders(all, (struct line_range){ line, line }))
             return line;
     return 0;
 }
 
-/* Frees the ranges. */
-static void mark_tests(const struct footprints *footprints, struct reach *reach, bool *is_chosen)
+/* Marks the tests that called a touched function or hit a line of one; with `is_whole`, any line.
+ */
+static void mark_tests(const struct footprints *footprints, const extents *all, bool is_whole,
+                       bool *is_chosen)
 {
-    struct line_set lines = line_set_of(reach->lines.items, reach->lines.count);
-    struct line_set starts = line_set_of(reach->starts.items, reach->starts.count);
+    struct line_set lines = { 0 }, starts = { 0 };
+    uint64_t *concerned = xcalloc(footprints->marked.count, sizeof *concerned);
 
-    for (size_t i = 0; footprints && i < footprints->points.count; i++) {
+    for (size_t i = 0; i < all->count; i++) {
+        struct line_range range = all->items[i].lines;
+
+        if (!all->items[i].is_touched)
+            continue;
+        line_set_add(&starts, range.first, range.first);
+        /* Inlined code has no call. The first line may run when the function is only defined. */
+        if (range.last > range.first)
+            line_set_add(&lines, range.first + 1, range.last);
+    }
+    for (size_t i = 0; i < footprints->points.count; i++) {
         const struct point *point = footprints->points.items[i];
 
         if (point->metric == METRIC_LINES
-                ? line_set_has(&lines, point->line.number)
+                ? is_whole || line_set_has(&lines, point->line.number)
                 : point->metric == METRIC_FUNCTIONS && line_set_has(&starts, point->function.line))
-            for (size_t k = 0; k < footprints->all.count; k++)
-                is_chosen[footprints->all.items[k].test] |=
-                    footprint_has(&footprints->all.items[k], i);
+            concerned[i / WORD_BITS] |= UINT64_C(1) << i % WORD_BITS;
     }
+    for (size_t i = 0; i < footprints->all.count; i++)
+        is_chosen[footprints->all.items[i].test] |=
+            footprint_count(&footprints->all.items[i], concerned) > 0;
+    free(concerned);
     line_set_free(&lines);
     line_set_free(&starts);
 }
@@ -124,23 +158,19 @@ static bool has_code(const struct roles *roles, uint32_t first, uint32_t end)
 }
 
 /* Returns the first changed line of code that no function holds, or 0. */
-static uint32_t touch_edits(struct reach *reach, const struct diff_file *change,
-                            const struct file *file, const struct texts *texts)
+static uint32_t touch_edits(extents *all, const struct diff_file *change, const struct file *file,
+                            const struct texts *texts)
 {
     const struct language *language = language_of(name_span(&file->path));
     struct roles old = roles_of(language, buffer_span(&texts->of[DIFF_OLD]));
     struct roles new = roles_of(language, buffer_span(&texts->of[DIFF_NEW]));
-    size_t count = file->functions.count;
-    struct function *functions = xcalloc(count + 1, sizeof *functions);
     uint32_t stray = 0;
 
-    for (size_t i = 0; i < count; i++)
-        functions[i] = file->functions.items[i];
-    functions_estimate_ends(functions, count, file, buffer_span(&texts->of[DIFF_OLD]));
+    *all = extents_of(file, buffer_span(&texts->of[DIFF_OLD]));
     for (size_t i = 0; stray == 0 && i < change->edits.count; i++) {
         struct edit edit = change->edits.items[i];
 
-        stray = touch_edit(reach, functions, count, edit);
+        stray = touch_edit(all, edit);
         if (!has_code(&old, edit.old_start, edit.old_end) &&
             !has_code(&new, edit.new_start, edit.new_end))
             stray = 0;
@@ -151,9 +181,8 @@ static uint32_t touch_edits(struct reach *reach, const struct diff_file *change,
 
         if (diff_move_line(change, &moved) && outline_has_line(&new.outline, moved) &&
             has_code(&old, line, line + 1) != has_code(&new, moved, moved + 1))
-            stray = touch_edit(reach, functions, count, (struct edit){ line, .old_end = line + 1 });
+            stray = touch_edit(all, (struct edit){ line, .old_end = line + 1 });
     }
-    free(functions);
     roles_free(&old);
     roles_free(&new);
     return stray;
@@ -164,25 +193,25 @@ static bool judge_file(const struct measured_change *work, const struct diff_fil
                        const struct file *file, const char *source, bool *is_chosen)
 {
     struct texts texts = { 0 };
-    struct reach reach = { 0 };
+    extents functions = { 0 };
     struct place place = { .file = file->path.text };
     bool is_moved = !change->path[DIFF_NEW] ||
                     strcmp(path_base_name(span_of(change->path[DIFF_OLD])).data,
                            path_base_name(span_of(change->path[DIFF_NEW])).data) != 0;
     bool has_edits = change->path[DIFF_NEW] && change->edits.count > 0, is_judged = true;
 
-    if (is_moved || !has_edits)
-        VEC_PUSH(reach.lines, (struct line_range){ 0, UINT32_MAX });
     if (has_edits && !find_texts(work, change, file, source, &texts))
         is_judged = cannot_judge(work, place,
                                  "the diff does not start at the text that was measured; make it "
                                  "from the commit that was");
-    else if (has_edits && (place.line = touch_edits(&reach, change, file, &texts)))
+    else if (has_edits && (place.line = touch_edits(&functions, change, file, &texts)))
         is_judged =
             cannot_judge(work, place,
                          file->functions.count > 0 ? "it is outside every function"
                                                    : "the data has no functions for this file");
-    mark_tests(file->footprints, &reach, is_chosen);
+    if (file->footprints)
+        mark_tests(file->footprints, &functions, is_moved || !has_edits, is_chosen);
+    free(functions.items);
     buffer_free(&texts.of[DIFF_OLD]);
     buffer_free(&texts.of[DIFF_NEW]);
     return is_judged;

@@ -1,10 +1,15 @@
 #include "covfold/transform/test_choice.h"
 
+/* Of one file's points. */
+struct tally {
+    uint64_t *counted, *open; /* those that count, and of them those that no chosen test has hit */
+    uint32_t *hitters;        /* for each, how many chosen tests hit it */
+};
+
 /* One test's points in one file. */
 struct mark {
-    const struct file *file;
     const struct footprint *footprint;
-    uint64_t *open; /* the file's points that count, and that no chosen test has hit */
+    const struct tally *tally;
 };
 
 struct candidate {
@@ -20,79 +25,46 @@ struct choosing {
     struct arena arena;
 };
 
-static uint64_t *new_words(struct arena *arena, size_t count)
+static void *new_zeros(struct arena *arena, size_t size)
 {
-    return memset(arena_alloc(arena, count * sizeof(uint64_t)), 0, count * sizeof(uint64_t));
-}
-
-static uint64_t count_common(const struct footprint *footprint, const uint64_t *words)
-{
-    uint64_t count = 0;
-
-    for (size_t i = 0; i < footprint->word_count; i++)
-        count += (uint64_t)__builtin_popcountll(footprint->words[i] & words[i]);
-    return count;
-}
-
-static int compare_footprints(const void *a, const void *b)
-{
-    return COMPARE(((const struct footprint *)a)->test, ((const struct footprint *)b)->test);
-}
-
-static void join_sections(struct footprints *footprints, size_t word_count)
-{
-    struct footprint *all = footprints->all.items;
-    size_t kept = 0;
-
-    VEC_SORT(footprints->all, compare_footprints);
-    for (size_t i = 0, end; i < footprints->all.count; i = end) {
-        struct footprint joined = all[i];
-
-        for (end = i + 1; end < footprints->all.count && all[end].test == joined.test;)
-            end++;
-        if (end - i > 1) {
-            uint64_t *words = new_words(&footprints->arena, word_count);
-
-            for (size_t k = i; k < end; k++)
-                for (size_t word = 0; word < all[k].word_count; word++)
-                    words[word] |= all[k].words[word];
-            joined = (struct footprint){ words, (uint32_t)word_count, joined.test };
-        }
-        all[kept++] = joined;
-    }
-    footprints->all.count = kept;
+    return memset(arena_alloc(arena, size), 0, size);
 }
 
 static void score_file(struct choosing *work, const struct file *file, bool keeps_marks)
 {
     struct footprints *footprints = file->footprints;
     size_t count = howmany(footprints->points.count, WORD_BITS);
-    uint64_t *open = new_words(&work->arena, 4 * count);
-    uint64_t *lines = open + count, *seen = lines + count, *sole = seen + count;
+    uint64_t *counted = new_zeros(&work->arena, 5 * count * sizeof *counted);
+    uint64_t *open = counted + count, *lines = open + count, *seen = lines + count,
+             *sole = seen + count;
+    struct tally *tally = arena_alloc(&work->arena, sizeof *tally);
 
+    *tally = (struct tally){ counted, open,
+                             new_zeros(&work->arena, footprints->points.count * sizeof(uint32_t)) };
     for (size_t i = 0; i < footprints->points.count; i++) {
         uint64_t bit = (uint64_t)(point_record(footprints->points.items[i], file->all) != NULL)
                        << i % WORD_BITS;
 
-        open[i / WORD_BITS] |= bit;
+        open[i / WORD_BITS] = counted[i / WORD_BITS] |= bit;
         lines[i / WORD_BITS] |= footprints->points.items[i]->metric == METRIC_LINES ? bit : 0;
     }
-    join_sections(footprints, count);
+    footprints_join(footprints);
     for (size_t i = 0; i < footprints->all.count; i++)
         for (size_t k = 0; k < footprints->all.items[i].word_count; k++) {
-            uint64_t word = footprints->all.items[i].words[k] & lines[k];
+            struct point_word word = footprints->all.items[i].words[k];
+            uint64_t bits = word.bits & lines[word.index];
 
-            sole[k] = (sole[k] & ~word) | (word & ~seen[k]);
-            seen[k] |= word;
+            sole[word.index] = (sole[word.index] & ~bits) | (bits & ~seen[word.index]);
+            seen[word.index] |= bits;
         }
     for (size_t i = 0; i < footprints->all.count; i++) {
         const struct footprint *footprint = &footprints->all.items[i];
         struct candidate *test = &work->tests[footprint->test];
 
-        test->row.hit += count_common(footprint, lines);
-        test->row.unique += count_common(footprint, sole);
+        test->row.hit += footprint_count(footprint, lines);
+        test->row.unique += footprint_count(footprint, sole);
         if (keeps_marks)
-            VEC_PUSH(test->marks, (struct mark){ file, footprint, open });
+            VEC_PUSH(test->marks, (struct mark){ footprint, tally });
     }
 }
 
@@ -101,7 +73,7 @@ static uint64_t gain_of(const struct candidate *test)
     uint64_t gain = 0;
 
     for (size_t i = 0; i < test->marks.count; i++)
-        gain += count_common(test->marks.items[i].footprint, test->marks.items[i].open);
+        gain += footprint_count(test->marks.items[i].footprint, test->marks.items[i].tally->open);
     return gain;
 }
 
@@ -110,80 +82,87 @@ static void take(const struct candidate *test)
     for (size_t i = 0; i < test->marks.count; i++) {
         struct mark mark = test->marks.items[i];
 
-        for (size_t k = 0; k < mark.footprint->word_count; k++)
-            mark.open[k] &= ~mark.footprint->words[k];
+        for (struct point_cursor at = { .footprint = mark.footprint }; point_next(&at);) {
+            mark.tally->open[at.point / WORD_BITS] &= ~(UINT64_C(1) << at.point % WORD_BITS);
+            mark.tally->hitters[at.point]++;
+        }
     }
 }
 
-/* A test's gain only falls, so one that still leads when it is counted again is the best. */
-static struct candidate *best_candidate(const struct choosing *work)
+/* Unless it is the only chosen test that hits some point which counts. Returns whether it did. */
+static bool put_back(const struct candidate *test)
 {
-    for (;;) {
-        struct candidate *best = NULL;
+    for (size_t i = 0; i < test->marks.count; i++) {
+        struct mark mark = test->marks.items[i];
 
-        for (size_t i = 0; i < work->coverage->tests.count; i++) {
-            struct candidate *test = &work->tests[i];
-
-            if (test->gain > 0 &&
-                (!best || test->gain > best->gain ||
-                 (test->gain == best->gain && strcmp(test->row.name, best->row.name) < 0)))
-                best = test;
-        }
-        uint64_t claimed = best ? best->gain : 0;
-
-        if (!best || (best->gain = gain_of(best)) == claimed)
-            return best;
-    }
-}
-
-/* Whether the other chosen tests hit all that counts of this footprint. */
-static bool is_covered_by_others(const struct choosing *work, const struct file *file,
-                                 const struct footprint *own)
-{
-    const struct footprints *footprints = file->footprints;
-
-    for (size_t k = 0; k < own->word_count; k++) {
-        uint64_t word = own->words[k];
-
-        for (size_t i = 0; word && i < footprints->all.count; i++) {
-            const struct footprint *other = &footprints->all.items[i];
-
-            if (other != own && work->is_chosen[other->test] && k < other->word_count)
-                word &= ~other->words[k];
-        }
-        for (; word; word &= word - 1)
-            if (point_record(
-                    footprints->points.items[k * WORD_BITS + (size_t)__builtin_ctzll(word)],
-                    file->all))
+        for (struct point_cursor at = { .footprint = mark.footprint }; point_next(&at);)
+            if (mark.tally->hitters[at.point] == 1 &&
+                mark.tally->counted[at.point / WORD_BITS] >> at.point % WORD_BITS & 1)
                 return false;
     }
+    for (size_t i = 0; i < test->marks.count; i++) {
+        struct mark mark = test->marks.items[i];
+
+        for (struct point_cursor at = { .footprint = mark.footprint }; point_next(&at);)
+            mark.tally->hitters[at.point]--;
+    }
     return true;
+}
+
+typedef VEC(struct candidate *) candidates;
+
+static int compare_gains(const void *a, const void *b)
+{
+    const struct candidate *left = *(struct candidate *const *)a,
+                           *right = *(struct candidate *const *)b;
+
+    return left->gain != right->gain ? COMPARE(right->gain, left->gain)
+                                     : strcmp(left->row.name, right->row.name);
+}
+
+/* Makes it a heap again, with the best first, after a change of its first test. */
+static void sink_first(candidates *heap)
+{
+    struct candidate **tests = heap->items;
+
+    for (size_t at = 0, child; (child = 2 * at + 1) < heap->count; at = child) {
+        struct candidate *sinking = tests[at];
+
+        child += child + 1 < heap->count && compare_gains(&tests[child + 1], &tests[child]) < 0;
+        if (compare_gains(&sinking, &tests[child]) <= 0)
+            break;
+        tests[at] = tests[child];
+        tests[child] = sinking;
+    }
 }
 
 /* Takes the test that adds most until none adds any, and then drops those that later ones have
  * made needless. The smallest set is NP-hard to find. */
 static void keep_minimal(struct choosing *work)
 {
-    VEC(struct candidate *) taken = { 0 };
+    candidates heap = { 0 }, taken = { 0 };
 
     for (size_t i = 0; i < work->coverage->tests.count; i++) {
         work->tests[i].gain = work->is_chosen[i] ? gain_of(&work->tests[i]) : 0;
         work->is_chosen[i] = false;
+        VEC_PUSH(heap, &work->tests[i]);
     }
-    for (struct candidate *best; (best = best_candidate(work)); best->gain = 0) {
-        take(best);
-        work->is_chosen[best->row.test] = true;
-        VEC_PUSH(taken, best);
-    }
-    for (size_t i = taken.count; i-- > 0;) {
-        const struct candidate *test = taken.items[i];
-        bool is_needed = false;
+    VEC_SORT(heap, compare_gains);
+    /* A test's gain only falls, so one that still leads when it is counted again is the best. */
+    for (; heap.count > 0 && heap.items[0]->gain > 0; sink_first(&heap)) {
+        struct candidate *best = heap.items[0];
+        uint64_t claimed = best->gain;
 
-        for (size_t k = 0; !is_needed && k < test->marks.count; k++)
-            is_needed = !is_covered_by_others(work, test->marks.items[k].file,
-                                              test->marks.items[k].footprint);
-        work->is_chosen[test->row.test] = is_needed;
+        best->gain = gain_of(best);
+        if (best->gain == claimed) {
+            take(best);
+            VEC_PUSH(taken, best);
+            best->gain = 0;
+        }
     }
+    for (size_t i = taken.count; i-- > 0;)
+        work->is_chosen[taken.items[i]->row.test] = !put_back(taken.items[i]);
+    free(heap.items);
     free(taken.items);
 }
 
