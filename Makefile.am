@@ -1,9 +1,9 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include $(ZLIB_CFLAGS) $(XML_CFLAGS) $(PCRE2_CFLAGS) \
-	$(XXHASH_CFLAGS) $(MD_CFLAGS) $(ELF_CFLAGS) $(ISAL_CFLAGS) $(CMOCKA_CFLAGS)
+	$(XXHASH_CFLAGS) $(MD_CFLAGS) $(ELF_CFLAGS) $(ISAL_CFLAGS) $(DEFLATE_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes \
 	-Wstrict-prototypes -Wvla $(WERROR)
 LDADD = libcovfold.a $(ZLIB_LIBS) $(XML_LIBS) $(PCRE2_LIBS) $(XXHASH_LIBS) $(MD_LIBS) \
-	$(ELF_LIBS) $(ISAL_LIBS)
+	$(ELF_LIBS) $(ISAL_LIBS) $(DEFLATE_LIBS)
 ARFLAGS = cr
 
 bin_PROGRAMS = covfold

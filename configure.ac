@@ -37,12 +37,19 @@ AC_SEARCH_LIBS([cplus_demangle_v3_callback], [iberty], [],
 AC_CHECK_HEADERS([libiberty/demangle.h])
 AC_SEARCH_LIBS([fma], [m])
 
-AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib even if ISA-L is there])],
+AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [do not use ISA-L for gzip])],
   [], [with_isal=check])
 AS_IF([test "$with_isal" != no],
   [PKG_CHECK_MODULES([ISAL], [libisal],
-    [AC_DEFINE([HAVE_ISAL], [1], [Inflate with ISA-L.])],
+    [AC_DEFINE([HAVE_ISAL], [1], [Use ISA-L for gzip.])],
     [AS_IF([test "$with_isal" = yes], [COVFOLD_MISSING([ISA-L], [libisal-dev], [isa-l-devel])])])])
+AC_ARG_WITH([libdeflate],
+  [AS_HELP_STRING([--without-libdeflate], [do not use libdeflate in place of ISA-L])])
+AS_IF([test -z "$ISAL_LIBS" && test "$with_libdeflate" != no],
+  [PKG_CHECK_MODULES([DEFLATE], [libdeflate],
+    [AC_DEFINE([HAVE_LIBDEFLATE], [1], [Use libdeflate for gzip.])],
+    [AS_IF([test "$with_libdeflate" = yes],
+      [COVFOLD_MISSING([libdeflate], [libdeflate-dev], [libdeflate-devel])])])])
 
 # What some C libraries lack: first what has a substitute, then what has none.
 AC_SEARCH_LIBS([pthread_create], [pthread])

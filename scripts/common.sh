@@ -46,7 +46,7 @@ gnu_name_of() { # DEBIAN-ARCHITECTURE
 # shellcheck disable=SC2120 # most callers want this machine's
 need_build_packages() {
   local libraries=(libc6-dev zlib1g-dev libxml2-dev libiberty-dev libpcre2-dev
-    libxxhash-dev libmd-dev libelf-dev libunistring-dev libcmocka-dev)
+    libxxhash-dev libmd-dev libelf-dev libunistring-dev libdeflate-dev libcmocka-dev)
   need gcc make autoconf automake pkg-config libisal-dev "${libraries[@]}"
   (($#)) && [[ $1 != "$(dpkg --print-architecture)" ]] || return 0
   local host

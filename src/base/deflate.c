@@ -3,11 +3,17 @@
 
 #define ZLIB_CONST
 #include <zlib.h>
+#if defined(HAVE_ISAL)
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#elif defined(HAVE_LIBDEFLATE)
+#include <libdeflate.h>
+#endif
 
 #include "covfold/base/memory.h"
 
 /* On tracefiles, higher levels cost far more time than they save space. */
-enum { LEVEL = 3, MEMORY_LEVEL = 8, STEP = 1 << 20 };
+enum { ZLIB_LEVEL = 3, FAST_LEVEL = 1, MEMORY_LEVEL = 8, STEP = 1 << 20 };
 
 void gzip_add_header(struct buffer *out)
 {
@@ -15,13 +21,53 @@ void gzip_add_header(struct buffer *out)
     buffer_add(out, SPAN("\x1f\x8b\x08\0\0\0\0\0\0\x03"));
 }
 
-struct gzip_sum gzip_add_piece(struct buffer *out, struct span plain)
+#ifdef HAVE_ISAL
+
+uint32_t gzip_crc(struct span bytes)
 {
-    struct gzip_sum sum = { (uint32_t)crc32_z(0, (const Bytef *)plain.data, plain.size),
-                            plain.size };
+    return crc32_gzip_refl(0, (const uint8_t *)bytes.data, bytes.size);
+}
+
+static void add_blocks(struct buffer *out, struct span plain)
+{
+    struct {
+        struct isal_zstream stream;
+        uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+    } *state = xmalloc(sizeof *state);
+    struct isal_zstream *stream = &state->stream;
+
+    while (plain.size > 0) {
+        isal_deflate_stateless_init(stream);
+        stream->level = FAST_LEVEL;
+        stream->level_buf = state->tables;
+        stream->level_buf_size = sizeof state->tables;
+        stream->flush =
+            FULL_FLUSH; /* It ends on a whole byte, so that the next piece can follow. */
+        stream->next_in = (uint8_t *)plain.data;
+        stream->avail_in = (uint32_t)MIN(plain.size, STEP);
+        plain = span_after(plain, stream->avail_in);
+        stream->avail_out = (uint32_t)compressBound(stream->avail_in) + ISAL_DEF_MAX_HDR_SIZE;
+        stream->next_out = (uint8_t *)buffer_room(out, stream->avail_out);
+        if (isal_deflate_stateless(stream) != COMP_OK)
+            out_of_memory();
+        out->size += stream->total_out;
+    }
+    free(state);
+}
+
+#else
+
+uint32_t gzip_crc(struct span bytes)
+{
+    return (uint32_t)crc32_z(0, (const Bytef *)bytes.data, bytes.size);
+}
+
+static void add_blocks(struct buffer *out, struct span plain)
+{
     z_stream stream = { 0 };
 
-    if (deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY))
+    if (deflateInit2(&stream, ZLIB_LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_ZLIB_LEVEL,
+                     Z_DEFAULT_STRATEGY))
         out_of_memory();
     while (plain.size > 0) {
         stream.next_in = (const Bytef *)plain.data;
@@ -37,8 +83,35 @@ struct gzip_sum gzip_add_piece(struct buffer *out, struct span plain)
         } while (stream.avail_out == 0);
     }
     deflateEnd(&stream);
-    return sum;
 }
+
+#endif
+
+struct gzip_sum gzip_add_piece(struct buffer *out, struct span plain)
+{
+    add_blocks(out, plain);
+    return (struct gzip_sum){ gzip_crc(plain), plain.size };
+}
+
+#if defined(HAVE_LIBDEFLATE) && !defined(HAVE_ISAL)
+
+static void add_member(struct buffer *out, struct span plain)
+{
+    struct libdeflate_compressor *packer = must_allocate(libdeflate_alloc_compressor(FAST_LEVEL));
+    size_t room = libdeflate_gzip_compress_bound(packer, plain.size);
+
+    out->size +=
+        libdeflate_gzip_compress(packer, plain.data, plain.size, buffer_room(out, room), room);
+    libdeflate_free_compressor(packer);
+}
+
+gzip_member_fn *const gzip_add_member = add_member;
+
+#else
+
+gzip_member_fn *const gzip_add_member = NULL;
+
+#endif
 
 struct gzip_sum gzip_sum_join(struct gzip_sum first, struct gzip_sum second)
 {

@@ -1,10 +1,12 @@
-/* gzip in, with ISA-L or with zlib. */
+/* gzip in. */
 #include "covfold/base/gzip.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
-#ifdef HAVE_ISAL
+#if defined(HAVE_ISAL)
 #include <isa-l/igzip_lib.h>
+#elif defined(HAVE_LIBDEFLATE)
+#include <libdeflate.h>
 #endif
 
 #include "covfold/base/memory.h"
@@ -13,11 +15,22 @@ enum { LARGEST_STEP = 1 << 30, GZIP_WRAPPER = 16 };
 
 struct inflater {
     z_stream stream;
-#ifdef HAVE_ISAL
     bool in_body;
+    struct buffer member; /* if it was inflated whole */
+    struct span unread;   /* of that */
+#ifdef HAVE_ISAL
     struct inflate_state body;
 #endif
 };
+
+size_t inflater_appetite(void)
+{
+#if defined(HAVE_LIBDEFLATE) && !defined(HAVE_ISAL)
+    return 4 << 20;
+#else
+    return 64 << 10;
+#endif
+}
 
 struct inflater *inflater_new(void)
 {
@@ -31,6 +44,7 @@ struct inflater *inflater_new(void)
 void inflater_free(struct inflater *inflater)
 {
     inflateEnd(&inflater->stream);
+    buffer_free(&inflater->member);
     free(inflater);
 }
 
@@ -103,6 +117,54 @@ static bool inflate_exactly(struct span packed, char *output, size_t size)
     bool is_whole = isal_inflate_stateless(state) == ISAL_DECOMP_OK && state->avail_out == 0;
 
     free(state);
+    return is_whole;
+}
+
+#elif defined(HAVE_LIBDEFLATE)
+
+/* libdeflate is twice as fast as zlib, but must have all of a member at once, and room for it. */
+enum { LARGEST_MEMBER = 24 << 20 };
+
+static bool take_member(struct inflater *inflater, struct span *packed)
+{
+    struct libdeflate_decompressor *unpacker = must_allocate(libdeflate_alloc_decompressor());
+    char *text = buffer_room(&inflater->member, LARGEST_MEMBER);
+    size_t taken, made;
+    bool is_whole =
+        libdeflate_gzip_decompress_ex(unpacker, packed->data, packed->size, text, LARGEST_MEMBER,
+                                      &taken, &made) == LIBDEFLATE_SUCCESS;
+
+    libdeflate_free_decompressor(unpacker);
+    if (is_whole) {
+        *packed = span_after(*packed, taken);
+        inflater->unread = (struct span){ text, made };
+    }
+    return is_whole;
+}
+
+/* zlib takes the members that are too large, and finds what is wrong with the damaged ones. */
+enum inflate_status inflater_run(struct inflater *inflater, struct span *packed, char *output,
+                                 size_t *size)
+{
+    if (inflater->unread.size > 0 || (!inflater->in_body && take_member(inflater, packed))) {
+        *size = MIN(*size, inflater->unread.size);
+        memcpy(output, inflater->unread.data, *size);
+        inflater->unread = span_after(inflater->unread, *size);
+        return inflater->unread.size > 0 ? INFLATE_MORE : INFLATE_MEMBER_END;
+    }
+    enum inflate_status status = run_zlib(&inflater->stream, Z_NO_FLUSH, packed, output, size);
+
+    inflater->in_body = status != INFLATE_MEMBER_END;
+    return status;
+}
+
+static bool inflate_exactly(struct span packed, char *output, size_t size)
+{
+    struct libdeflate_decompressor *unpacker = must_allocate(libdeflate_alloc_decompressor());
+    bool is_whole = libdeflate_zlib_decompress(unpacker, packed.data, packed.size, output, size,
+                                               NULL) == LIBDEFLATE_SUCCESS;
+
+    libdeflate_free_decompressor(unpacker);
     return is_whole;
 }
 

@@ -20,14 +20,17 @@ struct outfile {
     char *name;
     int descriptor;
     bool is_gzip;
+    bool has_members; /* each piece is one */
     bool broken;
     struct gzip_sum sum;
 };
 
 /* Text on its way out. */
 struct piece {
-    struct buffer text, packed;
+    struct buffer text, packed; /* outfile_spill() needs the text to come first */
     struct gzip_sum sum;
+    struct batch_queue *queue;
+    size_t batch;
 };
 
 /* A batch that was ready before its turn. */
@@ -69,7 +72,17 @@ static void put(struct outfile *out, struct span bytes)
         report_failure(out);
 }
 
-struct outfile *outfile_open(const struct runtime *rt, const char *path)
+static void put_header(struct outfile *out)
+{
+    struct buffer header = { 0 };
+
+    gzip_add_header(&header);
+    put(out, buffer_span(&header));
+    buffer_free(&header);
+}
+
+static struct outfile *open_output(const struct runtime *rt, const char *path,
+                                   bool may_have_members)
 {
     enum destination destination = destination_of(path);
     bool is_standard = destination == DESTINATION_STANDARD_OUTPUT;
@@ -92,22 +105,31 @@ struct outfile *outfile_open(const struct runtime *rt, const char *path)
         free(out);
         return NULL;
     }
-    if (out->is_gzip) {
-        struct buffer header = { 0 };
-        gzip_add_header(&header);
-        put(out, buffer_span(&header));
-        buffer_free(&header);
-    }
+    out->has_members = out->is_gzip && may_have_members && gzip_add_member;
+    if (out->is_gzip && !out->has_members)
+        put_header(out);
     return out;
 }
 
-/* Returns the bytes that stand for `text` in the file. */
+struct outfile *outfile_open(const struct runtime *rt, const char *path)
+{
+    return open_output(rt, path, false);
+}
+
+struct outfile *outfile_open_in_members(const struct runtime *rt, const char *path)
+{
+    return open_output(rt, path, true);
+}
+
+/* Returns the bytes that stand in the file for `text`, and for what the piece has spilled. */
 static struct span pack(const struct outfile *out, struct piece *piece, struct span text)
 {
     if (!out->is_gzip)
         return text;
-    piece->packed.size = 0;
-    piece->sum = gzip_add_piece(&piece->packed, text);
+    if (out->has_members)
+        gzip_add_member(&piece->packed, text);
+    else
+        piece->sum = gzip_sum_join(piece->sum, gzip_add_piece(&piece->packed, text));
     return buffer_span(&piece->packed);
 }
 
@@ -162,13 +184,35 @@ static void hand_over(struct batch_queue *queue, size_t batch, struct span bytes
     pthread_mutex_unlock(&queue->lock);
 }
 
+void outfile_spill_now(struct buffer *text)
+{
+    struct piece *piece = (struct piece *)text;
+    struct batch_queue *queue = piece->queue;
+
+    if (queue->out->is_gzip) {
+        pack(queue->out, piece, buffer_span(text));
+    } else {
+        pthread_mutex_lock(&queue->lock);
+        while (queue->turn != piece->batch && text->size >= PARKING_SIZE)
+            pthread_cond_wait(&queue->turn_passed, &queue->lock);
+        bool has_turn = queue->turn == piece->batch;
+
+        pthread_mutex_unlock(&queue->lock);
+        if (!has_turn)
+            return;
+        put(queue->out, buffer_span(text));
+    }
+    text->size = 0;
+}
+
 static void write_batch(void *context, size_t batch, unsigned worker)
 {
     struct batch_queue *queue = context;
     struct piece piece = queue->pieces[worker]; /* A copy, off the cache line of its neighbour. */
     size_t first = batch * queue->batch_size, end = MIN(first + queue->batch_size, queue->parts);
 
-    piece.text.size = 0;
+    piece = (struct piece){ piece.text, piece.packed, .queue = queue, .batch = batch };
+    piece.text.size = piece.packed.size = 0;
     for (size_t part = first; part < end; part++)
         queue->render(queue->context, part, worker, &piece.text);
     struct span bytes = pack(queue->out, &piece, buffer_span(&piece.text));
@@ -208,7 +252,11 @@ bool outfile_close(struct outfile *out)
 {
     struct diag *diag = out->rt->diag;
 
-    if (out->is_gzip && !diag_stopped(diag)) {
+    if (out->has_members && diag_stopped(diag)) {
+        put_header(out); /* What reads a pipe then sees that this is cut off. */
+    } else if (out->has_members) {
+        outfile_write(out, SPAN("")); /* There may be no other member. */
+    } else if (out->is_gzip && !diag_stopped(diag)) {
         struct buffer trailer = { 0 };
         gzip_add_trailer(&trailer, out->sum);
         put(out, buffer_span(&trailer));

@@ -106,6 +106,13 @@ static size_t read_raw(struct stream *stream, char *bytes, size_t size)
     return filled;
 }
 
+/* `known` bytes are there already. */
+static void read_packed(struct stream *stream, size_t known)
+{
+    known += read_raw(stream, stream->packed + known, inflater_appetite() - known);
+    stream->unread_packed = (struct span){ stream->packed, known };
+}
+
 static size_t read_inflated(struct stream *stream, char *bytes, size_t size)
 {
     struct span *packed = &stream->unread_packed;
@@ -113,7 +120,7 @@ static size_t read_inflated(struct stream *stream, char *bytes, size_t size)
 
     while (filled < size && !stream->failure) {
         if (packed->size == 0)
-            *packed = (struct span){ stream->packed, read_raw(stream, stream->packed, STEP) };
+            read_packed(stream, 0);
         if (stream->between_members) {
             if (packed->size == 0)
                 break;
@@ -166,8 +173,8 @@ static void start(struct stream *stream)
     add_unpacked(stream, head, HEAD_SIZE);
     if (span_starts_with(buffer_span(head), GZIP_MAGIC)) {
         stream->inflater = inflater_new();
-        stream->packed = memcpy(xmalloc(STEP), head->data, head->size);
-        stream->unread_packed = (struct span){ stream->packed, head->size };
+        stream->packed = memcpy(xmalloc(inflater_appetite()), head->data, head->size);
+        read_packed(stream, head->size);
         head->size = 0;
         add_unpacked(stream, head, HEAD_SIZE);
     }

@@ -1,4 +1,4 @@
-/* gzip.h - gzip in and out. Inflating uses ISA-L where the build has it. */
+/* gzip.h - gzip in and out, with ISA-L, or else with libdeflate and zlib, or else with zlib. */
 #pragma once
 
 #include "covfold/base/buffer.h"
@@ -12,6 +12,8 @@ enum inflate_status { INFLATE_MORE, INFLATE_MEMBER_END, INFLATE_DAMAGED };
 
 struct inflater *inflater_new(void);
 void inflater_free(struct inflater *inflater);
+/* How many bytes it should be given at once. */
+size_t inflater_appetite(void);
 /* Consumes from `packed` and writes up to `*size` bytes to `output`; sets `*size` to how many. */
 enum inflate_status inflater_run(struct inflater *inflater, struct span *packed, char *output,
                                  size_t *size);
@@ -26,7 +28,13 @@ struct gzip_sum {
     uint64_t size;
 };
 
+uint32_t gzip_crc(struct span bytes);
+
 void gzip_add_header(struct buffer *out);
 struct gzip_sum gzip_add_piece(struct buffer *out, struct span plain);
 struct gzip_sum gzip_sum_join(struct gzip_sum first, struct gzip_sum second);
 void gzip_add_trailer(struct buffer *out, struct gzip_sum sum);
+
+/* Makes a whole member of a piece. NULL unless that is faster, as it is with libdeflate. */
+typedef void gzip_member_fn(struct buffer *out, struct span plain);
+extern gzip_member_fn *const gzip_add_member;

@@ -10,6 +10,9 @@ struct outfile;
 
 /* Returns NULL on failure. outfile_close() must follow a success. */
 struct outfile *outfile_open(const struct runtime *rt, const char *path);
+/* The same, but gzip may have many members, if that is faster. The programs that read tracefiles
+ * take that; some services stop after the first. */
+struct outfile *outfile_open_in_members(const struct runtime *rt, const char *path);
 /* Not buffered: pass large pieces. */
 void outfile_write(struct outfile *out, struct span bytes);
 
@@ -17,6 +20,17 @@ void outfile_write(struct outfile *out, struct span bytes);
 typedef void render_fn(void *context, size_t part, unsigned worker, struct buffer *text);
 /* Renders and compresses the parts on all threads, and writes them in order. */
 void outfile_write_parts(struct outfile *out, size_t parts, render_fn *render, void *context);
+
+void outfile_spill_now(struct buffer *text);
+
+/* A render_fn may call this wherever it will not look at its `text` again, so that a long part
+ * takes little memory. It may wait for the parts before, so it is for text that is quick to make.
+ */
+static inline void outfile_spill(struct buffer *text)
+{
+    if (text->size >= 512 << 10)
+        outfile_spill_now(text);
+}
 
 /* Frees `out`. Returns whether the run goes on. */
 bool outfile_close(struct outfile *out);

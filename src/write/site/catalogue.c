@@ -1,6 +1,6 @@
 #include "catalogue.h"
 
-#include <zlib.h>
+#include "covfold/base/gzip.h"
 
 /* Of a symbol without LLVM's "FILE:" and a clone's ".isra.0", as script/symbols.js takes it. */
 static uint32_t sum_of(struct span symbol)
@@ -13,7 +13,7 @@ static uint32_t sum_of(struct span symbol)
 
     if (dot && !memchr(symbol.data, '$', symbol.size)) /* Rust's older symbols have both */
         symbol = span_between(symbol.data, dot);
-    return (uint32_t)crc32_z(0, (const Bytef *)symbol.data, symbol.size);
+    return gzip_crc(symbol);
 }
 
 static const uint32_t *sum_symbols(struct arena *arena, const struct function_group *group)
