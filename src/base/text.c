@@ -5,45 +5,63 @@
 #include <unictype.h>
 #include <unistr.h>
 
+#include "covfold/base/block.h"
+
 #define REPLACEMENT "\xEF\xBF\xBD"
 
-/* What stands for the character at the start of `bytes`, or NULL if it stands for itself. */
-static const char *substitute(struct span bytes, const struct escapes *escapes, size_t *size)
+/* Appends what stands for the first character, and returns its size. */
+static size_t add_character(struct buffer *out, struct span bytes, const char *const *ascii)
 {
-    ucs4_t character;
+    ucs4_t character = (unsigned char)*bytes.data;
 
-    *size = (size_t)u8_mbtouc(&character, (const uint8_t *)bytes.data, bytes.size);
-    if (character < COUNT_OF(escapes->ascii) && escapes->ascii[character])
-        return escapes->ascii[character];
+    if (character < 0x80 && ascii[character]) {
+        for (const char *escape = ascii[character]; *escape; escape++)
+            buffer_add_char(out, *escape);
+        return 1;
+    }
+    bytes.size = (size_t)u8_mbtouc(&character, (const uint8_t *)bytes.data, bytes.size);
     bool is_control = character < 0x20 || (character >= 0x7F && character < 0xA0);
-    return is_control || (character >= 0xFFFD && character <= 0xFFFF) ? REPLACEMENT : NULL;
+
+    buffer_add(out, is_control || (character >= 0xFFFD && character <= 0xFFFF) ? SPAN(REPLACEMENT)
+                                                                               : bytes);
+    return bytes.size;
+}
+
+/* How many of BLOCK bytes are letters, digits or the commonest signs of names, before any other. */
+static size_t plain_size(block bytes, const char *const *ascii)
+{
+    unsigned char colon = ascii[':'] ? ' ' : ':', comma = ascii[','] ? ' ' : ',';
+    block_test plain = is_between(bytes | 0x20, 'a', 'z') | is_between(bytes, '0', '9') |
+                       (bytes == '_') | (bytes == ' ') | (bytes == colon) | (bytes == comma);
+
+    return (size_t)__builtin_ctz(~bits_of(plain));
 }
 
 void text_append(struct buffer *out, struct span bytes, const struct escapes *escapes)
 {
     static const struct escapes none;
-    size_t clean = 0;
+    const char *const *ascii = (escapes ? escapes : &none)->ascii;
 
-    if (!escapes)
-        escapes = &none;
-    while (clean < bytes.size) {
-        unsigned char c = (unsigned char)bytes.data[clean];
-        if (LIKELY(c >= ' ' && c <= '~' && !escapes->ascii[c])) {
-            clean++;
-            continue;
+    while (bytes.size > 0) {
+        char *at = buffer_room(out, bytes.size);
+        size_t size = BLOCK;
+
+        for (; size == BLOCK && bytes.size > BLOCK; at += size, bytes = span_after(bytes, size)) {
+            memcpy(at, bytes.data, BLOCK);
+            size = plain_size(load_block(bytes.data), ascii);
         }
-        size_t size;
-        const char *replacement = substitute(span_after(bytes, clean), escapes, &size);
-        if (!replacement) {
-            clean += size;
-            continue;
+        const unsigned char *next = (const unsigned char *)bytes.data;
+
+        if (*next >= ' ' && *next <= '~' && !ascii[*next]) {
+            size = 1;
+            *at = *bytes.data;
+            out->size = (size_t)(at + 1 - out->data);
+        } else {
+            out->size = (size_t)(at - out->data);
+            size = add_character(out, bytes, ascii);
         }
-        buffer_add(out, (struct span){ bytes.data, clean });
-        buffer_add_string(out, replacement);
-        bytes = span_after(bytes, clean + size);
-        clean = 0;
+        bytes = span_after(bytes, size);
     }
-    buffer_add(out, bytes);
 }
 
 size_t text_length(struct span text)

@@ -3,7 +3,8 @@
 
 #include "covfold/base/buffer.h"
 
-/* What to write in place of each ASCII character; NULL keeps it. */
+/* What to write in place of each ASCII character; NULL keeps it. Letters, digits, '_' and the
+ * space are always kept. */
 struct escapes {
     const char *ascii[128];
 };

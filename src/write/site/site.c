@@ -27,6 +27,10 @@ struct worker {
     struct arena catalogue;
 };
 
+struct run_of_files {
+    size_t number, weight;
+};
+
 /* The pass over all files. */
 struct pass {
     const struct site *site;
@@ -37,6 +41,7 @@ struct pass {
     struct rankings *rankings;         /* NULL if there are no functions */
     struct worker *workers;
     size_t run_size; /* Workers take files in runs, or they would queue for one directory. */
+    VEC(struct run_of_files) runs;
 };
 
 struct site_options site_defaults(void)
@@ -162,9 +167,34 @@ static void write_file_pages(const struct pass *pass, size_t file, unsigned work
     function_groups_free(&functions);
 }
 
-static void write_run(void *context, size_t run, unsigned worker)
+static int compare_runs(const void *a, const void *b)
+{
+    const struct run_of_files *left = a, *right = b;
+
+    return left->weight != right->weight ? COMPARE(right->weight, left->weight)
+                                         : COMPARE(left->number, right->number);
+}
+
+/* The heaviest go first, or one header's thousands of instances would keep a thread busy alone. */
+static void order_runs(struct pass *pass)
+{
+    enum { LINES_PER_FUNCTION = 8 }; /* that take as long to write */
+
+    for (size_t i = 0; i < pass->site->tree.files.count; i++) {
+        const struct file *file = pass->site->tree.files.items[i]->file;
+
+        if (i % pass->run_size == 0)
+            VEC_PUSH(pass->runs, (struct run_of_files){ .number = pass->runs.count });
+        pass->runs.items[pass->runs.count - 1].weight +=
+            file->all->lines.count + LINES_PER_FUNCTION * file->functions.count;
+    }
+    VEC_SORT(pass->runs, compare_runs);
+}
+
+static void write_run(void *context, size_t task, unsigned worker)
 {
     const struct pass *pass = context;
+    size_t run = pass->runs.items[task].number;
     size_t end = MIN((run + 1) * pass->run_size, pass->site->tree.files.count);
 
     for (size_t file = run * pass->run_size; file < end; file++)
@@ -197,8 +227,9 @@ static void write_files(const struct site *site, const struct tests *tests)
             MIN(site->tree.files.count / site->rt->threads / RUNS_PER_WORKER + 1, LONGEST_RUN),
     };
 
-    parallel_for(site->rt, "writing pages", howmany(site->tree.files.count, pass.run_size),
-                 write_run, &pass);
+    order_runs(&pass);
+    parallel_for(site->rt, "writing pages", pass.runs.count, write_run, &pass);
+    free(pass.runs.items);
     parallel_for(site->rt, NULL, 2, use_catalogues, &pass);
     if (pass.rankings)
         rankings_write(pass.rankings);

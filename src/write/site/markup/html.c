@@ -1,6 +1,7 @@
 #include "html.h"
 
 #include "blocks.h"
+#include "covfold/base/memory.h"
 #include "covfold/base/text.h"
 
 /* In bytes. The longest just fits a line on a phone. */
@@ -86,7 +87,7 @@ void html_add_text(struct buffer *out, struct span text)
 enum joint { NO_JOINT, IN_IDENTIFIER, AFTER_IDENTIFIER, JOINTS };
 
 /* ';' ends "&lt;". script/search.js has the like. */
-static enum joint joint_between(char before, char after)
+static ALWAYS_INLINE enum joint joint_between(char before, char after)
 {
     bool is_lower = before >= 'a' && before <= 'z';
 
@@ -102,6 +103,9 @@ static size_t break_in(struct span word)
 {
     size_t last[JOINTS] = { 0 }, at = SHORTEST_BROKEN;
 
+    for (size_t best = MIN(word.size - 1, LONGEST_UNBROKEN); best >= SHORTEST_BROKEN; best--)
+        if (joint_between(word.data[best - 1], word.data[best]) == AFTER_IDENTIFIER)
+            return best;
     for (; at < word.size &&
            (at <= LONGEST_UNBROKEN || !(last[IN_IDENTIFIER] || last[AFTER_IDENTIFIER]));
          at++)
