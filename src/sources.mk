@@ -37,6 +37,7 @@ libcovfold_a_SOURCES = \
 	src/model/history.c \
 	src/model/line_set.c \
 	src/model/meaning.c \
+	src/model/packing.c \
 	src/model/records.c \
 	src/model/rival_branches.c \
 	src/model/running_blocks.c src/model/running_blocks.h \
@@ -153,6 +154,7 @@ libcovfold_a_SOURCES = \
 	src/read/tracefile/repeats.c src/read/tracefile/repeats.h \
 	src/read/tracefile/scanner.c src/read/tracefile/scanner.h \
 	src/read/tracefile/scanner_avx2.c \
+	src/read/tracefile/skimmer.c src/read/tracefile/skimmer.h \
 	src/read/xml_input.c src/read/xml_input.h \
 	src/transform/authors.c \
 	src/transform/carry_forward.c \

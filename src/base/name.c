@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum { WORTH_A_HINT = 64 /* members */ };
+
 struct name name_key(struct span text)
 {
     return (struct name){ text.data, (uint32_t)text.size,
@@ -35,6 +37,26 @@ void *name_set_find(const struct name_set *set, const struct name *key)
             (hashes_of(set)[at] == key->hash && span_equal(name_span(name), name_span(key))))
             return name;
     }
+}
+
+void name_set_prefetch_slot(const struct name_set *set, const struct name *key)
+{
+    if (set->count < WORTH_A_HINT)
+        return;
+    __builtin_prefetch(set->slots + first_slot(set, key->hash));
+    __builtin_prefetch(hashes_of(set) + first_slot(set, key->hash));
+}
+
+void name_set_prefetch_member(const struct name_set *set, const struct name *key)
+{
+    if (set->count < WORTH_A_HINT)
+        return;
+    uint32_t at = first_slot(set, key->hash);
+
+    while (set->slots[at] && hashes_of(set)[at] != key->hash)
+        at = next_slot(set, at);
+    if (set->slots[at])
+        prefetch(set->slots[at], sizeof *key + key->size + CACHE_LINE);
 }
 
 static void place(struct name_set *set, struct name *name, uint32_t hash)
@@ -77,16 +99,16 @@ void name_set_add(struct name_set *set, struct name *name)
     place(set, name, name->hash);
 }
 
-void *name_intern(struct name_set *set, struct arena *arena, struct span text, size_t size,
-                  bool *is_new)
+void *name_intern_key(struct name_set *set, struct arena *arena, struct name key, size_t size,
+                      bool *is_new)
 {
-    struct name key = name_key(text), *name = name_set_find(set, &key);
+    struct name *name = name_set_find(set, &key);
 
     assert(size >= sizeof *name);
     if (is_new)
         *is_new = !name;
     if (!name) {
-        name = memset(arena_alloc(arena, size + text.size + 1), 0, size);
+        name = memset(arena_alloc(arena, size + key.size + 1), 0, size);
         name_init(name, key, (char *)name + size);
         name_set_add(set, name);
     }

@@ -117,6 +117,7 @@ static bool read_coverage(struct run *run)
     const struct job *job = run->job;
     struct merge_options merge = merge_options_of(run);
 
+    merge.packs = job_only_rewrites(job);
     merge.keep_versions = callback_is_set(&job->versions.script);
     run->coverage = coverage_new(&merge);
     if (!run_find_inputs(run) || !destinations_lose_nothing(job, &run->inputs))

@@ -74,6 +74,18 @@ static bool check_result(const struct run *run)
     return !diag_stopped(run->rt.diag);
 }
 
+bool job_only_rewrites(const struct job *job)
+{
+    return job->outputs.count == 1 && job_output(job, &lcov_output) &&
+           job_dialect(job) != DIALECT_COVFOLD && !job_captures(job) &&
+           job->carry_forward.count + job->unloaded.count + job->intersect.count +
+                   job->subtract.count + job->comparison.baselines.count ==
+               0 &&
+           !job->conversion.diff && !job->comparison.diff && !job->comparison.since &&
+           filters_are_idle(&job->filters) && !blame_is_wanted(&job->blame) && !job->owners.path &&
+           !callback_is_set(&job->criteria.script) && !callback_is_set(&job->line_selection.script);
+}
+
 bool run_transform(struct run *run)
 {
     const struct job *job = run->job;

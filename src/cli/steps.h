@@ -8,6 +8,9 @@
  * stopped. */
 struct coverage *run_load(struct run *run, const struct strings *inputs, enum doubted figures);
 
+/* Whether its only output is a plain tracefile, and no step reads the lines or branches. */
+bool job_only_rewrites(const struct job *job);
+
 /* Both return whether the run goes on. */
 
 /* Applies set operations and filters. */

@@ -11,7 +11,7 @@
 #include "covfold/base/parallel.h"
 #include "covfold/model/coverage.h"
 
-enum { SECONDS_PER_SYMBOL = 2, CACHE_LINE = 64 };
+enum { SECONDS_PER_SYMBOL = 2 };
 
 struct worker {
     atomic_size_t symbols; /* how many it has begun */
@@ -115,6 +115,7 @@ static const char **demangle_watched(struct watchdog *watchdog, struct worker *w
     announce_file(watchdog, worker, path);
     for (size_t i = 0; i < count; i++) {
         worker->symbols++;
+        prefetch(functions[MIN(i + 1, count - 1)].name, 3 * (size_t)CACHE_LINE);
         demangle(&texts, functions[i].name->text);
         buffer_add_char(&texts, '\0');
     }

@@ -3,6 +3,7 @@
 #include "checksum_records.h"
 #include "covfold/base/path.h"
 #include "covfold/model/footprints.h"
+#include "covfold/model/packing.h"
 #include "covfold/model/rival_branches.h"
 #include "running_blocks.h"
 
@@ -39,30 +40,37 @@ void file_free(struct file *file)
 
 struct interned {
     struct name name;
-    struct interned *successor; /* the function that came after it last time */
+    size_t function; /* where a section last got a function of this name */
 };
 
-static struct interned *intern(struct file *file, struct span text)
+const struct name *file_intern(struct file *file, struct span text)
 {
     return name_intern(&file->names, &file->arena, text, sizeof(struct interned), NULL);
 }
 
-const struct name *file_intern(struct file *file, struct span text)
+/* A header's names outgrow the processor's caches, so each is fetched while earlier ones are found.
+ */
+static void intern_functions(struct file *file, struct function *functions, size_t count)
 {
-    return &intern(file, text)->name;
+    enum { AHEAD = 16 };
+    struct name keys[AHEAD];
+
+    for (size_t i = 0; i < count + AHEAD; i++) {
+        if (i >= AHEAD)
+            functions[i - AHEAD].name = name_intern_key(&file->names, &file->arena, keys[i % AHEAD],
+                                                        sizeof(struct interned), NULL);
+        if (i < count) {
+            keys[i % AHEAD] = name_key(name_span(functions[i].name));
+            name_set_prefetch_slot(&file->names, &keys[i % AHEAD]);
+        }
+        if (i >= AHEAD / 2 && i - AHEAD / 2 < count)
+            name_set_prefetch_member(&file->names, &keys[(i - AHEAD / 2) % AHEAD]);
+    }
 }
 
 static void intern_records(struct file *file, struct section *records)
 {
-    /* Runs of one build list their functions in one order, so most need no hashing. */
-    struct interned **expected = &file->first_function;
-    for (size_t i = 0; i < records->functions.count; i++) {
-        struct span text = name_span(records->functions.items[i].name);
-        if (!*expected || !span_equal(name_span(&(*expected)->name), text))
-            *expected = intern(file, text);
-        records->functions.items[i].name = &(*expected)->name;
-        expected = &(*expected)->successor;
-    }
+    intern_functions(file, records->functions.items, records->functions.count);
     struct branch *branches = records->branches.items;
     for (size_t i = 0, count = records->branches.count; i < count; i++)
         if (branch_label(&branches[i]))
@@ -71,6 +79,34 @@ static void intern_records(struct file *file, struct section *records)
     for (size_t i = 0; i < records->conditions.count; i++)
         records->conditions.items[i].text =
             file_intern(file, name_span(records->conditions.items[i].text));
+}
+
+/* Takes the functions from `records`. Programs list a header's instances in different orders, so
+ * each name remembers its place, and nothing is searched for. Finishing joins what that misses. */
+static void merge_functions(const struct file *file, struct section *section,
+                            struct section *records)
+{
+    if (section->functions.capacity == 0) {
+        section->functions.capacity = records->functions.count;
+        section->functions.items = xreallocarray(section->functions.items, records->functions.count,
+                                                 sizeof(struct function));
+    }
+    for (size_t i = 0; i < records->functions.count; i++) {
+        const struct function *function = &records->functions.items[i];
+        size_t *place = &((struct interned *)function->name)->function;
+        struct function *known =
+            *place < section->functions.count ? &section->functions.items[*place] : NULL;
+
+        if (known && known->name == function->name && known->line == function->line) {
+            function_combine(known, function);
+        } else {
+            *place = section->functions.count;
+            VEC_PUSH(section->functions, *function);
+        }
+    }
+    records->functions.count = 0;
+    if (section->functions.count > 2 * MAX(file->names.count, section->functions.table.sorted))
+        section_join_functions(section);
 }
 
 struct section *file_section(struct file *file, struct span test)
@@ -152,14 +188,17 @@ void file_add(struct file *file, struct draft *draft, const struct section_origi
     if (draft->traits & TRAIT_UNLOADED && has_run(&draft->records))
         draft->traits &= ~TRAIT_UNLOADED;
     pthread_mutex_lock(&file->lock);
-    if (file->sections.count == 0)
+    bool is_first = file->sections.count == 0;
+
+    if (is_first)
         reserve_names(file, draft);
+    else if (merge->packs)
+        section_unpack(file->sections.items[0]);
     if (!(draft->traits & TRAIT_UNLOADED))
-        note_lines(file, &draft->records,
-                   file->sections.count == 0 || file->traits & TRAIT_UNLOADED);
-    if (file->sections.count > 0 && (file->traits ^ draft->traits) & TRAIT_UNLOADED)
+        note_lines(file, &draft->records, is_first || file->traits & TRAIT_UNLOADED);
+    if (!is_first && (file->traits ^ draft->traits) & TRAIT_UNLOADED)
         drop_placeholder(file, draft);
-    if (file->sections.count == 0 || is_plainer(origin->file, file->identity))
+    if (is_first || is_plainer(origin->file, file->identity))
         file->identity = origin->file;
     intern_records(file, &draft->records);
     struct section *section = file_section(file, buffer_span(&draft->test));
@@ -171,10 +210,15 @@ void file_add(struct file *file, struct draft *draft, const struct section_origi
                        merge->tests_are_inputs ? section : NULL);
     }
     file_note_blocks(file, draft);
-    section_merge(section, &draft->records);
     file->traits |= draft->traits;
     if (!(draft->traits & TRAIT_REGIONS) && !file->lacks_regions)
         file->lacks_regions = has_run(&draft->records);
+    merge_functions(file, section, &draft->records);
+    /* coverage_doubt_running_blocks() reads the records of the others. */
+    if (is_first && merge->packs && file->blocks != BLOCKS_RUN_THROUGH_FILE &&
+        !(file->traits & TRAIT_UNEVEN_RANGES))
+        section_pack(section, &draft->records);
+    section_merge(section, &draft->records);
     file->has_unknown_text |= draft->has_unknown_text;
     file->has_fresh_counts |= !draft->has_unknown_text && draft->fingerprints.count == 0;
     file_merge_checksums(file, draft, origin->input);
@@ -281,6 +325,10 @@ static void name_file(struct file *file)
 
 void file_finish(struct file *file, const struct coverage *coverage, struct diag *diag)
 {
+    struct section *first = file->sections.count > 0 ? file->sections.items[0] : NULL;
+
+    if (first)
+        *first = section_unpacked(first);
     if (!file->path.text)
         name_file(file);
     if (file->lacks_regions || file->traits & TRAIT_LOST_REGIONS)
@@ -292,4 +340,6 @@ void file_finish(struct file *file, const struct coverage *coverage, struct diag
     file->totals = file_section_totals(file, file->all, coverage->fold_aliases);
     file->demangled = NULL;
     file_finish_checksums(file, coverage->merge.keep_versions, diag);
+    if (first)
+        section_drop_unpacked(first);
 }

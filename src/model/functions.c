@@ -54,9 +54,10 @@ static void join_by_symbol(struct joining *joining, bool is_c)
     struct symbol **symbol_of = xreallocarray(NULL, joining->count, sizeof *symbol_of);
     struct name_set known = { 0 };
 
-    name_set_reserve(&known, joining->count);
+    name_set_reserve(&known,
+                     2 * joining->count); /* Most searches fail, which is slow in a full set. */
     for (size_t i = 0; i < joining->count; i++) {
-        symbol_of[i] = name_set_find(&known, joining->records[i].name);
+        symbol_of[i] = name_set_find(&known, function_in_turn(joining->section, i)->name);
         if (!symbol_of[i]) {
             symbols[i] = (struct symbol){ .name = *joining->records[i].name };
             symbol_of[i] = &symbols[i];

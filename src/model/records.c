@@ -41,7 +41,7 @@ static int function_compare_interned(const void *a, const void *b)
     return COMPARE((uintptr_t)left->name, (uintptr_t)right->name);
 }
 
-static void function_combine(void *into, const void *from)
+void function_combine(void *into, const void *from)
 {
     struct function *sum = into;
     const struct function *other = from;
@@ -152,11 +152,48 @@ void section_merge(struct section *into, const struct section *from)
     table_merge(&into->regions.table, &from->regions.table, REGIONS);
 }
 
-void section_finish(struct section *section)
+void section_join_functions(struct section *section)
+{
+    table_settle(&section->functions.table, INTERNED_FUNCTIONS);
+}
+
+void section_sort_lines(struct section *section)
 {
     table_settle(&section->lines.table, LINES);
-    table_arrange(&section->functions.table, FUNCTIONS);
     table_settle(&section->branches.table, BRANCHES);
+}
+
+/* Names are slow to fetch, so it sorts by line first, and then each line's while they are at hand.
+ */
+static void sort_functions(struct section *section)
+{
+    struct table *table = &section->functions.table;
+    size_t kept = 0;
+
+    if (run_end(table, MIN(1, table->count), FUNCTIONS) < table->count) {
+        table->sorted = 0;
+        table_settle(table, INTERNED_FUNCTIONS);
+        struct function *functions = table->items;
+
+        for (size_t first = 0, end = 0; first < table->count; first = end) {
+            while (end < table->count && functions[end].line == functions[first].line)
+                function_in_turn(section, end++);
+            sort_items(functions + first, end - first, sizeof *functions, function_compare);
+            for (size_t i = first; i < end; i++)
+                if (i > first && function_compare(&functions[kept - 1], &functions[i]) == 0)
+                    function_combine(&functions[kept - 1], &functions[i]);
+                else
+                    functions[kept++] = functions[i];
+        }
+        table->count = kept;
+    }
+    table->sorted = 0; /* This is not the order for merging. */
+}
+
+void section_finish(struct section *section)
+{
+    section_sort_lines(section);
+    sort_functions(section);
     table_settle(&section->conditions.table, CONDITIONS);
     table_settle(&section->regions.table, REGIONS);
 }
@@ -188,6 +225,7 @@ void section_free_records(struct section *section)
     free(section->branches.items);
     free(section->conditions.items);
     free(section->regions.items);
+    free(section->packed);
     *section = (struct section){ .test = section->test };
 }
 

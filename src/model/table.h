@@ -104,15 +104,6 @@ static ALWAYS_INLINE void table_settle(struct table *table, struct record_kind k
     table->sorted = sorted;
 }
 
-/* Puts the records in an order that is not the one for merging, and combines equal keys. */
-static ALWAYS_INLINE void table_arrange(struct table *table, struct record_kind order)
-{
-    struct table other = { table->items, table->count, table->capacity, 0 };
-
-    table_settle(&other, order);
-    *table = (struct table){ other.items, other.count, other.capacity, 0 };
-}
-
 /* The index of the first sorted record that is not before `record`. It looks near `hint` first. */
 static ALWAYS_INLINE size_t table_seek(const struct table *table, const void *record, size_t hint,
                                        struct record_kind kind)
@@ -163,7 +154,9 @@ static ALWAYS_INLINE void table_merge(struct table *into, const struct table *fr
 {
     size_t done = 0;
 
-    if (into->count == 0 && from->count > 0) {
+    if (from->count == 0)
+        return;
+    if (into->count == 0) {
         into->items = xreallocarray(into->items, from->count, kind.size);
         into->count = into->capacity = done = from->count;
         into->sorted = 0;

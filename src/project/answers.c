@@ -74,13 +74,14 @@ static struct file_identity identity_of(struct project *project, const struct qu
         name_from(project, project->top, span_of(location), buffer_span(by_spelling));
     struct span from_repository =
         name_from(project, project->repository, span_of(location), buffer_span(by_spelling));
+    const struct language *language = language_of(path);
     struct file_identity identity = { .written = keep(project, path, location),
                                       .location = location,
                                       .from_top = keep(project, from_top, location),
                                       .from_repository = keep(project, from_repository, location),
                                       .exists = file,
-                                      .is_c = language_has(language_of(path), LANGUAGE_C_FAMILY),
-                                      .is_rust = language_has(language_of(path), LANGUAGE_RUST) };
+                                      .is_c = language_has(language, LANGUAGE_C_FAMILY),
+                                      .is_rust = language_has(language, LANGUAGE_RUST) };
 
     buffer_set(scratch,
                is_named_from_top(project, &identity, root) ? from_top : question->spelling);
@@ -107,6 +108,7 @@ struct answer *ask(struct project *project, struct question question)
 
     if (is_new) {
         answer->identity = identity_of(project, &question);
+        answer->is_rooted = question.root;
         VEC_PUSH(project->answers, answer);
     }
     return answer;

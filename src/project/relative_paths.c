@@ -210,11 +210,31 @@ static struct answer *ask_relative(struct project *project, struct input_place *
     return found ? found : answer;
 }
 
+const void *project_plain_place(struct project *project, const char *input,
+                                const struct file_identity *file)
+{
+    if (file) {
+        const struct answer *answer =
+            (const void *)((const char *)file - offsetof(struct answer, identity));
+
+        if (answer->is_rooted || project->resolver ||
+            (!file->exists && is_module_path(span_of(file->written))))
+            return NULL;
+    }
+    pthread_mutex_lock(&project->lock);
+    const struct input_place *place = find_input(project, input);
+
+    pthread_mutex_unlock(&project->lock);
+    return place->rule ? NULL : place->directory;
+}
+
 void project_warn_unstageable(struct project *project, const struct coverage *coverage,
                               const char *tracefile)
 {
-    struct input_place *place = find_input(project, tracefile);
+    struct input_place place = { 0 };
 
+    path_normalise(&project->path, span_of(tracefile));
+    place_input(project, &place, buffer_span(&project->path));
     for (size_t i = 0; i < project->answers.count; i++) {
         const struct answer *answer = project->answers.items[i];
         const struct file_identity *file = &answer->identity;
@@ -226,10 +246,10 @@ void project_warn_unstageable(struct project *project, const struct coverage *co
                       "merge may add it to a namesake; give --root-of or --exclude",
                       file->written, answer->inputs.first->start->path);
     }
-    for (size_t i = 0; i < coverage->files.count && place->is_below_top; i++) {
+    for (size_t i = 0; i < coverage->files.count && place.is_below_top; i++) {
         const struct file *file = coverage->files.items[i];
         struct span name = name_span(&file->path);
-        const char *root = path_is_absolute(name) ? NULL : find_nearest(project, place, name);
+        const char *root = path_is_absolute(name) ? NULL : find_nearest(project, &place, name);
 
         if (root && strcmp(ask(project, (struct question){ name, .root = root })->identity.location,
                            file->identity->location) != 0)

@@ -37,7 +37,8 @@ struct input_range {
 struct answer {
     struct name question;
     struct file_identity identity;
-    bool is_named; /* by an input, so the patterns have judged it */
+    bool is_rooted; /* the question had a root */
+    bool is_named;  /* by an input, so the patterns have judged it */
 
     /* Since the last project_doubt_namesakes(). */
     struct input_range inputs; /* that name it, and whose places do not prove it */

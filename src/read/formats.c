@@ -203,6 +203,13 @@ const char *coverage_format_of_file(const char *path, const char **advice)
     return format && format->is_coverage && !is_own ? format->name : NULL;
 }
 
+bool is_tracefile(const char *path)
+{
+    bool is_own;
+
+    return !is_standard_input(path) && format_of_file(path, &is_own) == &tracefile;
+}
+
 const char *inputs_format_of_file(const char *path)
 {
     bool is_own;

@@ -80,3 +80,5 @@ bool input_read_unless_tracefile(struct input *input);
  * and not covfold's own report. Otherwise NULL. `advice` gets what to do with one that is not read,
  * or NULL. Reports nothing. */
 const char *coverage_format_of_file(const char *path, const char **advice);
+/* Only of a regular file, which it opens to look. */
+bool is_tracefile(const char *path);

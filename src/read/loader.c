@@ -10,15 +10,26 @@
 #include "covfold/base/progress.h"
 #include "formats.h"
 #include "tracefile/parser.h"
+#include "tracefile/skimmer.h"
 
 /* Keeps the open files far below the usual limits. */
 enum { MOST_READERS = 64 };
+/* So many inputs are likely shards, and the first is a sample of the rest. */
+enum { MANY_INPUTS = 8 };
 
 /* The input that one thread has open. */
 struct slot {
     pthread_mutex_t lock;
     struct chunker chunker; /* has no stream while the slot is free */
     size_t input;
+    atomic_uint helpers;
+};
+
+/* What one thread reads with. */
+struct reader {
+    struct parser *parser;
+    struct skimmer skimmer;
+    struct chunk chunk;
 };
 
 struct loader {
@@ -32,7 +43,7 @@ struct loader {
     atomic_size_t next_sum;
     atomic_size_t next_input;
     atomic_bool *accounted; /* for each input: it had a section, or its fault is reported */
-    struct slot *slots;
+    struct slot *slots;     /* one for each thread, and then the sample's */
     size_t slot_count;
     size_t share; /* a guess at how much of the model each thread will allocate */
 };
@@ -75,39 +86,64 @@ static bool open_next(struct loader *loader, struct slot *slot)
     return found;
 }
 
-static void read_slot(struct loader *loader, struct slot *slot, struct chunk *chunk,
-                      struct parser *parser)
+static void read_slot(struct loader *loader, struct slot *slot, struct reader *reader)
 {
+    struct skimmer *skimmer = loader->repeats ? &reader->skimmer : NULL;
+    struct chunk *chunk = &reader->chunk;
+
+    reader->skimmer.helpers = &slot->helpers;
     pthread_mutex_lock(&slot->lock);
-    while (!diag_stopped(loader->rt->diag) && chunker_next(&slot->chunker, chunk)) {
+    while (!diag_stopped(loader->rt->diag) && chunker_next(&slot->chunker, chunk, skimmer)) {
         size_t input = slot->input;
         /* A section that is longer than a chunk must stay with one parser. */
         if (!chunk->continues)
             pthread_mutex_unlock(&slot->lock);
         progress_show(loader->rt->progress, "Reading", input + 1, loader->inputs->count);
-        if (parser_read(parser, chunk) || chunk->failure)
+        if (parser_read(reader->parser, chunk) || chunk->failure || reader->skimmer.has_taken)
             loader->accounted[input] = true;
+        reader->skimmer.has_taken = false;
         if (!chunk->continues)
-            pthread_mutex_lock(&slot->lock);
+            lock_briefly(&slot->lock);
     }
     pthread_mutex_unlock(&slot->lock);
+}
+
+static void help(struct loader *loader, struct slot *slot, struct reader *reader)
+{
+    slot->helpers++;
+    read_slot(loader, slot, reader);
+    slot->helpers--;
 }
 
 static void read_inputs(void *context, size_t own, unsigned worker)
 {
     struct loader *loader = context;
-    struct parser *parser = parser_new(loader->rt->diag, loader->project, loader->coverage,
-                                       loader->scanner, loader->repeats);
-    struct chunk chunk = { 0 };
+    struct reader reader = { parser_new(loader->rt->diag, loader->project, loader->coverage,
+                                        loader->scanner, loader->repeats),
+                             .skimmer.repeats = loader->repeats };
 
     (void)worker;
+    if (loader->inputs->count >= MANY_INPUTS)
+        chunk_reserve(&reader.chunk);
     memory_expect(loader->share);
+    help(loader, &loader->slots[loader->slot_count], &reader);
     while (open_next(loader, &loader->slots[own]))
-        read_slot(loader, &loader->slots[own], &chunk, parser);
+        read_slot(loader, &loader->slots[own], &reader);
     for (size_t i = 1; i < loader->slot_count; i++)
-        read_slot(loader, &loader->slots[(own + i) % loader->slot_count], &chunk, parser);
-    chunk_free(&chunk);
-    parser_free(parser);
+        help(loader, &loader->slots[(own + i) % loader->slot_count], &reader);
+    chunk_free(&reader.chunk);
+    free(reader.skimmer.comparer.differences.items);
+    parser_free(reader.parser);
+}
+
+/* All threads read it before any other, or each would parse a shard in full. */
+static void open_sample(struct loader *loader)
+{
+    if (!loader->repeats || loader->inputs->count < MANY_INPUTS ||
+        !is_tracefile(loader->inputs->items[0]))
+        return;
+    repeats_take_as_sample(loader->repeats, input_name(loader->inputs->items[0]));
+    open_next(loader, &loader->slots[loader->slot_count]);
 }
 
 static void read_sums(void *context, size_t task, unsigned worker)
@@ -118,6 +154,8 @@ static void read_sums(void *context, size_t task, unsigned worker)
     struct chunk chunk = { 0 };
 
     (void)task, (void)worker;
+    if (loader->inputs->count >= MANY_INPUTS)
+        chunk_reserve(&chunk);
     for (size_t i; (i = loader->next_sum++) < repeats_count(loader->repeats);)
         if (repeats_take(loader->repeats, i, &chunk))
             parser_read(parser, &chunk);
@@ -144,13 +182,14 @@ bool inputs_read(const struct runtime *rt, struct project *project, const struct
     uint64_t size = inputs_size(inputs, 0);
     loader.share = MAX(size / MAX(inputs->count, 1) * 3 / 2, size / 4) / loader.slot_count;
     memory_prepare(loader.share);
-    loader.slots = xcalloc(loader.slot_count, sizeof *loader.slots);
-    for (size_t i = 0; i < loader.slot_count; i++) {
+    loader.slots = xcalloc(loader.slot_count + 1, sizeof *loader.slots);
+    for (size_t i = 0; i <= loader.slot_count; i++) {
         pthread_mutex_init(&loader.slots[i].lock, NULL);
         loader.slots[i].chunker.scanner = loader.scanner;
         loader.slots[i].chunker.tracks_tests =
             !coverage->merge.forget_test_names || coverage->merge.keep_footprints;
     }
+    open_sample(&loader);
     parallel_for(rt, NULL, loader.slot_count, read_inputs, &loader);
     parallel_for(rt, NULL, MIN(loader.slot_count, repeats_count(loader.repeats)), read_sums,
                  &loader);
@@ -166,7 +205,7 @@ bool inputs_read(const struct runtime *rt, struct project *project, const struct
                        (struct place){ .file = input_name(inputs->items[i]) },
                        "this input is empty, or is no tracefile: it has no SF record");
     }
-    for (size_t i = 0; i < loader.slot_count; i++) {
+    for (size_t i = 0; i <= loader.slot_count; i++) {
         chunker_free(&loader.slots[i].chunker);
         pthread_mutex_destroy(&loader.slots[i].lock);
     }

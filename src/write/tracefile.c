@@ -7,6 +7,7 @@
 
 #include "covfold/base/outfile.h"
 #include "covfold/model/fingerprint.h"
+#include "covfold/model/packing.h"
 #include "covfold/write/outputs.h"
 #include "line_branches.h"
 #include "own_records.h"
@@ -103,18 +104,20 @@ static void write_named_functions(struct writer *writer, struct buffer *out,
                                   const struct section *section)
 {
     for (size_t i = 0; i < section->functions.count; i++) {
-        const struct function *function = &section->functions.items[i];
+        const struct function *function = function_in_turn(section, i);
         char *at = put_field(begin(out, SPAN("FN:"), function->name->size), function->line);
         if (function->end_line && writer->dialect == DIALECT_1_16)
             writer->lost[LOSS_END_LINES] = true;
         else if (function->end_line)
             at = put_field(at, function->end_line);
         end(out, put_name(at, function->name));
+        outfile_spill(out);
     }
     for (size_t i = 0; i < section->functions.count; i++) {
-        const struct function *function = &section->functions.items[i];
+        const struct function *function = function_in_turn(section, i);
         char *at = put_field(begin(out, SPAN("FNDA:"), function->name->size), function->calls);
         end(out, put_name(at, function->name));
+        outfile_spill(out);
     }
 }
 
@@ -131,11 +134,12 @@ static void write_indexed_functions(struct writer *writer, struct buffer *out,
         char *at = put_field(begin(out, SPAN("FNL:"), 0), index);
         end(out, end_line ? put_number(put_field(at, line), end_line) : put_number(at, line));
         for (; first < last; first++) {
-            const struct function *alias = &functions[first];
+            const struct function *alias = function_in_turn(section, first);
             if (alias->end_line && alias->end_line != end_line)
                 writer->lost[LOSS_UNEQUAL_END_LINES] = true;
             at = put_field(begin(out, SPAN("FNA:"), alias->name->size), index);
             end(out, put_name(put_field(at, alias->calls), alias->name));
+            outfile_spill(out);
         }
     }
 }
@@ -219,10 +223,30 @@ static void write_conditions(struct buffer *out, const struct section *section)
     }
 }
 
+/* Most of a tracefile, so the room is checked once for many. */
+static void write_plain_lines(struct buffer *out, const struct line *lines, size_t count)
+{
+    enum { MANY = 256 };
+
+    for (size_t i = 0; i < count;) {
+        char *at = buffer_room(out, (size_t)MANY * RECORD_ROOM);
+
+        for (size_t last = MIN(i + MANY, count); i < last; i++) {
+            at = put_number(put_field(put_span(at, SPAN("DA:")), lines[i].number), lines[i].count);
+            *at++ = '\n';
+        }
+        out->size = (size_t)(at - out->data);
+    }
+}
+
 static void write_lines(struct buffer *out, const struct file *file, const struct section *section)
 {
     const struct checksum_record *checksums = file->checksums.items;
 
+    if (file->checksums.count == 0) {
+        write_plain_lines(out, section->lines.items, section->lines.count);
+        return;
+    }
     for (size_t i = 0, next = 0; i < section->lines.count; i++) {
         struct line line = section->lines.items[i];
         while (next < file->checksums.count && checksums[next].line < line.number)
@@ -235,13 +259,9 @@ static void write_lines(struct buffer *out, const struct file *file, const struc
     }
 }
 
-static void write_section(struct writer *writer, struct buffer *out, const struct file *file,
-                          const struct section *section)
+static void write_records(struct writer *writer, struct buffer *out, const struct file *file,
+                          const struct section *section, struct totals totals)
 {
-    struct totals totals = section == file->all
-                               ? file->totals
-                               : file_section_totals(file, section, writer->coverage->fold_aliases);
-
     write_text(out, SPAN("TN:"), name_span(&section->test));
     write_text(out, SPAN("SF:"), span_of(file->identity->spelling));
     if (file->versions.count > 0 && writer->dialect == DIALECT_1_16)
@@ -269,20 +289,6 @@ static void write_section(struct writer *writer, struct buffer *out, const struc
 
     write_lines(out, file, section);
     write_totals(out, SPAN("LF:"), SPAN("LH:"), totals.of[METRIC_LINES]);
-    if (writer->dialect == DIALECT_COVFOLD)
-        own_records_write(out, file, section);
-    buffer_add(out, SPAN("end_of_record\n"));
-}
-
-/* Growing by steps to the megabytes that a header's instances fill would leave as much unused. */
-static void make_room(struct buffer *out, const struct section *section)
-{
-    enum { USUAL_RECORD = 24 };
-    size_t size = (section_size(section) + section->functions.count) * USUAL_RECORD;
-
-    for (size_t i = 0; i < section->functions.count; i++)
-        size += 2 * (size_t)section->functions.items[i].name->size;
-    buffer_room(out, size);
 }
 
 static void write_file(void *context, size_t index, unsigned worker, struct buffer *out)
@@ -292,8 +298,18 @@ static void write_file(void *context, size_t index, unsigned worker, struct buff
 
     (void)worker;
     for (size_t i = 0; i < file->sections.count; i++) {
-        make_room(out, file->sections.items[i]);
-        write_section(writer, out, file, file->sections.items[i]);
+        const struct section *section = file->sections.items[i];
+        struct section records = section_unpacked(section);
+
+        write_records(writer, out, file, &records,
+                      section == file->all
+                          ? file->totals
+                          : file_section_totals(file, &records, writer->coverage->fold_aliases));
+        section_drop_unpacked(&records);
+        if (writer->dialect == DIALECT_COVFOLD)
+            own_records_write(out, file, section);
+        buffer_add(out, SPAN("end_of_record\n"));
+        outfile_spill(out);
     }
 }
 
@@ -323,7 +339,7 @@ static bool write_tracefile(const struct runtime *rt, const char *path,
     const struct coverage *coverage = subject->coverage;
     enum dialect dialect = tracefile_dialect(options, path);
     struct writer writer = { .coverage = coverage, .dialect = dialect };
-    struct outfile *out = outfile_open(rt, path);
+    struct outfile *out = outfile_open_in_members(rt, path);
 
     if (!out)
         return false;

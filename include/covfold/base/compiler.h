@@ -11,3 +11,5 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 /* -1, 0 or 1, as qsort() wants it. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+enum { CACHE_LINE = 64 };

@@ -29,6 +29,13 @@ void memory_prepare(size_t size);
 /* A hint that this thread is about to allocate so much in small pieces, and to keep it. */
 void memory_expect(size_t size);
 
+/* A hint that these bytes will soon be read. They need not all exist. */
+static ALWAYS_INLINE void prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
 /* A growing array. All zeros is an empty one; free(vec.items) ends it. */
 #define VEC(type)                                                                                  \
     struct {                                                                                       \

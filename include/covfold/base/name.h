@@ -50,10 +50,20 @@ static inline void *name_set_get(const struct name_set *set, struct span text)
     return name_set_find(set, &key);
 }
 
-/* The same, but a missing member is added: `size` bytes of `arena`, all zeros but for the copy of
- * the name that they begin with. `is_new`, unless NULL, tells which it was. */
-__attribute__((returns_nonnull)) void *name_intern(struct name_set *set, struct arena *arena,
-                                                   struct span text, size_t size, bool *is_new);
+/* Hints that `key` will soon be looked up. The second should come some time after the first. */
+void name_set_prefetch_slot(const struct name_set *set, const struct name *key);
+void name_set_prefetch_member(const struct name_set *set, const struct name *key);
+
+/* As name_set_find(), but a missing member is added: `size` bytes of `arena`, all zeros but for the
+ * copy of the name that they begin with. `is_new`, unless NULL, tells which it was. */
+__attribute__((returns_nonnull)) void *name_intern_key(struct name_set *set, struct arena *arena,
+                                                       struct name key, size_t size, bool *is_new);
+
+static inline void *name_intern(struct name_set *set, struct arena *arena, struct span text,
+                                size_t size, bool *is_new)
+{
+    return name_intern_key(set, arena, name_key(text), size, is_new);
+}
 
 /* For a set of plain names. Returns whether `text` was not in it yet. */
 static inline bool name_set_claim(struct name_set *set, struct arena *arena, struct span text)

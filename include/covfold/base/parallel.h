@@ -19,11 +19,14 @@ unsigned usable_cpus(void);
 /* Takes a lock that is only ever held for microseconds, which is less than sleeping would cost. */
 static inline void lock_briefly(pthread_mutex_t *lock)
 {
-    enum { TRIES = 400 };
+    enum { TRIES = 1000, PAUSE = 128 };
 
-    for (int i = 0; i < TRIES; i++)
+    for (int i = 0; i < TRIES; i++) {
         if (pthread_mutex_trylock(lock) == 0)
             return;
+        for (int k = 0; k < PAUSE; k++) /* Each try takes the lock's memory from its holder. */
+            __asm__ volatile("");
+    }
     pthread_mutex_lock(lock);
 }
 

@@ -44,7 +44,6 @@ struct file {
     pthread_mutex_t lock;
     struct section merged;
     struct name_set tests, names;
-    struct interned *first_function;
     uint64_t line_print;  /* of its first section */
     uint64_t range_print; /* of the first that has branches of V8 */
     struct arena arena;
@@ -65,6 +64,7 @@ struct merge_options {
     bool lcov_test_names;  /* a name is cut at a comma, and its punctuation becomes '_' */
     bool keep_footprints;  /* of each test, which is called by its input if it has no name */
     bool tests_are_inputs; /* of those footprints, whatever their names */
+    bool packs;            /* the files that only one section has come for; see packing.h */
 };
 
 struct coverage {

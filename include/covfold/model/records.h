@@ -179,6 +179,7 @@ struct section {
     TABLE(struct branch) branches;
     TABLE(struct condition) conditions;
     TABLE(struct region) regions;
+    char *packed; /* see packing.h */
 };
 
 static inline uint64_t add_counts(uint64_t a, uint64_t b)
@@ -189,6 +190,7 @@ static inline uint64_t add_counts(uint64_t a, uint64_t b)
 /* The orders of a finished section; 0 means the same key, whichever files the records are in. */
 int line_compare(const void *a, const void *b);
 int function_compare(const void *a, const void *b);
+void function_combine(void *into, const void *from);
 int branch_compare(const void *a, const void *b);
 void branch_combine(void *into, const void *from);
 int condition_compare(const void *a, const void *b);
@@ -196,8 +198,12 @@ int region_compare(const void *a, const void *b);
 
 /* Adds the records of `from`, whose names must be interned in the file of `into`. */
 void section_merge(struct section *into, const struct section *from);
+/* Combines the functions that share a key; their names must be interned. */
+void section_join_functions(struct section *section);
 /* Orders the tables and combines records that share a key. */
 void section_finish(struct section *section);
+/* The same for the lines and branches alone. */
+void section_sort_lines(struct section *section);
 /* A finished copy, which shares the names. section_free_records() ends it. */
 struct section section_copy(const struct section *section);
 /* How many records it has. */
@@ -205,6 +211,16 @@ size_t section_size(const struct section *section);
 /* Regions alone make no section. */
 bool section_is_empty(const struct section *section);
 void section_free_records(struct section *section);
+
+/* For a pass that reads each function's name. Those lie anywhere, so a later one's is fetched. */
+static inline const struct function *function_in_turn(const struct section *section, size_t index)
+{
+    enum { AHEAD = 8 };
+
+    prefetch(section->functions.items[MIN(index + AHEAD, section->functions.count - 1)].name,
+             3 * (size_t)CACHE_LINE);
+    return &section->functions.items[index];
+}
 
 /* Of a finished section; 0 if it has no lines. */
 static inline uint32_t section_last_line(const struct section *section)

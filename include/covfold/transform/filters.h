@@ -69,6 +69,9 @@ void filter_options_free(struct filter_options *options);
 /* Whether any of them reads the text of sources. */
 bool filters_read_sources(const struct filter_options *options);
 
+/* Whether filters_apply() would look at no line and no branch. */
+bool filters_are_idle(const struct filter_options *options);
+
 /* Takes a finished coverage and leaves it finished. Returns whether the run goes on. */
 MUST_CHECK bool filters_apply(const struct runtime *rt, const struct filter_options *options,
                               const struct sources *sources, struct coverage *coverage);

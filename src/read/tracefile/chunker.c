@@ -1,6 +1,7 @@
 #include "chunker.h"
 
 #include "covfold/base/memory.h"
+#include "skimmer.h"
 
 /* Most chunks stay in the processor's cache from the read to the end of the parse. One grows to
  * hold a long section whole, which is quicker to parse. */
@@ -11,9 +12,8 @@ void chunker_start(struct chunker *chunker, struct stream *stream, const char *i
 {
     chunker->stream = stream;
     chunker->input = input;
-    chunker->after_cr = chunker->seen_nul = false;
+    chunker->after_cr = chunker->seen_nul = chunker->continues = false;
     chunker->next_line = 1;
-    chunker->lines_read = 0;
     chunker->carried.size = chunker->test.size = 0;
 }
 
@@ -31,6 +31,11 @@ void chunk_start(struct chunk *chunk, const char *input, struct span test)
     };
     chunk->test.size = chunk->memory.size = 0;
     buffer_add(&chunk->test, test);
+}
+
+void chunk_reserve(struct chunk *chunk)
+{
+    buffer_room(&chunk->memory, MOST_BYTES + READ_SIZE + SCANNER_PADDING);
 }
 
 void chunk_pad(struct chunk *chunk)
@@ -61,26 +66,51 @@ static size_t unify_line_ends(struct chunker *chunker, char *text, size_t size)
     return kept;
 }
 
+/* Unifies the line ends of the chunk's memory, and counts them, from an offset on. */
+static void survey(struct chunker *chunker, struct chunk *chunk, size_t from)
+{
+    struct buffer *memory = &chunk->memory;
+    size_t size = memory->size - from;
+    bool is_odd;
+
+    chunk_pad(chunk);
+    size_t lines = chunker->scanner->count_lines(span_after(chunk->text, from), &is_odd);
+    if (is_odd || chunker->after_cr) {
+        chunker->seen_nul |= memchr(memory->data + from, '\0', size) != NULL;
+        memory->size = from + unify_line_ends(chunker, memory->data + from, size);
+        chunk_pad(chunk);
+        lines = chunker->scanner->count_lines(span_after(chunk->text, from), &is_odd);
+    }
+    chunker->lines += lines;
+}
+
 /* Returns false at the end of the input. */
 static bool read_more(struct chunker *chunker, struct chunk *chunk)
 {
     struct buffer *memory = &chunk->memory;
-    size_t from = memory->size;
     size_t got =
         stream_read(chunker->stream, buffer_room(memory, READ_SIZE + SCANNER_PADDING), READ_SIZE);
-    bool is_odd;
 
     memory->size += got;
-    chunk_pad(chunk);
-    size_t lines = chunker->scanner->count_lines(span_after(chunk->text, from), &is_odd);
-    if (is_odd || chunker->after_cr) {
-        chunker->seen_nul |= memchr(memory->data + from, '\0', got) != NULL;
-        memory->size = from + unify_line_ends(chunker, memory->data + from, got);
-        chunk_pad(chunk);
-        lines = chunker->scanner->count_lines(span_after(chunk->text, from), &is_odd);
-    }
-    chunker->lines_read += lines;
+    survey(chunker, chunk, memory->size - got);
     return got == READ_SIZE;
+}
+
+/* Starts the chunk with what the last one and the skimmer have left. */
+static void resume(struct chunker *chunker, struct chunk *chunk, struct skimmer *skimmer)
+{
+    bool after_cr = chunker->after_cr; /* of the end of that */
+
+    chunk_start(chunk, chunker->input, SPAN(""));
+    buffer_add(&chunk->memory, buffer_span(&chunker->carried));
+    if (skimmer && !chunker->continues && !after_cr)
+        skim(skimmer, chunker, &chunk->memory);
+    buffer_set(&chunk->test, buffer_span(&chunker->test));
+    chunk->first_line = chunker->next_line;
+    chunker->lines = 0;
+    chunker->after_cr = false;
+    survey(chunker, chunk, 0);
+    chunker->after_cr |= after_cr;
 }
 
 /* Keeps the text up to the last `ending` that is not all before `from`, if there is one. */
@@ -100,13 +130,12 @@ static void fill(struct chunker *chunker, struct chunk *chunk)
 {
     const struct scanner *scanner = chunker->scanner;
 
-    buffer_add(&chunk->memory, buffer_span(&chunker->carried));
     for (;;) {
         size_t known = chunk->memory.size;
 
         chunk->is_last = !read_more(chunker, chunk);
         chunk->failure = stream_failure(chunker->stream);
-        uint64_t lines = chunker->lines_read + 1 - chunker->next_line;
+        uint64_t lines = chunker->lines;
         if (lines == 0 && chunk->memory.size > LONGEST_RECORD) {
             chunk->is_last = true;
             chunk->failure = "a record is longer than 16 MiB";
@@ -141,13 +170,13 @@ static void track_test(struct chunker *chunker, struct span text)
     }
 }
 
-bool chunker_next(struct chunker *chunker, struct chunk *chunk)
+bool chunker_next(struct chunker *chunker, struct chunk *chunk, struct skimmer *skimmer)
 {
     if (!chunker->stream)
         return false;
-    chunk_start(chunk, chunker->input, buffer_span(&chunker->test));
-    chunk->first_line = chunker->next_line;
+    resume(chunker, chunk, skimmer);
     fill(chunker, chunk);
+    chunker->continues = chunk->continues;
     chunk->may_hold_nul = chunker->seen_nul;
 
     struct span rest = span_after(buffer_span(&chunk->memory), chunk->text.size);
@@ -160,7 +189,7 @@ bool chunker_next(struct chunker *chunker, struct chunk *chunk)
         return true;
     }
     buffer_set(&chunker->carried, rest);
-    chunker->next_line = chunker->lines_read + 1 - chunker->scanner->count_lines(rest, &is_odd);
+    chunker->next_line += chunker->lines - chunker->scanner->count_lines(rest, &is_odd);
     if (chunker->tracks_tests)
         track_test(chunker, chunk->text);
     return true;

@@ -26,19 +26,24 @@ struct chunker {
 
     struct stream *stream; /* NULL when there is nothing to give */
     const char *input;
-    bool after_cr, seen_nul;
-    uint64_t next_line, lines_read;
+    bool after_cr, seen_nul, continues;
+    uint64_t next_line;
+    uint64_t lines; /* in the memory of the chunk that is being filled */
     struct buffer carried, test;
 };
 
+struct skimmer;
+
 /* Takes over `stream`, and borrows its name. */
 void chunker_start(struct chunker *chunker, struct stream *stream, const char *input);
-/* Returns false after the last chunk. */
-bool chunker_next(struct chunker *chunker, struct chunk *chunk);
+/* Returns false after the last chunk. `skimmer`, unless NULL, takes what it can first. */
+bool chunker_next(struct chunker *chunker, struct chunk *chunk, struct skimmer *skimmer);
 void chunker_free(struct chunker *chunker);
 
 /* Empties a chunk, which is then the start of `input`, under the test name. */
 void chunk_start(struct chunk *chunk, const char *input, struct span test);
+/* Makes room for a long section at once. Growing by steps would leave as much again behind. */
+void chunk_reserve(struct chunk *chunk);
 /* Makes all of its `memory` its `text`, with the padding that scanners need. */
 void chunk_pad(struct chunk *chunk);
 void chunk_free(struct chunk *chunk);

@@ -12,7 +12,7 @@ struct parser {
     struct coverage *coverage;
     const struct scanner *scanner;
     struct repeats *repeats;
-    differences differences;
+    struct comparer comparer;
     struct place place;
     struct buffer test, path;
     bool in_section, began_section, may_hold_nul;

@@ -22,7 +22,7 @@ void parser_free(struct parser *parser)
     draft_free(&parser->draft);
     functions_free(&parser->functions);
     free(parser->bazel_branches.items);
-    free(parser->differences.items);
+    free(parser->comparer.differences.items);
     free(parser);
 }
 
@@ -113,6 +113,16 @@ static void read_section(struct parser *parser, struct span *rest)
     }
 }
 
+/* Returns how many lines it has taken. */
+static size_t take_repeat(struct parser *parser, struct span *rest, const struct section_head *head)
+{
+    struct repeat repeat = repeats_expect(parser->repeats, head, &parser->comparer);
+
+    return repeat.sum && repeat_compare(&repeat, rest) && repeat_is_whole(&repeat)
+               ? repeat_add(&repeat, head->input)
+               : 0;
+}
+
 /* Takes a line that is outside any section, and the section that it opens. One that only repeats
  * another with new counts is not parsed. */
 static void read_next(struct parser *parser, struct span *rest)
@@ -124,13 +134,13 @@ static void read_next(struct parser *parser, struct span *rest)
     bool may_repeat = parser->repeats && !parser->may_hold_nul &&
                       span_take_prefix(&head.path, SPAN("SF:")) && !is_space(span_end(record)[-1]);
     uint64_t messages = diag_total(parser->diag), first_line = parser->place.line;
-    size_t lines =
-        may_repeat ? repeats_add(parser->repeats, &start, &head, &parser->differences) : 0;
+    struct span after = start;
+    size_t lines = may_repeat ? take_repeat(parser, &after, &head) : 0;
 
     if (lines > 0) {
         parser->began_section = true;
         parser->place.line += lines;
-        *rest = start;
+        *rest = after;
         return;
     }
     read_record(parser, record);

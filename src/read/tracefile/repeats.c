@@ -3,38 +3,46 @@
 #include <stdatomic.h>
 
 #include "covfold/base/parallel.h"
-#include "pattern.h"
 
-enum { MOST_BYTES = 24 << 20, SIGHTINGS = 1 << 15 };
+enum { MOST_BYTES = 28 << 20, SIGHTINGS = 1 << 15, BUCKETS = 1 << 14 };
 
 /* What stands for a count that adds nothing. */
 enum { BLANK = '0', BLANK_BRANCH = '-' };
 
-/* The repeats of one section. Once it is in the set, only what its lock guards changes. */
+/* What a sum is found by. */
+struct key {
+    struct span path, test;
+    uint32_t hash;
+};
+
+/* The repeats of one section. Once it is in a bucket, only what its lock guards changes. */
 struct sum {
-    struct name key; /* the path, a line feed and the test */
-    struct span test;
+    struct sum *next;                /* in its bucket */
+    _Atomic(struct sum *) successor; /* the first that came after it */
+    struct key key;
     const char *input; /* one that had it */
     const struct file_identity *identity;
+    const void *place; /* of the inputs that need not ask for it; may be NULL */
     struct pattern pattern;
     size_t lines;
+    bool *has_number; /* for each count, as a branch may have 0 or none */
 
-    pthread_mutex_t lock;
-    uint64_t *counts;
-    bool *has_number; /* a branch may have 0 or no count */
-    bool has_repeats;
+    char apart[CACHE_LINE]; /* so that threads keep the above in their caches */
+    pthread_mutex_t lock;   /* guards that array, the pattern's sums, and what follows */
+    const char *first_input, *last_input; /* of its repeats, by name; NULL without any */
 };
 
 struct repeats {
     struct project *project;
     struct coverage *coverage;
     const struct scanner *scanner;
+    const char *sample;
+    _Atomic(struct sum *) buckets[BUCKETS]; /* read without the lock */
     /* Hashes of sections' keys and lengths. One that is overwritten only delays a pattern. */
     _Atomic uint32_t sightings[SIGHTINGS];
     atomic_size_t bytes;
 
     pthread_mutex_t lock;
-    struct name_set by_key;
     VEC(struct sum *) sums;
 };
 
@@ -67,33 +75,40 @@ void repeats_free(struct repeats *repeats)
     for (size_t i = 0; i < repeats->sums.count; i++)
         sum_free(repeats->sums.items[i]);
     free(repeats->sums.items);
-    name_set_free(&repeats->by_key);
     pthread_mutex_destroy(&repeats->lock);
     free(repeats);
 }
 
-static struct name key_of(const struct repeats *repeats, const struct section_head *head,
-                          struct buffer *text)
+void repeats_take_as_sample(struct repeats *repeats, const char *input)
 {
-    buffer_add(text, head->path);
-    buffer_add_char(text, '\n');
-    if (!repeats->coverage->merge.forget_test_names)
-        buffer_add(text, head->test);
-    return name_key(buffer_span(text));
+    repeats->sample = input;
 }
 
-static const struct file_identity *identify(struct repeats *repeats,
-                                            const struct section_head *head)
+static struct key key_of(const struct repeats *repeats, const struct section_head *head)
 {
-    return project_identify(repeats->project,
-                            &(struct source_path){ head->path, .input = head->input });
+    struct span test = repeats->coverage->merge.forget_test_names ? SPAN("") : head->test;
+
+    return (struct key){ head->path, test, name_key(head->path).hash + 31 * name_key(test).hash };
 }
 
-static struct sum *find_sum(struct repeats *repeats, const struct name *key)
+static const struct file_identity *identify(struct repeats *repeats, struct span path,
+                                            const char *input)
 {
-    lock_briefly(&repeats->lock);
-    struct sum *sum = name_set_find(&repeats->by_key, key);
-    pthread_mutex_unlock(&repeats->lock);
+    return project_identify(repeats->project, &(struct source_path){ path, .input = input });
+}
+
+static bool has_key(const struct sum *sum, struct key key)
+{
+    return sum->key.hash == key.hash && span_equal(sum->key.path, key.path) &&
+           span_equal(sum->key.test, key.test);
+}
+
+static struct sum *find_sum(struct repeats *repeats, struct key key)
+{
+    struct sum *sum = repeats->buckets[key.hash % BUCKETS];
+
+    while (sum && !has_key(sum, key))
+        sum = sum->next;
     return sum;
 }
 
@@ -192,26 +207,28 @@ static bool blank_counts(struct sum *sum, char *text, struct span section)
 
 /* All of it is one allocation. Returns NULL if the section is not plain, or there is no room. */
 static struct sum *sum_new(struct repeats *repeats, struct span section, size_t lines,
-                           struct name key)
+                           struct key key)
 {
     size_t blocks = section.size / PATTERN_BLOCK + 1;
     size_t zeroed = sizeof(struct sum) + lines * (sizeof(uint64_t) + sizeof(bool)) +
                     blocks * sizeof(struct count_places);
-    size_t size = zeroed + key.size + 1 + section.size + SCANNER_PADDING;
+    size_t size = zeroed + key.test.size + section.size + SCANNER_PADDING;
 
     /* What was tried in vain counts too, which bounds the time that is lost. */
     if (atomic_fetch_add(&repeats->bytes, size) + size > MOST_BYTES)
         return NULL;
     struct sum *sum = memset(xmalloc(size), 0, zeroed);
-    char *key_text = (char *)sum + zeroed;
+    char *test = (char *)sum + zeroed, *text = put_span(test, key.test);
 
     pthread_mutex_init(&sum->lock, NULL);
     sum->lines = lines;
-    sum->counts = (uint64_t *)(sum + 1);
-    sum->pattern.places = (struct count_places *)(sum->counts + lines);
+    sum->pattern.sums = (uint64_t *)(sum + 1);
+    sum->pattern.places = (struct count_places *)(sum->pattern.sums + lines);
     sum->has_number = (bool *)(sum->pattern.places + blocks);
-    name_init(&sum->key, key, key_text);
-    if (blank_counts(sum, key_text + key.size + 1, section))
+    sum->key = (struct key){ { text + (key.path.data - section.data), key.path.size },
+                             span_between(test, text),
+                             key.hash };
+    if (blank_counts(sum, text, section))
         return sum;
     sum_free(sum);
     return NULL;
@@ -219,9 +236,9 @@ static struct sum *sum_new(struct repeats *repeats, struct span section, size_t 
 
 /* Tests of other builds name the same files, but seldom with as many records. Of threads that see
  * a section at once, one makes its pattern. */
-static bool is_second_sighting(struct repeats *repeats, const struct name *key, size_t lines)
+static bool is_second_sighting(struct repeats *repeats, struct key key, size_t lines)
 {
-    uint32_t sighting = key->hash + (uint32_t)lines;
+    uint32_t sighting = key.hash + (uint32_t)lines;
     _Atomic uint32_t *slot = &repeats->sightings[sighting % SIGHTINGS];
 
     if (atomic_exchange(slot, sighting) != sighting)
@@ -233,25 +250,25 @@ static bool is_second_sighting(struct repeats *repeats, const struct name *key, 
 void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
                    const struct section_head *head)
 {
-    struct buffer text = { 0 };
-    struct name key = key_of(repeats, head, &text);
+    struct key key = key_of(repeats, head);
     struct sum *sum = NULL;
 
     if (span_ends_with(section, SPAN("\nend_of_record\n")) &&
-        is_second_sighting(repeats, &key, lines) && !find_sum(repeats, &key))
+        (head->input == repeats->sample || is_second_sighting(repeats, key, lines)) &&
+        !find_sum(repeats, key))
         sum = sum_new(repeats, section, lines, key);
-    buffer_free(&text);
     if (!sum)
         return;
-    sum->identity = identify(repeats, head);
+    sum->identity = identify(repeats, head->path, head->input);
+    sum->place = project_plain_place(repeats->project, head->input, sum->identity);
     sum->input = head->input;
-    sum->test = span_after(name_span(&sum->key), head->path.size + 1);
 
     lock_briefly(&repeats->lock);
-    if (name_set_find(&repeats->by_key, &sum->key)) {
+    if (find_sum(repeats, key)) {
         sum_free(sum);
     } else {
-        name_set_add(&repeats->by_key, &sum->key);
+        sum->next = repeats->buckets[key.hash % BUCKETS];
+        repeats->buckets[key.hash % BUCKETS] = sum;
         VEC_PUSH(repeats->sums, sum);
     }
     pthread_mutex_unlock(&repeats->lock);
@@ -259,43 +276,70 @@ void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
 
 /* Comparing with a pattern. */
 
-static void add_to_sums(struct sum *sum, const struct difference *next,
-                        const struct difference *end)
+/* Patterns outgrow the processor's caches, but shards list their sources in one order. So while one
+ * is compared, the one that will likely follow is fetched. */
+static void fetch_ahead(struct comparer *comparer, struct sum *sum)
 {
-    uint64_t *counts = sum->counts;
+    struct sum *next = sum->successor;
+
+    if (comparer->last && !comparer->last->successor)
+        comparer->last->successor = sum;
+    comparer->last = sum;
+    __builtin_prefetch(&sum->lock, 1);
+    prefetch(sum->pattern.text.data, MIN(sum->pattern.text.size, PATTERN_AHEAD));
+    prefetch(sum->pattern.places, PATTERN_AHEAD / PATTERN_BLOCK * sizeof(struct count_places));
+    if (next)
+        prefetch(next, offsetof(struct sum, apart));
+}
+
+struct repeat repeats_expect(struct repeats *repeats, const struct section_head *head,
+                             struct comparer *comparer)
+{
+    struct key key = key_of(repeats, head);
+    struct sum *sum = comparer->last ? comparer->last->successor : NULL;
+
+    if ((!sum || !has_key(sum, key)) && !(sum = find_sum(repeats, key)))
+        return (struct repeat){ 0 };
+    fetch_ahead(comparer, sum);
+    if (comparer->input != head->input) {
+        comparer->input = head->input;
+        comparer->place = project_plain_place(repeats->project, head->input, NULL);
+    }
+    if ((!sum->place || sum->place != comparer->place) &&
+        identify(repeats, head->path, head->input) != sum->identity)
+        return (struct repeat){ 0 };
+    if (comparer->differences.capacity < sum->lines) {
+        comparer->differences.capacity = sum->lines;
+        comparer->differences.items =
+            xreallocarray(comparer->differences.items, sum->lines, sizeof(struct difference));
+    }
+    struct difference *differences = comparer->differences.items;
+
+    return (struct repeat){ repeats->scanner, sum, &sum->pattern, differences, { 0, differences } };
+}
+
+bool repeat_compare(struct repeat *repeat, struct span *rest)
+{
+    return repeat->scanner->take_pattern(rest, repeat->pattern, &repeat->match);
+}
+
+size_t repeat_add(const struct repeat *repeat, const char *input)
+{
+    struct sum *sum = repeat->sum;
+    uint64_t *counts = sum->pattern.sums;
     bool *has_number = sum->has_number;
 
     lock_briefly(&sum->lock);
-    for (; next < end; next++) {
+    for (const struct difference *next = repeat->differences, *end = repeat->match.end; next < end;
+         next++) {
         counts[next->index] = add_counts(counts[next->index], next->count);
         has_number[next->index] = true;
     }
-    sum->has_repeats = true;
+    if (!sum->first_input || strcmp(input, sum->first_input) < 0)
+        sum->first_input = input;
+    if (!sum->last_input || strcmp(input, sum->last_input) > 0)
+        sum->last_input = input;
     pthread_mutex_unlock(&sum->lock);
-}
-
-size_t repeats_add(struct repeats *repeats, struct span *rest, const struct section_head *head,
-                   differences *scratch)
-{
-    struct buffer text = { 0 };
-    struct name key = key_of(repeats, head, &text);
-    struct sum *sum = find_sum(repeats, &key);
-
-    buffer_free(&text);
-    if (!sum)
-        return 0;
-    if (scratch->capacity < sum->lines) {
-        scratch->capacity = sum->lines;
-        scratch->items = xreallocarray(scratch->items, scratch->capacity, sizeof *scratch->items);
-    }
-    struct span after = *rest;
-    const struct difference *end =
-        repeats->scanner->take_pattern(&after, &sum->pattern, scratch->items);
-
-    if (!end || identify(repeats, head) != sum->identity)
-        return 0;
-    add_to_sums(sum, scratch->items, end);
-    *rest = after;
     return sum->lines;
 }
 
@@ -318,7 +362,7 @@ static void fill_in_sums(const struct sum *sum, struct buffer *out)
             if (!sum->has_number[index])
                 continue;
             buffer_add(out, span_between(copied, place));
-            buffer_add_number(out, sum->counts[index]);
+            buffer_add_number(out, sum->pattern.sums[index]);
             copied = place + 1;
         }
     }
@@ -328,10 +372,12 @@ static void fill_in_sums(const struct sum *sum, struct buffer *out)
 bool repeats_take(struct repeats *repeats, size_t index, struct chunk *chunk)
 {
     struct sum *sum = repeats->sums.items[index];
-    bool has_repeats = sum->has_repeats;
+    bool has_repeats = sum->first_input;
 
     if (has_repeats) {
-        chunk_start(chunk, sum->input, sum->test);
+        identify(repeats, sum->key.path, sum->first_input);
+        identify(repeats, sum->key.path, sum->last_input);
+        chunk_start(chunk, sum->input, sum->key.test);
         buffer_room(&chunk->memory, sum->pattern.text.size + sum->lines);
         fill_in_sums(sum, &chunk->memory);
         chunk_pad(chunk);

@@ -7,6 +7,7 @@
 
 #include "chunker.h"
 #include "covfold/project/project.h"
+#include "pattern.h"
 
 /* What is known of a section at its SF record. */
 struct section_head {
@@ -17,8 +18,13 @@ struct section_head {
 /* Shared by the threads. */
 struct repeats;
 
-/* A thread's scratch space. All zeros is ready for use; free(items) ends it. */
-typedef VEC(struct difference) differences;
+/* What one thread compares with. All zeros is ready for use; free(differences.items) ends it. */
+struct comparer {
+    VEC(struct difference) differences;
+    struct sum *last; /* that it has expected */
+    const char *input;
+    const void *place; /* of that input; see project_plain_place() */
+};
 
 /* Returns NULL if every section must be parsed, which $COVFOLD_PARSE_ALL also asks for. */
 struct repeats *repeats_new(struct project *project, struct coverage *coverage,
@@ -26,10 +32,32 @@ struct repeats *repeats_new(struct project *project, struct coverage *coverage,
 /* Accepts NULL. */
 void repeats_free(struct repeats *repeats);
 
-/* `rest` is the rest of a chunk, from the SF record of `head`. If that section is a repeat, this
- * takes it and returns its number of lines, and else 0. */
-size_t repeats_add(struct repeats *repeats, struct span *rest, const struct section_head *head,
-                   differences *scratch);
+/* The sections of this input, by the address of its name, are kept when they first come. */
+void repeats_take_as_sample(struct repeats *repeats, const char *input);
+
+/* A section that is being compared with the one that it may repeat. */
+struct repeat {
+    const struct scanner *scanner;
+    struct sum *sum; /* NULL if there is no such section */
+    const struct pattern *pattern;
+    const struct difference *differences;
+    struct match match;
+};
+
+struct repeat repeats_expect(struct repeats *repeats, const struct section_head *head,
+                             struct comparer *comparer);
+/* Takes what follows of it from `rest`, which has whole lines and is padded; the first is the SF
+ * record. Returns false if it is no repeat. */
+bool repeat_compare(struct repeat *repeat, struct span *rest);
+
+static inline bool repeat_is_whole(const struct repeat *repeat)
+{
+    return repeat->match.place == repeat->pattern->text.size;
+}
+
+/* Adds a whole one up, and returns its number of lines. */
+size_t repeat_add(const struct repeat *repeat, const char *input);
+
 /* Tells of a section that has been parsed without a message. */
 void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
                    const struct section_head *head);

@@ -39,10 +39,9 @@ static ALWAYS_INLINE struct step look(const char *text, const char *pattern)
     return (struct step){ true, equal, leading_digits(load_word(text + equal)) };
 }
 
-static struct difference *compare(struct span *rest, const struct pattern *pattern,
-                                  struct difference *out)
+static bool compare(struct span *rest, const struct pattern *pattern, struct match *match)
 {
-    return take_pattern(rest, pattern, out, look);
+    return take_pattern(rest, pattern, match, look);
 }
 
 static size_t read_lines(const struct scanner *scanner, struct lines lines, struct line *out)

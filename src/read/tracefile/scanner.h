@@ -33,7 +33,7 @@ struct shape {
 enum shape_kind { SHAPE_LINE, SHAPE_BRANCH, SHAPE_UNREACHED_BRANCH, SHAPE_KINDS };
 enum { SHAPE_SIZES = 17, SHAPE_COMMAS = 16 };
 
-struct difference;
+struct match;
 struct pattern;
 struct scanner;
 
@@ -49,9 +49,9 @@ struct scanner {
     const char *(*find_last)(struct span text, struct span wanted); /* as span_find_last() */
     /* Writes the offset after each LF, and returns how many. */
     size_t (*index)(struct span text, uint32_t *starts);
-    struct difference *(*take_pattern)(struct span *rest, const struct pattern *pattern,
-                                       struct difference *out); /* see pattern.h */
-    line_reader_fn *read_lines;                                 /* DA:LINE,COUNT */
+    /* See pattern.h. */
+    bool (*take_pattern)(struct span *rest, const struct pattern *pattern, struct match *match);
+    line_reader_fn *read_lines;      /* DA:LINE,COUNT */
     branch_reader_fn *read_branches; /* BRDA:LINE,[e|f]BLOCK,ID,COUNT with a number for ID */
     struct shape shapes[SHAPE_KINDS][SHAPE_SIZES][SHAPE_COMMAS]; /* for AVX2 */
 };

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* NOLINTBEGIN(portability-simd-intrinsics) */
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt,prfchw")))
 
 enum { BLOCK = 64, WINDOW = 16, HALF = 8, NO_BYTE = 0x80 /* in a shuffle, gives 0 */ };
 
@@ -110,10 +110,9 @@ static AVX2 ALWAYS_INLINE struct step look(const char *text, const char *pattern
     return (struct step){ true, equal, _tzcnt_u32(others & (unequal | -unequal)) - equal };
 }
 
-static AVX2 struct difference *compare(struct span *rest, const struct pattern *pattern,
-                                       struct difference *out)
+static AVX2 bool compare(struct span *rest, const struct pattern *pattern, struct match *match)
 {
-    return take_pattern(rest, pattern, out, look);
+    return take_pattern(rest, pattern, match, look);
 }
 
 static AVX2 ALWAYS_INLINE __m128i load(const void *at)

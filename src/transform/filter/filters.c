@@ -70,6 +70,12 @@ static bool drops_records(const struct filter_options *options)
            options->settings.excessive_count < UINT64_MAX;
 }
 
+bool filters_are_idle(const struct filter_options *options)
+{
+    return !drops_records(options) && !options->one_record_per_function && !options->demangle &&
+           !options->settings.ignore_unreachable_flag;
+}
+
 static void apply_markers(const struct filtering *filtering, struct filtered_file *target,
                           struct span source)
 {
