@@ -179,19 +179,29 @@ def _(size: int) -> str:
     return "tests a.info --changed-by a.diff"
 
 
-@axis("files and commits, for `--blame`, with git's time", 100)
-def _(size: int) -> str:
-    paths = [f"d{i % 30}/{i}.c" for i in range(size)]
+def repository(files: int, rounds: int) -> str:
+    """Each commit adds a function to one file, and each round goes through them all."""
+    paths = [f"d{i % 30}/{i}.c" for i in range(files)]
     commits = [
         f"commit refs/heads/main\ncommitter A{i % 7} <a@example.org> {1700000000 + i} +0000\n"
-        f"data 0\nM 644 inline {path}\ndata <<END\n{''.join(code(i))}END\n"
-        for i, path in enumerate(paths)
+        f"data 0\nM 644 inline {path}\ndata <<END\n{''.join(code(i) * (i // files + 1))}END\n"
+        for i, path in enumerate(paths * rounds)
     ]
     subprocess.run(["git", "init", "-q", "-b", "main"], check=True)
     subprocess.run(["git", "fast-import", "--quiet"], input="".join(commits).encode(), check=True)
     subprocess.run(["git", "reset", "-q", "--hard"], check=True)
     write("a.info", map(section, paths))
     return "summary a.info --blame"
+
+
+@axis("files of one commit each, for `--blame`", 100)
+def _(size: int) -> str:
+    return repository(size, rounds=1)
+
+
+@axis("files of two commits each, for `--blame`", 100)
+def _(size: int) -> str:
+    return repository(size, rounds=2)
 
 
 def cpu_seconds(command: list[str]) -> float:

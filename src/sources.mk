@@ -73,6 +73,7 @@ libcovfold_a_SOURCES = \
 	src/project/go_modules.c \
 	src/project/jvm_sources.c \
 	src/project/jvm_tree.c src/project/jvm_tree.h \
+	src/project/last_changes.c src/project/last_changes.h \
 	src/project/modules.c src/project/modules.h \
 	src/project/moved.c \
 	src/project/namesakes.c \

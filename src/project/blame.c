@@ -28,12 +28,17 @@ bool parse_zone(struct span text, int64_t *offset)
     return start.size == 0 && rest.size == 0 && minutes < 60;
 }
 
+static bool is_by_script(const struct blame_options *options)
+{
+    return callback_is_set(&options->script) && !options->script.builtin;
+}
+
 static void blame_file(void *context, size_t index, unsigned worker)
 {
     struct blaming *blaming = context;
     const struct blame_options *options = blaming->options;
     struct file *file = blaming->coverage->files.items[index];
-    bool by_script = callback_is_set(&options->script) && !options->script.builtin;
+    bool by_script = is_by_script(options);
     uint64_t lines;
     bool is_read = sources_count_lines(blaming->sources, file->identity->location, &lines);
 
@@ -74,6 +79,12 @@ bool blame_files(const struct runtime *rt, const struct blame_options *options,
     struct blaming blaming = { rt,       options, sources,
                                coverage, now,     .lock = PTHREAD_MUTEX_INITIALIZER };
 
+    /* Reading so many costs less than starting git for a file. */
+    enum { COMMITS_PER_FILE = 4 };
+
+    if (!is_by_script(options))
+        last_changes_read(&blaming.last_changes, rt, sources_repository(sources),
+                          COMMITS_PER_FILE * coverage->files.count);
     if (!options->script.builtin || read_builtin_options(&blaming))
         parallel_for(rt, "Finding authors", coverage->files.count, blame_file, &blaming);
     if (!blaming.has_commits && !diag_stopped(rt->diag))
@@ -91,6 +102,7 @@ bool blame_files(const struct runtime *rt, const struct blame_options *options,
     for (size_t i = 0; i < blaming.abbreviations.count; i++)
         regex_free(blaming.abbreviations.items[i]);
     free(blaming.abbreviations.items);
+    last_changes_free(&blaming.last_changes);
     name_set_free(&blaming.first_commits);
     arena_free(&blaming.arena);
     return !diag_stopped(rt->diag);

@@ -134,15 +134,29 @@ static bool says(const struct reply *reply, const char *words)
     return span_find(buffer_span(&reply->errors), span_of(words));
 }
 
+/* Returns whether `reply` has the blame. */
+static bool ask_git(const struct blaming *blaming, const char *directory, const char *path,
+                    struct reply *reply)
+{
+    const struct last_change *last = last_change_of(&blaming->last_changes, blaming->sources, path);
+    const char *name = path_base_name(span_of(path)).data;
+
+    if (last && last->blame) {
+        buffer_add_string(&reply->output, last->blame);
+        return true;
+    }
+    return git_run(blaming->rt, directory,
+                   last ? GIT("blame", "--incremental", "--no-textconv", last->commit, "--", name)
+                        : GIT("blame", "--incremental", "--no-textconv", "--", name),
+                   reply);
+}
+
 void blame_by_git(struct blaming *blaming, struct file *file, uint64_t lines)
 {
     char *path = builtin_source_path(blaming->prefix, file->identity);
     char *directory = xspandup(path_directory(span_of(path)));
     struct reply reply = { 0 };
-    bool is_blamed = git_run(
-        blaming->rt, directory,
-        GIT("blame", "--incremental", "--no-textconv", "--", path_base_name(span_of(path)).data),
-        &reply);
+    bool is_blamed = ask_git(blaming, directory, path, &reply);
 
     if (is_blamed || says(&reply, "no such path") || says(&reply, "no such ref")) {
         const struct commit *none = is_blamed ? NULL : uncommitted(blaming, file);

@@ -5,6 +5,7 @@
 
 #include "covfold/base/regex.h"
 #include "covfold/project/blame.h"
+#include "last_changes.h"
 
 struct blaming {
     const struct runtime *rt;
@@ -13,6 +14,7 @@ struct blaming {
     struct coverage *coverage;
     int64_t now;
     atomic_bool has_commits;
+    struct last_changes last_changes;
 
     /* For the built-in gitblame, which calls authors by their addresses. */
     const char *domain, *prefix;

@@ -1,7 +1,10 @@
 """Coverage by author and by age."""
 
+import collections
 import json
 import os
+import random
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -179,3 +182,48 @@ def test_ranges_say_who_and_when_with_the_newest_first():
         "4-5 Bob & Co · 2023-11-04",
     ]
     assert column(soup, -1) == ["2023-11-06", "2023-11-05"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_line_has_the_author_that_git_blame_gives(seed):
+    """Files are added, edited, renamed and merged, and some are edited after the last commit."""
+    rng = random.Random(seed)
+    write(".mailmap", "Mapped <p1@example.org>\n")
+
+    def change(step, directory):
+        old = sorted(Path(directory).glob("*.c"))
+        kind = rng.choice(["add", "add", "edit", "rename"]) if old else "add"
+        if kind == "rename":
+            rng.choice(old).rename(f"{directory}/moved {step}.c")
+        else:
+            path = rng.choice(old) if kind == "edit" else Path(f"{directory}/é{step}.c")
+            write(path, (path.read_text() if kind == "edit" else "") + f"line {step}\n" * 3)
+
+    for step in range(0, 24, 4):
+        change(step, "main")
+        commit_as(f"P{step}", 100 - step)
+        git("checkout", "-b", f"side{step}")
+        for side in (step + 1, step + 2):
+            change(side, "side")
+            commit_as(f"P{side}", 100 - side)
+        git("checkout", "main")
+        git("merge", rng.choice(["--no-ff", "--ff"]), "--no-edit", f"side{step}")
+    paths = sorted(Path().glob("*/*.c"))
+    for path in rng.sample(paths, 2):
+        write(path, "edited\n" + path.read_text())
+
+    expected = collections.Counter()
+    for path in paths:
+        names = re.findall(r"(?m)^author (.*)", git("blame", "--line-porcelain", path))
+        expected.update(name.replace("Committed Yet", "committed yet") for name in names)
+        lines = [f"DA:{number + 1},1" for number in range(len(names))]
+        write(f"{path}.info", section(str(path), *lines))
+    assert groups("main", "side")[0] == {name: [n, n] for name, n in expected.items()}
+
+
+def test_a_file_of_one_commit_is_not_blamed(monkeypatch):
+    write("b.c", "one\n")
+    commit_as("Cy", 1)
+    monkeypatch.setenv("GIT_TRACE", str(Path("trace").resolve()))
+    assert groups("a.info", write("b.info", section("b.c", "DA:1,0")))[0]["Cy"] == [0, 1]
+    assert re.findall(r"git blame .* (\S+)", Path("trace").read_text()) == ["a.c"]
