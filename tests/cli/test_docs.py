@@ -123,7 +123,9 @@ def test_llvm():
 
 def test_benchmark():
     build("p", "workloads/build-c")
-    (command,) = blocks("performance")
+    command, of_growth = blocks("performance")
+    options = f"changed-by --rounds 1 --scratch scratch --covfold {COVFOLD}"
+    assert "| 5,000 and 50,000 |" in shell(f"{ROOT}/{of_growth.strip()} {options}").stdout
     options = f"'capture build-c$' --workloads workloads --scratch scratch --covfold {COVFOLD}"
     assert re.search(
         r"capture build-c \| [\d.]+ s", shell(f"{ROOT}/{command.strip()} {options}").stdout

@@ -72,7 +72,13 @@ def test_gzip_is_known_by_its_bytes_and_may_have_members_and_padding():
     assert merged(write("a.txt", packed)) == merged(write("plain.info.gz", CLEAN))
 
 
-@pytest.mark.parametrize("boundary", [512, 512 + (64 << 10)])
+def test_a_gzip_member_may_be_too_large_to_inflate_at_once():
+    filler = gzip.compress((b"#" * 999 + b"\n") * 26000, 1)
+    small = gzip.compress(CLEAN.encode())
+    assert merged(write("a", small + filler + small)) == merged(write("b", CLEAN * 2))
+
+
+@pytest.mark.parametrize("boundary", [512, 64 << 10, 4 << 20])
 def test_a_gzip_header_with_every_field_may_lie_across_two_reads(boundary):
     header = b"\x1f\x8b\x08\x1e\0\0\0\0\0\x03" + b"\x04\0AB\0\0" + b"name\0" + b"comment\0"
     header += zlib.crc32(header).to_bytes(4, "little")[:2]

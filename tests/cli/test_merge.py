@@ -1,7 +1,12 @@
 """The merge rules, record by record."""
 
+import base64
 import gzip
 import json
+import random
+import re
+import zlib
+from pathlib import Path
 
 import pytest
 from support import CORPUS, corpus_files, covfold, needs_corpus, records, section, totals, write
@@ -201,12 +206,22 @@ def test_dialects_warn_of_what_they_drop(dialect, expected, warnings):
     assert result.stderr.count("warning") == warnings
 
 
-def test_gzip_output_is_one_member_with_the_same_text():
-    text = "".join(section(f"{i}.c", *(f"DA:{n},{i}" for n in range(1, 50))) for i in range(600))
+def test_gzip_output_has_the_same_text_however_long_a_section_is():
+    """Some names do not compress, and one section is written in several pieces."""
+    rng = random.Random(1)
+    names = [base64.b85encode(rng.randbytes(80)).decode() for _ in range(30000)]
+    text = section("big.c", *(f"FN:{line + 1},f{name}" for line, name in enumerate(names)))
+    text += "".join(section(f"{i}.c", *(f"DA:{n},{i}" for n in range(1, 50))) for i in range(600))
     plain = merge(text).stdout
-    covfold("merge", "in0.info", "-o", "out.info.gz")
-    packed = open("out.info.gz", "rb").read()
-    assert gzip.decompress(packed).decode() == plain and packed.count(b"\x1f\x8b\x08\0\0\0\0") == 1
+    assert re.findall(r"FNDA:0,f(.*)", plain) == names
+    for jobs in "14":
+        outputs = ["--lcov", f"{jobs}.info.gz", "--cobertura", "out.xml.gz"]
+        covfold("report", "in0.info", *outputs, "-j", jobs)
+    packed = Path("1.info.gz").read_bytes()
+    assert gzip.decompress(packed).decode() == plain == covfold("merge", "1.info.gz").stdout
+    assert packed == Path("4.info.gz").read_bytes()
+    # Some services read only the first member.
+    assert zlib.decompress(Path("out.xml.gz").read_bytes(), 31).endswith(b"</coverage>\n")
 
 
 @needs_corpus

@@ -1,6 +1,8 @@
 """Seeded property tests: no order, grouping or thread count changes a byte of the result."""
 
 import collections
+import gzip
+import itertools
 import os
 import random
 import re
@@ -194,6 +196,71 @@ def test_repeated_sections_that_are_added_up_give_what_parsing_each_gives(seed):
     ]
     assert "SF:package1/1.c" in results[0].stdout
     assert len({(result.stdout, result.stderr) for result in results}) == 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_repeats_that_are_longer_than_a_read_give_what_parsing_each_gives(seed):
+    """Some shards are damaged, or change their line ends, far into a section."""
+    rng = random.Random(seed)
+    lengths = [3, 30000, 200, 9000, 1]
+    for shard in range(10):
+        sections = [
+            section(
+                f"src/{index}.c",
+                *(f"DA:{line + 1},{rng.randrange(3) * shard**7}" for line in range(length)),
+                test=rng.choice("xxxxy"),
+            )
+            for index, length in enumerate(lengths)
+            if rng.random() < 0.9
+        ]
+        text = "".join(sections)
+        at = text.find("\n", rng.randrange(len(text)))
+        text = [
+            text,
+            text[:at] + "\nDA:oops" + text[at:],
+            text[:at] + text[at:].replace("\n", "\r\n"),
+            text[:at] + "\0" + text[at:],
+            text[:at],
+            text.replace("end_of_record\n", "end_of_record\n" + "\r" * 99),
+        ][rng.randrange(6) if shard > 2 and rng.random() < 0.5 else 0]
+        write(f"traces/{shard}.info", gzip.compress(text.encode(), 1) if seed % 2 else text)
+    results = [
+        covfold(
+            *("merge", "traces", "--ignore-errors=format,corrupt", jobs),
+            env={**os.environ, variable: "1"},
+        )
+        for jobs, variable in [
+            ("-j1", "COVFOLD_PARSE_ALL"),
+            ("-j1", "COVFOLD_PORTABLE"),
+            ("-j1", "NOTHING"),
+            ("-j3", "NOTHING"),
+        ]
+    ]
+    assert "DA:30000," in results[0].stdout and "traces/" in results[0].stderr
+    assert len({(result.stdout, result.stderr) for result in results}) == 1
+
+
+def test_inputs_that_only_repeat_the_first_still_count_as_naming_its_files():
+    write("one/src/a.c", "one\n")
+    write("two/src/a.c", "two\n")
+    for shard in range(10):
+        write(f"traces/{shard}.info", section("src/a.c", "DA:1,1"))
+    result = covfold("merge", "traces", "-j1")
+    assert "DA:1,10\n" in result.stdout and "several inputs name src/a.c" in result.stderr
+
+
+def test_a_source_that_comes_once_keeps_numbers_of_every_size():
+    """A plain merge packs such a source's records, which a second output rules out."""
+    edges = [n + step for n in (1, 2**7, 2**9, 2**10, 2**25, 2**32, 2**63) for step in (-1, 0, 1)]
+    lines, line = [], 0
+    for step, number in itertools.product([1, 126, 127, 128, 70000], edges):
+        line += step
+        lines += [f"DA:{line},{number}", f"BRDA:{line},e{number % 2**32},0,-"]
+        lines += [f"BRDA:{line},-1,x,1", f"BRDA:{line},0,{number % 2**20},{number}"]
+    write("a.info", section("a.c", *lines) + section("b.c", *reversed(lines)))
+    covfold("report", "a.info", "--lcov", "whole.info", "--json", "whole.json")
+    assert merge("a.info") == Path("whole.info").read_text()
+    assert f"DA:{line},{2**63 + 1}\n" in merge("a.info")
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

@@ -1,6 +1,9 @@
 """Coverage by the teams of a CODEOWNERS file."""
 
+import collections
 import json
+import random
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
@@ -42,6 +45,24 @@ def test_patterns(pattern, path, on_github, on_gitlab):
     for service, matches in ((".github", on_github), (".gitlab", on_gitlab)):
         found = owners_of(path, f"\ufeff# owners\r\n\r\n{pattern}\t@t\r\n", f"{service}/CODEOWNERS")
         assert found == ("@t" if matches else "(unowned)"), service
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_of_many_rules_the_last_that_matches_is_found(seed):
+    rng = random.Random(seed)
+    names = ["a", "ab", "abc", "b.c", "ab.c", "c"]
+    globs = [*names, "a*", "*.c", "*b*", "?b", "a[a-c]", "[ab].c", "a*c", "*"]
+    rules = {tuple(rng.choices(globs, k=3)): f"@t{number}" for number in range(150)}
+    paths = {tuple(rng.choices(names, k=3)) for _ in range(100)}
+    write(".gitlab/CODEOWNERS", "".join(f"/{'/'.join(rule)} {rules[rule]}\n" for rule in rules))
+    write("a.info", "".join(section("/".join(path), "DA:1,1") for path in paths))
+    expected = collections.Counter(
+        ["(unowned)", *(rules[rule] for rule in rules if all(map(fnmatchcase, path, rule)))][-1]
+        for path in paths
+    )
+    result = covfold("summary", "a.info", "--json", "--owners", ".gitlab/CODEOWNERS")
+    found = {team["name"]: team["lines"]["found"] for team in json.loads(result.stdout)["owners"]}
+    assert found == expected
 
 
 def test_on_github_the_last_match_decides():

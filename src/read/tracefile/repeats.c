@@ -146,27 +146,37 @@ static const struct layout {
     { "#MCMEAN:", NO_COUNT, false },
 };
 
+/* Takes the record's tag. Returns NULL if it has another. */
+static const struct layout *take_layout(struct span *record)
+{
+#pragma GCC unroll 32 /* Each tag becomes a constant to compare with. */
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (span_take_prefix(record, span_of(layouts[i].tag)))
+            return &layouts[i];
+    return NULL;
+}
+
 /* Returns false for a record that is not plain. A record without a count gives an empty one. */
 static bool find_count(struct span record, struct span *count, char *blank)
 {
-    const struct layout *layout = layouts, *end = layouts + COUNT_OF(layouts);
+    const struct layout *layout = take_layout(&record);
     uint64_t number;
 
-    while (layout < end && !span_take_prefix(&record, span_of(layout->tag)))
-        layout++;
     *count = (struct span){ record.data, 0 };
-    if (layout == end || layout->count_field == NO_COUNT)
-        return layout < end;
+    if (!layout || layout->count_field == NO_COUNT)
+        return layout;
     *blank = layout->count_field == LAST_FIELD ? BLANK_BRANCH : BLANK;
-    for (int field = 0; field != layout->count_field; field++) {
-        const char *comma = memchr(record.data, ',', record.size);
-        if (!comma && layout->count_field != LAST_FIELD)
-            return false;
-        if (!comma)
-            break;
-        record = span_between(comma + 1, span_end(record));
-    }
     const char *start = record.data;
+    int field = 0;
+
+    for (const char *at = start; at < span_end(record) && field != layout->count_field; at++)
+        if (*at == ',') {
+            start = at + 1;
+            field++;
+        }
+    if (field < layout->count_field)
+        return false;
+    record = span_between(start, span_end(record));
     if (!span_take_u64(&record, &number) && !span_take_char(&record, *blank))
         return false;
     *count = span_between(start, record.data);
