@@ -66,8 +66,7 @@ static void add_blocks(struct buffer *out, struct span plain)
 {
     z_stream stream = { 0 };
 
-    if (deflateInit2(&stream, ZLIB_LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_ZLIB_LEVEL,
-                     Z_DEFAULT_STRATEGY))
+    if (deflateInit2(&stream, ZLIB_LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY))
         out_of_memory();
     while (plain.size > 0) {
         stream.next_in = (const Bytef *)plain.data;

@@ -127,19 +127,29 @@ enum { LARGEST_MEMBER = 24 << 20 };
 
 static bool take_member(struct inflater *inflater, struct span *packed)
 {
+    if (packed->size < sizeof(uint64_t))
+        return false;
+    /* A member ends with its size, and most files are one. More room would be fresh memory. */
+    size_t room = MIN(load_word(span_end(*packed) - sizeof(uint64_t)) >> 32, LARGEST_MEMBER);
     struct libdeflate_decompressor *unpacker = must_allocate(libdeflate_alloc_decompressor());
-    char *text = buffer_room(&inflater->member, LARGEST_MEMBER);
+    enum libdeflate_result result;
     size_t taken, made;
-    bool is_whole =
-        libdeflate_gzip_decompress_ex(unpacker, packed->data, packed->size, text, LARGEST_MEMBER,
-                                      &taken, &made) == LIBDEFLATE_SUCCESS;
 
-    libdeflate_free_decompressor(unpacker);
-    if (is_whole) {
-        *packed = span_after(*packed, taken);
-        inflater->unread = (struct span){ text, made };
+    for (;; room = LARGEST_MEMBER) {
+        char *text = buffer_room(&inflater->member, room);
+
+        room = inflater->member.capacity;
+        result = libdeflate_gzip_decompress_ex(unpacker, packed->data, packed->size, text, room,
+                                               &taken, &made);
+        if (result != LIBDEFLATE_INSUFFICIENT_SPACE || room >= LARGEST_MEMBER)
+            break;
     }
-    return is_whole;
+    libdeflate_free_decompressor(unpacker);
+    if (result != LIBDEFLATE_SUCCESS)
+        return false;
+    *packed = span_after(*packed, taken);
+    inflater->unread = (struct span){ inflater->member.data, made };
+    return true;
 }
 
 /* zlib takes the members that are too large, and finds what is wrong with the damaged ones. */

@@ -21,6 +21,7 @@ struct stream {
 
     struct inflater *inflater; /* NULL unless it is gzip */
     char *packed;
+    size_t packed_room;
     struct span unread_packed;
     bool between_members;
 
@@ -109,7 +110,7 @@ static size_t read_raw(struct stream *stream, char *bytes, size_t size)
 /* `known` bytes are there already. */
 static void read_packed(struct stream *stream, size_t known)
 {
-    known += read_raw(stream, stream->packed + known, inflater_appetite() - known);
+    known += read_raw(stream, stream->packed + known, stream->packed_room - known);
     stream->unread_packed = (struct span){ stream->packed, known };
 }
 
@@ -173,7 +174,10 @@ static void start(struct stream *stream)
     add_unpacked(stream, head, HEAD_SIZE);
     if (span_starts_with(buffer_span(head), GZIP_MAGIC)) {
         stream->inflater = inflater_new();
-        stream->packed = memcpy(xmalloc(inflater_appetite()), head->data, head->size);
+        stream->packed_room = inflater_appetite();
+        if (stream->is_size_sure && stream->expected >= 0)
+            stream->packed_room = MIN(stream->packed_room, HEAD_SIZE + (size_t)stream->expected);
+        stream->packed = memcpy(xmalloc(stream->packed_room), head->data, head->size);
         read_packed(stream, head->size);
         head->size = 0;
         add_unpacked(stream, head, HEAD_SIZE);

@@ -178,7 +178,7 @@ bool inputs_read(const struct runtime *rt, struct project *project, const struct
     };
 
     loader.repeats = repeats_new(project, coverage, loader.scanner);
-    /* Shards overlap, and a model takes half as much again as its tracefile. */
+    /* Shards overlap, and a model takes up to half as much again as its tracefile. */
     uint64_t size = inputs_size(inputs, 0);
     loader.share = MAX(size / MAX(inputs->count, 1) * 3 / 2, size / 4) / loader.slot_count;
     memory_prepare(loader.share);

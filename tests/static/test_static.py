@@ -51,6 +51,17 @@ def test_capture_merge_and_report(inside, tmp_path):
     assert "DA:4,3\n" in inside("/bin/covfold", "merge", "all.xml").stdout
 
 
+def test_gzip_of_many_members_is_written_and_read_whole(inside):
+    text = "".join(f"SF:{number}.c\nDA:1,{number}\nend_of_record\n" for number in range(3000))
+    Path("plain.info").write_text(text)
+    inside("/bin/covfold", "merge", "plain.info", "-o", "packed.info.gz")
+    merged, packed = inside("/bin/covfold", "merge", "plain.info"), Path("packed.info.gz")
+    assert gzip.decompress(packed.read_bytes()).decode() == merged.stdout
+    assert inside("/bin/covfold", "merge", packed).stdout == merged.stdout
+    packed.write_bytes(packed.read_bytes()[:-30])
+    assert "cut off" in inside("/bin/covfold", "merge", packed, status=1).stderr
+
+
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf16_of_any_length(inside, encoding):
     text = "".join(f"SF:😀{number}.c\nDA:1,1\nend_of_record\n" for number in range(30000))

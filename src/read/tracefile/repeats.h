@@ -1,8 +1,9 @@
 /* repeats.h - adds up sections that differ only in their counts, as those of one build's shards do.
  *
- * A section that has come twice is kept as text, with its counts blank. Later ones are compared
- * with that, and only the numbers that differ are read. In the end the text is parsed once more,
- * with the sums as its counts. It reports nothing: any other difference is left to the parser. */
+ * A section that has come twice, or in the sample, is kept as text, with its counts blank. Later
+ * ones are compared with that, and only the numbers that differ are read. In the end the text is
+ * parsed once more, with the sums as its counts. It reports nothing: any other difference is left
+ * to the parser. */
 #pragma once
 
 #include "chunker.h"
