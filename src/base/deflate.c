@@ -104,11 +104,17 @@ static void add_member(struct buffer *out, struct span plain)
     libdeflate_free_compressor(packer);
 }
 
-gzip_member_fn *const gzip_add_member = add_member;
+gzip_member_fn *gzip_member_maker(void)
+{
+    return add_member;
+}
 
 #else
 
-gzip_member_fn *const gzip_add_member = NULL;
+gzip_member_fn *gzip_member_maker(void)
+{
+    return NULL;
+}
 
 #endif
 

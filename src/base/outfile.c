@@ -20,7 +20,7 @@ struct outfile {
     char *name;
     int descriptor;
     bool is_gzip;
-    bool has_members; /* each piece is one */
+    gzip_member_fn *add_member; /* if each piece is one */
     bool broken;
     struct gzip_sum sum;
 };
@@ -105,8 +105,8 @@ static struct outfile *open_output(const struct runtime *rt, const char *path,
         free(out);
         return NULL;
     }
-    out->has_members = out->is_gzip && may_have_members && gzip_add_member;
-    if (out->is_gzip && !out->has_members)
+    out->add_member = out->is_gzip && may_have_members ? gzip_member_maker() : NULL;
+    if (out->is_gzip && !out->add_member)
         put_header(out);
     return out;
 }
@@ -126,8 +126,8 @@ static struct span pack(const struct outfile *out, struct piece *piece, struct s
 {
     if (!out->is_gzip)
         return text;
-    if (out->has_members)
-        gzip_add_member(&piece->packed, text);
+    if (out->add_member)
+        out->add_member(&piece->packed, text);
     else
         piece->sum = gzip_sum_join(piece->sum, gzip_add_piece(&piece->packed, text));
     return buffer_span(&piece->packed);
@@ -252,9 +252,9 @@ bool outfile_close(struct outfile *out)
 {
     struct diag *diag = out->rt->diag;
 
-    if (out->has_members && diag_stopped(diag)) {
+    if (out->add_member && diag_stopped(diag)) {
         put_header(out); /* What reads a pipe then sees that this is cut off. */
-    } else if (out->has_members) {
+    } else if (out->add_member) {
         outfile_write(out, SPAN("")); /* There may be no other member. */
     } else if (out->is_gzip && !diag_stopped(diag)) {
         struct buffer trailer = { 0 };

@@ -86,10 +86,10 @@ static void intern_records(struct file *file, struct section *records)
 static void merge_functions(const struct file *file, struct section *section,
                             struct section *records)
 {
-    if (section->functions.capacity == 0) {
+    if (!section->functions.items && records->functions.count > 0) {
         section->functions.capacity = records->functions.count;
-        section->functions.items = xreallocarray(section->functions.items, records->functions.count,
-                                                 sizeof(struct function));
+        section->functions.items =
+            xreallocarray(NULL, records->functions.count, sizeof(struct function));
     }
     for (size_t i = 0; i < records->functions.count; i++) {
         const struct function *function = &records->functions.items[i];
@@ -104,9 +104,12 @@ static void merge_functions(const struct file *file, struct section *section,
             VEC_PUSH(section->functions, *function);
         }
     }
-    records->functions.count = 0;
-    if (section->functions.count > 2 * MAX(file->names.count, section->functions.table.sorted))
+    /* A sole section has a function for each name, so that many are no sign of repeats. */
+    size_t unique = file->sections.count == 1 ? file->names.count : records->functions.count;
+
+    if (section->functions.count > 2 * MAX(unique, section->functions.table.sorted))
         section_join_functions(section);
+    records->functions.count = 0;
 }
 
 struct section *file_section(struct file *file, struct span test)
@@ -325,10 +328,12 @@ static void name_file(struct file *file)
 
 void file_finish(struct file *file, const struct coverage *coverage, struct diag *diag)
 {
-    struct section *first = file->sections.count > 0 ? file->sections.items[0] : NULL;
+    struct section *packed = file->sections.count == 1 && file->sections.items[0]->packed
+                                 ? file->sections.items[0]
+                                 : NULL;
 
-    if (first)
-        *first = section_unpacked(first);
+    if (packed)
+        *packed = section_unpacked(packed);
     if (!file->path.text)
         name_file(file);
     if (file->lacks_regions || file->traits & TRAIT_LOST_REGIONS)
@@ -340,6 +345,6 @@ void file_finish(struct file *file, const struct coverage *coverage, struct diag
     file->totals = file_section_totals(file, file->all, coverage->fold_aliases);
     file->demangled = NULL;
     file_finish_checksums(file, coverage->merge.keep_versions, diag);
-    if (first)
-        section_drop_unpacked(first);
+    if (packed)
+        section_drop_unpacked(packed);
 }

@@ -7,9 +7,8 @@
 #include "covfold/model/fingerprint.h"
 #include "covfold/project/git.h"
 
-#define AS_BLAME                                                                                   \
-    "--format=%P%x00%H 1 1 4294967295%nauthor %aN%nauthor-mail <%aE>%nauthor-time %at%nauthor-tz " \
-    "%ad"
+static const char format[] = "--format=%P%x00%H 1 1 4294967295%nauthor %aN%nauthor-mail <%aE>%n"
+                             "author-time %at%nauthor-tz %ad";
 
 static bool take_file(struct span *rest, struct span *status, struct span *path)
 {
@@ -62,7 +61,7 @@ void last_changes_read(struct last_changes *changes, const struct runtime *rt,
         git_run(rt, repository,
                 GIT("log", most, "--first-parent", "--diff-merges=first-parent", "--root", "--raw",
                     "-z", "--no-abbrev", "--no-renames", "--no-show-signature", "--no-color",
-                    "--date=format:%z", AS_BLAME, "HEAD", "--"),
+                    "--date=format:%z", format, "HEAD", "--"),
                 &changes->reply);
 
     for (struct span rest = buffer_span(&changes->reply.output), parents, header;

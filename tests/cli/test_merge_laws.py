@@ -251,7 +251,11 @@ def test_inputs_that_only_repeat_the_first_still_count_as_naming_its_files():
 
 def test_a_source_that_comes_once_keeps_numbers_of_every_size():
     """A plain merge packs such a source's records, which a second output rules out."""
-    edges = [n + step for n in (1, 2**7, 2**9, 2**10, 2**25, 2**32, 2**63) for step in (-1, 0, 1)]
+    edges = [
+        n + step
+        for n in (1, 2**7, 2**9, 2**10, 2**25, 2**32, 2**63)
+        for step in (-1, 0, 1)
+    ]
     lines, line = [], 0
     for step, number in itertools.product([1, 126, 127, 128, 70000], edges):
         line += step

@@ -35,6 +35,7 @@ struct gzip_sum gzip_add_piece(struct buffer *out, struct span plain);
 struct gzip_sum gzip_sum_join(struct gzip_sum first, struct gzip_sum second);
 void gzip_add_trailer(struct buffer *out, struct gzip_sum sum);
 
-/* Makes a whole member of a piece. NULL unless that is faster, as it is with libdeflate. */
+/* Makes a whole member of a piece. */
 typedef void gzip_member_fn(struct buffer *out, struct span plain);
-extern gzip_member_fn *const gzip_add_member;
+/* NULL unless members are faster to make than pieces, as they are with libdeflate. */
+gzip_member_fn *gzip_member_maker(void);
