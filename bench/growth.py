@@ -158,8 +158,8 @@ def _(size: int) -> str:
 
 @axis("rules and teams of `--owners`, with 20 files each", 500)
 def _(size: int) -> str:
-    forms = ["/src/d{}/", "d{}/", "/src/d{}/**/*.c", "*_{}.c", "f7_{}.*"]
-    write("CODEOWNERS", (f"{forms[i % 5].format(i)} @org/team{i}\n" for i in range(size)))
+    forms = ["/src/d{}/", "d{}/", "/src/d{}/**/*.c", "*_{}.c", "f7_{}.*", "*3_{}.*", "[Dd]{}/"]
+    write("CODEOWNERS", (f"{forms[i % len(forms)].format(i)} @org/team{i}\n" for i in range(size)))
     write("a.info", (section(f"src/d{i}/f{k}_{i}.c") for i in range(size) for k in range(20)))
     return "summary a.info --owners CODEOWNERS"
 

@@ -127,7 +127,9 @@ enum { LARGEST_MEMBER = 24 << 20 };
 
 static bool take_member(struct inflater *inflater, struct span *packed)
 {
-    if (packed->size < sizeof(uint64_t))
+    enum { FLAGS_AT = 3, HAS_HEADER_CRC = 2 /* which libdeflate does not check */ };
+
+    if (packed->size < sizeof(uint64_t) || packed->data[FLAGS_AT] & HAS_HEADER_CRC)
         return false;
     /* A member ends with its size, and most files are one. More room would be fresh memory. */
     size_t room = MIN(load_word(span_end(*packed) - sizeof(uint64_t)) >> 32, LARGEST_MEMBER);

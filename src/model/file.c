@@ -48,8 +48,7 @@ const struct name *file_intern(struct file *file, struct span text)
     return name_intern(&file->names, &file->arena, text, sizeof(struct interned), NULL);
 }
 
-/* A header's names outgrow the processor's caches, so each is fetched while earlier ones are found.
- */
+/* A header's names outgrow the caches, so each is fetched while earlier ones are found. */
 static void intern_functions(struct file *file, struct function *functions, size_t count)
 {
     enum { AHEAD = 16 };

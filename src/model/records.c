@@ -163,8 +163,7 @@ void section_sort_lines(struct section *section)
     table_settle(&section->branches.table, BRANCHES);
 }
 
-/* Names are slow to fetch, so it sorts by line first, and then each line's while they are at hand.
- */
+/* Names are slow to fetch, so it sorts by line, and then each line's while they are cached. */
 static void sort_functions(struct section *section)
 {
     struct table *table = &section->functions.table;

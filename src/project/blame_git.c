@@ -136,12 +136,12 @@ static bool says(const struct reply *reply, const char *words)
 
 /* Returns whether `reply` has the blame. */
 static bool ask_git(const struct blaming *blaming, const char *directory, const char *path,
-                    struct reply *reply)
+                    uint64_t lines, struct reply *reply)
 {
     const struct last_change *last = last_change_of(&blaming->last_changes, blaming->sources, path);
     const char *name = path_base_name(span_of(path)).data;
 
-    if (last && last->blame) {
+    if (last && last->blame && lines > 0) {
         buffer_add_string(&reply->output, last->blame);
         return true;
     }
@@ -156,7 +156,7 @@ void blame_by_git(struct blaming *blaming, struct file *file, uint64_t lines)
     char *path = builtin_source_path(blaming->prefix, file->identity);
     char *directory = xspandup(path_directory(span_of(path)));
     struct reply reply = { 0 };
-    bool is_blamed = ask_git(blaming, directory, path, &reply);
+    bool is_blamed = ask_git(blaming, directory, path, lines, &reply);
 
     if (is_blamed || says(&reply, "no such path") || says(&reply, "no such ref")) {
         const struct commit *none = is_blamed ? NULL : uncommitted(blaming, file);

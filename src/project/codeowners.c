@@ -208,8 +208,7 @@ static size_t section_called(struct codeowners *codeowners, struct span name)
     return section;
 }
 
-/* Of the rules for one pattern of a section the last counts; for GitLab, in the first one's place.
- */
+/* Of a section's rules for one pattern the last counts; for GitLab, in the place of the first. */
 static void add_rule(struct codeowners *codeowners, struct span pattern, struct owner_rule rule)
 {
     struct strings segments = { 0 };

@@ -103,8 +103,7 @@ static void add_namesake(struct namesakes *all, struct measured *file)
     }
 }
 
-/* The earlier of `best`, which may be NULL, and the first file under the key that `path` may mean.
- */
+/* The earlier of `best`, which may be NULL, and the key's first file that `path` may mean. */
 static struct measured *first_under(struct namesakes *all, struct span key, struct span path,
                                     struct measured *best)
 {

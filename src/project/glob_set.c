@@ -16,29 +16,53 @@ static size_t globs_under(const struct glob_set *set, struct span text)
     return clue ? clue->globs.count : 0;
 }
 
-/* The one that the fewest others have, and of those the longest. `glob` is between slashes. */
+/* Passes a wildcard, a class or an escape; where its end is in doubt, the rest of the segment. */
+static const char *after_special(const char *at)
+{
+    size_t in_class = *at == '[' ? strcspn(at + 1, "[]\\/") : 0;
+
+    if (*at == '*' || *at == '?')
+        return at + 1;
+    if (*at == '\\' && at[1] != '/')
+        return at + 2;
+    return in_class > strspn(at + 1, "!^") && at[1 + in_class] == ']' ? at + in_class + 2
+                                                                      : strchr(at, '/');
+}
+
+/* The one that the fewest others have, and of those the longest. `glob` is between slashes, so a
+ * slash will always do. */
 static struct span best_clue(const struct glob_set *set, const char *glob)
 {
-    struct span best = { glob, 0 };
+    struct span best = { glob, 1 };
 
-    for (const char *at = glob; *at;) {
+    for (const char *at = glob;; at = after_special(at)) {
         struct span plain = { at, strcspn(at, "*?[\\") };
-        int order = COMPARE(globs_under(set, plain), globs_under(set, best));
+        int order = best.size == 1 ? -1 : COMPARE(globs_under(set, plain), globs_under(set, best));
 
-        if ((*at == '/' || span_ends_with(plain, SPAN("/"))) &&
-            (best.size <= 1 ? plain.size > best.size
-                            : plain.size > 1 && (order ? order < 0 : plain.size > best.size)))
+        if (plain.size > 1 && (order ? order < 0 : plain.size > best.size))
             best = plain;
         at = span_end(plain);
-        at += *at == '*' || *at == '?' ? 1 : strcspn(at, "/");
+        if (!*at)
+            return best;
     }
-    return best;
+}
+
+static void add_once(glob_numbers *sizes, size_t size)
+{
+    for (size_t i = 0; i < sizes->count; i++)
+        if (sizes->items[i] == size)
+            return;
+    VEC_PUSH(*sizes, size);
+}
+
+static bool is_at_slash(struct span text)
+{
+    return *text.data == '/' || span_ends_with(text, SPAN("/"));
 }
 
 void glob_set_add(struct glob_set *set, struct strings segments)
 {
     struct buffer glob = { 0 };
-    size_t known = 0;
 
     buffer_add_char(&glob, '/');
     for (size_t i = 0; i < segments.count; i++)
@@ -46,10 +70,8 @@ void glob_set_add(struct glob_set *set, struct strings segments)
     struct clue *clue = name_intern(&set->clues, &set->arena, best_clue(set, buffer_string(&glob)),
                                     sizeof *clue, NULL);
 
-    while (known < set->clue_sizes.count && set->clue_sizes.items[known] != clue->text.size)
-        known++;
-    if (known == set->clue_sizes.count)
-        VEC_PUSH(set->clue_sizes, clue->text.size);
+    add_once(is_at_slash(name_span(&clue->text)) ? &set->clue_sizes : &set->loose_sizes,
+             clue->text.size);
     VEC_PUSH(clue->globs, set->globs.count);
     VEC_PUSH(set->globs, segments);
     buffer_free(&glob);
@@ -111,6 +133,10 @@ glob_numbers glob_set_match(const struct glob_set *set, const char *path)
             if (size <= (size_t)(slash - text) && *(slash + 1 - size) != '/')
                 try_clue(set, (struct span){ slash + 1 - size, size }, &names, &found);
         }
+    for (size_t i = 0; i < set->loose_sizes.count; i++)
+        for (struct span part = { text, set->loose_sizes.items[i] };
+             part.size <= (size_t)(end - part.data); part.data++)
+            try_clue(set, part, &names, &found);
     strings_free(&names);
     free(text);
     return found;
@@ -125,6 +151,7 @@ void glob_set_free(struct glob_set *set)
             free(((struct clue *)set->clues.slots[i])->globs.items);
     free(set->globs.items);
     free(set->clue_sizes.items);
+    free(set->loose_sizes.items);
     name_set_free(&set->clues);
     arena_free(&set->arena);
 }

@@ -1,7 +1,7 @@
 /* glob_set.h - finds which of many patterns match a path, without trying them all.
  *
- * Each pattern is filed under a clue: some of its plain text that starts or ends at a slash, such
- * as "/src/net/", "/test_" or ".c/". Only a path that has the clue is compared with it. */
+ * Each pattern is filed under a clue: some of its plain text, such as "/src/net/", "/test_" or
+ * ".c/". Only a path that has the clue is compared with it. */
 #pragma once
 
 #include "covfold/base/name.h"
@@ -12,7 +12,8 @@ typedef VEC(size_t) glob_numbers;
 struct glob_set {
     VEC(struct strings) globs;
     struct name_set clues;
-    glob_numbers clue_sizes; /* each once */
+    glob_numbers clue_sizes;  /* each once, of those that start or end with a slash */
+    glob_numbers loose_sizes; /* of the others, which must be looked for everywhere */
     struct arena arena;
 };
 

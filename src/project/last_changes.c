@@ -3,6 +3,8 @@
  * path. */
 #include "last_changes.h"
 
+#include <sys/stat.h>
+
 #include "covfold/base/path.h"
 #include "covfold/model/fingerprint.h"
 #include "covfold/project/git.h"
@@ -71,17 +73,30 @@ void last_changes_read(struct last_changes *changes, const struct runtime *rt,
     free(most);
 }
 
+/* Byte for byte, though reading drops a byte-order mark and a fingerprint evens line ends. */
+static bool has_blob(const struct sources *sources, const char *path, struct span blob)
+{
+    struct buffer text = { 0 };
+    struct stat status;
+    bool is_same = !sources_read(sources, path, &text) && stat(path, &status) == 0 &&
+                   (size_t)status.st_size == text.size &&
+                   !span_find(buffer_span(&text), SPAN("\r")) &&
+                   span_equal(blob, span_of(fingerprint_of(buffer_span(&text)).text));
+
+    buffer_free(&text);
+    return is_same;
+}
+
 const struct last_change *last_change_of(const struct last_changes *changes,
                                          const struct sources *sources, const char *path)
 {
     const struct last_change *change = name_set_get(&changes->files, span_of(path));
-    struct buffer text = { 0 };
-    bool is_same = change && !sources_read(sources, path, &text) &&
-                   !span_find(buffer_span(&text), SPAN("\r")) &&
-                   span_equal(change->blob, span_of(fingerprint_of(buffer_span(&text)).text));
+    char *nearest = change ? repository_around(path_directory(span_of(path))) : NULL;
+    bool counts = nearest && strcmp(nearest, sources_repository(sources)) == 0 &&
+                  has_blob(sources, path, change->blob);
 
-    buffer_free(&text);
-    return is_same ? change : NULL;
+    free(nearest);
+    return counts ? change : NULL;
 }
 
 void last_changes_free(struct last_changes *changes)

@@ -25,7 +25,7 @@ struct last_changes {
  * none. */
 void last_changes_read(struct last_changes *changes, const struct runtime *rt,
                        const char *repository, size_t commits);
-/* NULL unless the file has that text still. Safe on any thread. */
+/* NULL unless the file has that text still, and is in no inner repository. Safe on any thread. */
 const struct last_change *last_change_of(const struct last_changes *changes,
                                          const struct sources *sources, const char *path);
 void last_changes_free(struct last_changes *changes);

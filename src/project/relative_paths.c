@@ -210,17 +210,17 @@ static struct answer *ask_relative(struct project *project, struct input_place *
     return found ? found : answer;
 }
 
-const void *project_plain_place(struct project *project, const char *input,
-                                const struct file_identity *file)
+bool project_is_plain(const struct project *project, const struct file_identity *file)
 {
-    if (file) {
-        const struct answer *answer =
-            (const void *)((const char *)file - offsetof(struct answer, identity));
+    const struct answer *answer =
+        (const void *)((const char *)file - offsetof(struct answer, identity));
 
-        if (answer->is_rooted || project->resolver ||
-            (!file->exists && is_module_path(span_of(file->written))))
-            return NULL;
-    }
+    return !answer->is_rooted && !project->resolver &&
+           (file->exists || !is_module_path(span_of(file->written)));
+}
+
+const void *project_place_of(struct project *project, const char *input)
+{
     pthread_mutex_lock(&project->lock);
     const struct input_place *place = find_input(project, input);
 

@@ -227,3 +227,14 @@ def test_a_file_of_one_commit_is_not_blamed(monkeypatch):
     monkeypatch.setenv("GIT_TRACE", str(Path("trace").resolve()))
     assert groups("a.info", write("b.info", section("b.c", "DA:1,0")))[0]["Cy"] == [0, 1]
     assert re.findall(r"git blame .* (\S+)", Path("trace").read_text()) == ["a.c"]
+
+
+def test_a_file_is_blamed_in_the_nearest_repository_and_as_its_bytes_are():
+    write("inner/b.c", "one\n")
+    write("c.c", "one\n")
+    commit_as("Outer", 1)
+    git("init", "inner")
+    commit_as("Inner", 1, "inner")
+    write("c.c", "\ufeffone\n")
+    write("b.info", section("inner/b.c", "DA:1,0") + section("c.c", "DA:1,1"))
+    assert groups("b.info")[0] == {"Inner": [0, 1], "Not committed yet": [1, 1]}

@@ -240,6 +240,14 @@ def test_repeats_that_are_longer_than_a_read_give_what_parsing_each_gives(seed):
     assert len({(result.stdout, result.stderr) for result in results}) == 1
 
 
+@pytest.mark.parametrize("jobs", ["-j1", "-j4"])
+def test_a_first_input_may_be_unlike_the_rest(jobs):
+    for shard in range(30):
+        own = [f"DA:1,{shard}", *["BRDA:1,0,0,1"] * (shard not in (0, 9))]
+        write(f"traces/{shard}.info", section("a.c", *own) + section("b.c", *own))
+    assert records(merge("traces", jobs), "BRDA", "DA") == ["BRDA:1,0,0,28", "DA:1,435"] * 2
+
+
 def test_inputs_that_only_repeat_the_first_still_count_as_naming_its_files():
     write("one/src/a.c", "one\n")
     write("two/src/a.c", "two\n")

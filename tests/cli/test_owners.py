@@ -52,6 +52,7 @@ def test_of_many_rules_the_last_that_matches_is_found(seed):
     rng = random.Random(seed)
     names = ["a", "ab", "abc", "b.c", "ab.c", "c"]
     globs = [*names, "a*", "*.c", "*b*", "?b", "a[a-c]", "[ab].c", "a*c", "*"]
+    globs += ["*b.*", "[!b]b.c", "[]a]bc"]
     rules = {tuple(rng.choices(globs, k=3)): f"@t{number}" for number in range(150)}
     paths = {tuple(rng.choices(names, k=3)) for _ in range(100)}
     write(".gitlab/CODEOWNERS", "".join(f"/{'/'.join(rule)} {rules[rule]}\n" for rule in rules))

@@ -23,9 +23,8 @@ void outfile_write_parts(struct outfile *out, size_t parts, render_fn *render, v
 
 void outfile_spill_now(struct buffer *text);
 
-/* A render_fn may call this wherever it will not look at its `text` again, so that a long part
- * takes little memory. It may wait for the parts before, so it is for text that is quick to make.
- */
+/* Only for the `text` that a render_fn was given, where it will not look at it again. A long part
+ * then takes little memory. It may wait for earlier parts, so it suits text that is made fast. */
 static inline void outfile_spill(struct buffer *text)
 {
     if (text->size >= 512 << 10)

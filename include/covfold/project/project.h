@@ -59,11 +59,11 @@ struct source_path {
 /* The file that the path means once it is rewritten, and whether the patterns keep it. */
 const struct file_identity *project_identify(struct project *project,
                                              const struct source_path *source);
-/* A token for where a tracefile lies. The path that gave `file` in it gives the same in all that
- * have this token, and only the first and the last of them by name need ask. NULL if that is not
- * so. Without a `file`, it is the token to compare. */
-const void *project_plain_place(struct project *project, const char *input,
-                                const struct file_identity *file);
+/* A token that tracefiles of one directory share; NULL for one that --root-of matches. */
+const void *project_place_of(struct project *project, const char *input);
+/* Whether the path that gave `file` gives it in every tracefile of the same place. Of those that
+ * name it, only the first and the last by name need then call project_identify(). */
+bool project_is_plain(const struct project *project, const struct file_identity *file);
 /* The file at a path that no input gives, which is therefore neither rewritten nor excluded. */
 const struct file_identity *project_file_at(struct project *project, struct span path);
 /* Whether the patterns would keep such a file, were it measured. */

@@ -99,7 +99,7 @@ static bool read_more(struct chunker *chunker, struct chunk *chunk)
 /* Starts the chunk with what the last one and the skimmer have left. */
 static void resume(struct chunker *chunker, struct chunk *chunk, struct skimmer *skimmer)
 {
-    bool after_cr = chunker->after_cr; /* of the end of that */
+    bool after_cr = chunker->after_cr; /* is about the next read, not about this text */
 
     chunk_start(chunk, chunker->input, SPAN(""));
     buffer_add(&chunk->memory, buffer_span(&chunker->carried));

@@ -15,20 +15,21 @@ struct key {
     uint32_t hash;
 };
 
-/* The repeats of one section. Once it is in a bucket, only what its lock guards changes. */
+/* The repeats of one section. Once it is in a bucket, only what is atomic or locked changes. */
 struct sum {
     struct sum *next;                /* in its bucket */
     _Atomic(struct sum *) successor; /* the first that came after it */
+    atomic_bool is_replaced;
     struct key key;
     const char *input; /* one that had it */
     const struct file_identity *identity;
-    const void *place; /* of the inputs that need not ask for it; may be NULL */
+    const void *place; /* of the inputs in which the path is known to mean that file; or NULL */
     struct pattern pattern;
-    size_t lines;
+    size_t lines, bytes;
     bool *has_number; /* for each count, as a branch may have 0 or none */
 
-    char apart[CACHE_LINE]; /* so that threads keep the above in their caches */
-    pthread_mutex_t lock;   /* guards that array, the pattern's sums, and what follows */
+    char apart[CACHE_LINE];               /* so that threads keep the above in their caches */
+    pthread_mutex_t lock;                 /* guards the sums, `has_number`, and what follows */
     const char *first_input, *last_input; /* of its repeats, by name; NULL without any */
 };
 
@@ -99,7 +100,7 @@ static const struct file_identity *identify(struct repeats *repeats, struct span
 
 static bool has_key(const struct sum *sum, struct key key)
 {
-    return sum->key.hash == key.hash && span_equal(sum->key.path, key.path) &&
+    return sum->key.hash == key.hash && !sum->is_replaced && span_equal(sum->key.path, key.path) &&
            span_equal(sum->key.test, key.test);
 }
 
@@ -232,6 +233,7 @@ static struct sum *sum_new(struct repeats *repeats, struct span section, size_t 
 
     pthread_mutex_init(&sum->lock, NULL);
     sum->lines = lines;
+    sum->bytes = size;
     sum->pattern.sums = (uint64_t *)(sum + 1);
     sum->pattern.places = (struct count_places *)(sum->pattern.sums + lines);
     sum->has_number = (bool *)(sum->pattern.places + blocks);
@@ -257,6 +259,23 @@ static bool is_second_sighting(struct repeats *repeats, struct key key, size_t l
     return true;
 }
 
+/* The sample may be unlike the rest, as a capture of zero counts without branches is. So a pattern
+ * of its that nothing has repeated gives way. Returns whether the key is free. */
+static bool make_way(struct repeats *repeats, struct key key, const char *input)
+{
+    struct sum *sum = find_sum(repeats, key);
+
+    if (!sum || sum->input != repeats->sample || input == repeats->sample)
+        return !sum;
+    lock_briefly(&sum->lock);
+    bool gives_way = !sum->first_input && !atomic_exchange(&sum->is_replaced, true);
+
+    pthread_mutex_unlock(&sum->lock);
+    if (gives_way)
+        repeats->bytes -= sum->bytes;
+    return gives_way;
+}
+
 void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
                    const struct section_head *head)
 {
@@ -265,12 +284,13 @@ void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
 
     if (span_ends_with(section, SPAN("\nend_of_record\n")) &&
         (head->input == repeats->sample || is_second_sighting(repeats, key, lines)) &&
-        !find_sum(repeats, key))
+        make_way(repeats, key, head->input))
         sum = sum_new(repeats, section, lines, key);
     if (!sum)
         return;
     sum->identity = identify(repeats, head->path, head->input);
-    sum->place = project_plain_place(repeats->project, head->input, sum->identity);
+    if (project_is_plain(repeats->project, sum->identity))
+        sum->place = project_place_of(repeats->project, head->input);
     sum->input = head->input;
 
     lock_briefly(&repeats->lock);
@@ -290,9 +310,9 @@ void repeats_offer(struct repeats *repeats, struct span section, size_t lines,
  * is compared, the one that will likely follow is fetched. */
 static void fetch_ahead(struct comparer *comparer, struct sum *sum)
 {
-    struct sum *next = sum->successor;
+    struct sum *next = sum->successor, *expected = comparer->last ? comparer->last->successor : sum;
 
-    if (comparer->last && !comparer->last->successor)
+    if (expected != sum && (!expected || expected->is_replaced))
         comparer->last->successor = sum;
     comparer->last = sum;
     __builtin_prefetch(&sum->lock, 1);
@@ -313,7 +333,7 @@ struct repeat repeats_expect(struct repeats *repeats, const struct section_head 
     fetch_ahead(comparer, sum);
     if (comparer->input != head->input) {
         comparer->input = head->input;
-        comparer->place = project_plain_place(repeats->project, head->input, NULL);
+        comparer->place = project_place_of(repeats->project, head->input);
     }
     if ((!sum->place || sum->place != comparer->place) &&
         identify(repeats, head->path, head->input) != sum->identity)
@@ -385,6 +405,7 @@ bool repeats_take(struct repeats *repeats, size_t index, struct chunk *chunk)
     bool has_repeats = sum->first_input;
 
     if (has_repeats) {
+        /* The project learns only now that they name it; see project_is_plain(). */
         identify(repeats, sum->key.path, sum->first_input);
         identify(repeats, sum->key.path, sum->last_input);
         chunk_start(chunk, sum->input, sum->key.test);

@@ -24,7 +24,7 @@ struct comparer {
     VEC(struct difference) differences;
     struct sum *last; /* that it has expected */
     const char *input;
-    const void *place; /* of that input; see project_plain_place() */
+    const void *place; /* of that input; see project_place_of() */
 };
 
 /* Returns NULL if every section must be parsed, which $COVFOLD_PARSE_ALL also asks for. */

@@ -74,8 +74,7 @@ static uint32_t touch_edit(extents *all, struct edit edit)
     return 0;
 }
 
-/* Marks the tests that called a touched function or hit a line of one; with `is_whole`, any line.
- */
+/* Marks the tests that called a touched function or hit its lines; with `is_whole`, any. */
 static void mark_tests(const struct footprints *footprints, const extents *all, bool is_whole,
                        bool *is_chosen)
 {
