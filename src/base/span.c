@@ -1,5 +1,7 @@
 #include "covfold/base/span.h"
 
+#include "covfold/base/block.h"
+
 bool span_take_field(struct span *rest, char separator, struct span *field)
 {
     if (rest->size == 0)
@@ -11,21 +13,27 @@ bool span_take_field(struct span *rest, char separator, struct span *field)
     return true;
 }
 
+static size_t first_line_size(struct span text)
+{
+    size_t size = 0;
+
+    for (; size + BLOCK <= text.size; size += BLOCK) {
+        block bytes = load_block(text.data + size);
+        unsigned ends = bits_of((bytes == '\n') | (bytes == '\r'));
+
+        if (ends)
+            return size + (size_t)__builtin_ctz(ends);
+    }
+    while (size < text.size && text.data[size] != '\n' && text.data[size] != '\r')
+        size++;
+    return size;
+}
+
 bool span_take_line(struct span *rest, struct span *line)
 {
-    enum { STRIDE = 256 }; /* Bounds each search, or a file without LF would be quadratic. */
-
     if (rest->size == 0)
         return false;
-    const char *end = NULL;
-    for (struct span ahead = *rest; !end && ahead.size > 0;) {
-        size_t size = ahead.size < STRIDE ? ahead.size : STRIDE;
-        const char *feed = memchr(ahead.data, '\n', size);
-        const char *carriage = memchr(ahead.data, '\r', feed ? (size_t)(feed - ahead.data) : size);
-        end = carriage ? carriage : feed;
-        ahead = span_after(ahead, size);
-    }
-    *line = end ? span_between(rest->data, end) : *rest;
+    *line = (struct span){ rest->data, first_line_size(*rest) };
     *rest = span_after(*rest, line->size);
     span_take_char(rest, '\r');
     span_take_char(rest, '\n');
@@ -93,6 +101,19 @@ size_t span_count_lines(struct span text)
 {
     size_t lines = 0;
 
+    /* No byte of a sum can overflow in one round. */
+    while (text.size > BLOCK) {
+        block sums = { 0 };
+
+        for (unsigned i = 0; i < UINT8_MAX && text.size > BLOCK; i++) {
+            block bytes = load_block(text.data), next = load_block(text.data + 1);
+
+            sums -= (block)((bytes == '\n') | ((bytes == '\r') & (next != '\n')));
+            text = span_after(text, BLOCK);
+        }
+        for (unsigned i = 0; i < BLOCK; i++)
+            lines += sums[i];
+    }
     for (struct span line; span_take_line(&text, &line);)
         lines++;
     return lines;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "../line_branches.h"
+#include "covfold/base/outfile.h"
 #include "covfold/source/function_groups.h"
 #include "xml.h"
 
@@ -142,7 +143,7 @@ static void list_folded_methods(struct method_writer *writer, const struct file 
 }
 
 static void add_methods(xmlTextWriter *xml, const struct file *file,
-                        const struct output_subject *subject)
+                        const struct output_subject *subject, struct buffer *spilled)
 {
     struct method_writer writer = { .xml = xml, .section = file->all };
     bool mangled = subject->options.cobertura->mangled;
@@ -157,8 +158,11 @@ static void add_methods(xmlTextWriter *xml, const struct file *file,
             list_method(&writer, name, (struct method){ function, .calls = function->calls });
         }
     }
-    for (size_t i = 0; i < writer.methods.count; i++)
+    for (size_t i = 0; i < writer.methods.count; i++) {
         write_method(&writer, &writer.methods.items[i]);
+        if (spilled)
+            outfile_spill(spilled);
+    }
     free(writer.methods.items);
     tally_free(&writer.names);
     buffer_free(&writer.text);
@@ -185,7 +189,7 @@ static void add_lines(xmlTextWriter *xml, const struct section *section)
 }
 
 void cobertura_render_class(struct buffer *out, const struct class *class,
-                            const struct output_subject *subject)
+                            const struct output_subject *subject, bool may_spill)
 {
     xmlTextWriter *xml = xml_open(out);
 
@@ -197,7 +201,7 @@ void cobertura_render_class(struct buffer *out, const struct class *class,
 
     xml_start(xml, "methods");
     if (!subject->options.cobertura->no_methods)
-        add_methods(xml, class->file, subject);
+        add_methods(xml, class->file, subject, may_spill ? out : NULL);
     xml_end(xml);
     xml_start(xml, "lines");
     add_lines(xml, class->file->all);

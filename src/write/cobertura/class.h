@@ -20,4 +20,5 @@ MUST_CHECK bool cobertura_list_classes(struct diag *diag, const struct output_su
                                        class_list *classes);
 
 void cobertura_render_class(struct buffer *out, const struct class *class,
-                            const struct output_subject *subject);
+                            const struct output_subject *subject,
+                            bool may_spill /* see outfile.h */);

@@ -118,7 +118,7 @@ static void render_part(void *context, size_t part, unsigned worker, struct buff
 
     (void)worker;
     buffer_add(text, span_between(frame + document->cuts[part], frame + document->cuts[part + 1]));
-    cobertura_render_class(text, &document->classes[part], document->report->subject);
+    cobertura_render_class(text, &document->classes[part], document->report->subject, true);
 }
 
 static bool write_document(const struct report *report, const char *path,
@@ -144,7 +144,7 @@ static void measure_class(void *context, size_t index, unsigned worker)
     struct buffer text = { 0 };
 
     (void)worker;
-    cobertura_render_class(&text, &report->classes.items[index], report->subject);
+    cobertura_render_class(&text, &report->classes.items[index], report->subject, false);
     report->classes.items[index].size = text.size;
     buffer_free(&text);
 }

@@ -161,7 +161,7 @@ void source_page_write(struct page *page, struct source_scratch *scratch,
     struct listing_cursor cursor;
     struct code code = { &listing, &cursor };
 
-    page_outline_build(outline, listing.annotator, html_count_source_lines(listing.source));
+    page_outline_build(outline, listing.annotator, span_count_lines(listing.source));
     if (check_source(page, scratch)) {
         listing.annotator.is_unsure = true;
         outline->gaps.count = 0;

@@ -145,26 +145,6 @@ const char *html_plain_source_end(const char *at)
     return at + __builtin_ctz(doubtful);
 }
 
-size_t html_count_source_lines(struct span text)
-{
-    size_t lines = 0;
-
-    /* No byte of a sum can overflow in one round. */
-    while (text.size > BLOCK) {
-        block sums = { 0 };
-
-        for (unsigned i = 0; i < UINT8_MAX && text.size > BLOCK; i++) {
-            block bytes = load_block(text.data), next = load_block(text.data + 1);
-
-            sums -= (block)((bytes == '\n') | ((bytes == '\r') & (next != '\n')));
-            text = span_after(text, BLOCK);
-        }
-        for (unsigned i = 0; i < BLOCK; i++)
-            lines += sums[i];
-    }
-    return lines + span_count_lines(text);
-}
-
 void html_add_excerpt(struct buffer *out, struct span text, size_t limit)
 {
     if (text.size <= limit) {

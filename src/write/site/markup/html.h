@@ -13,7 +13,5 @@ void html_add_breaks(struct buffer *out, struct span html);
 void html_add_source(struct buffer *out, struct span text);
 /* The first byte from `at` on that it would not leave as it is, or the end of a padded_span(). */
 const char *html_plain_source_end(const char *at);
-/* As span_count_lines(), but faster. */
-size_t html_count_source_lines(struct span text);
 /* Percent-encodes all but letters, digits and "/-._~". */
 void html_add_address(struct buffer *out, struct span path);
