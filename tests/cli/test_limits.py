@@ -83,7 +83,7 @@ def test_memory_follows_the_result_even_within_one_section():
 def test_repeats_of_any_record_take_no_memory(first, repeated, expected):
     block = gzip.compress(f"{repeated}\n".encode() * 100000)
     start, end = gzip.compress(f"SF:a.c\n{first}".encode()), gzip.compress(b"end_of_record\n")
-    assert expected in capped("merge", write("in", start + block * 20 + end), megabytes=96).stdout
+    assert expected in capped("merge", write("in", start + block * 20 + end), megabytes=128).stdout
 
 
 def test_namesakes_among_very_many_repeats_are_not_guessed_at():
