@@ -41,8 +41,7 @@ static void add_blocks(struct buffer *out, struct span plain)
         stream->level = FAST_LEVEL;
         stream->level_buf = state->tables;
         stream->level_buf_size = sizeof state->tables;
-        stream->flush =
-            FULL_FLUSH; /* It ends on a whole byte, so that the next piece can follow. */
+        stream->flush = FULL_FLUSH; /* ends on a whole byte, so that a piece can follow */
         stream->next_in = (uint8_t *)plain.data;
         stream->avail_in = (uint32_t)MIN(plain.size, STEP);
         plain = span_after(plain, stream->avail_in);

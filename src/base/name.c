@@ -115,6 +115,15 @@ void *name_intern_key(struct name_set *set, struct arena *arena, struct name key
     return name;
 }
 
+void *name_set_next(const struct name_set *set, uint32_t *cursor)
+{
+    struct name *member = NULL;
+
+    while (!member && *cursor < set->capacity)
+        member = set->slots[(*cursor)++];
+    return member;
+}
+
 void name_set_free(struct name_set *set)
 {
     free(set->slots);

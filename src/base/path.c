@@ -138,6 +138,16 @@ bool path_is_below(struct span path, struct span directory, struct span *relativ
     return true;
 }
 
+bool path_is_below_any(const char *path, const struct strings *directories)
+{
+    struct span relative;
+
+    for (size_t i = 0; i < directories->count; i++)
+        if (path_is_below(span_of(path), span_of(directories->items[i]), &relative))
+            return true;
+    return false;
+}
+
 static int lower_case(char c)
 {
     return c >= 'A' && c <= 'Z' ? c | ' ' : c;

@@ -51,15 +51,11 @@ void text_append(struct buffer *out, struct span bytes, const struct escapes *es
             size = plain_size(load_block(bytes.data), ascii);
         }
         const unsigned char *next = (const unsigned char *)bytes.data;
+        bool is_plain = *next >= ' ' && *next <= '~' && !ascii[*next];
 
-        if (*next >= ' ' && *next <= '~' && !ascii[*next]) {
-            size = 1;
-            *at = *bytes.data;
-            out->size = (size_t)(at + 1 - out->data);
-        } else {
-            out->size = (size_t)(at - out->data);
-            size = add_character(out, bytes, ascii);
-        }
+        *at = *bytes.data;
+        out->size = (size_t)(at + is_plain - out->data);
+        size = is_plain ? 1 : add_character(out, bytes, ascii);
         bytes = span_after(bytes, size);
     }
 }

@@ -107,6 +107,12 @@ enum dialect job_dialect(const struct job *job)
     return tracefile ? tracefile_dialect(&job->tracefile, tracefile->path) : DIALECT_OWN;
 }
 
+bool job_writes_only_tracefile(const struct job *job)
+{
+    return job->outputs.count == 1 && job_output(job, &lcov_output) &&
+           job_dialect(job) != DIALECT_COVFOLD;
+}
+
 struct strings job_side_inputs(const struct job *job)
 {
     const char *named[] = { job->comparison.diff,  job->site.template_directory,

@@ -32,8 +32,7 @@ static bool narrate(const struct run *run, void (*narrator)(const struct run *ru
 /* Not if all that the run does with them is write a plain tracefile. */
 static bool needs_regions(const struct job *job)
 {
-    return job->outputs.count != 1 || !job_output(job, &lcov_output) ||
-           job_dialect(job) == DIALECT_COVFOLD || job->narrator.finished ||
+    return !job_writes_only_tracefile(job) || job->narrator.finished ||
            job->gates.fail_under[METRIC_REGIONS] > 0 || job->gates.narrow.count > 0;
 }
 

@@ -76,11 +76,10 @@ static bool check_result(const struct run *run)
 
 bool job_only_rewrites(const struct job *job)
 {
-    return job->outputs.count == 1 && job_output(job, &lcov_output) &&
-           job_dialect(job) != DIALECT_COVFOLD && !job_captures(job) &&
-           job->carry_forward.count + job->unloaded.count + job->intersect.count +
-                   job->subtract.count + job->comparison.baselines.count ==
-               0 &&
+    size_t other_inputs = job->carry_forward.count + job->unloaded.count + job->intersect.count +
+                          job->subtract.count + job->comparison.baselines.count;
+
+    return job_writes_only_tracefile(job) && !job_captures(job) && other_inputs == 0 &&
            !job->conversion.diff && !job->comparison.diff && !job->comparison.since &&
            filters_are_idle(&job->filters) && !blame_is_wanted(&job->blame) && !job->owners.path &&
            !callback_is_set(&job->criteria.script) && !callback_is_set(&job->line_selection.script);

@@ -54,8 +54,8 @@ static void join_by_symbol(struct joining *joining, bool is_c)
     struct symbol **symbol_of = xreallocarray(NULL, joining->count, sizeof *symbol_of);
     struct name_set known = { 0 };
 
-    name_set_reserve(&known,
-                     2 * joining->count); /* Most searches fail, which is slow in a full set. */
+    /* Most searches fail, which is slow in a full set. */
+    name_set_reserve(&known, 2 * joining->count);
     for (size_t i = 0; i < joining->count; i++) {
         symbol_of[i] = name_set_find(&known, function_in_turn(joining->section, i)->name);
         if (!symbol_of[i]) {

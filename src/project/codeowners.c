@@ -78,33 +78,28 @@ static size_t address_size(struct span text)
     return user > 0 && host > 0 ? user + host : 0;
 }
 
-/* GitLab's role, from 1, in the singular or the plural; or 0. */
-static size_t role_of(struct span word)
+/* GitLab's role in the singular, whichever number the word has; or NULL. */
+static const char *role_of(struct span word)
 {
     static const char *const roles[] = { "@@developer", "@@maintainer", "@@owner" };
 
     word.size -= span_ends_with(word, SPAN("s")) || span_ends_with(word, SPAN("S"));
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         if (span_is_any_case(word, roles[i]))
-            return i + 1;
-    return 0;
+            return roles[i];
+    return NULL;
 }
 
-void owner_add_key(struct buffer *out, const char *owner)
+const char *owner_plain_name(const char *owner)
 {
-    size_t role = role_of(span_of(owner));
+    const char *role = role_of(span_of(owner));
 
-    if (role)
-        buffer_add_number(out, role);
-    else
-        path_add_key(out, span_of(owner), true);
+    return role ? role : owner;
 }
 
 bool owners_are_same(const char *a, const char *b)
 {
-    size_t role = role_of(span_of(a));
-
-    return role ? role == role_of(span_of(b)) : strcasecmp(a, b) == 0;
+    return strcasecmp(owner_plain_name(a), owner_plain_name(b)) == 0;
 }
 
 /* GitLab searches the text, even a comment. A name may start wherever no word goes before it. */

@@ -5,7 +5,6 @@
  *     !PATTERN                         GitLab: takes files out of the section for good */
 #pragma once
 
-#include "covfold/base/buffer.h"
 #include "covfold/base/diag.h"
 #include "glob_set.h"
 
@@ -25,8 +24,8 @@ struct codeowners {
     struct arena arena;
 };
 
-/* Appends what is equal for the names that owners_are_same() takes for one. */
-void owner_add_key(struct buffer *out, const char *owner);
+/* Owners are the same if these differ only in case. */
+const char *owner_plain_name(const char *owner);
 /* Whether the text has what only GitLab knows. */
 bool codeowners_need_gitlab(struct span text);
 /* Warns of the lines that the service would pass over, unless `diag` is NULL. */

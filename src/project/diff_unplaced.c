@@ -216,9 +216,10 @@ void describe_unplaced(struct placer *placer, bool by_base_name)
             file_at_home(placer, name) && (placer->home_is_measured || placer->has_former_top);
         find_candidate(&all, path, name, by_base_name);
     }
-    for (uint32_t i = 0; i < all.shelves.capacity; i++)
-        if (all.shelves.slots[i])
-            free(((struct shelf *)all.shelves.slots[i])->files.items);
+    uint32_t cursor = 0;
+
+    for (struct shelf *shelf; (shelf = name_set_next(&all.shelves, &cursor));)
+        free(shelf->files.items);
     name_set_free(&all.shelves);
     arena_free(&all.arena);
     buffer_free(&all.key);

@@ -146,9 +146,10 @@ void glob_set_free(struct glob_set *set)
 {
     for (size_t i = 0; i < set->globs.count; i++)
         strings_free(&set->globs.items[i]);
-    for (uint32_t i = 0; i < set->clues.capacity; i++)
-        if (set->clues.slots[i])
-            free(((struct clue *)set->clues.slots[i])->globs.items);
+    uint32_t cursor = 0;
+
+    for (struct clue *clue; (clue = name_set_next(&set->clues, &cursor));)
+        free(clue->globs.items);
     free(set->globs.items);
     free(set->clue_sizes.items);
     free(set->loose_sizes.items);

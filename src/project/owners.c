@@ -52,7 +52,7 @@ static struct group *group_of_owner(struct owning *work, const char *name)
 {
     struct buffer key = { 0 };
 
-    owner_add_key(&key, name);
+    path_add_key(&key, span_of(owner_plain_name(name)), true);
     struct owner {
         struct name key;
         struct group *group;

@@ -66,11 +66,10 @@ void prefix_search_offer(struct prefix_search *search, struct span path, void *w
 
 void prefix_search_free(struct prefix_search *search)
 {
-    for (uint32_t i = 0; i < search->ends.capacity; i++) {
-        struct path_end *end = (struct path_end *)search->ends.slots[i];
+    uint32_t cursor = 0;
 
-        free(end ? end->fits.items : NULL);
-    }
+    for (struct path_end *end; (end = name_set_next(&search->ends, &cursor));)
+        free(end->fits.items);
     name_set_free(&search->ends);
     name_set_free(&search->prefixes);
     arena_free(&search->arena);

@@ -35,9 +35,10 @@ void resolver_free(struct resolver *resolver)
 {
     if (!resolver)
         return;
-    for (uint32_t i = 0; i < resolver->known.capacity; i++)
-        if (resolver->known.slots[i])
-            free(((struct resolved *)resolver->known.slots[i])->answer);
+    uint32_t cursor = 0;
+
+    for (struct resolved *known; (known = name_set_next(&resolver->known, &cursor));)
+        free(known->answer);
     name_set_free(&resolver->known);
     arena_free(&resolver->arena);
     free(resolver);

@@ -59,9 +59,10 @@ const root_list *root_index_find(struct root_index *index, struct span path)
 
 void root_index_free(struct root_index *index)
 {
-    for (uint32_t i = 0; i < index->paths.capacity; i++)
-        if (index->paths.slots[i])
-            free(((struct node *)index->paths.slots[i])->roots.items);
+    uint32_t cursor = 0;
+
+    for (struct node *node; (node = name_set_next(&index->paths, &cursor));)
+        free(node->roots.items);
     strings_free(&index->directories);
     name_set_free(&index->paths);
     arena_free(&index->arena);

@@ -74,6 +74,9 @@ static inline bool name_set_claim(struct name_set *set, struct arena *arena, str
     return is_new;
 }
 
+/* Gives each member in turn, in no order, and then NULL. `*cursor` starts at 0. */
+void *name_set_next(const struct name_set *set, uint32_t *cursor);
+
 /* `name` must not be in the set, and must outlive it. */
 void name_set_add(struct name_set *set, struct name *name);
 /* Makes room for `count` names in all. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "covfold/base/buffer.h"
+#include "covfold/base/memory.h"
 
 /* Replaces `out` by `path` with '/' for '\', and without ".", ".." and "//" where they can go. */
 void path_normalise(struct buffer *out, struct span path);
@@ -25,6 +26,7 @@ struct span path_directory(struct span path);
 struct span path_base_name(struct span path);
 /* Whether `path` lies below `directory`. If so, `relative` is the rest. */
 bool path_is_below(struct span path, struct span directory, struct span *relative);
+bool path_is_below_any(const char *path, const struct strings *directories);
 
 /* Whether one of the shell's patterns, which end with NULL, fits the name. */
 bool name_fits_any(struct span name, const char *const *patterns);

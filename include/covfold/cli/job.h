@@ -139,6 +139,8 @@ void job_default_output(struct job *job, const struct output_format *format, con
 
 /* That of its tracefile, if it writes one; otherwise DIALECT_OWN. */
 enum dialect job_dialect(const struct job *job);
+/* Whether its one output is a tracefile, and not a .covfold file. */
+bool job_writes_only_tracefile(const struct job *job);
 
 /* The files that the job reads besides coverage and its history: configuration, @LISTs, a diff and
  * so on. The caller frees them. */

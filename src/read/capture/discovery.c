@@ -284,16 +284,6 @@ static size_t add_operand(struct finder *finder, const char *operand, struct kin
     return count;
 }
 
-static bool is_in_any(const struct strings *directories, const char *location)
-{
-    struct span rest;
-
-    for (size_t i = 0; i < directories->count; i++)
-        if (path_is_below(span_of(location), span_of(directories->items[i]), &rest))
-            return true;
-    return false;
-}
-
 /* Below the run's directory, counters have the path that they would have had without it. Those of
  * another build than the resolved `builds` are left out. */
 static void add_counters_of_run(struct finder *finder, const struct strings *builds,
@@ -303,7 +293,7 @@ static void add_counters_of_run(struct finder *finder, const struct strings *bui
     const char *usual = counters + strlen(options->run_directory);
     char *expected = with_suffix(usual, NOTES), *notes = realpath(expected, NULL);
 
-    if (notes && is_in_any(builds, notes))
+    if (notes && path_is_below_any(notes, builds))
         add_object(finder, notes, counters);
     else if (!notes && !pair_below(finder, &options->directories, usual, counters))
         add_counters(finder, options->run_directory, counters);

@@ -44,16 +44,6 @@ static void add_root(struct strings *roots, const char *operand)
     free(path);
 }
 
-static bool is_below_root(const struct strings *roots, const char *path)
-{
-    struct span relative;
-
-    for (size_t i = 0; i < roots->count; i++)
-        if (path_is_below(span_of(path), span_of(roots->items[i]), &relative))
-            return true;
-    return false;
-}
-
 /* Makes roots of the targets of the links that were followed on the way to an object. */
 static void add_followed_roots(struct strings *roots, const struct object *object)
 {
@@ -63,8 +53,8 @@ static void add_followed_roots(struct strings *roots, const struct object *objec
         char *real;
 
         *slash = '\0';
-        real = is_below_root(roots, path) ? realpath(path, NULL) : NULL;
-        if (real && !is_below_root(roots, real))
+        real = path_is_below_any(path, roots) ? realpath(path, NULL) : NULL;
+        if (real && !path_is_below_any(real, roots))
             strings_add_once(roots, span_of(real));
         free(real);
         *slash = '/';
@@ -259,11 +249,11 @@ static bool is_internal(const struct source_locator *locator, const char *path)
     char *real;
     bool internal;
 
-    if (is_below_root(&locator->roots, path))
+    if (path_is_below_any(path, &locator->roots))
         return true;
     /* The compiler may have reached the project through a link. */
     real = realpath(path, NULL);
-    internal = real && is_below_root(&locator->roots, real);
+    internal = real && path_is_below_any(real, &locator->roots);
     free(real);
     return internal;
 }

@@ -104,7 +104,7 @@ static void resume(struct chunker *chunker, struct chunk *chunk, struct skimmer 
     chunk_start(chunk, chunker->input, SPAN(""));
     buffer_add(&chunk->memory, buffer_span(&chunker->carried));
     if (skimmer && !chunker->continues && !after_cr)
-        skim(skimmer, chunker, &chunk->memory);
+        skim(skimmer, chunker, chunk);
     buffer_set(&chunk->test, buffer_span(&chunker->test));
     chunk->first_line = chunker->next_line;
     chunker->lines = 0;

@@ -2,19 +2,21 @@
 
 enum { READ_SIZE = 128 << 10, LONGEST_HEAD = 8 << 10 };
 
-/* Offsets into `text`. */
+/* Offsets into the chunk's memory. */
 struct window {
     struct stream *stream;
-    struct buffer *text;
+    struct chunk *chunk;
     size_t taken, compared, lines_end;
 };
 
 static void forget_taken(struct window *window)
 {
+    struct buffer *text = &window->chunk->memory;
+
     if (window->taken == 0)
         return;
-    window->text->size -= window->taken;
-    memmove(window->text->data, window->text->data + window->taken, window->text->size);
+    text->size -= window->taken;
+    memmove(text->data, text->data + window->taken, text->size);
     window->compared -= window->taken;
     window->lines_end -= window->taken;
     window->taken = 0;
@@ -22,17 +24,17 @@ static void forget_taken(struct window *window)
 
 static void find_lines_end(struct window *window, size_t from)
 {
-    const char *last = span_find_last(span_after(buffer_span(window->text), from), SPAN("\n"));
+    chunk_pad(window->chunk);
+    const char *last = span_find_last(span_after(window->chunk->text, from), SPAN("\n"));
 
-    memset(buffer_room(window->text, SCANNER_PADDING), ' ', SCANNER_PADDING);
     if (last)
-        window->lines_end = (size_t)(last + 1 - window->text->data);
+        window->lines_end = (size_t)(last + 1 - window->chunk->text.data);
 }
 
 /* The whole lines that have not been compared. If there are none, it reads once more. */
 static struct span lines_ahead(struct window *window)
 {
-    struct buffer *text = window->text;
+    struct buffer *text = &window->chunk->memory;
 
     if (window->compared == window->lines_end) {
         forget_taken(window);
@@ -70,9 +72,9 @@ static bool is_plain(struct span line)
            !memchr(line.data, '\r', line.size) && !memchr(line.data, '\0', line.size);
 }
 
-void skim(struct skimmer *skimmer, struct chunker *chunker, struct buffer *text)
+void skim(struct skimmer *skimmer, struct chunker *chunker, struct chunk *chunk)
 {
-    struct window window = { .stream = chunker->stream, .text = text };
+    struct window window = { .stream = chunker->stream, .chunk = chunk };
 
     find_lines_end(&window, 0);
     while (*skimmer->helpers == 0) {

@@ -15,6 +15,6 @@ struct skimmer {
     bool has_taken;             /* some section; for the caller to reset */
 };
 
-/* `text` has what was read of the chunker's input, from between two sections. It is left with what
- * was read but not taken. */
-void skim(struct skimmer *skimmer, struct chunker *chunker, struct buffer *text);
+/* The chunk's memory has what was read of the chunker's input, from between two sections. It is
+ * left with what was read but not taken. */
+void skim(struct skimmer *skimmer, struct chunker *chunker, struct chunk *chunk);
